@@ -1,0 +1,49 @@
+//! Squared loss, with or without ridge: back-substitution, or an SVD where the rank falls short.
+
+use nalgebra::{DMatrix, DVector};
+
+use super::standard::Standard;
+use crate::cost::factor::Factor;
+use crate::cost::model::ModelSlice;
+
+pub struct LeastSquares {
+    /// Of all the best fits, the one of smallest norm.
+    pub point: Vec<f64>,
+    pub unique: bool,
+}
+
+impl LeastSquares {
+    pub fn solve(slice: &ModelSlice, standard: &Standard) -> Self {
+        let (a, b) = standard.squares(slice);
+        let size = b.len();
+        let mut stacked = DMatrix::zeros(2 * size, size + 1);
+        stacked.view_mut((0, 0), (size, size)).copy_from(&a);
+        stacked.view_mut((0, size), (size, 1)).copy_from(&-b);
+        (0..size).for_each(|j| stacked[(size + j, j)] = standard.ridge[j].sqrt());
+        let Factor(factor) = Factor::of_matrix(&stacked);
+        let (triangle, target) =
+            (factor.view((0, 0), (size, size)), DVector::from(factor.column(size).rows(0, size)));
+
+        // Standard columns all have this norm. A column that the earlier ones span leaves nothing on the diagonal.
+        let unit = (slice.model.data.rows() as f64).sqrt();
+        let negligible = unit * (8.0 * f64::EPSILON * standard.cancellation).clamp(1e-12, 1e-3);
+        if triangle.diagonal().amin() > negligible
+            && let Some(phi) = triangle.solve_upper_triangular(&target)
+        {
+            return Self { point: standard.unscaled(&phi), unique: true };
+        }
+        let svd = triangle.svd(true, true);
+        let phi = svd.solve(&target, negligible).unwrap_or_else(|_| DVector::zeros(size));
+        let mut point = DVector::from(standard.unscaled(&phi));
+        let directions = svd.v_t.iter().flat_map(|v_t| v_t.row_iter()).zip(&svd.singular_values);
+        let free: Vec<DVector<f64>> = directions
+            .filter(|(_, size)| **size <= negligible)
+            .map(|(direction, _)| standard.unscaled(&direction.transpose()).into())
+            .collect();
+        if !free.is_empty() {
+            let basis = DMatrix::from_columns(&free).qr().q();
+            point -= &basis * basis.tr_mul(&point);
+        }
+        Self { point: point.data.into(), unique: free.is_empty() }
+    }
+}

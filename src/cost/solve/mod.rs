@@ -1,0 +1,168 @@
+//! The minimum of a model's cost, solved for exactly.
+
+mod lasso;
+mod least_squares;
+mod newton;
+mod simplex;
+mod standard;
+
+use nalgebra::DVector;
+
+use super::model::{Model, ModelSlice};
+use least_squares::LeastSquares;
+use newton::Smooth;
+use standard::Standard;
+
+use crate::request::Loss;
+
+/// Past this size of z a row has all but stopped pulling, which is how separable classes show.
+const SATURATED: f64 = 14.0;
+/// Absolute error under ridge is solved as Huber's loss with δ this share of a typical residual.
+const SHARPEST: f64 = 1e-10;
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// The whole vector. Where no minimum is attained, a good fit of modest size stands in.
+    pub theta: Vec<f64>,
+    pub attained: bool,
+    pub unique: bool,
+}
+
+impl Model {
+    /// The best θ that keeps the values in `fixed`.
+    pub fn solve(&self, fixed: &[Option<f64>]) -> Solution {
+        let mut theta: Vec<f64> = fixed.iter().map(|value| value.unwrap_or(0.0)).collect();
+        let free: Vec<usize> = (0..fixed.len()).filter(|&index| fixed[index].is_none()).collect();
+        if free.is_empty() {
+            return Solution { theta, attained: true, unique: true };
+        }
+        let slice = ModelSlice::new(self, &theta, &free);
+        let solution = solve_slice(&slice);
+        free.iter().zip(tidy(&slice, solution.theta)).for_each(|(&index, value)| theta[index] = value + 0.0);
+        Solution { theta, ..solution }
+    }
+}
+
+/// Here `theta` holds the moving parameters only.
+fn solve_slice(slice: &ModelSlice) -> Solution {
+    let Model { loss, penalty, .. } = slice.model;
+    let standard = Standard::of(slice);
+    let squares = LeastSquares::solve(slice, &standard);
+    if loss.is_quadratic() && penalty.lasso() == 0.0 {
+        return Solution { theta: squares.point, attained: true, unique: squares.unique };
+    }
+    let (phi, attained, unique) = if loss.is_quadratic() {
+        let (phi, unique) = lasso::of_squares(slice, &standard);
+        (phi, true, unique)
+    } else if loss.classifies() {
+        classify(slice, &standard)
+    } else {
+        let (phi, unique) = resist_outliers(slice, &standard, standard.scaled(&squares.point));
+        (phi, true, unique)
+    };
+    let unique = unique && (squares.unique || penalty.lasso() > 0.0);
+    Solution { theta: standard.unscaled(&phi), attained, unique }
+}
+
+/// Absolute error and Huber's loss, from the least-squares fit.
+fn resist_outliers(slice: &ModelSlice, standard: &Standard, mut phi: DVector<f64>) -> (DVector<f64>, bool) {
+    let rows = standard.rows(slice);
+    let absolute = slice.model.loss == Loss::Absolute;
+    if absolute && slice.model.penalty.ridge() == 0.0 {
+        return simplex::least_absolute(rows, &standard.lasso, &phi);
+    }
+    let residual = rows.total(Loss::Absolute, phi.as_slice()) / rows.len() as f64;
+    let typical = residual.max(1e-6 * phi.amax()).max(1e-100);
+    let goal = if let Loss::Huber(delta) = slice.model.loss { delta } else { typical * SHARPEST };
+    // Newton's method needs rows inside the quadratic zone, so the zone narrows by stages.
+    let mut delta = typical;
+    loop {
+        delta = goal.max(delta / 8.0);
+        let price = if absolute { delta } else { 1.0 };
+        let problem = Smooth {
+            rows: &rows,
+            loss: Loss::Huber(delta),
+            ridge: &standard.ridge * price,
+            lasso: standard.lasso.clone(),
+        };
+        phi = problem.minimise(phi);
+        if delta == goal {
+            let unique = problem.is_unique(&phi, typical);
+            return (phi, unique);
+        }
+    }
+}
+
+/// The fit, whether a minimum is attained, and whether it is unique.
+fn classify(slice: &ModelSlice, standard: &Standard) -> (DVector<f64>, bool, bool) {
+    let rows = standard.rows(slice);
+    let zeros = || DVector::zeros(slice.moving.len());
+    let mut problem = Smooth {
+        rows: &rows,
+        loss: Loss::Logistic,
+        ridge: standard.ridge.clone(),
+        lasso: standard.lasso.clone(),
+    };
+    let mut phi = problem.minimise(zeros());
+    let penalised = slice.model.penalty.value(1.0) > 0.0;
+    let saturates = rows.all(phi.as_slice()).iter().any(|z| z.abs() > SATURATED);
+    if !penalised && saturates && simplex::separates(&rows) {
+        problem.ridge.fill(0.01 * rows.len() as f64);
+        return (problem.minimise(zeros()), false, false);
+    }
+    let mut attained = true;
+    if slice.model.loss == Loss::SigmoidSquared {
+        problem.loss = Loss::SigmoidSquared;
+        let lowest = [0.0, 1.0, 4.0].map(|stretch| problem.minimise(&phi * stretch));
+        let [lowest, ..] = {
+            let mut sorted = lowest;
+            sorted.sort_by(|a, b| problem.value(a).total_cmp(&problem.value(b)));
+            sorted
+        };
+        // This loss gives up on wrong rows, so it can keep falling as the sigmoid sharpens to a step.
+        attained =
+            problem.value(&(&lowest * 2.0)) > problem.value(&lowest) * (1.0 + 1e-9) || lowest.amax() < 1.0;
+        phi = if attained { lowest } else { phi };
+    }
+    let unique = attained && problem.is_unique(&phi, 1.0);
+    (phi, attained, unique)
+}
+
+/// Turns 0.9999999999999998 into 1, where the rows themselves show that to be better.
+fn tidy(slice: &ModelSlice, point: Vec<f64>) -> Vec<f64> {
+    if slice.model.data.rows() > super::FEW_ROWS {
+        return point;
+    }
+    let size = |axis: usize| point[axis].abs() * slice.factor.0.column(axis).norm();
+    let negligible =
+        1e-13 * (0..point.len()).map(size).fold(slice.factor.0.column(point.len()).norm(), f64::max);
+    let rounded = |digits| -> Vec<f64> {
+        let round = |axis| {
+            if size(axis) < negligible { 0.0 } else { crate::number::round_to_digits(point[axis], digits) }
+        };
+        (0..point.len()).map(round).collect()
+    };
+    let (cost, short) = (slice.value_by_rows(&point), rounded(8));
+    let short_cost = slice.value_by_rows(&short);
+    let is_short_already = rounded(14) == short && short_cost <= cost * (1.0 + 1e-14);
+    if is_short_already || short_cost < cost * (1.0 - 1e-13) { short } else { point }
+}
+
+/// The argument from `low` to `high` at which a function with one dip is least.
+/// Each of the `steps` narrows the bracket by 0.618.
+pub fn golden_section(mut low: f64, mut high: f64, steps: usize, function: impl Fn(f64) -> f64) -> f64 {
+    const SHORT: f64 = 0.381_966_011_250_105;
+    let mut best = low + SHORT * (high - low);
+    let mut least = function(best);
+    for _ in 0..steps {
+        let further = if best - low > high - best { low } else { high };
+        let mut trial = best + SHORT * (further - best);
+        let value = function(trial);
+        if value < least {
+            least = value;
+            std::mem::swap(&mut best, &mut trial);
+        }
+        *(if trial < best { &mut low } else { &mut high }) = trial;
+    }
+    best
+}

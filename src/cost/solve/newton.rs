@@ -1,0 +1,89 @@
+//! Damped Newton's method for a smooth loss; with the lasso, each step solves a penalised quadratic.
+
+use nalgebra::{DMatrix, DVector};
+
+use super::{golden_section, lasso};
+use crate::cost::rows::Rows;
+use crate::request::Loss;
+
+const ITERATIONS: usize = 300;
+
+/// Σ loss + Σ ridgeⱼφⱼ²/2 + Σ lassoⱼ|φⱼ|, in standard coordinates.
+pub struct Smooth<'a> {
+    pub rows: &'a Rows,
+    pub loss: Loss,
+    pub ridge: DVector<f64>,
+    pub lasso: DVector<f64>,
+}
+
+impl Smooth<'_> {
+    pub fn value(&self, phi: &DVector<f64>) -> f64 {
+        self.rows.total(self.loss, phi.as_slice())
+            + self.ridge.dot(&phi.component_mul(phi)) / 2.0
+            + self.lasso.dot(&phi.abs())
+    }
+
+    /// The gradient and Hessian of all but the lasso.
+    fn derivatives(&self, phi: &DVector<f64>) -> (DVector<f64>, DMatrix<f64>) {
+        let mut gradient = DVector::zeros(phi.len());
+        self.rows.gradient(self.loss, phi.as_slice(), gradient.as_mut_slice());
+        let hessian = self.rows.hessian(self.loss, phi.as_slice()) + DMatrix::from_diagonal(&self.ridge);
+        (gradient + self.ridge.component_mul(phi), hessian)
+    }
+
+    /// Stops once a step can gain nothing that a float could show. That last step is still taken,
+    /// since it doubles the digits of φ.
+    pub fn minimise(&self, mut phi: DVector<f64>) -> DVector<f64> {
+        let mut value = self.value(&phi);
+        for _ in 0..ITERATIONS {
+            let Some(goal) = self.newton_goal(&phi) else { break };
+            let at_goal = self.value(&goal);
+            if (at_goal - value).abs() <= 1e-14 * value {
+                return goal;
+            }
+            let (next, lower) =
+                if at_goal < value { (goal, at_goal) } else { self.search(&phi, &(goal - &phi), value) };
+            if lower >= value {
+                break;
+            }
+            (phi, value) = (next, lower);
+            // Separable classes fall for ever.
+            if self.loss.classifies() && value < 1e-12 {
+                break;
+            }
+        }
+        phi
+    }
+
+    /// The minimum of the local quadratic, damped just enough to have one.
+    fn newton_goal(&self, phi: &DVector<f64>) -> Option<DVector<f64>> {
+        let (gradient, hessian) = self.derivatives(phi);
+        let sizes = hessian.diagonal().map(|entry| entry.abs().max(1e-6));
+        let (damped, cholesky) = (-13..9).find_map(|power| {
+            let damped = &hessian + DMatrix::from_diagonal(&(&sizes * 10f64.powi(power)));
+            damped.clone().cholesky().map(|cholesky| (damped, cholesky))
+        })?;
+        Some(match self.lasso.amax() {
+            0.0 => phi - cholesky.solve(&gradient),
+            _ => lasso::minimise(&damped, &(gradient - &damped * phi), &self.lasso, phi.clone()),
+        })
+    }
+
+    /// The lowest point along a step that overshoots, perhaps by many orders of magnitude.
+    fn search(&self, phi: &DVector<f64>, step: &DVector<f64>, value: f64) -> (DVector<f64>, f64) {
+        let along = |share: f64| self.value(&(phi + step * share));
+        let helpful =
+            (1..60).map(|power| 0.25f64.powi(power)).find(|&share| along(share) < value).unwrap_or(0.0);
+        let refined = golden_section(0.0, 4.0 * helpful, 20, along);
+        let share = if along(refined) < along(helpful) { refined } else { helpful };
+        (phi + step * share, along(share))
+    }
+
+    /// Probes the directions that lack curvature; `size` is that of a typical residual.
+    pub fn is_unique(&self, phi: &DVector<f64>, size: f64) -> bool {
+        let (gradient, hessian) = self.derivatives(phi);
+        let Some(direction) = lasso::flat_direction(&hessian, &gradient, &self.lasso) else { return true };
+        let level = self.value(phi) * (1.0 + 1e-13);
+        [-1e-4, 1e-4].iter().all(|reach| self.value(&(phi + &direction * (reach * size))) > level)
+    }
+}

@@ -1,0 +1,253 @@
+//! The words of a figure.
+
+use crate::descent::{Descent, Method};
+use crate::number::{exact, resolved, typeset};
+use crate::request::{Choice, Look, Loss, Optimizer, Scale};
+use crate::scene::Words;
+use crate::study::{Analysis, Minimum, Role, Study};
+
+/// Longer lists of parameters are summed up.
+const LISTED: usize = 4;
+
+/// "J(θ₀, θ₁)"
+pub fn cost_symbol(analysis: &Analysis) -> String {
+    let symbols: Vec<String> =
+        analysis.plan.moving.iter().map(|&index| analysis.parameters.symbol(index)).collect();
+    if symbols.len() > 2 { "J".to_owned() } else { format!("J({})", symbols.join(", ")) }
+}
+
+/// "size, standardised"
+pub fn in_units(name: &str, scale: Scale) -> String {
+    match scale {
+        Scale::None => name.to_owned(),
+        Scale::Center => format!("{name}, centred"),
+        Scale::Standard => format!("{name}, standardised"),
+    }
+}
+
+/// "θ₁ (TV)"
+pub fn parameter_title(analysis: &Analysis, studies: &[&Study], axis: usize) -> String {
+    let index = analysis.plan.moving[axis];
+    let symbol = analysis.parameters.symbol(index);
+    let scale = Some(studies[0].scale())
+        .filter(|&scale| studies.iter().all(|study| study.scale() == scale))
+        .unwrap_or_default();
+    let is_anonymous = |name: &str| {
+        name == "x" || name.strip_prefix("column ").is_some_and(|_| analysis.parameters.count() == 2)
+    };
+    match (analysis.parameters.feature(index), scale) {
+        (Some(name), Scale::None) if is_anonymous(name) => symbol,
+        (Some(name), _) => format!("{symbol} ({})", in_units(name, scale)),
+        (None, Scale::None) => symbol,
+        (None, _) => format!("{symbol} (at the mean)"),
+    }
+}
+
+/// The user's axis labels where given, and else these.
+pub fn axis_titles(look: &Look, own: [String; 2]) -> [Words; 2] {
+    let [x, y] = own;
+    [(&look.xlabel, x), (&look.ylabel, y)]
+        .map(|(typed, own)| typed.clone().map_or(Words::Plain(own), Words::WithMaths))
+}
+
+/// The loss, penalty and scaling of a study, each `None` where it goes without saying.
+fn traits(study: &Study) -> [Option<String>; 3] {
+    let Some(model) = study.cost.model() else { return [None, None, None] };
+    let loss = match model.loss {
+        Loss::Squared => None,
+        Loss::Mse => Some("mean squared error".to_owned()),
+        Loss::Rss => Some("sum of squared errors".to_owned()),
+        Loss::Absolute => Some("absolute error".to_owned()),
+        Loss::Huber(delta) => Some(format!("Huber loss, δ\u{a0}=\u{a0}{}", exact(delta))),
+        Loss::Logistic => Some("log loss".to_owned()),
+        Loss::SigmoidSquared => Some("squared error of the sigmoid".to_owned()),
+    };
+    let penalty = model
+        .penalty
+        .described()
+        .map(|(name, strength)| format!("{name}, λ\u{a0}=\u{a0}{}", exact(strength)));
+    let scale = match model.data.scale {
+        Scale::None => None,
+        Scale::Center => Some("centred features".to_owned()),
+        Scale::Standard => Some("standardised features".to_owned()),
+    };
+    [loss, penalty, scale]
+}
+
+fn varying_trait(analysis: &Analysis) -> Option<usize> {
+    let first = traits(&analysis.studies[0]);
+    (0..3).find(|&index| analysis.studies.iter().any(|study| traits(study)[index] != first[index]))
+}
+
+/// What sets a study apart from the others in its figure.
+pub fn study_name(analysis: &Analysis, study: &Study) -> Option<String> {
+    let index = varying_trait(analysis)?;
+    Some(
+        traits(study)[index]
+            .take()
+            .unwrap_or_else(|| ["squared error", "no penalty", "raw features"][index].to_owned()),
+    )
+}
+
+/// What a cost panel says under its title: the kind of cost, what is held, and what is odd about the minimum.
+pub fn notes(analysis: &Analysis, look: &Look, studies: &[&Study]) -> Vec<String> {
+    let varying = varying_trait(analysis);
+    let shared = traits(studies[0])
+        .into_iter()
+        .enumerate()
+        .filter(|(index, _)| Some(*index) != varying && *index != 2);
+    let mut notes: Vec<String> = shared.filter_map(|(_, name)| name).collect();
+    if studies[0].terrain.as_ref().is_some_and(|terrain| terrain.constraint.is_some()) {
+        notes.push("contours without the penalty".to_owned());
+    }
+    let holds: Vec<_> = studies.iter().map(|study| held(analysis, study, look.hide_minimum)).collect();
+    notes.extend(if holds.iter().all(|held| *held == holds[0]) {
+        holds[0].clone()
+    } else {
+        held(analysis, studies[0], true)
+    });
+    for study in studies.iter().filter(|study| !look.hide_minimum && study.terrain.is_some()) {
+        let note = match &study.minima.lowest {
+            None => study.why_no_minimum().to_owned(),
+            Some(minimum) if !minimum.in_view => {
+                format!(
+                    "the {} is outside the range, at {}",
+                    study.minimum_name(analysis),
+                    location(analysis, study, minimum)
+                )
+            }
+            Some(_) => continue,
+        };
+        notes.push(
+            study_name(analysis, study)
+                .filter(|_| studies.len() > 1)
+                .map_or(note.clone(), |name| format!("{name}: {note}")),
+        );
+    }
+    notes
+}
+
+fn held(analysis: &Analysis, study: &Study, without_values: bool) -> Vec<String> {
+    let (fixed, best): (Vec<_>, Vec<_>) =
+        study.held.iter().partition(|(index, _)| matches!(analysis.plan.roles[*index], Role::Fixed(_)));
+    let symbol = |index: usize| analysis.parameters.symbol(index);
+    let listed = |held: &[&(usize, f64)], write: fn(f64) -> String| {
+        held.iter()
+            .map(|&&(index, value)| format!("{}\u{a0}=\u{a0}{}", symbol(index), write(value)))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    let fit = if study.minima.lowest.is_some() { "best fit" } else { "a good fit" };
+    let fixed = match fixed.len() {
+        0 => None,
+        1..=LISTED => Some(format!("with {}", listed(&fixed, exact))),
+        count => Some(format!("with {count} parameters fixed")),
+    };
+    let best = match best.len() {
+        0 => None,
+        1..=LISTED if without_values => Some(format!(
+            "{} held at {fit}",
+            best.iter().map(|held| symbol(held.0)).collect::<Vec<_>>().join(", ")
+        )),
+        1..=LISTED => Some(format!("held at {fit}: {}", listed(&best, |value| typeset(value, 3)))),
+        count => Some(format!("the other {count} parameters held at {fit}")),
+    };
+    fixed.into_iter().chain(best).collect()
+}
+
+/// A point's coordinates, each as fine as its axis.
+pub fn coordinates(study: &Study, point: &[f64]) -> Vec<String> {
+    let view = study.terrain.as_ref().map(|terrain| terrain.view()).unwrap_or_default();
+    let write = |(j, &value): (usize, &f64)| match view.get(j).map(|interval| interval.span()) {
+        Some(span) if value.abs() < 1e-9 * span => "0".to_owned(),
+        Some(span) if value.abs() < 1e4 * span || study.minima.lowest.as_ref().is_some_and(|m| m.in_view) => {
+            resolved(value, span)
+        }
+        _ => typeset(value, 6),
+    };
+    point.iter().enumerate().map(write).collect()
+}
+
+/// "θ₀ = −3.90, θ₁ = 1.19"
+pub fn location(analysis: &Analysis, study: &Study, minimum: &Minimum) -> String {
+    let values = coordinates(study, &study.slice.point(&minimum.theta));
+    let named = study
+        .slice
+        .moving
+        .iter()
+        .zip(values)
+        .map(|(&index, value)| format!("{}\u{a0}=\u{a0}{value}", analysis.parameters.symbol(index)));
+    named.collect::<Vec<_>>().join(", ")
+}
+
+/// "Adam, α = 0.1, diverges"
+pub fn path_name(study: &Study, descent: &Descent) -> String {
+    let recipes = || {
+        study
+            .descents
+            .iter()
+            .filter_map(|descent| if let Method::Run(recipe) = &descent.method { Some(recipe) } else { None })
+    };
+    let mut parts = Vec::new();
+    match &descent.method {
+        Method::Recorded(name) => parts.push(name.chars().take(30).collect()),
+        Method::Run(recipe) => {
+            let optimizer = match recipe.optimizer {
+                Optimizer::Gd => "GD",
+                Optimizer::Momentum => "momentum",
+                Optimizer::Nesterov => "Nesterov",
+                Optimizer::RmsProp => "RMSProp",
+                Optimizer::Adam => "Adam",
+            };
+            parts.extend(
+                recipes().any(|other| other.optimizer != Optimizer::Gd).then(|| optimizer.to_owned()),
+            );
+            parts.extend(recipes().any(|other| other.batch.is_some()).then(|| match recipe.batch {
+                None => "full batch".to_owned(),
+                Some(1) => "stochastic".to_owned(),
+                Some(size) => format!("batches of {size}"),
+            }));
+            parts.push(format!("α = {}", exact(recipe.rate)));
+        }
+    }
+    parts.join(", ") + if descent.diverged() { " diverges" } else { "" }
+}
+
+/// The figure in a few sentences, for a screen reader.
+pub fn description(analysis: &Analysis, look: &Look) -> String {
+    let panels: Vec<&str> = analysis.plan.panels.iter().map(|&panel| panel.name()).collect();
+    let mut sentences = vec![format!("The cost {}, drawn as: {}", cost_symbol(analysis), panels.join(", "))];
+    for study in &analysis.studies {
+        sentences.extend(study_name(analysis, study));
+        let ranges = study.terrain.iter().flat_map(|terrain| terrain.view()).zip(&study.slice.moving);
+        sentences.extend(ranges.map(|(range, &index)| {
+            format!(
+                "{} runs from {} to {}",
+                analysis.parameters.symbol(index),
+                exact(range.from()),
+                exact(range.to())
+            )
+        }));
+        sentences.extend(notes(analysis, look, &[study]));
+        sentences.extend(
+            study.minima.lowest.iter().filter(|minimum| minimum.in_view && !look.hide_minimum).map(
+                |minimum| {
+                    format!(
+                        "The {} is J = {} at {}",
+                        study.minimum_name(analysis),
+                        typeset(minimum.cost, 4),
+                        location(analysis, study, minimum)
+                    )
+                },
+            ),
+        );
+        sentences.extend(study.descents.iter().map(|descent| {
+            format!(
+                "A descent ({}) ends at J = {}",
+                path_name(study, descent),
+                typeset(descent.end().cost, 4)
+            )
+        }));
+    }
+    sentences.join(". ") + "."
+}

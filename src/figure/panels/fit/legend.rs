@@ -1,0 +1,73 @@
+//! The fit panel's key: which line is which θ, and for a few rows the sum that makes its J.
+
+use kurbo::{Point, Rect};
+
+use crate::cost::{Model, Sample};
+use crate::figure::canvas::Canvas;
+use crate::figure::captions;
+use crate::number::{exact, resolved, typeset};
+use crate::request::{Loss, Penalty};
+use crate::scene::{Layer, Pen, Words};
+use crate::study::Study;
+
+const TEXT: f64 = 10.5;
+pub const ROW: f64 = 14.0;
+const SWATCH: f64 = 15.0;
+/// The most rows of data whose sum is written out.
+const SUMMED_ROWS: usize = 5;
+
+pub struct Entry {
+    pub sample: Sample,
+    pub pen: Pen,
+    /// Longest first.
+    pub wordings: Vec<String>,
+    /// The number of marks that must be showing.
+    pub after_marks: usize,
+}
+
+/// "J(0.5) = (0.25 + 1 + 2.25)/6 = 0.58", then shorter ways to say it.
+pub fn wordings(study: &Study, model: &Model, sample: &Sample, prefix: &str) -> Vec<String> {
+    let point = study.slice.point(&sample.theta);
+    let cost = resolved(sample.cost, 9.0 * sample.cost);
+    let symbol = format!("{prefix}J({})", captions::coordinates(study, &point).join(", "));
+    let sum = arithmetic(model, &sample.theta).map(|sum| format!("{symbol} = {sum} = {cost}"));
+    sum.into_iter().chain([format!("{symbol} = {cost}"), format!("{prefix}J = {cost}")]).collect()
+}
+
+fn arithmetic(model: &Model, theta: &[f64]) -> Option<String> {
+    let rows = model.data.rows();
+    if rows > SUMMED_ROWS || model.penalty != Penalty::None || model.loss.classifies() {
+        return None;
+    }
+    // Squares are written whole, and their half goes into the divisor.
+    let doubling = if model.loss.is_quadratic() { 2.0 } else { 1.0 };
+    let term = |row: usize| {
+        let target = model.data.target[row];
+        let residual = model.data.predict(theta, row) - target;
+        typeset(
+            if residual.abs() < 1e-12 * target.abs() { 0.0 } else { doubling * model.loss.value(residual) },
+            4,
+        )
+    };
+    let terms = (0..rows).map(term).collect::<Vec<_>>().join(" + ");
+    Some(if model.loss == Loss::Rss {
+        terms
+    } else {
+        format!("({terms})/{}", exact((doubling / model.loss.weight(rows)).round()))
+    })
+}
+
+/// Draws the entries down from the top left of `area`.
+pub fn draw(canvas: &mut Canvas, entries: &[Entry], area: Rect) {
+    let width = area.width() - SWATCH - 12.0;
+    for (row, entry) in entries.iter().enumerate() {
+        let left = Point::new(area.x0 + 6.0, area.y0 + (row as f64 + 0.5) * ROW);
+        let fitting = entry.wordings.iter().find(|words| canvas.fonts.set(words, TEXT).size().width <= width);
+        let Some(words) = fitting.or(entry.wordings.last()) else { continue };
+        let text = canvas.fonts.set_within(&Words::Plain(words.clone()), TEXT, width + 0.5, 1);
+        let mut layer = Layer::default();
+        layer.line(&[left, left + (SWATCH, 0.0)], entry.pen);
+        Canvas::text_from(&mut layer, text, left + (SWATCH + 5.0, 0.0), canvas.palette.ink);
+        canvas.reveal(entry.after_marks, layer);
+    }
+}

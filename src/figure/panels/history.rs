@@ -1,0 +1,101 @@
+//! J against iteration.
+
+use kurbo::{Point, Rect};
+
+use crate::descent::Step;
+use crate::error::Result;
+use crate::figure::annotations::{Annotator, Wish};
+use crate::figure::axis::Axis;
+use crate::figure::canvas::Canvas;
+use crate::figure::captions;
+use crate::figure::chart::{Aspect, Chart};
+use crate::figure::palette::DASHED;
+use crate::figure::placer::{FAINT, Placer};
+use crate::figure::track::{Projection, Shares};
+use crate::number::typeset;
+use crate::request::{Interval, Panel};
+use crate::scene::Pen;
+
+struct Timeline<'a>(&'a Chart);
+
+impl Projection for Timeline<'_> {
+    fn shares(&self, step: &Step) -> Shares {
+        [self.0.x.fraction(step.iteration as f64), self.0.y.fraction(step.cost), 0.5]
+    }
+
+    fn project(&self, [across, up, _]: Shares) -> Point {
+        self.0.at(across, up)
+    }
+
+    fn cost_resolution(&self, cost: f64) -> f64 {
+        self.0.y.resolution(cost)
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
+    let (analysis, look) = (canvas.analysis, canvas.look);
+    let studies = || indices.iter().map(|&index| &analysis.studies[index]);
+    let descents = || studies().flat_map(|study| &study.descents);
+    let minimum = studies()
+        .map(|study| study.minima.lowest.as_ref().map(|minimum| minimum.cost))
+        .reduce(|a, b| a.zip(b).and_then(|(a, b)| ((a - b).abs() <= 1e-9 * a.abs()).then_some(a)));
+    let minimum = minimum.flatten().filter(|_| !look.hide_minimum);
+
+    // A diverging run leaves through the top, so that it does not flatten the others.
+    let all_diverge = descents().all(|descent| descent.diverged());
+    let mut costs = Vec::from_iter(minimum);
+    let mut last = 1;
+    for descent in descents() {
+        let start = descent.steps[0].cost;
+        let headroom = match (descent.diverged(), all_diverge, look.log) {
+            (false, ..) => f64::INFINITY,
+            (true, false, false) => 0.5,
+            (true, true, false) => 30.0,
+            (true, _, true) => 1e3,
+        };
+        let ceiling = start + headroom * (start - minimum.unwrap_or(0.0)).abs().max(f64::MIN_POSITIVE);
+        costs.extend(descent.steps.iter().map(|step| step.cost.min(ceiling)));
+        let gone = descent
+            .steps
+            .iter()
+            .rposition(|step| step.cost <= ceiling)
+            .map_or(0, |index| descent.steps[index].iteration + 1);
+        last = last.max(if all_diverge { descent.iterations.min(2 * gone) } else { descent.iterations });
+    }
+    let axes = [
+        Axis::counting(Interval::around([0.0, last as f64]).padded(0.025, 0.025)),
+        Axis::of_cost(look, &costs, 16.0, (0.05, 0.05)),
+    ];
+    let titles =
+        super::axis_titles(canvas, Panel::History, ["iteration".to_owned(), captions::cost_symbol(analysis)]);
+    let chart = Chart::new(canvas, room, axes, titles, Aspect::Free)?;
+    chart.draw_axes(canvas, true);
+
+    let mut placer = Placer::within(chart.area.inset(-1.0));
+    let mut floor_label = None;
+    if let Some(cost) = minimum {
+        let pen = Pen { color: canvas.palette.best, width: 1.1, dash: DASHED };
+        let pieces = chart.line(&mut canvas.backdrop, chart.x.extent.ends().map(|at| [at, cost]), pen);
+        floor_label = pieces.first().map(|line| Wish {
+            anchors: [0.85, 0.6, 0.15].map(|share| line[0].lerp(line[1], share)).into(),
+            radius: 2.0,
+            wordings: vec![format!("minimum J = {}", typeset(cost, 4))],
+            color: pen.color.mix(canvas.palette.ink, 0.25),
+            after_marks: 0,
+            is_vital: false,
+        });
+        placer.avoid(pieces, 4.0 * FAINT);
+    }
+    let mut annotator = Annotator {
+        canvas,
+        projection: &Timeline(&chart),
+        placer: &mut placer,
+        studies: indices,
+        on_color: false,
+    };
+    annotator.draw_paths(false).iter().chain(&floor_label).for_each(|wish| annotator.grant(wish));
+    if analysis.plan.panels.iter().all(|panel| matches!(panel, Panel::History | Panel::Fit)) {
+        annotator.count_steps();
+    }
+    Ok(())
+}

@@ -1,0 +1,61 @@
+//! The shaded facets of a surface.
+
+use nalgebra::Vector3;
+
+use super::camera::Camera;
+use crate::figure::axis::Axis;
+use crate::figure::palette::Palette;
+use crate::figure::track::Shares;
+use crate::progress::Progress;
+use crate::scene::geometry::{clip_polygon_by, polygon};
+use crate::scene::{Color, Layer, Pen};
+use crate::study::Terrain;
+use crate::sweep::{Grid, Linspace};
+
+/// Facets a side, whatever `--steps` is. A bowl needs fewer than a landscape.
+const BOWL_FACETS: usize = 32;
+const LANDSCAPE_FACETS: usize = 40;
+/// Right, up and towards the viewer.
+const LIGHT: [f64; 3] = [-0.35, 0.72, 0.6];
+
+pub fn draw(layer: &mut Layer, terrain: &Terrain, camera: &Camera, heights: &Axis, palette: Palette) {
+    let facets = if terrain.slice.is_convex() { BOWL_FACETS } else { LANDSCAPE_FACETS };
+    let axes = terrain.plane().map(|interval| Linspace { interval, steps: facets + 1 });
+    let grid = Grid::sweep(&terrain.slice, &axes, &Progress::default());
+    let costs = grid.costs();
+    let vertex = |i: usize, j: usize| {
+        [i as f64 / facets as f64, j as f64 / facets as f64, heights.fraction(costs[(j, i)]).max(-0.05)]
+    };
+    // A height field hides only what lies behind it on the floor, so far to near is the painter's order.
+    let ordered =
+        |axis: usize, step: usize| if camera.near_end(axis) == 1.0 { step } else { facets - 1 - step };
+    for (i, j) in (0..facets * facets).map(|count| (ordered(0, count % facets), ordered(1, count / facets))) {
+        if [(j, i), (j, i + 1), (j + 1, i), (j + 1, i + 1)].iter().any(|&index| !costs[index].is_finite()) {
+            continue;
+        }
+        let corners = [vertex(i, j), vertex(i + 1, j), vertex(i + 1, j + 1), vertex(i, j + 1)];
+        let between = |a: Shares, b: Shares, share: f64| [0, 1, 2].map(|k| a[k] + share * (b[k] - a[k]));
+        let kept = clip_polygon_by(&corners, |corner| 1.0 + 1e-9 - corner[2], between);
+        let height = kept.iter().map(|corner| corner[2].max(0.0)).sum::<f64>() / kept.len().max(1) as f64;
+        // Most of a bowl is low, so the colours are spread as the square root.
+        let color = shaded(
+            palette.relief(if terrain.slice.is_convex() { height.sqrt() } else { height }),
+            corners.map(|c| camera.turn(c)),
+        );
+        // The outline is the mesh, and also closes the seams that anti-aliasing would leave.
+        let outline =
+            Pen::solid(color.mix(if palette.is_print() { Color::BLACK } else { Color::WHITE }, 0.2), 0.4);
+        layer.path(
+            polygon(&kept.iter().map(|&corner| camera.project(corner)).collect::<Vec<_>>()),
+            Some(color),
+            Some(outline),
+        );
+    }
+}
+
+fn shaded(color: Color, corners: [[f64; 3]; 4]) -> Color {
+    let [a, b, c, d] = corners.map(Vector3::from);
+    let normal = (c - a).cross(&(d - b)).normalize();
+    let lit = (normal * normal.z.signum()).dot(&Vector3::from(LIGHT)).clamp(0.0, 1.0);
+    color.mix(Color::hex(0x101828), 0.38 * (1.0 - lit).powf(1.5))
+}

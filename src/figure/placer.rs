@@ -1,0 +1,170 @@
+//! Finds room for labels. Every panel has one placer, which knows all that is in the way.
+
+use kurbo::{Affine, Point, Rect, Size, Vec2};
+
+use crate::scene::geometry::overlap;
+
+/// The price of crossing a line that a label should never hide, and one that it had better not.
+pub const SOLID: f64 = 1000.0;
+pub const FAINT: f64 = 7.0;
+
+/// Extra distances from an anchor at which labels are tried. Beyond `LEADER_FROM` they get a leader.
+const REACHES: [f64; 8] = [0.0, 4.0, 13.0, 22.0, 34.0, 50.0, 75.0, 110.0];
+const LEADER_FROM: f64 = 10.0;
+/// Compass points, in sixteenths of a turn anticlockwise from east, best first.
+const DIRECTIONS: [u8; 16] = [4, 2, 6, 0, 8, 14, 10, 12, 3, 5, 1, 7, 15, 9, 13, 11];
+const PADDING: Size = Size::new(5.0, 2.0);
+
+/// A rectangle that may be turned.
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint {
+    /// Centred on the origin.
+    local: Rect,
+    to_local: Affine,
+    bounds: Rect,
+}
+
+impl Footprint {
+    pub fn turned(centre: Point, size: Size, angle: f64) -> Self {
+        let (local, to_canvas) = (
+            Rect::from_center_size(Point::ZERO, size),
+            Affine::translate(centre.to_vec2()) * Affine::rotate(angle),
+        );
+        Self { local, to_local: to_canvas.inverse(), bounds: to_canvas.transform_rect_bbox(local) }
+    }
+
+    /// The part of a segment that lies on it, as shares of the segment.
+    pub fn cut(&self, a: Point, b: Point) -> Option<(f64, f64)> {
+        let is_clear = (a.x < self.bounds.x0 && b.x < self.bounds.x0)
+            || (a.x > self.bounds.x1 && b.x > self.bounds.x1)
+            || (a.y < self.bounds.y0 && b.y < self.bounds.y0)
+            || (a.y > self.bounds.y1 && b.y > self.bounds.y1);
+        if is_clear { None } else { overlap(self.to_local * a, self.to_local * b, self.local) }
+    }
+
+    pub fn crosses(&self, line: &[Point]) -> bool {
+        line.array_windows().any(|&[a, b]| self.cut(a, b).is_some())
+    }
+
+    /// Two rectangles are apart just when one of their four axes separates them.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let meets = |a: &Self, b: &Self| {
+            (a.to_local * b.to_local.inverse()).transform_rect_bbox(b.local).overlaps(a.local)
+        };
+        self.bounds.overlaps(other.bounds) && meets(self, other) && meets(other, self)
+    }
+}
+
+impl From<Rect> for Footprint {
+    fn from(rect: Rect) -> Self {
+        let centre = rect.center().to_vec2();
+        Self { local: rect - centre, to_local: Affine::translate(-centre), bounds: rect }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    pub rect: Rect,
+    pub leader: Option<[Point; 2]>,
+    /// Whether no place could be found that is clear of solid lines.
+    pub crosses_line: bool,
+}
+
+pub struct Placer {
+    area: Rect,
+    /// Labels and markers, which nothing may overlap.
+    taken: Vec<Footprint>,
+    /// Lines, each with the price of crossing it.
+    lines: Vec<(Vec<Point>, f64)>,
+}
+
+impl Placer {
+    pub fn within(area: Rect) -> Self {
+        Self { area, taken: Vec::new(), lines: Vec::new() }
+    }
+
+    pub fn take(&mut self, footprint: impl Into<Footprint>) {
+        self.taken.push(footprint.into());
+    }
+
+    pub fn take_around(&mut self, centre: Point, radius: f64) {
+        self.take(Rect::from_center_size(centre, (2.0 * radius, 2.0 * radius)));
+    }
+
+    pub fn avoid(&mut self, lines: impl IntoIterator<Item = Vec<Point>>, price: f64) {
+        self.lines.extend(lines.into_iter().map(|line| (line, price)));
+    }
+
+    /// What it costs to put a label here, or `None` if that is not allowed.
+    pub fn price(&self, footprint: &Footprint) -> Option<f64> {
+        let is_free = self.area.contains_rect(footprint.bounds)
+            && !self.taken.iter().any(|taken| taken.overlaps(footprint));
+        is_free.then(|| {
+            self.lines.iter().filter(|(line, _)| footprint.crosses(line)).map(|(_, price)| price).sum()
+        })
+    }
+
+    /// The best place for text of `size` beside one of `anchors`, best first, which are markers of `radius`.
+    pub fn beside(&self, anchors: &[Point], radius: f64, size: Size) -> Option<Placement> {
+        let size = size + PADDING;
+        let mut best: Option<(f64, Placement)> = None;
+        for reach in REACHES {
+            for (rank, &anchor) in anchors.iter().enumerate() {
+                for (order, direction) in DIRECTIONS.into_iter().enumerate() {
+                    let least = reach * 0.5 + order as f64 * 0.2 + rank as f64 * 0.7;
+                    if best.is_some_and(|(price, _)| price <= least) {
+                        break;
+                    }
+                    let heading = Vec2::from_angle(-f64::from(direction) * std::f64::consts::FRAC_PI_8);
+                    // On the square around the anchor, so that a corner clears the marker as a side does.
+                    let side = heading / heading.x.abs().max(heading.y.abs());
+                    let near = anchor + side * (radius + 0.5) + heading * reach;
+                    let rect = Rect::from_center_size(
+                        near + (side.x * size.width / 2.0, side.y * size.height / 2.0),
+                        size,
+                    );
+                    let Some(crossings) = self.price(&rect.into()) else { continue };
+                    let leader =
+                        (reach > LEADER_FROM).then(|| [anchor + (near - anchor).normalize() * radius, near]);
+                    let is_in_way = |taken: &&Footprint| {
+                        !taken.bounds.contains(anchor) && leader.is_some_and(|l| taken.crosses(&l))
+                    };
+                    let price = least + crossings + 60.0 * self.taken.iter().filter(is_in_way).count() as f64;
+                    if best.is_none_or(|(lowest, _)| price < lowest) {
+                        best = Some((price, Placement { rect, leader, crosses_line: crossings >= SOLID }));
+                    }
+                }
+            }
+        }
+        best.map(|(_, placement)| placement)
+    }
+
+    /// The best place along the top or bottom edge, for text that belongs to no point.
+    pub fn along_edge(&self, size: Size) -> Option<Placement> {
+        let (size, inner) = (size + PADDING, self.area.inset(-3.0));
+        let shares = [
+            (1.0, 0.0),
+            (0.0, 0.0),
+            (0.5, 0.0),
+            (1.0, 1.0),
+            (0.0, 1.0),
+            (0.5, 1.0),
+            (1.0, 0.12),
+            (0.0, 0.12),
+        ];
+        let priced = shares.into_iter().filter_map(|(across, down)| {
+            let origin = inner.origin()
+                + ((inner.width() - size.width) * across, (inner.height() - size.height) * down);
+            let rect = Rect::from_origin_size(origin, size);
+            Some((self.price(&rect.into())?, rect))
+        });
+        let (price, rect) = priced.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(Placement { rect, leader: None, crosses_line: price >= SOLID })
+    }
+
+    pub fn commit(&mut self, placement: Placement) -> Placement {
+        self.take(placement.rect);
+        self.avoid(placement.leader.map(Vec::from), SOLID / 4.0);
+        placement
+    }
+}

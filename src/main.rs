@@ -1,0 +1,7 @@
+//! The `jplot` command.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

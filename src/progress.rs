@@ -1,0 +1,42 @@
+//! How far a long job has got, for another thread to watch.
+
+use std::sync::Mutex;
+
+/// A step of the work that can take long enough to watch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Reading the table.
+    Reading,
+    /// Solving for the minimum.
+    Solving,
+    /// Evaluating the grid.
+    Sweeping,
+    /// Running a descent.
+    Descending,
+    /// Drawing frames.
+    Drawing,
+}
+
+/// A counter that the work advances and anyone may read.
+#[derive(Debug, Default)]
+pub struct Progress(Mutex<Option<(Stage, usize, usize)>>);
+
+impl Progress {
+    /// The current stage and the share of it that is done, from 0 to 1.
+    pub fn current(&self) -> Option<(Stage, f64)> {
+        let (stage, done, total) = (*self.0.lock().ok()?)?;
+        Some((stage, (done as f64 / total.max(1) as f64).min(1.0)))
+    }
+
+    pub(crate) fn begin(&self, stage: Stage, total: usize) {
+        if let Ok(mut state) = self.0.lock() {
+            *state = Some((stage, 0, total));
+        }
+    }
+
+    pub(crate) fn advance(&self, amount: usize) {
+        if let Ok(Some((_, done, _))) = self.0.lock().as_deref_mut() {
+            *done += amount;
+        }
+    }
+}

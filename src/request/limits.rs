@@ -1,0 +1,34 @@
+//! The sizes past which a request is refused at once.
+
+/// The largest size of any number that is typed or read, so that its square stays finite.
+pub const MAGNITUDE: f64 = 1e100;
+/// The narrowest range, as a share of the size of its ends.
+pub const NARROWEST_RANGE: f64 = 1e-11;
+/// Grid points on one axis.
+pub const STEPS: usize = 1_000_001;
+/// Grid points in all.
+pub const GRID_POINTS: usize = 4001 * 4001;
+/// Features of a model.
+pub const FEATURES: usize = 500;
+/// Costs compared in one figure.
+pub const COSTS: usize = 6;
+/// Panels in one figure.
+pub const PANELS: usize = 12;
+/// Sampled points.
+pub const MARKS: usize = 1000;
+/// Contour levels.
+pub const LEVELS: usize = 100;
+/// Descent paths on one cost.
+pub const PATHS: usize = 12;
+/// Updates of one descent.
+pub const ITERATIONS: usize = 100_000_000;
+/// Rows times evaluations, where the mathematics offers no shortcut.
+pub const ROW_VISITS: f64 = 1e12;
+/// Frames of an animation.
+pub const FRAMES: usize = 1000;
+/// Pixels on one side of a figure.
+pub const PIXELS: f64 = 16_000.0;
+/// Characters of a typed function, title or axis label.
+pub const TEXT: usize = 2000;
+/// Depth of brackets in a typed function.
+pub const NESTING: usize = 64;

@@ -1,0 +1,143 @@
+//! Which parameters vary, over what, and where the cost is sampled.
+
+use std::str::FromStr;
+
+use super::limits;
+use super::value::{Interval, count, named, number, numbers, within};
+use crate::error::{Error, Result, refuse};
+
+/// The grid and the points on it.
+#[derive(Clone, Debug, Default)]
+pub struct SweepOptions {
+    /// Ranges, horizontal axis first.
+    pub ranges: Vec<Range>,
+    /// Parameters to sweep; those without a range are framed automatically.
+    pub parameters: Vec<String>,
+    /// Grid points per axis.
+    pub steps: Option<Steps>,
+    /// Parameters to hold.
+    pub fixed: Vec<Fix>,
+    /// Sampled points. Empty leaves the lesson's own.
+    pub marks: Vec<Mark>,
+}
+
+impl SweepOptions {
+    pub(super) fn validate(&self) -> Result<()> {
+        if self.ranges.len() > 2 {
+            refuse!(
+                "--range can be given once for a curve or twice for a map; hold other parameters with --fix"
+            );
+        } else if self.parameters.len() > 2 {
+            refuse!("--sweep takes one parameter for a curve or two for a map");
+        }
+        Ok(())
+    }
+}
+
+/// An interval for a parameter. Written `[NAME=]FROM:TO`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Range {
+    /// The parameter; `None` goes by position.
+    pub name: Option<String>,
+    /// Its values.
+    pub interval: Interval,
+}
+
+impl FromStr for Range {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (name, interval) = named(text);
+        Ok(Self { name: name.map(str::to_owned), interval: interval.parse()? })
+    }
+}
+
+/// Grid points per axis, both ends included. Written `N` or `NxM`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Steps {
+    pub(crate) across: usize,
+    pub(crate) up: Option<usize>,
+}
+
+impl Steps {
+    /// `across` points on each axis, or `up` on the second.
+    pub fn new(across: usize, up: Option<usize>) -> Result<Self> {
+        for steps in [across, up.unwrap_or(across)] {
+            within("the points on an axis", steps, 2..=limits::STEPS)?;
+        }
+        Ok(Self { across, up })
+    }
+}
+
+impl FromStr for Steps {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.split_once(['x', 'X', '×']) {
+            Some((across, up)) => Self::new(count(across)?, Some(count(up)?)),
+            None => Self::new(count(text)?, None),
+        }
+    }
+}
+
+/// A parameter to hold. Written `NAME=VALUE` or `NAME=best`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub(crate) name: String,
+    /// `None` is its best-fit value.
+    pub(crate) value: Option<f64>,
+}
+
+impl FromStr for Fix {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (Some(name), value) = named(text) else { refuse!("write it as NAME=VALUE or NAME=best") };
+        let value = if value.trim() == "best" { None } else { Some(number(value)?) };
+        Ok(Self { name: name.to_owned(), value })
+    }
+}
+
+/// Finite numbers, one per parameter. Written `V[,V…]`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Values(pub(crate) Vec<f64>);
+
+impl FromStr for Values {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        numbers(text).map(Self)
+    }
+}
+
+/// Sampled points: one on a map, or any number on a curve. Written `V[,V…]` or `none`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark(pub(crate) Vec<f64>);
+
+impl FromStr for Mark {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text == "none" { Ok(Self(Vec::new())) } else { numbers(text).map(Self) }
+    }
+}
+
+/// A θ to evaluate.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Theta {
+    /// In order, θ₀ first. Written `100,200`.
+    Listed(Values),
+    /// By name. Written `w=200,b=100`.
+    Named(Vec<Fix>),
+}
+
+impl FromStr for Theta {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.contains('=') {
+            true => text.split(',').map(str::parse).collect::<Result<_>>().map(Self::Named),
+            false => text.parse().map(Self::Listed),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The pieces that typed values are made of.
+
+use super::limits;
+use crate::error::{Error, Result, refuse};
+
+/// Reads a finite number. A Unicode minus or an en dash, as slides and PDFs paste them, is a minus.
+pub fn number(text: &str) -> Result<f64> {
+    match text.trim().replace(['−', '–'], "-").parse::<f64>() {
+        Ok(value) if value.abs() <= limits::MAGNITUDE => Ok(value),
+        Ok(_) => refuse!("'{text}' is out of range: use a number within ±{:e}", limits::MAGNITUDE),
+        Err(_) => refuse!("'{text}' is not a number"),
+    }
+}
+
+/// Reads numbers separated by commas.
+pub fn numbers(text: &str) -> Result<Vec<f64>> {
+    text.split(',').map(number).collect()
+}
+
+/// Reads a count, which may be written as `1e6`.
+pub fn count(text: &str) -> Result<usize> {
+    match number(text)? {
+        value if value >= 0.0 && value.fract() == 0.0 => Ok(value as usize),
+        _ => refuse!("'{text}' is not a whole number"),
+    }
+}
+
+/// Splits `NAME=REST`. The name may hold `=` itself, as a column's can.
+pub fn named(text: &str) -> (Option<&str>, &str) {
+    text.rsplit_once('=').map_or((None, text), |(name, rest)| (Some(name.trim()), rest))
+}
+
+/// Refuses `value` unless it lies in `allowed`.
+pub fn within<T>(option: &str, value: T, allowed: std::ops::RangeInclusive<T>) -> Result<()>
+where
+    T: PartialOrd + std::fmt::Display,
+{
+    if !allowed.contains(&value) {
+        refuse!("{option} must be from {} to {}, not {value}", allowed.start(), allowed.end());
+    }
+    Ok(())
+}
+
+/// An interval with finite ends, the first below the second. Written `FROM:TO`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    from: f64,
+    to: f64,
+}
+
+impl Interval {
+    /// Checks that the ends are in order and far enough apart to draw.
+    pub fn new(from: f64, to: f64) -> Result<Self> {
+        let size = from.abs().max(to.abs());
+        if from.is_nan() || to.is_nan() || size > limits::MAGNITUDE {
+            refuse!("both ends must be within ±{:e}", limits::MAGNITUDE);
+        } else if from >= to {
+            refuse!("FROM must be below TO, as in -0.5:2.5");
+        } else if to - from < (size * limits::NARROWEST_RANGE).max(limits::MAGNITUDE.recip()) {
+            refuse!("the ends are too close to tell apart: widen the range");
+        }
+        Ok(Self { from, to })
+    }
+
+    /// The interval that holds every finite value, widened if they all but coincide.
+    pub(crate) fn around(values: impl IntoIterator<Item = f64>) -> Self {
+        let finite = values.into_iter().filter(|value| value.is_finite()).map(|v| v.clamp(-1e300, 1e300));
+        let (from, to) = finite.fold((f64::MAX, f64::MIN), |(low, high), v| (low.min(v), high.max(v)));
+        let size = from.abs().max(to.abs());
+        if from > to || size < 1e-290 {
+            Self { from: -1.0, to: 1.0 }
+        } else if to - from < size * limits::NARROWEST_RANGE {
+            Self { from: from - size / 2.0, to: to + size / 2.0 }
+        } else {
+            Self { from, to }
+        }
+    }
+
+    /// The lower end.
+    pub fn from(self) -> f64 {
+        self.from
+    }
+
+    /// The upper end.
+    pub fn to(self) -> f64 {
+        self.to
+    }
+
+    pub(crate) fn ends(self) -> [f64; 2] {
+        [self.from, self.to]
+    }
+
+    pub(crate) fn span(self) -> f64 {
+        self.to - self.from
+    }
+
+    /// The value at `fraction` of the way from the lower end.
+    pub(crate) fn at(self, fraction: f64) -> f64 {
+        self.from + fraction * self.span()
+    }
+
+    pub(crate) fn fraction(self, value: f64) -> f64 {
+        (value - self.from) / self.span()
+    }
+
+    /// Whether `value` is inside, give or take rounding.
+    pub(crate) fn contains(self, value: f64) -> bool {
+        (-1e-9..=1.0 + 1e-9).contains(&self.fraction(value))
+    }
+
+    /// Grown at each end by a share of its span.
+    pub(crate) fn padded(self, below: f64, above: f64) -> Self {
+        Self { from: self.at(-below), to: self.at(1.0 + above) }
+    }
+}
+
+impl std::str::FromStr for Interval {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let Some((from, to)) = text.split_once(':') else { refuse!("write it as FROM:TO, such as -0.5:2.5") };
+        Self::new(number(from)?, number(to)?)
+    }
+}
+
+/// One of a fixed set of words.
+pub trait Choice: Copy + 'static {
+    /// Every value.
+    const ALL: &'static [Self];
+
+    /// The word for this value.
+    fn name(self) -> &'static str;
+
+    /// The value that `word` names, in any case.
+    fn named(word: &str) -> Result<Self> {
+        Self::ALL.iter().copied().find(|value| value.name().eq_ignore_ascii_case(word.trim())).ok_or_else(
+            || {
+                let names: Vec<_> = Self::ALL.iter().map(|value| value.name()).collect();
+                Error::Usage(format!("'{word}' is not one of {}", names.join(", ")))
+            },
+        )
+    }
+}
+
+/// Declares an enum beside the word for each of its values.
+macro_rules! choice {
+    ($(#[$meta:meta])* $name:ident { $($(#[$value_meta:meta])* $value:ident = $word:literal,)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $name {
+            $(#[doc = concat!("`", $word, "`")] #[doc = ""] $(#[$value_meta])* $value,)+
+        }
+
+        impl $crate::request::Choice for $name {
+            const ALL: &'static [Self] = &[$(Self::$value),+];
+
+            fn name(self) -> &'static str {
+                match self { $(Self::$value => $word,)+ }
+            }
+        }
+    };
+}
+pub(super) use choice;

@@ -1,0 +1,238 @@
+//! Carries a request from its data to its bytes.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use crate::error::{Error, Result, refuse};
+use crate::export::{self, Staging, resolved};
+use crate::figure::{Drawing, Moment, moments};
+use crate::parallel;
+use crate::progress::{Progress, Stage};
+use crate::report::{self, Report};
+use crate::request::{Choice, Format, Output, Request, Source, Theta};
+use crate::scene::Fonts;
+use crate::study::{Analysis, Minimum};
+use crate::sweep::Grid;
+
+/// Frames of a series that are drawn at once.
+const BATCH: usize = 16;
+
+/// A request, solved and swept. It is drawn when a picture is first asked for.
+pub struct Figure {
+    request: Request,
+    analysis: Analysis,
+    fonts: Arc<Fonts>,
+    drawing: OnceLock<Drawing>,
+    progress: Arc<Progress>,
+}
+
+impl Figure {
+    /// Validates the request, reads its data, and does the numerical work.
+    pub fn new(request: &Request) -> Result<Self> {
+        Self::with_progress(request, Arc::default())
+    }
+
+    /// As [`Figure::new`], advancing `progress` now and while files are drawn.
+    pub fn with_progress(request: &Request, progress: Arc<Progress>) -> Result<Self> {
+        request.validate()?;
+        let fonts = Arc::new(Fonts::new(request.look.font.as_deref())?);
+        for (option, text) in request.look.texts() {
+            fonts
+                .check_maths(text)
+                .map_err(|why| Error::Usage(format!("{option}, {why}; write \\$ for a dollar sign")))?;
+        }
+        let analysis = Analysis::for_figure(request, &progress)?;
+        Ok(Self { request: request.clone(), analysis, fonts, drawing: OnceLock::new(), progress })
+    }
+
+    /// The first cost's grid, unless only a history is shown.
+    pub fn grid(&self) -> Option<&Grid> {
+        self.grids().next()
+    }
+
+    /// The grid of each cost.
+    pub fn grids(&self) -> impl Iterator<Item = &Grid> {
+        self.analysis.studies.iter().filter_map(|study| study.grid.as_deref())
+    }
+
+    /// The first cost's minimum, if one is attained.
+    pub fn minimum(&self) -> Option<&Minimum> {
+        self.analysis.studies[0].minima.lowest.as_ref()
+    }
+
+    /// Everything that was found, with no files listed.
+    pub fn report(&self) -> Report {
+        Report::of(&self.analysis)
+    }
+
+    /// A report of this figure in a few lines.
+    pub fn summary(&self, report: &Report) -> String {
+        report::figure_summary(&self.analysis, report)
+    }
+
+    /// What the pictures drawn so far could not show.
+    pub fn warnings(&self) -> Vec<String> {
+        let missing: String = self.fonts.missing().into_iter().collect();
+        let mut warnings = Vec::from_iter(
+            (!missing.is_empty())
+                .then(|| format!("no font has '{missing}': name one that does with --font FILE")),
+        );
+        let is_out = |study: &&crate::study::Study| {
+            let view = study.terrain.as_ref().map(|terrain| terrain.view()).unwrap_or_default();
+            self.analysis
+                .plan
+                .marks
+                .iter()
+                .any(|mark| view.iter().zip(mark).any(|(range, &value)| !range.contains(value)))
+        };
+        warnings.extend(
+            self.analysis
+                .studies
+                .iter()
+                .find(is_out)
+                .map(|_| "a --mark is outside the range: widen --range to show it".to_owned()),
+        );
+        warnings
+    }
+
+    /// A PNG and an SVG in `output/`, named for the panels.
+    pub fn default_outputs(&self) -> Result<Vec<Output>> {
+        let name = self.analysis.plan.panels.iter().map(|panel| panel.name()).collect::<Vec<_>>().join("-");
+        ["png", "svg"].iter().map(|extension| Output::new(format!("output/{name}.{extension}"))).collect()
+    }
+
+    /// The whole figure as one file.
+    pub fn bytes(&self, format: Format) -> Result<Vec<u8>> {
+        self.encode(format, Moment::Finished)
+    }
+
+    /// Writes every output, or none, and returns the files' names.
+    pub fn save(&self, outputs: &[Output]) -> Result<Vec<PathBuf>> {
+        let (mut staging, mut written) = (Staging::default(), Vec::new());
+        self.render(outputs, |path, bytes| {
+            written.push(path.to_owned());
+            staging.add(path, bytes)
+        })?;
+        staging.commit().map(|()| written)
+    }
+
+    /// Hands each file of `outputs` to `take`, in order, without writing anything.
+    pub fn render(&self, outputs: &[Output], mut take: impl FnMut(&Path, &[u8]) -> Result<()>) -> Result<()> {
+        let files = self.files(outputs)?;
+        check_outputs(&self.request, files.iter().map(|(path, ..)| path.as_path()))?;
+        if files.iter().any(|(_, format, _)| *format != Format::Csv) {
+            self.drawing()?;
+        }
+        self.progress.begin(Stage::Drawing, files.len());
+        for batch in files.chunks(BATCH) {
+            let encoded =
+                parallel::map(parallel::HEAVY, batch, |(_, format, moment)| self.encode(*format, *moment));
+            batch.iter().zip(encoded).try_for_each(|((path, ..), bytes)| take(path, &bytes?))?;
+            self.progress.advance(batch.len());
+        }
+        Ok(())
+    }
+
+    fn files(&self, outputs: &[Output]) -> Result<Vec<(PathBuf, Format, Moment)>> {
+        let mut files = Vec::new();
+        for output in outputs {
+            if output.is_series() {
+                let moments = self.moments()?;
+                let numbered = moments.iter().enumerate();
+                files.extend(numbered.map(|(frame, &moment)| {
+                    (output.frame_path(frame, moments.len()), output.format(), moment)
+                }));
+            } else {
+                files.push((output.path().to_owned(), output.format(), Moment::Finished));
+            }
+        }
+        Ok(files)
+    }
+
+    fn moments(&self) -> Result<Vec<Moment>> {
+        let moments = moments(&self.analysis, self.request.most_frames());
+        if moments.is_empty() {
+            refuse!("-o with .gif or {{n}} draws frames, and nothing moves here: add --descend or --mark");
+        }
+        Ok(moments)
+    }
+
+    fn drawing(&self) -> Result<&Drawing> {
+        if let Some(drawing) = self.drawing.get() {
+            return Ok(drawing);
+        }
+        let drawing = Drawing::new(&self.analysis, &self.request.look, &self.fonts)?;
+        Ok(self.drawing.get_or_init(|| drawing))
+    }
+
+    fn encode(&self, format: Format, moment: Moment) -> Result<Vec<u8>> {
+        let picture = || self.drawing().map(|drawing| (&drawing.scene, drawing.overlay(moment)));
+        match format {
+            Format::Png => picture().and_then(|(scene, overlay)| export::png::encode(scene, &overlay)),
+            Format::Svg => picture().map(|(scene, overlay)| export::svg::encode(scene, &overlay)),
+            Format::Pdf => picture().and_then(|(scene, overlay)| export::pdf::encode(scene, &overlay)),
+            Format::Gif => {
+                let (moments, drawing) = (self.moments()?, self.drawing()?);
+                self.progress.begin(Stage::Drawing, moments.len());
+                export::gif::encode(
+                    &drawing.scene,
+                    moments.len(),
+                    |frame| drawing.overlay(moments[frame]),
+                    &self.progress,
+                )
+            }
+            Format::Csv if self.grid().is_none() => {
+                refuse!("-o .csv writes the grid, and a history alone sweeps nothing: add --sweep")
+            }
+            Format::Csv => {
+                let names: Vec<String> = self
+                    .analysis
+                    .plan
+                    .moving
+                    .iter()
+                    .map(|&index| self.analysis.parameters.key(index))
+                    .collect();
+                export::grid::encode(&names, &self.grids().collect::<Vec<_>>())
+            }
+        }
+    }
+}
+
+/// Refuses outputs that repeat, or that would replace a file which `request` reads.
+pub fn check_outputs<'a>(request: &Request, outputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    let mut seen = std::collections::HashSet::new();
+    for path in outputs {
+        let name = resolved(path);
+        // Opening a pipe to compare it would block.
+        let handle = |path: &Path| path.is_file().then(|| same_file::Handle::from_path(path).ok())?;
+        let stdin = matches!(request.source, Source::Stdin).then(|| same_file::Handle::stdin().ok());
+        let mut inputs = request.inputs().map(handle).chain(stdin).flatten();
+        if handle(&name).is_some_and(|output| inputs.any(|input| input == output)) {
+            refuse!("-o {} would overwrite a file that is being read: choose another name", path.display());
+        } else if !seen.insert(name) {
+            refuse!("-o {} is named twice", path.display());
+        }
+    }
+    Ok(())
+}
+
+/// The best fit of a request's costs, and J at chosen points, with no figure.
+pub struct Fit(Analysis);
+
+impl Fit {
+    /// Only the request's source, table, cost and fixed parameters matter. Each of `at` becomes a mark.
+    pub fn new(request: &Request, at: &[Theta], progress: &Progress) -> Result<Self> {
+        request.validate()?;
+        Analysis::for_numbers(request, at, progress).map(Self)
+    }
+
+    /// Everything that was found.
+    pub fn report(&self) -> Report {
+        Report::of(&self.0)
+    }
+
+    /// A report of this fit in a few lines.
+    pub fn summary(&self, report: &Report) -> String {
+        report::numbers_summary(&self.0, report)
+    }
+}

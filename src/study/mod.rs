@@ -1,0 +1,157 @@
+//! Everything numerical that a request asks for: its costs solved, framed, swept and descended.
+
+mod descents;
+mod evaluate;
+mod findings;
+mod framing;
+mod minimum;
+mod parameters;
+mod plan;
+mod subject;
+mod terrain;
+
+use std::sync::Arc;
+
+pub use minimum::{Minima, Minimum, MinimumKind};
+pub use parameters::Parameters;
+pub use plan::{Plan, Role};
+pub use subject::DataSummary;
+use subject::Subject;
+pub use terrain::{Constraint, Terrain};
+
+use crate::cost::{Cost, Sample, Slice, Solution};
+use crate::descent::Descent;
+use crate::error::{Result, refuse};
+use crate::progress::{Progress, Stage};
+use crate::request::{Loss, Request, Theta, limits};
+use crate::sweep::{Grid, Linspace};
+
+#[derive(Debug)]
+pub struct Analysis {
+    pub data: Option<DataSummary>,
+    pub parameters: Parameters,
+    pub plan: Plan,
+    pub studies: Vec<Study>,
+}
+
+/// One cost, and all that was found about it.
+#[derive(Debug)]
+pub struct Study {
+    pub cost: Cost,
+    pub slice: Slice,
+    /// The parameters that do not move, with their values.
+    pub held: Vec<(usize, f64)>,
+    /// These two are `None` when nothing is swept.
+    pub grid: Option<Arc<Grid>>,
+    pub terrain: Option<Terrain>,
+    pub minima: Minima,
+    pub marks: Vec<Sample>,
+    pub descents: Vec<Descent>,
+}
+
+/// A study before its frame is known.
+struct Draft {
+    cost: Cost,
+    /// The θ that the slice passes through.
+    anchor: Solution,
+    slice: Slice,
+    descents: Vec<Descent>,
+}
+
+impl Analysis {
+    pub fn for_figure(request: &Request, progress: &Progress) -> Result<Self> {
+        let Subject { data, parameters, costs } = Subject::of(request, progress)?;
+        let plan = Plan::of(request, &parameters)?;
+        costs.iter().try_for_each(|cost| check_sweep_size(cost, &plan))?;
+        let recorded = descents::read_recorded(&request.descent, &plan, &parameters)?;
+        let mut drafts = Vec::new();
+        for cost in costs {
+            let mut draft = Draft::new(cost, &plan, progress);
+            let goal = draft.cost.model().map(|_| draft.slice.point(&draft.anchor.theta));
+            draft.descents =
+                descents::run_all(&request.descent, &recorded, (&draft.slice, goal), &plan, progress)?;
+            drafts.push(draft);
+        }
+        let frames = framing::frames(&drafts, &plan, request);
+        let finish = |(draft, axes): (Draft, Vec<Linspace>)| {
+            draft.finish(&plan, &axes, request.cost.constraint, progress)
+        };
+        let studies = drafts.into_iter().zip(frames).map(finish).collect::<Result<_>>()?;
+        Ok(Self { data, parameters, plan, studies })
+    }
+
+    /// The best fit of each cost, with `at` as its marks.
+    pub fn for_numbers(request: &Request, at: &[Theta], progress: &Progress) -> Result<Self> {
+        if request.source.is_function() {
+            refuse!("the best fit needs data; a --function is evaluated at each --mark of its figure");
+        }
+        let Subject { data, parameters, costs } = Subject::of(request, progress)?;
+        let plan = Plan::without_figure(request, &parameters)?;
+        let mut studies = Vec::new();
+        for cost in costs {
+            let draft = Draft::new(cost, &plan, progress);
+            let thetas =
+                at.iter().map(|at| evaluate::whole_theta(at, &draft.anchor.theta, &plan, &parameters));
+            let marks =
+                thetas.map(|theta| Ok(draft.cost.slice(&theta?, &[]).sample(&[]))).collect::<Result<_>>()?;
+            studies.push(Study { marks, ..draft.finish(&plan, &[], false, progress)? });
+        }
+        Ok(Self { data, parameters, plan, studies })
+    }
+}
+
+impl Draft {
+    fn new(cost: Cost, plan: &Plan, progress: &Progress) -> Self {
+        progress.begin(Stage::Solving, 1);
+        let anchor = match cost.model() {
+            Some(model) => model.solve(&plan.fixed()),
+            None => Solution {
+                theta: plan.fixed().iter().map(|v| v.unwrap_or(0.0)).collect(),
+                attained: false,
+                unique: true,
+            },
+        };
+        Self { slice: cost.slice(&anchor.theta, &plan.moving), cost, anchor, descents: Vec::new() }
+    }
+
+    fn finish(self, plan: &Plan, axes: &[Linspace], constraint: bool, progress: &Progress) -> Result<Study> {
+        let grid = (!axes.is_empty()).then(|| Arc::new(Grid::sweep(&self.slice, axes, progress)));
+        let terrain = grid.as_ref().map(|grid| Terrain::of(&self, grid, constraint, progress));
+        if let Some(terrain) = &terrain {
+            let costs = terrain.grid.costs();
+            if self.cost.model().is_some() && !costs.iter().all(|cost| cost.abs() < 1e300) {
+                refuse!("J overflows within this --range: narrow it, or add --scale standard");
+            } else if !costs.iter().any(|cost| cost.is_finite()) {
+                refuse!("J is nowhere finite within this --range: choose another");
+            }
+        }
+        let searched =
+            terrain.as_ref().filter(|terrain| terrain.constraint.is_none()).map(|terrain| &terrain.grid);
+        let still = (0..self.anchor.theta.len()).filter(|index| !plan.moving.contains(index));
+        Ok(Study {
+            minima: Minima::of(&self, plan, searched.or(grid.as_ref()).map(Arc::as_ref)),
+            held: still.map(|index| (index, self.anchor.theta[index])).collect(),
+            marks: plan.marks.iter().map(|point| self.slice.sample(point)).collect(),
+            grid,
+            terrain,
+            cost: self.cost,
+            slice: self.slice,
+            descents: self.descents,
+        })
+    }
+}
+
+fn check_sweep_size(cost: &Cost, plan: &Plan) -> Result<()> {
+    let Some(model) = cost.model().filter(|model| !model.loss.is_quadratic()) else { return Ok(()) };
+    let points: f64 = plan.swept.iter().map(|axis| axis.steps as f64).product();
+    // Absolute and Huber loss visit each row once for hundreds of points.
+    let share = if matches!(model.loss, Loss::Absolute | Loss::Huber(_)) { 0.01 } else { 1.0 };
+    if points * share * model.data.rows() as f64 > limits::ROW_VISITS {
+        refuse!(
+            "--steps × rows is over {:e} for --loss {}: use fewer steps",
+            limits::ROW_VISITS / share,
+            model.loss
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! J at every point of a one- or two-dimensional linspace grid.
+
+use ndarray::{Array2, ArrayView2};
+
+use crate::cost::Slice;
+use crate::parallel;
+use crate::progress::{Progress, Stage};
+use crate::request::Interval;
+
+/// Lines are swept in pieces of this many points, which bounds both rounding and scratch memory.
+const PIECE: usize = 1024;
+
+/// Evenly spaced values, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Linspace {
+    /// The ends.
+    pub interval: Interval,
+    /// The number of values, at least two.
+    pub steps: usize,
+}
+
+impl Linspace {
+    /// One value, to the same bits as NumPy's `linspace`.
+    pub fn value(&self, index: usize) -> f64 {
+        if index + 1 == self.steps {
+            self.interval.to()
+        } else {
+            self.interval.from() + index as f64 * self.step()
+        }
+    }
+
+    /// Every value.
+    pub fn values(&self) -> impl Iterator<Item = f64> {
+        (0..self.steps).map(|index| self.value(index))
+    }
+
+    pub(crate) fn step(&self) -> f64 {
+        self.interval.span() / (self.steps - 1) as f64
+    }
+}
+
+/// The cost at each point of a grid.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    axes: Vec<Linspace>,
+    costs: Array2<f64>,
+}
+
+impl Grid {
+    pub(crate) fn sweep(slice: &Slice, axes: &[Linspace], progress: &Progress) -> Self {
+        // A line has a price per row, so few long lines beat many short ones.
+        let along = usize::from(axes.len() == 2 && axes[1].steps > axes[0].steps);
+        let (line, across) = (axes[along], axes.get(1 - along));
+        let mut costs = Array2::zeros((across.map_or(1, |axis| axis.steps), line.steps));
+        let points = costs.len();
+        progress.begin(Stage::Sweeping, points);
+        let lines = costs.rows_mut().into_iter().filter_map(|row| row.into_slice()).enumerate();
+        let pieces = lines.flat_map(|(row, costs)| {
+            (0..).step_by(PIECE).zip(costs.chunks_mut(PIECE)).map(move |piece| (row, piece))
+        });
+        let per_point = if slice.of_model().is_some() { slice.rows_visited() + 2 } else { 40 };
+        parallel::map(points.saturating_mul(per_point), pieces, |(row, (first, costs))| {
+            let mut start = vec![across.map_or(0.0, |axis| axis.value(row)); axes.len()];
+            start[along] = line.value(first);
+            slice.line(&start, along, line.step(), |k| line.value(first + k), costs);
+            progress.advance(costs.len());
+        });
+        Self { axes: axes.to_vec(), costs: if along == 0 { costs } else { costs.reversed_axes() } }
+    }
+
+    /// The swept axes, horizontal first.
+    pub fn axes(&self) -> &[Linspace] {
+        &self.axes
+    }
+
+    /// `costs()[[j, i]]` is J at the first axis's `i`th value and the second's `j`th. A curve has one row.
+    pub fn costs(&self) -> ArrayView2<'_, f64> {
+        self.costs.view()
+    }
+
+    pub(crate) fn point(&self, (row, column): (usize, usize)) -> Vec<f64> {
+        self.axes.iter().zip([column, row]).map(|(axis, index)| axis.value(index)).collect()
+    }
+
+    /// The point of least finite cost.
+    pub(crate) fn lowest(&self) -> Option<Vec<f64>> {
+        let mut lowest = (None, f64::INFINITY);
+        for (row, costs) in self.costs.rows().into_iter().enumerate() {
+            for (column, &cost) in costs.iter().enumerate() {
+                if cost < lowest.1 && cost.is_finite() {
+                    lowest = (Some((row, column)), cost);
+                }
+            }
+        }
+        lowest.0.map(|index| self.point(index))
+    }
+
+    /// The finite costs at a few thousand points spread over the grid, in rising order.
+    pub(crate) fn spread(&self) -> Vec<f64> {
+        // The stride shares no factor with a usual row length, so it favours no column or diagonal.
+        let stride = if self.costs.len() > 8000 { 13 } else { 1 };
+        let all = self.costs.as_slice_memory_order().unwrap_or_default();
+        let mut costs: Vec<f64> =
+            all.iter().copied().step_by(stride).filter(|cost| cost.is_finite()).collect();
+        costs.sort_unstable_by(f64::total_cmp);
+        costs
+    }
+}

@@ -1,0 +1,143 @@
+//! Bytes to named numeric columns.
+
+mod body;
+mod cell;
+mod dialect;
+mod examples;
+mod header;
+mod records;
+mod sample;
+mod select;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::Path;
+
+use dialect::{Dialect, Kind};
+pub use select::Purpose;
+
+use crate::error::{Error, Result};
+use crate::progress::{Progress, Stage};
+use crate::request::{Choice, Delimiter, Source, TableOptions};
+
+/// The columns in use, target last.
+#[derive(Debug)]
+pub struct Table {
+    /// What to call the source in a message.
+    pub origin: String,
+    pub names: Vec<String>,
+    pub columns: Vec<Vec<f64>>,
+    /// Rows left out for a missing value.
+    pub skipped: usize,
+    /// The words of a text target, whose column holds indices into these.
+    pub labels: Vec<String>,
+    /// Columns that the defaults passed over because they are not numbers.
+    pub passed_over: Vec<String>,
+}
+
+/// Reads the source's table; a function has none.
+pub fn load(
+    source: &Source,
+    options: &TableOptions,
+    purpose: Purpose,
+    progress: &Progress,
+) -> Result<Option<Table>> {
+    progress.begin(Stage::Reading, 1);
+    let (origin, bytes): (String, Cow<[u8]>) = match source {
+        Source::Example(example) => {
+            (format!("example {}", example.name()), examples::csv_of(*example).as_bytes().into())
+        }
+        Source::Points(points) => {
+            ("--points".to_owned(), examples::csv_of_points(points).into_bytes().into())
+        }
+        Source::File(path) => {
+            (path.display().to_string(), std::fs::read(path).map_err(Error::reading(path))?.into())
+        }
+        Source::Stdin => {
+            let mut bytes = Vec::new();
+            std::io::stdin().read_to_end(&mut bytes).map_err(Error::reading(Path::new("standard input")))?;
+            ("standard input".to_owned(), bytes.into())
+        }
+        Source::Formula(_) | Source::Closure(_) => return Ok(None),
+    };
+    match parse(&bytes, options, purpose, progress) {
+        Ok(table) => Ok(Some(Table { origin, ..table })),
+        Err(Fault { line: Some(line), message }) => {
+            Err(Error::Data(format!("{origin}, line {line}: {message}")))
+        }
+        Err(Fault { line: None, message }) => Err(Error::Data(format!("{origin}: {message}"))),
+    }
+}
+
+fn parse(
+    bytes: &[u8],
+    options: &TableOptions,
+    purpose: Purpose,
+    progress: &Progress,
+) -> Result<Table, Fault> {
+    let mut options = options.clone();
+    let mut text = if text::is_workbook(bytes) {
+        options.delimiter = Some(Delimiter(b','));
+        text::sheet_as_csv(bytes, options.sheet.as_deref())?.into()
+    } else if options.sheet.is_some() {
+        return Err(Fault::new("is not a workbook: drop --sheet"));
+    } else {
+        text::decode(bytes)
+    };
+    // The csv crate ends comments at `\n` alone.
+    if !text.trim_end().contains('\n') {
+        text = text.replace('\r', "\n").into();
+    }
+    let text = text.as_bytes();
+    let dialect = Dialect::of(text, &options)?;
+    let names = select::names(&dialect.columns);
+    let used = select::select(&dialect.columns, &options, purpose)?;
+    let body = body::BodyReader { text, dialect: &dialect, names: &names, used: &used }.read(progress)?;
+    let used_names: Vec<String> = used.iter().map(|&index| names[index].clone()).collect();
+    if body.columns[0].is_empty() {
+        return Err(Fault::new(format!("has no row with a value in each of {}", used_names.join(", "))));
+    }
+    let chose_by_default = options.x.is_empty() || options.y.is_none();
+    let is_passed_over = |index: &usize| {
+        chose_by_default
+            && !used.contains(index)
+            && matches!(dialect.columns[*index].kind, Kind::Text(_) | Kind::Dates(_))
+    };
+    Ok(Table {
+        origin: String::new(),
+        names: used_names,
+        passed_over: (0..names.len()).filter(is_passed_over).map(|index| names[index].clone()).collect(),
+        columns: body.columns,
+        skipped: body.skipped,
+        labels: body.labels,
+    })
+}
+
+/// What is wrong with a table, before its name is known.
+#[derive(Debug)]
+struct Fault {
+    line: Option<usize>,
+    message: String,
+}
+
+impl Fault {
+    fn new(message: impl ToString) -> Self {
+        Self { line: None, message: message.to_string() }
+    }
+
+    fn at(line: usize, message: impl ToString) -> Self {
+        Self { line: Some(line), ..Self::new(message) }
+    }
+}
+
+/// Finds `wanted` among `names`: as written, in any case, or as a number from 1.
+fn position(names: &[String], wanted: &str) -> Option<usize> {
+    let wanted = dialect::tidy(wanted);
+    let folded = |name: &str| name.trim_start_matches(['#', ' ']).to_lowercase();
+    (names.iter().position(|name| *name == wanted))
+        .or_else(|| names.iter().position(|name| folded(name) == folded(&wanted)))
+        .or_else(|| wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names.len()))
+}
