@@ -73,6 +73,16 @@ pub fn roundest(low: f64, wanted: f64, high: f64) -> f64 {
 /// Typeset with `digits` significant digits: a true minus, grouped thousands, ×10ⁿ at the extremes.
 /// Trailing zeros stay when they are measured (−3.90) and go when the value is exact (0.5).
 pub fn typeset(value: f64, digits: usize) -> String {
+    typeset_as(value, digits, is_extreme(round_to_digits(value, digits), digits))
+}
+
+/// Whether a number is shorter as a power of ten.
+fn is_extreme(value: f64, digits: usize) -> bool {
+    let power = magnitude(value);
+    !(-4..6).contains(&power) && !((0..15).contains(&power) && digits as i32 > power - 2)
+}
+
+fn typeset_as(value: f64, digits: usize, scientific: bool) -> String {
     if !value.is_finite() {
         return if value.is_nan() {
             "undefined"
@@ -90,24 +100,37 @@ pub fn typeset(value: f64, digits: usize) -> String {
         true => text.trim_end_matches('0').trim_end_matches('.').to_owned(),
         false => text,
     };
-    let needs_every_digit = (0..15).contains(&power) && digits as i32 > power - 2;
-    let body = if (-4..6).contains(&power) || needs_every_digit {
-        let decimals = (digits as i32 - 1 - power).max(0) as usize;
-        group_thousands(&trim(format!("{:.decimals$}", value.abs())))
-    } else {
+    let body = if scientific && value != 0.0 {
         match trim(format!("{:.*}", digits - 1, decimal(rounded.abs(), -power))).as_str() {
             "1" => format!("10{}", superscript(power)),
             mantissa => format!("{mantissa}×10{}", superscript(power)),
         }
+    } else {
+        let decimals = (digits as i32 - 1 - power).max(0) as usize;
+        group_thousands(&trim(format!("{:.decimals$}", value.abs())))
     };
     if value < 0.0 { format!("−{body}") } else { body }
 }
 
-/// Typeset with just the digits that a short decimal has, such as a tick or a typed rate.
+/// The digits of the short decimal that a float stands for.
+fn digits_of(value: f64) -> usize {
+    (1..15)
+        .find(|&digits| (round_to_digits(value, digits) - value).abs() <= 2e-15 * value.abs())
+        .unwrap_or(15)
+}
+
+/// Typeset with just the digits that it has, as suits a round height or a typed rate.
 pub fn exact(value: f64) -> String {
-    let digits =
-        (1..15).find(|&digits| (round_to_digits(value, digits) - value).abs() <= 2e-15 * value.abs());
-    typeset(value, digits.unwrap_or(15))
+    typeset(value, digits_of(value))
+}
+
+/// The ticks of one axis, all with powers of ten or all without.
+pub fn alike(values: &[f64]) -> Vec<String> {
+    let digits: Vec<usize> = values.iter().map(|&value| digits_of(value)).collect();
+    let most_digits = digits.iter().copied().fold(1, usize::max);
+    let sizes = || values.iter().map(|value| value.abs()).filter(|&size| size > 0.0);
+    let scientific = sizes().any(|size| is_extreme(size, most_digits));
+    values.iter().zip(digits).map(|(&value, digits)| typeset_as(value, digits, scientific)).collect()
 }
 
 /// Typeset finely enough to be told from its neighbours on an axis that covers `span`.
@@ -166,6 +189,7 @@ mod tests {
         assert_eq!(typeset(0.0, 3), "0");
         assert_eq!(exact(1e-12), "10⁻¹²");
         assert_eq!(exact(1_700_000_000.5), "1\u{202f}700\u{202f}000\u{202f}000.5");
+        assert_eq!(alike(&[0.0, 5e5, 1e6]), ["0", "5×10⁵", "10⁶"]);
         assert_eq!(resolved(3.5 / 6.0, 5.25), "0.58");
     }
 

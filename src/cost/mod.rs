@@ -4,6 +4,7 @@ mod dataset;
 mod factor;
 mod formula;
 mod function;
+mod grouped;
 mod loss;
 mod model;
 mod piecewise;

@@ -119,6 +119,8 @@ impl ModelSlice {
                 (0..).zip(&mut *costs).for_each(|(k, sum)| *sum += (first + f64::from(k) * growth).powi(2));
             }
             costs.iter_mut().for_each(|squares| *squares = self.half_squares(*squares));
+        } else if self.moving[axis] == 0 {
+            self.rows().intercept_line(self.model.loss, start, axis, step, costs);
         } else {
             self.rows().line(self.model.loss, start, axis, step, costs);
         }

@@ -12,12 +12,12 @@ use super::vector::{ROUNDER, greater, lesser, sum_by};
 use crate::request::Loss;
 
 /// Neighbouring rows deposit into different copies, so that no addition waits on the last.
-const COPIES: usize = 4;
+pub const COPIES: usize = 4;
 
-/// Value, slope and curvature, padded to a vector register.
+/// Sums that one vector instruction can add to: here value, slope and curvature.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-struct Deposit([f64; 4]);
+pub struct Deposit(pub [f64; 4]);
 
 /// One bracket of each row of a block.
 struct Brackets {
@@ -75,6 +75,14 @@ impl PiecewiseSums {
     }
 }
 
+/// The first point past `crossing`, at most `never`, as a float and as an index.
+/// On an exact tie either side is right, since the pieces meet there.
+#[inline(always)]
+pub fn first_after(crossing: f64, never: f64) -> (f64, u32) {
+    let shifted = lesser(greater(crossing + 0.5, 0.0), never) + ROUNDER;
+    (shifted - ROUNDER, shifted.to_bits() as u32)
+}
+
 #[multiversion(targets = "simd")]
 fn add_block(sums: &mut PiecewiseSums, p: &mut [f64], along: &[f64]) {
     let rows = p.len().min(BLOCK);
@@ -84,11 +92,7 @@ fn add_block(sums: &mut PiecewiseSums, p: &mut [f64], along: &[f64]) {
         q[i] = along[i].abs() * sums.step;
     }
     let never = (sums.deposits.len() - 1) as f64;
-    // The first point past `crossing`, as a float and an index. On an exact tie either side is right.
-    let first_after = |crossing: f64| {
-        let shifted = lesser(greater(crossing + 0.5, 0.0), never) + ROUNDER;
-        (shifted - ROUNDER, shifted.to_bits() as u32)
-    };
+    let first_after = |crossing: f64| first_after(crossing, never);
     let [enter, leave] = &mut sums.brackets;
     let (start, growth) = (sum_by(p, |p| p), sum_by(q, |q| q));
     let Deposit([value, slope, ..]) = &mut sums.deposits[0][0];

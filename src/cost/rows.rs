@@ -6,6 +6,7 @@ use std::sync::Arc;
 use multiversion::multiversion;
 
 use super::dataset::{Column, Dataset};
+use super::grouped::GroupedSums;
 use super::piecewise::PiecewiseSums;
 use super::sigmoid::SigmoidSums;
 use super::vector::{add_scaled, dot, sum_by};
@@ -55,7 +56,7 @@ impl Rows {
 
     pub fn fill(&self, point: &[f64], rows: Range<usize>, z: &mut [f64]) {
         z.copy_from_slice(&self.offset[rows.clone()]);
-        for (column, &value) in self.columns.iter().zip(point) {
+        for (column, &value) in self.columns.iter().zip(point).filter(|(_, value)| **value != 0.0) {
             add_scaled(z, value, &column[rows.clone()]);
         }
     }
@@ -161,6 +162,17 @@ impl Rows {
             self.each_block(start, 0..self.len(), |rows, z| sums.add(z, &along[rows]));
             sums.integrate(totals);
         }
+    }
+
+    /// As `line`, where the parameter is the intercept.
+    pub fn intercept_line(&self, loss: Loss, start: &[f64], axis: usize, step: f64, totals: &mut [f64]) {
+        if loss.classifies() || !GroupedSums::pays(self.len(), totals.len()) {
+            return self.line(loss, start, axis, step, totals);
+        }
+        let mut slopes = start.to_vec();
+        let mut sums = GroupedSums::new(loss, std::mem::take(&mut slopes[axis]), step, totals.len());
+        self.each_block(&slopes, 0..self.len(), |_, z| sums.add(z));
+        sums.finish(totals);
     }
 }
 

@@ -13,6 +13,7 @@ use super::track::{Projection, Track};
 use crate::cost::Sample;
 use crate::descent::Step;
 use crate::number::{exact, resolved, typeset};
+use crate::request::Panel;
 use crate::scene::geometry::polygon;
 use crate::scene::{Color, Layer, Pen};
 use crate::study::{Minimum, Study};
@@ -20,6 +21,8 @@ use crate::study::{Minimum, Study};
 /// Beyond these, points are drawn without labels.
 const LABELLED_MARKS: usize = 30;
 const LABELLED_DIPS: usize = 3;
+/// The price, as the placer counts, of each step to a shorter wording.
+const TERSENESS: f64 = 45.0;
 
 pub struct Annotator<'a, 'b> {
     pub canvas: &'a mut Canvas<'b>,
@@ -77,15 +80,14 @@ impl Annotator<'_, '_> {
     pub fn grant(&mut self, wish: &Wish) {
         let texts: Vec<_> =
             wish.wordings.iter().map(|words| self.canvas.fonts.set(words, LABEL_TEXT)).collect();
-        let beside = || {
-            texts
-                .iter()
-                .filter_map(|text| Some((text, self.placer.beside(&wish.anchors, wish.radius, text.size())?)))
-        };
+        let beside = texts.iter().zip(0..).filter_map(|(text, rank)| {
+            let placement = self.placer.beside(&wish.anchors, wish.radius, text.size())?;
+            Some((text, placement, placement.price + TERSENESS * f64::from(rank)))
+        });
+        let best = beside.min_by(|a, b| a.2.total_cmp(&b.2)).map(|(text, placement, _)| (text, placement));
         let apart = || texts.iter().find_map(|text| Some((text, self.placer.along_edge(text.size())?)));
-        let found = beside()
-            .find(|(_, placement)| !placement.crosses_line)
-            .or_else(|| wish.is_vital.then(|| beside().next_back().or_else(apart))?);
+        let found =
+            if wish.is_vital { best.or_else(apart) } else { best.filter(|(_, place)| !place.crosses_line) };
         if let Some((text, placement)) = found {
             let label =
                 self.canvas.label(text.clone(), self.placer.commit(placement), wish.color, self.on_color);
@@ -147,6 +149,8 @@ impl Annotator<'_, '_> {
             }
         };
         let wishes = named.iter().enumerate().map(wish).collect();
+        // Where paths coincide, the shorter must be on top to be seen at all.
+        named.sort_by(|a, b| b.0.length().total_cmp(&a.0.length()));
         self.canvas.cue(move |moment, layer| {
             named.iter().for_each(|(track, _)| track.draw(layer, moment.iteration(), palette, rimmed))
         });
@@ -243,7 +247,7 @@ impl Annotator<'_, '_> {
         let drawn =
             minima.local.iter().enumerate().filter(|(rank, _)| *rank >= minima.ties || minima.ties < 8);
         let mut wishes = Vec::new();
-        for (rank, Sample { theta, cost }) in drawn {
+        for (rank, Sample { theta, cost }) in drawn.take(self.projection.most_dips()) {
             let Some(at) = self.projection.locate(&spot(study, theta, *cost)) else { continue };
             if rank < minima.ties {
                 self.marker(Marker::Minimum, at, palette.star, 0);
@@ -300,10 +304,21 @@ impl Annotator<'_, '_> {
         self.marker(Marker::Minimum, at, palette.star, after_marks);
         if mark.is_some() {
             let mut dot = Layer::default();
-            dot.dot(at, 2.3, palette.accent(0, 1.0).color);
+            // Beside a fit panel, red belongs to another θ.
+            dot.dot(
+                at,
+                2.3,
+                if self.canvas.look.shows(Panel::Fit) { Color::BLACK } else { palette.accent(0, 1.0).color },
+            );
             self.canvas.reveal(after_marks, dot);
         }
-        let compact = format!("J({}) = {cost}", captions::coordinates(study, &step.point).join(", "));
+        let point = captions::coordinates(study, &step.point).join(", ");
+        // The contours leave the penalty out, and this cost does not.
+        let compact = if height == minimum.cost {
+            format!("J({point}) = {cost}")
+        } else {
+            format!("({point})\npenalised J = {cost}")
+        };
         let heading = name + study.minimum_caveat();
         let wordings = vec![
             if step.point.len() == 1 {
@@ -316,6 +331,7 @@ impl Annotator<'_, '_> {
                 heading.replace(" (", "\n(").replace(" with ", "\nwith "),
                 place.replace(", ", "\n")
             ),
+            format!("{}\n{compact}", if study.slice.is_convex() { "minimum" } else { "lowest" }),
             compact,
         ];
         Some(Wish {

@@ -7,7 +7,7 @@ use kurbo::Size;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 
 use super::canvas::TICK_TEXT;
-use crate::number::{RoundStep, decimal, exact, magnitude};
+use crate::number::{RoundStep, alike, decimal, magnitude};
 use crate::request::{Interval, Look};
 use crate::scene::Fonts;
 
@@ -103,7 +103,7 @@ impl Axis {
         let steps =
             |least: f64| std::iter::successors(Some(RoundStep::at_least(least)), |step| Some(step.coarser()));
         let labelled =
-            |values: Vec<f64>| values.into_iter().map(|value| (self.scaled(value), exact(value))).collect();
+            |values: Vec<f64>| values.iter().map(|&value| self.scaled(value)).zip(alike(&values)).collect();
         let linear = move |from: f64, to: f64, least: f64| {
             steps(least.max((to - from) / most / 1.3))
                 .take(8)

@@ -39,7 +39,7 @@ pub fn parameter_title(analysis: &Analysis, studies: &[&Study], axis: usize) -> 
         (Some(name), Scale::None) if is_anonymous(name) => symbol,
         (Some(name), _) => format!("{symbol} ({})", in_units(name, scale)),
         (None, Scale::None) => symbol,
-        (None, _) => format!("{symbol} (at the mean)"),
+        (None, _) => format!("{symbol} ({})", in_units("features", scale).replace(',', "")),
     }
 }
 
@@ -98,7 +98,7 @@ pub fn notes(analysis: &Analysis, look: &Look, studies: &[&Study]) -> Vec<String
         .filter(|(index, _)| Some(*index) != varying && *index != 2);
     let mut notes: Vec<String> = shared.filter_map(|(_, name)| name).collect();
     if studies[0].terrain.as_ref().is_some_and(|terrain| terrain.constraint.is_some()) {
-        notes.push("contours without the penalty".to_owned());
+        notes.push("unpenalised contours".to_owned());
     }
     let holds: Vec<_> = studies.iter().map(|study| held(analysis, study, look.hide_minimum)).collect();
     notes.extend(if holds.iter().all(|held| *held == holds[0]) {

@@ -14,6 +14,8 @@ const LEADER_FROM: f64 = 10.0;
 /// Compass points, in sixteenths of a turn anticlockwise from east, best first.
 const DIRECTIONS: [u8; 16] = [4, 2, 6, 0, 8, 14, 10, 12, 3, 5, 1, 7, 15, 9, 13, 11];
 const PADDING: Size = Size::new(5.0, 2.0);
+/// How far a label would rather stand from a solid line.
+const BREATHING_ROOM: f64 = 4.0;
 
 /// A rectangle that may be turned.
 #[derive(Clone, Copy, Debug)]
@@ -68,6 +70,8 @@ pub struct Placement {
     pub leader: Option<[Point; 2]>,
     /// Whether no place could be found that is clear of solid lines.
     pub crosses_line: bool,
+    /// How bad a place it is.
+    pub price: f64,
 }
 
 pub struct Placer {
@@ -99,20 +103,22 @@ impl Placer {
     pub fn price(&self, footprint: &Footprint) -> Option<f64> {
         let is_free = self.area.contains_rect(footprint.bounds)
             && !self.taken.iter().any(|taken| taken.overlaps(footprint));
-        is_free.then(|| {
-            self.lines.iter().filter(|(line, _)| footprint.crosses(line)).map(|(_, price)| price).sum()
-        })
+        is_free.then(|| self.crossings(footprint))
+    }
+
+    fn crossings(&self, footprint: &Footprint) -> f64 {
+        self.lines.iter().filter(|(line, _)| footprint.crosses(line)).map(|(_, price)| price).sum()
     }
 
     /// The best place for text of `size` beside one of `anchors`, best first, which are markers of `radius`.
     pub fn beside(&self, anchors: &[Point], radius: f64, size: Size) -> Option<Placement> {
         let size = size + PADDING;
-        let mut best: Option<(f64, Placement)> = None;
+        let mut best: Option<Placement> = None;
         for reach in REACHES {
             for (rank, &anchor) in anchors.iter().enumerate() {
                 for (order, direction) in DIRECTIONS.into_iter().enumerate() {
                     let least = reach * 0.5 + order as f64 * 0.2 + rank as f64 * 0.7;
-                    if best.is_some_and(|(price, _)| price <= least) {
+                    if best.is_some_and(|best| best.price <= least) {
                         break;
                     }
                     let heading = Vec2::from_angle(-f64::from(direction) * std::f64::consts::FRAC_PI_8);
@@ -129,14 +135,18 @@ impl Placer {
                     let is_in_way = |taken: &&Footprint| {
                         !taken.bounds.contains(anchor) && leader.is_some_and(|l| taken.crosses(&l))
                     };
-                    let price = least + crossings + 60.0 * self.taken.iter().filter(is_in_way).count() as f64;
-                    if best.is_none_or(|(lowest, _)| price < lowest) {
-                        best = Some((price, Placement { rect, leader, crosses_line: crossings >= SOLID }));
+                    let cramped = self.crossings(&rect.inset(BREATHING_ROOM).into()) >= crossings + SOLID;
+                    let price = least
+                        + crossings
+                        + 9.0 * f64::from(cramped)
+                        + SOLID / 4.0 * self.taken.iter().filter(is_in_way).count() as f64;
+                    if best.is_none_or(|best| price < best.price) {
+                        best = Some(Placement { rect, leader, crosses_line: crossings >= SOLID, price });
                     }
                 }
             }
         }
-        best.map(|(_, placement)| placement)
+        best
     }
 
     /// The best place along the top or bottom edge, for text that belongs to no point.
@@ -159,7 +169,7 @@ impl Placer {
             Some((self.price(&rect.into())?, rect))
         });
         let (price, rect) = priced.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(Placement { rect, leader: None, crosses_line: price >= SOLID })
+        Some(Placement { rect, leader: None, crosses_line: price >= SOLID, price })
     }
 
     pub fn commit(&mut self, placement: Placement) -> Placement {

@@ -24,6 +24,11 @@ pub trait Projection {
     /// The span that sets the digits in a label of this cost.
     fn cost_resolution(&self, cost: f64) -> f64;
 
+    /// How many local minima can be marked before they confuse.
+    fn most_dips(&self) -> usize {
+        60
+    }
+
     /// Where the point appears, if it is in view.
     fn locate(&self, step: &Step) -> Option<Point> {
         let shares = self.shares(step);
@@ -51,6 +56,12 @@ struct Leg {
     arrives: bool,
     /// Whether it is one update, and not many that were sampled.
     is_single: bool,
+}
+
+impl Leg {
+    fn length(&self) -> f64 {
+        self.ends[0].distance(self.ends[1])
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -93,21 +104,24 @@ impl Track {
             .collect()
     }
 
+    pub fn length(&self) -> f64 {
+        self.legs.iter().map(Leg::length).sum()
+    }
+
     pub fn end(&self) -> Option<Point> {
         self.legs.last().map(|leg| leg.ends[1])
     }
 
     /// Points evenly spaced along it, from the end backwards.
     pub fn waypoints(&self, count: usize) -> Vec<Point> {
-        let length = |leg: &Leg| leg.ends[0].distance(leg.ends[1]);
-        let spacing = (self.legs.iter().map(length).sum::<f64>() / count as f64).max(4.0);
+        let spacing = (self.length() / count as f64).max(4.0);
         let (mut points, mut next) = (Vec::new(), 0.0);
         for leg in self.legs.iter().rev() {
-            while next < length(leg) {
-                points.push(leg.ends[1].lerp(leg.ends[0], next / length(leg)));
+            while next < leg.length() {
+                points.push(leg.ends[1].lerp(leg.ends[0], next / leg.length()));
                 next += spacing;
             }
-            next -= length(leg);
+            next -= leg.length();
         }
         points.extend(self.start);
         points
@@ -121,18 +135,17 @@ impl Track {
             lines.iter().for_each(|line| layer.line(line, pen));
         }
         let legs = self.legs_by(iteration);
-        let length = |leg: &Leg| leg.ends[0].distance(leg.ends[1]);
-        let crowded = legs.iter().filter(|leg| length(leg) >= DOT_SPACING).count() > 150;
+        let crowded = legs.iter().filter(|leg| leg.length() >= DOT_SPACING).count() > 150;
         for leg in
-            legs.iter().filter(|leg| leg.arrives && leg.is_single && length(leg) >= DOT_SPACING && !crowded)
+            legs.iter().filter(|leg| leg.arrives && leg.is_single && leg.length() >= DOT_SPACING && !crowded)
         {
             layer.dot(leg.ends[1], 1.2 * self.pen.width, color);
         }
         for leg in
-            legs.iter().filter(|leg| self.arrows && leg.is_single && length(leg) >= ARROW_SPACING).take(20)
+            legs.iter().filter(|leg| self.arrows && leg.is_single && leg.length() >= ARROW_SPACING).take(20)
         {
             let [from, to] = leg.ends;
-            arrowhead(layer, from.lerp(to, 0.5 + 4.0 / length(leg)), to - from, 7.0, color);
+            arrowhead(layer, from.lerp(to, 0.5 + 4.0 / leg.length()), to - from, 7.0, color);
         }
         if let Some(start) = self.start {
             Marker::Start.draw(layer, start, color, palette);

@@ -4,7 +4,7 @@ use super::Draft;
 use super::plan::{Plan, Swept};
 use crate::cost::{Cost, Model, Solution};
 use crate::number::RoundStep;
-use crate::request::{Interval, Loss, Penalty, Request};
+use crate::request::{Interval, Loss, Penalty, Request, Scale};
 use crate::sweep::{Bowl, Linspace};
 
 /// Each draft's axes. Costs share a frame when their θ has the same units, or when they share a panel.
@@ -27,8 +27,14 @@ pub(super) fn frames(drafts: &[Draft], plan: &Plan, request: &Request) -> Vec<Ve
             .collect();
         let widest = tight.iter().map(|interval| interval.span()).fold(0.0, f64::max);
         let linspace = |(axis, tight): (&Swept, Interval)| {
-            let growth =
-                if request.look.equal || constraint { (widest / tight.span() - 1.0) / 2.0 } else { 0.0 };
+            // Standardised parameters share a unit, and equal ranges show how round that makes the bowl.
+            let is_standard =
+                drafts[own].cost.model().is_some_and(|model| model.data.scale == Scale::Standard);
+            let growth = if request.look.equal || constraint || is_standard && widest < 5.0 * tight.span() {
+                (widest / tight.span() - 1.0) / 2.0
+            } else {
+                0.0
+            };
             let interval =
                 axis.interval.unwrap_or_else(|| rounded_around(tight.padded(growth, growth).ends()));
             Linspace { interval, steps: axis.steps }

@@ -54,7 +54,7 @@ pub fn load(
             ("--points".to_owned(), examples::csv_of_points(points).into_bytes().into())
         }
         Source::File(path) => {
-            (path.display().to_string(), std::fs::read(path).map_err(Error::reading(path))?.into())
+            (path.display().to_string(), text::read_file(path).map_err(Error::reading(path))?.into())
         }
         Source::Stdin => {
             let mut bytes = Vec::new();

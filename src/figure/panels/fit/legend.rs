@@ -17,7 +17,8 @@ const SWATCH: f64 = 15.0;
 const SUMMED_ROWS: usize = 5;
 
 pub struct Entry {
-    pub sample: Sample,
+    /// `None` for a descent, whose θ changes.
+    pub theta: Option<Vec<f64>>,
     pub pen: Pen,
     /// Longest first.
     pub wordings: Vec<String>,

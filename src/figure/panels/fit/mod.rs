@@ -62,7 +62,7 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
         .map(|&index| &analysis.studies[index])
         .flat_map(|study| study.descents.iter().map(|descent| study.slice.theta(&descent.steps[0].point)));
     let thetas: Vec<Vec<f64>> =
-        entries.iter().map(|entry| entry.sample.theta.clone()).chain(starts).collect();
+        entries.iter().filter_map(|entry| entry.theta.clone()).chain(starts).collect();
     let axes = extents(&picture, &thetas, analysis.plan.roles[0] == Role::Fixed(0.0)).map(Axis::linear);
     let chart = Chart::new(
         canvas,
@@ -89,6 +89,7 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
         rows => usize::from(rows <= BARS_FOR_ONE),
     };
     for (rank, entry) in entries.iter().enumerate() {
+        let Some(theta) = &entry.theta else { continue };
         let mut layer = Layer::default();
         if rank < barred {
             let shift = 2.4 * (rank as f64 - (barred - 1) as f64 / 2.0);
@@ -96,9 +97,9 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
                 entry.pen.color.with_opacity(0.6),
                 if picture.rows.len() <= BARS_FOR_ALL { 1.4 } else { 0.7 },
             );
-            picture.draw_residuals(&mut layer, &chart, &entry.sample.theta, pen, shift);
+            picture.draw_residuals(&mut layer, &chart, theta, pen, shift);
         }
-        picture.draw_theta(&mut layer, &chart, &entry.sample.theta, entry.pen);
+        picture.draw_theta(&mut layer, &chart, theta, entry.pen);
         canvas.reveal(entry.after_marks, layer);
     }
     indices.iter().for_each(|&index| draw_descents(canvas, &picture, &chart, index));
@@ -113,7 +114,7 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
     Ok(())
 }
 
-/// The marks of the first cost, then the best fit of each.
+/// The marks of the first cost, then the best fit and the descents of each.
 fn entries(canvas: &Canvas, indices: &[usize]) -> Vec<Entry> {
     let (analysis, hidden) = (canvas.analysis, canvas.look.hide_minimum);
     let mut entries = Vec::new();
@@ -128,7 +129,7 @@ fn entries(canvas: &Canvas, indices: &[usize]) -> Vec<Entry> {
             .filter(|(number, _)| indices.len() == 1 && Some(*number) != shared);
         entries.extend(marks.take(MOST_LINES).map(|(number, sample)| Entry {
             wordings: legend::wordings(study, model, sample, ""),
-            sample: sample.clone(),
+            theta: Some(sample.theta.clone()),
             pen: canvas.mark_pen(number, 1.8),
             after_marks: number + 1,
         }));
@@ -143,8 +144,19 @@ fn entries(canvas: &Canvas, indices: &[usize]) -> Vec<Entry> {
             let mut wordings =
                 legend::wordings(study, model, &sample, &format!("{}: ", name.as_deref().unwrap_or("best")));
             wordings.extend(name);
-            entries.push(Entry { wordings, sample, pen, after_marks: shared.map_or(0, |number| number + 1) });
+            entries.push(Entry {
+                wordings,
+                theta: Some(sample.theta),
+                pen,
+                after_marks: shared.map_or(0, |number| number + 1),
+            });
         }
+        entries.extend(study.descents.iter().enumerate().map(|(number, descent)| Entry {
+            wordings: vec![format!("descent: {}", captions::path_name(study, descent))],
+            theta: None,
+            pen: canvas.path_pen(index, number, 2.0),
+            after_marks: 0,
+        }));
     }
     entries
 }

@@ -50,7 +50,8 @@ impl Camera {
 
     /// Right, up and towards the viewer, from the middle of the box.
     pub fn turn(&self, [a, b, height]: Shares) -> [f64; 3] {
-        let world = [a - 0.5, (height - 0.3) * HEIGHT, 0.5 - b];
+        // plotters' matrix starts with a half turn about its first axis.
+        let world = [a - 0.5, (0.3 - height) * HEIGHT, b - 0.5];
         [0, 1, 2].map(|row| (0..3).map(|column| self.rotation[row][column] * world[column]).sum())
     }
 

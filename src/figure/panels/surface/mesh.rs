@@ -1,5 +1,6 @@
 //! The shaded facets of a surface.
 
+use kurbo::Point;
 use nalgebra::Vector3;
 
 use super::camera::Camera;
@@ -18,7 +19,14 @@ const LANDSCAPE_FACETS: usize = 40;
 /// Right, up and towards the viewer.
 const LIGHT: [f64; 3] = [-0.35, 0.72, 0.6];
 
-pub fn draw(layer: &mut Layer, terrain: &Terrain, camera: &Camera, heights: &Axis, palette: Palette) {
+/// Returns a few of the mesh's lines, which show where on the canvas it lies.
+pub fn draw(
+    layer: &mut Layer,
+    terrain: &Terrain,
+    camera: &Camera,
+    heights: &Axis,
+    palette: Palette,
+) -> Vec<Vec<Point>> {
     let facets = if terrain.slice.is_convex() { BOWL_FACETS } else { LANDSCAPE_FACETS };
     let axes = terrain.plane().map(|interval| Linspace { interval, steps: facets + 1 });
     let grid = Grid::sweep(&terrain.slice, &axes, &Progress::default());
@@ -51,6 +59,11 @@ pub fn draw(layer: &mut Layer, terrain: &Terrain, camera: &Camera, heights: &Axi
             Some(outline),
         );
     }
+    let every_other = || (0..=facets).step_by(2);
+    let rib = |at: &dyn Fn(usize) -> Shares| {
+        every_other().map(at).filter(|corner| corner[2] <= 1.0).map(|corner| camera.project(corner)).collect()
+    };
+    (0..=facets).step_by(4).flat_map(|k| [rib(&|i| vertex(i, k)), rib(&|j| vertex(k, j))]).collect()
 }
 
 fn shaded(color: Color, corners: [[f64; 3]; 4]) -> Color {

@@ -16,7 +16,7 @@ use crate::figure::captions;
 use crate::figure::chart::check_room;
 use crate::figure::isolines::Isolines;
 use crate::figure::palette::DASHED;
-use crate::figure::placer::Placer;
+use crate::figure::placer::{FAINT, Placer};
 use crate::figure::track::{Projection, Shares};
 use crate::request::Panel;
 use crate::scene::{Layer, Pen, Words};
@@ -38,6 +38,11 @@ impl Projection for Relief {
 
     fn project(&self, shares: Shares) -> Point {
         self.camera.project(shares)
+    }
+
+    /// Markers show through the surface, so hidden dips would seem to float.
+    fn most_dips(&self) -> usize {
+        3
     }
 
     fn cost_resolution(&self, cost: f64) -> f64 {
@@ -78,7 +83,9 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
         canvas.backdrop.extend(&floor);
     }
     frame::draw(canvas, &camera, axes, [x, y, Words::Plain(captions::cost_symbol(analysis))], &mut placer);
-    mesh::draw(&mut canvas.backdrop, terrain, &camera, &relief.axes[2], palette);
+    let ribs = mesh::draw(&mut canvas.backdrop, terrain, &camera, &relief.axes[2], palette);
+    // Labels stand off the bowl where they can.
+    placer.avoid(ribs, FAINT);
     if !camera.is_above {
         canvas.backdrop.extend(&floor);
     }
