@@ -42,6 +42,8 @@ mod error;
 mod number;
 mod parallel;
 mod progress;
+#[cfg(test)]
+mod testing;
 
 pub mod request;
 

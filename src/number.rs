@@ -133,14 +133,17 @@ pub fn alike(values: &[f64]) -> Vec<String> {
     values.iter().zip(digits).map(|(&value, digits)| typeset_as(value, digits, scientific)).collect()
 }
 
-/// Typeset finely enough to be told from its neighbours on an axis that covers `span`.
-pub fn resolved(value: f64, span: f64) -> String {
+/// The significant digits that tell a value from its neighbours on an axis that covers `span`.
+pub fn resolving_digits(value: f64, span: f64) -> usize {
     let digits = magnitude(value) - magnitude(span / 500.0) + 1;
-    typeset(value, digits.clamp(if value.abs() < 1.0 { 2 } else { 3 }, 14) as usize)
+    digits.clamp(if value.abs() < 1.0 { 2 } else { 3 }, 14) as usize
 }
 
 /// In ASCII that can be pasted back into a command.
 pub fn plain(value: f64, digits: usize) -> String {
+    if value.is_nan() {
+        return "undefined".to_owned();
+    }
     let rounded = round_to_digits(value, digits) + 0.0;
     if (-5..12).contains(&magnitude(rounded)) { rounded.to_string() } else { format!("{rounded:e}") }
 }
@@ -190,7 +193,7 @@ mod tests {
         assert_eq!(exact(1e-12), "10⁻¹²");
         assert_eq!(exact(1_700_000_000.5), "1\u{202f}700\u{202f}000\u{202f}000.5");
         assert_eq!(alike(&[0.0, 5e5, 1e6]), ["0", "5×10⁵", "10⁶"]);
-        assert_eq!(resolved(3.5 / 6.0, 5.25), "0.58");
+        assert_eq!(typeset(3.5 / 6.0, resolving_digits(3.5 / 6.0, 5.25)), "0.58");
     }
 
     #[test]

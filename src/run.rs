@@ -70,28 +70,37 @@ impl Figure {
         report::figure_summary(&self.analysis, report)
     }
 
-    /// What the pictures drawn so far could not show.
-    pub fn warnings(&self) -> Vec<String> {
+    /// What the pictures drawn so far could not show, and frames of an earlier run that lie among `outputs`.
+    pub fn warnings(&self, outputs: &[Output]) -> Vec<String> {
+        let mut warnings = Vec::new();
         let missing: String = self.fonts.missing().into_iter().collect();
-        let mut warnings = Vec::from_iter(
-            (!missing.is_empty())
-                .then(|| format!("no font has '{missing}': name one that does with --font FILE")),
-        );
-        let is_out = |study: &&crate::study::Study| {
-            let view = study.terrain.as_ref().map(|terrain| terrain.view()).unwrap_or_default();
-            self.analysis
-                .plan
-                .marks
-                .iter()
-                .any(|mark| view.iter().zip(mark).any(|(range, &value)| !range.contains(value)))
-        };
-        warnings.extend(
-            self.analysis
-                .studies
-                .iter()
-                .find(is_out)
-                .map(|_| "a --mark is outside the range: widen --range to show it".to_owned()),
-        );
+        if !missing.is_empty() {
+            warnings.push(format!("no font has '{missing}': name one that does with --font FILE"));
+        }
+        let mut views = self
+            .analysis
+            .studies
+            .iter()
+            .filter_map(|study| study.terrain.as_ref())
+            .map(|terrain| terrain.view());
+        let marks = &self.analysis.plan.marks;
+        if views.any(|view| {
+            marks.iter().any(|mark| view.iter().zip(mark).any(|(range, &value)| !range.contains(value)))
+        }) {
+            warnings.push("a --mark is outside the range: widen --range to show it".to_owned());
+        }
+        for output in outputs.iter().filter(|output| output.is_series()) {
+            let frames = self.moments().map_or(1, |moments| moments.len());
+            // The frame after the last, or the first of a series that is padded differently.
+            let others = [(frames, frames), (0, 10), (0, 100), (0, 1000)]
+                .map(|(frame, count)| output.frame_path(frame, count));
+            if let Some(path) =
+                others.iter().find(|path| **path != output.frame_path(0, frames) && path.exists())
+            {
+                warnings
+                    .push(format!("{} and its like are from an earlier run: delete them", path.display()));
+            }
+        }
         warnings
     }
 
@@ -150,7 +159,7 @@ impl Figure {
     }
 
     fn moments(&self) -> Result<Vec<Moment>> {
-        let moments = moments(&self.analysis, self.request.most_frames());
+        let moments = moments(&self.analysis, self.request.frames);
         if moments.is_empty() {
             refuse!("-o with .gif or {{n}} draws frames, and nothing moves here: add --descend or --mark");
         }

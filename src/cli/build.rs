@@ -49,7 +49,7 @@ pub fn build(path: &Path, check: bool, quiet: bool) -> Result<()> {
         }
         match outcome {
             Ok(figure) => built.push((entry, figure)),
-            Err(error) => mistakes.push(format!("{}: {error}", entry.place)),
+            Err(error) => mistakes.push(format!("{}: {error}", entry.place_of(&error))),
         }
     }
     if !mistakes.is_empty() {
@@ -57,7 +57,7 @@ pub fn build(path: &Path, check: bool, quiet: bool) -> Result<()> {
     }
 
     let total: usize = built.iter().map(|(_, figure)| figure.files.len()).sum();
-    let mut lines = Vec::new();
+    let (mut lines, mut staging) = (Vec::new(), Staging::default());
     for (entry, figure) in built {
         figure
             .warnings
@@ -73,8 +73,9 @@ pub fn build(path: &Path, check: bool, quiet: bool) -> Result<()> {
             };
             lines.push(format!("{state} {}\n", file.display()));
         }
-        figure.staging.commit()?;
+        staging.absorb(figure.staging);
     }
+    staging.commit()?;
     if check && !lines.is_empty() {
         return Err(Error::Data(format!(
             "outputs are out of date; run jplot build {}\n{}",
@@ -97,5 +98,5 @@ fn draw(entry: &Entry, check: bool) -> Result<Built> {
         built.stale.push(path.to_owned());
         if check { Ok(()) } else { built.staging.add(path, bytes) }
     })?;
-    Ok(Built { warnings: figure.warnings(), ..built })
+    Ok(Built { warnings: figure.warnings(&entry.outputs), ..built })
 }

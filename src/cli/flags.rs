@@ -69,7 +69,8 @@ pub struct FigureFlags {
     pub descent: DescentFlags,
     #[command(flatten)]
     pub look: LookFlags,
-    /// A .png, .svg, .pdf, .gif or .csv; {n} numbers frames; repeatable
+    // clap turns {n} into a line break, unless a style code splits it.
+    #[arg(help = "A .png, .svg, .pdf, .gif or .csv; {\x1b[0mn} numbers frames; repeatable")]
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub output: Vec<PathBuf>,
     /// The most frames to draw [default: 60]

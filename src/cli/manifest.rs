@@ -6,18 +6,36 @@ use clap::{Arg, ArgAction, Args, FromArgMatches};
 use jplot::request::{Output, Source};
 use jplot::{Error, Request, Result};
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeString, DeTable, DeValue};
 
 use super::flags::FigureFlags;
 
 /// Keys that each say where a figure's cost comes from. A figure's own replaces the default's.
 const SOURCES: [&str; 4] = ["data", "points", "example", "function"];
 
+/// Defaults that a figure has no use for without a descent, or without data.
+const OF_DESCENT: [&str; 5] = ["start", "iterations", "optimizer", "momentum", "batch-size"];
+const OF_DATA: [&str; 7] = ["x", "y", "loss", "scale", "ridge", "lasso", "batch-size"];
+
 pub struct Entry {
     /// Where its `[[figure]]` is, for messages.
     pub place: String,
     pub request: Request,
     pub outputs: Vec<Output>,
+    settings: Vec<Setting>,
+}
+
+impl Entry {
+    /// Where the key that `error` speaks of is, or else the figure.
+    pub fn place_of(&self, error: &Error) -> &str {
+        blamed(&self.settings, error).unwrap_or(&self.place)
+    }
+}
+
+fn blamed<'a>(settings: &'a [Setting], error: &Error) -> Option<&'a str> {
+    let message = error.to_string();
+    let option = message.split([' ', ':', ',']).next()?.strip_prefix("--")?;
+    settings.iter().find(|setting| setting.key == option).map(|setting| setting.place.as_str())
 }
 
 /// A key with the command-line words that it stands for.
@@ -25,6 +43,7 @@ pub struct Entry {
 struct Setting {
     key: String,
     words: Vec<String>,
+    place: String,
 }
 
 struct Reader<'a> {
@@ -93,30 +112,45 @@ impl Reader<'_> {
             return None;
         };
         let own = self.settings(table)?;
-        let is_replaced = |default: &Setting| {
-            let same =
-                |key: &str| key == default.key || [key, &default.key].iter().all(|key| SOURCES.contains(key));
-            own.iter().any(|setting| same(&setting.key))
+        let defaults = defaults?;
+        let has = |settings: &[Setting], key: &str| settings.iter().any(|setting| setting.key == key);
+        let own_source = SOURCES.iter().any(|key| has(&own, key));
+        let descends = has(&own, "descend") || has(defaults, "descend");
+        let is_function = has(if own_source { &own } else { defaults }, "function");
+        let applies = |Setting { key, .. }: &&Setting| {
+            let is_among = |keys: &[&str]| keys.contains(&key.as_str());
+            !(has(&own, key)
+                || own_source && is_among(&SOURCES)
+                || !descends && is_among(&OF_DESCENT)
+                || is_function && is_among(&OF_DATA))
         };
-        let mut settings: Vec<&Setting> =
-            defaults?.iter().filter(|default| !is_replaced(default)).chain(&own).collect();
+        let mut settings: Vec<Setting> = defaults.iter().filter(applies).chain(&own).cloned().collect();
         // The data file follows `--`, and so must come last.
         settings.sort_by_key(|setting| setting.key == "data");
-        let entry = self.parse(settings.iter().flat_map(|setting| &setting.words)).and_then(|flags| {
-            let folder = self.path.parent().unwrap_or(Path::new(""));
-            let outputs =
-                flags.output.iter().map(|name| Output::new(folder.join(name))).collect::<Result<Vec<_>>>()?;
-            let request = flags.into_request(folder);
-            request.validate()?;
-            match (&outputs[..], &request.source) {
-                ([], _) => {
-                    Err(Error::Usage("this figure needs an output, such as output = \"curve.svg\"".into()))
-                }
-                (_, Source::Stdin) => Err(Error::Usage("data must name a file, not standard input".into())),
-                _ => Ok(Entry { place: self.place(start), request, outputs }),
+        let place = self.place(start);
+        match self.request(&settings) {
+            Ok((request, outputs)) => return Some(Entry { place, request, outputs, settings }),
+            Err(error) => {
+                self.mistakes.push(format!("{}: {error}", blamed(&settings, &error).unwrap_or(&place)))
             }
-        });
-        entry.map_err(|error| self.mistake(start, error)).ok()
+        }
+        None
+    }
+
+    fn request(&mut self, settings: &[Setting]) -> Result<(Request, Vec<Output>)> {
+        let flags = self.parse(settings.iter().flat_map(|setting| &setting.words))?;
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let outputs =
+            flags.output.iter().map(|name| Output::new(folder.join(name))).collect::<Result<Vec<_>>>()?;
+        let request = flags.into_request(folder);
+        request.validate()?;
+        match (&outputs[..], &request.source) {
+            ([], _) => {
+                Err(Error::Usage("this figure needs an output, such as output = \"curve.svg\"".into()))
+            }
+            (_, Source::Stdin) => Err(Error::Usage("data must name a file, not standard input".into())),
+            _ => Ok((request, outputs)),
+        }
     }
 
     /// `None` if any key is wrong. Each is parsed alone, so that a mistake is named by its own line.
@@ -125,14 +159,15 @@ impl Reader<'_> {
         keys.sort_by_key(|(key, _)| key.span().start);
         let checked = keys.into_iter().map(|(key, value)| {
             let setting = self
-                .setting(key.get_ref(), value.get_ref())
+                .setting(key, value.get_ref())
                 .and_then(|setting| self.parse(&setting.words).map(|_| setting));
             setting.map_err(|error| self.mistake(key.span().start, error)).ok()
         });
         checked.collect::<Vec<_>>().into_iter().collect()
     }
 
-    fn setting(&self, key: &str, value: &DeValue) -> Result<Setting> {
+    fn setting(&self, key: &Spanned<DeString>, value: &DeValue) -> Result<Setting> {
+        let (place, key) = (self.place(key.span().start), key.get_ref().as_ref());
         let name = |flag: &Arg| flag.get_long().unwrap_or(flag.get_id().as_str()).to_owned();
         let Some(flag) = self.flags.get_arguments().find(|flag| name(flag) == key.replace('_', "-")) else {
             let names = self.flags.get_arguments().map(name);
@@ -153,6 +188,7 @@ impl Reader<'_> {
         let values = match (flag.get_action(), value) {
             (ArgAction::SetTrue, DeValue::Boolean(on)) => {
                 return Ok(Setting {
+                    place,
                     key: name(flag),
                     words: Vec::from_iter(on.then(|| format!("--{}", name(flag)))),
                 });
@@ -164,12 +200,20 @@ impl Reader<'_> {
             _ => spelled(value).map(|value| vec![value]),
         };
         let values = values.ok_or_else(|| wrong("text, a number or a list of those"))?;
+        // In double quotes TOML reads the start of \theta, \beta, \frac and \rho as a control character.
+        if key != "delimiter"
+            && values
+                .iter()
+                .any(|value| value.contains(['\t', '\x08', '\x0c', '\x1b']) || value.contains("\rho"))
+        {
+            return Err(wrong("in single quotes to keep its backslashes, as in '$\\theta$'"));
+        }
         let words = flag
             .is_positional()
             .then(|| "--".to_owned())
             .into_iter()
             .chain(values.iter().map(|value| format!("{prefix}{value}")));
-        Ok(Setting { key: name(flag), words: words.collect() })
+        Ok(Setting { key: name(flag), words: words.collect(), place })
     }
 
     fn parse<'w>(&mut self, words: impl IntoIterator<Item = &'w String>) -> Result<FigureFlags> {

@@ -46,7 +46,7 @@ fn draw(flags: FigureFlags, stream: &StreamFlags) -> Result<()> {
         let bytes = piped.map(|format| figure.bytes(format)).transpose()?;
         figure.save(&outputs).map(|files| (figure, bytes, files))
     })?;
-    figure.warnings().iter().for_each(|warning| terminal::tell("warning", warning));
+    figure.warnings(&outputs).iter().for_each(|warning| terminal::tell("warning", warning));
     if let Some(bytes) = bytes {
         return terminal::print(&bytes);
     }

@@ -106,11 +106,7 @@ impl Slice {
     }
 
     pub fn sample(&self, point: &[f64]) -> Sample {
-        let cost = match (self.value(point), self.of_model()) {
-            (0.0, _) => 0.0,
-            (_, Some(slice)) if slice.model.data.rows() <= FEW_ROWS => slice.value_by_rows(point),
-            (cost, _) => cost,
-        };
+        let cost = self.of_model().map_or_else(|| self.value(point), |slice| slice.careful_value(point));
         Sample { theta: self.theta(point), cost }
     }
 

@@ -39,12 +39,14 @@ impl ModelSlice {
         let mut columns = whole.select_columns(&[moving, &[held.len()]].concat());
         let remainder = whole * DVector::from_iterator(whole.ncols(), held.iter().copied().chain([-1.0]));
         columns.set_column(moving.len(), &remainder);
+        let terms = theta.iter().chain([&1.0]).zip(whole.column_iter());
+        let largest_term = terms.map(|(value, column)| value.abs() * column.norm()).fold(0.0, f64::max);
         Self {
             model: model.clone(),
             held_penalty: held[1..].iter().map(|&slope| model.penalty.value(slope)).sum(),
             moving: moving.to_vec(),
             factor: Factor::of_matrix(&columns),
-            noise: (4.0 * f64::EPSILON * whole.column(held.len()).norm()).powi(2),
+            noise: (4.0 * f64::EPSILON * largest_term).powi(2),
             rows: OnceLock::new(),
             held,
         }
@@ -80,8 +82,22 @@ impl ModelSlice {
         if !self.model.loss.is_quadratic() {
             return self.value_by_rows(point);
         }
-        let squares = (0..=point.len()).map(|row| self.factor.residual(row, point).powi(2)).sum();
-        self.with_penalty(self.half_squares(squares), point)
+        self.with_penalty(self.half_squares(self.squares(point)), point)
+    }
+
+    fn squares(&self, point: &[f64]) -> f64 {
+        (0..=point.len()).map(|row| self.factor.residual(row, point).powi(2)).sum()
+    }
+
+    /// J for reporting: exact where hand arithmetic is, and without the rounding that an exact fit leaves.
+    pub(super) fn careful_value(&self, point: &[f64]) -> f64 {
+        if !self.model.loss.classifies() && self.squares(point) <= self.noise {
+            self.with_penalty(0.0, point)
+        } else if self.model.data.rows() <= super::FEW_ROWS {
+            self.value_by_rows(point)
+        } else {
+            self.value(point)
+        }
     }
 
     /// J summed row by row, as its definition has it.

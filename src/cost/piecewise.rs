@@ -4,6 +4,7 @@
 //! |r| = −r + 2r₊, and Huber's loss is −δr − δ²/2 + ½(r + δ)₊² − ½(r − δ)₊². Each bracket switches
 //! on at a known point, where it deposits its value, slope and curvature. Integrating the deposits
 //! gives every total. Deposits are measured from their own point, which keeps them small.
+//! The error is a few units in the last place of the line's largest total.
 
 use multiversion::multiversion;
 

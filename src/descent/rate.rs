@@ -9,7 +9,8 @@ use crate::request::{Loss, Optimizer};
 /// The largest eigenvalue of the Hessian, or for a loss that is not quadratic a bound on it.
 fn steepest_curvature(slice: &Slice) -> Option<f64> {
     let model = slice.of_model().filter(|slice| slice.model.loss != Loss::Absolute)?;
-    Some(model.shape().singular_values().max().powi(2)).filter(|&curvature| curvature > 0.0)
+    let shape = model.shape();
+    Some(shape.tr_mul(&shape).symmetric_eigenvalues().max()).filter(|&curvature| curvature > 0.0)
 }
 
 /// For squared loss, plain descent converges just below this rate and diverges just above it.

@@ -1,5 +1,6 @@
 //! Files written whole or not at all.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -20,8 +21,17 @@ impl Staging {
         Ok(())
     }
 
+    /// Takes over the files of `other`.
+    pub fn absorb(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     /// Moves every file into place, making folders as needed.
     pub fn commit(self) -> Result<()> {
+        let folders: HashSet<&Path> = self.0.iter().flat_map(|(_, path)| path.ancestors().skip(1)).collect();
+        if let Some((_, path)) = self.0.iter().find(|(_, path)| folders.contains(path.as_path())) {
+            return Err(Error::writing(path)(io::Error::other("another output needs a folder of that name")));
+        }
         for (_, path) in &self.0 {
             path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::writing(path))?;
         }
@@ -33,7 +43,10 @@ impl Staging {
 
 fn stage(path: &Path, bytes: &[u8]) -> io::Result<(TempPath, PathBuf)> {
     let path = resolved(path);
-    let existing = fs::metadata(&path).ok();
+    let existing = match fs::metadata(&path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        outcome => Some(outcome?),
+    };
     if existing.as_ref().is_some_and(|existing| !existing.is_file() || existing.permissions().readonly()) {
         return Err(io::Error::other(
             "something read-only or other than a file has that name; choose another",

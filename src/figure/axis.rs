@@ -71,11 +71,6 @@ impl Axis {
         self.extent.fraction(self.scaled(value)).clamp(-1e12, 1e12)
     }
 
-    /// The span that sets how many digits a label of `value` needs.
-    pub fn resolution(&self, value: f64) -> f64 {
-        if self.scaling == Scaling::Logarithmic { value.abs() } else { self.extent.span() }
-    }
-
     /// Chooses the finest round ticks that fit `length`, where a label of some size needs `room(size)`.
     pub fn with_ticks(self, length: f64, fonts: &Fonts, room: impl Fn(Size) -> f64) -> Self {
         let fits = |ticks: &Vec<(f64, String)>| {

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use kurbo::{Point, Rect, Shape as _};
+use kurbo::{Rect, Shape as _};
 
 use super::moments::Moment;
 use super::palette::Palette;
-use super::placer::Placement;
 use crate::request::{Look, Panel};
-use crate::scene::{Color, Fonts, Layer, Pen, Text};
+use crate::scene::{Fonts, Layer, Pen};
 use crate::study::Analysis;
 
 pub const TICK_TEXT: f64 = 11.0;
@@ -34,10 +33,10 @@ impl Canvas<'_> {
         self.cues.push(Box::new(cue));
     }
 
-    /// Shows `layer` once `marks` of the marks have been revealed.
-    pub fn reveal(&mut self, marks: usize, layer: Layer) {
+    /// Shows `layer` from a moment on.
+    pub fn reveal(&mut self, from: Moment, layer: Layer) {
         self.cue(move |moment, overlay| {
-            if moment.marks() >= marks {
+            if moment.has_reached(from) {
                 overlay.extend(&layer);
             }
         });
@@ -68,25 +67,6 @@ impl Canvas<'_> {
             .unwrap_or(0)
             .min(self.mark_colors());
         self.palette.accent(if self.palette.is_print() { 0 } else { taken.min(3) } + earlier + path, width)
-    }
-
-    /// A placed label, with its leader, and on a plate if what lies under it is busy.
-    pub fn label(&self, text: Text, placement: Placement, color: Color, on_plate: bool) -> Layer {
-        let mut layer = Layer::default();
-        if let Some(leader) = placement.leader {
-            layer.line(&leader, Pen::solid(color, 0.7));
-        }
-        if on_plate || placement.crosses_line {
-            plate(&mut layer, placement.rect, self.palette);
-        }
-        layer.text(text, placement.rect.center(), 0.0, color);
-        layer
-    }
-
-    /// Text that starts at `left` and is centred on its height.
-    pub fn text_from(layer: &mut Layer, text: Text, left: Point, color: Color) {
-        let centre = left + (text.size().width / 2.0, 0.0);
-        layer.text(text, centre, 0.0, color);
     }
 }
 

@@ -1,8 +1,8 @@
 //! The words of a figure.
 
 use crate::descent::{Descent, Method};
-use crate::number::{exact, resolved, typeset};
-use crate::request::{Choice, Look, Loss, Optimizer, Scale};
+use crate::number::{exact, resolving_digits, round_to_digits, typeset};
+use crate::request::{Choice, Look, Loss, Optimizer, Panel, Scale};
 use crate::scene::Words;
 use crate::study::{Analysis, Minimum, Role, Study};
 
@@ -18,10 +18,12 @@ pub fn cost_symbol(analysis: &Analysis) -> String {
 
 /// "size, standardised"
 pub fn in_units(name: &str, scale: Scale) -> String {
+    // A long name gives way first, so that wrapping never cuts off the scaling.
+    let short = name.char_indices().nth(32).map_or(name.to_owned(), |(end, _)| format!("{}…", &name[..end]));
     match scale {
         Scale::None => name.to_owned(),
-        Scale::Center => format!("{name}, centred"),
-        Scale::Standard => format!("{name}, standardised"),
+        Scale::Center => format!("{short}, centred"),
+        Scale::Standard => format!("{short}, standardised"),
     }
 }
 
@@ -100,6 +102,9 @@ pub fn notes(analysis: &Analysis, look: &Look, studies: &[&Study]) -> Vec<String
     if studies[0].terrain.as_ref().is_some_and(|terrain| terrain.constraint.is_some()) {
         notes.push("unpenalised contours".to_owned());
     }
+    if look.tangents && !look.equal && look.panels != [Panel::Surface] && analysis.plan.swept.len() == 2 {
+        notes.push("arrows point downhill; unequal axes skew their angle to the contours".to_owned());
+    }
     let holds: Vec<_> = studies.iter().map(|study| held(analysis, study, look.hide_minimum)).collect();
     notes.extend(if holds.iter().all(|held| *held == holds[0]) {
         holds[0].clone()
@@ -155,17 +160,42 @@ fn held(analysis: &Analysis, study: &Study, without_values: bool) -> Vec<String>
     fixed.into_iter().chain(best).collect()
 }
 
-/// A point's coordinates, each as fine as its axis.
+/// A cost with the digits that its terrain calls for, the same in every panel.
+pub fn cost_text(study: &Study, cost: f64) -> String {
+    let relief = study.terrain.as_ref().map_or(f64::INFINITY, |terrain| terrain.relief);
+    // Beside the minimum, the digits must show the difference from it.
+    let above = study
+        .minima
+        .lowest
+        .as_ref()
+        .map(|minimum| cost - minimum.cost)
+        .filter(|&above| above > 1e-5 * cost.abs());
+    typeset(
+        cost,
+        resolving_digits(
+            cost,
+            relief.min(9.0 * cost.abs()).min(above.map_or(f64::INFINITY, |above| 500.0 * above)),
+        ),
+    )
+}
+
+/// A point's coordinates, each as fine as its axis, and finer where a thin valley needs that for J to come out right.
 pub fn coordinates(study: &Study, point: &[f64]) -> Vec<String> {
     let view = study.terrain.as_ref().map(|terrain| terrain.view()).unwrap_or_default();
-    let write = |(j, &value): (usize, &f64)| match view.get(j).map(|interval| interval.span()) {
-        Some(span) if value.abs() < 1e-9 * span => "0".to_owned(),
-        Some(span) if value.abs() < 1e4 * span || study.minima.lowest.as_ref().is_some_and(|m| m.in_view) => {
-            resolved(value, span)
-        }
-        _ => typeset(value, 6),
+    let shown = |extra: usize| {
+        let spans = (0..point.len()).map(|j| view.get(j).map_or(point[j].abs(), |range| range.span()));
+        spans.zip(point).map(move |(span, &value)| match value.abs() / span {
+            0.0..1e-9 => (0.0, 1),
+            _ => (value, (resolving_digits(value, 2.0 * span) + extra).min(15)),
+        })
     };
-    point.iter().enumerate().map(write).collect()
+    let cost = study.slice.value(point);
+    let is_faithful = |extra: &usize| {
+        let rounded: Vec<f64> = shown(*extra).map(|(value, digits)| round_to_digits(value, digits)).collect();
+        (study.slice.value(&rounded) - cost).abs() <= 0.004 * cost.abs()
+    };
+    let extra = (0..7).filter(|_| cost != 0.0 && study.cost.model().is_some()).find(is_faithful).unwrap_or(0);
+    shown(extra).map(|(value, digits)| typeset(value, digits)).collect()
 }
 
 /// "θ₀ = −3.90, θ₁ = 1.19"

@@ -50,7 +50,9 @@ pub fn cells(analysis: &Analysis) -> Result<Vec<Cell>> {
 fn columns(count: usize, [width, height]: [f64; 2]) -> usize {
     let side =
         |columns: &usize| (width / *columns as f64 / 1.05).min(height / count.div_ceil(*columns) as f64);
-    (1..=count).max_by(|a, b| side(a).total_cmp(&side(b))).unwrap_or(1)
+    let best = (1..=count).max_by(|a, b| side(a).total_cmp(&side(b))).unwrap_or(1);
+    // The same rows, evenly filled.
+    count.div_ceil(count.div_ceil(best))
 }
 
 /// The canvas in units. Text is sized to suit the cells unless `--font-size` says otherwise.

@@ -53,14 +53,15 @@ pub fn heights(terrain: &Terrain, asked: Option<&Levels>, least: Option<f64>) ->
             .map(|step| bottom + (top - bottom) * (step as f64 / (count as f64 + 0.5)).powf(1.5))
             .collect();
     }
-    let rounded = (0..count).map(|index| {
+    let rounded = (0..count).scan(bottom, |previous, index| {
         let gap_below = rough[index] - index.checked_sub(1).map_or(bottom, |below| rough[below]);
-        let gap_above = rough.get(index + 1).map_or(gap_below, |above| above - rough[index]);
-        roundest(
-            rough[index] - 0.27 * gap_below,
-            rough[index],
-            rough[index] + 0.27 * gap_above.min(1.3 * gap_below),
-        )
+        let gap_above =
+            rough.get(index + 1).map_or(gap_below, |above| above - rough[index]).min(1.4 * gap_below);
+        // The first must stay low enough to close, and none may crowd the one before.
+        let low = (rough[index] - 0.42 * gap_below).max(*previous + 0.6 * gap_below);
+        let high = rough[index] + if index == 0 { 0.3 } else { 0.42 } * gap_above;
+        *previous = roundest(low, rough[index], high.max(low + 0.2 * gap_below));
+        Some(*previous)
     });
     distinct(rounded.filter(|&height| height > bottom + 1e-13 * bottom.abs()).collect())
 }

@@ -8,7 +8,6 @@ mod chart;
 mod isolines;
 mod layout;
 mod levels;
-mod marker;
 mod moments;
 mod palette;
 mod panels;
@@ -16,7 +15,6 @@ mod placer;
 mod ring_labels;
 #[cfg(test)]
 mod tests;
-mod track;
 
 use std::sync::Arc;
 

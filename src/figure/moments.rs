@@ -1,7 +1,10 @@
 //! The frames of a slide build or an animation.
 
 use crate::descent::Descent;
+use crate::request::Panel;
 use crate::study::{Analysis, Study};
+
+const USUAL_FRAMES: usize = 60;
 
 /// How much of a figure has happened.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,17 +17,27 @@ pub enum Moment {
 }
 
 impl Moment {
+    /// The moment that every other has reached.
+    pub const ALWAYS: Self = Self::Marks(0);
+
     pub fn iteration(self) -> usize {
         if let Self::Iteration(iteration) = self { iteration } else { usize::MAX }
     }
 
-    pub fn marks(self) -> usize {
-        if let Self::Marks(marks) = self { marks } else { usize::MAX }
+    /// A build of the marks shows every descent whole, and the other way round.
+    pub fn has_reached(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Iteration(now), Self::Iteration(then)) | (Self::Marks(now), Self::Marks(then)) => {
+                now >= then
+            }
+            _ => true,
+        }
     }
 }
 
-/// At most `most` moments, from the start to the end. Empty if nothing moves.
-pub fn moments(analysis: &Analysis, most: usize) -> Vec<Moment> {
+/// At most `asked` moments, from the start to the end. Empty if nothing moves.
+pub fn moments(analysis: &Analysis, asked: Option<usize>) -> Vec<Moment> {
+    let most = asked.unwrap_or(USUAL_FRAMES);
     let paths = || {
         analysis.studies.iter().flat_map(|study| study.descents.iter().map(move |descent| (study, descent)))
     };
@@ -33,10 +46,8 @@ pub fn moments(analysis: &Analysis, most: usize) -> Vec<Moment> {
         let evenly: Vec<f64> = (0..=marks).map(|count| count as f64).collect();
         return spread(&evenly, most).filter(|_| marks > 0).map(Moment::Marks).collect();
     };
-    let iterations: Vec<usize> = longest.steps.iter().map(|step| step.iteration).collect();
-    // Some frames go by the clock alone, so that a slow crawl is seen to be slow.
-    let mut progress: Vec<f64> =
-        iterations.iter().map(|&done| 0.3 * done as f64 / longest.iterations.max(1) as f64).collect();
+    let mut iterations: Vec<usize> = longest.steps.iter().map(|step| step.iteration).collect();
+    let mut progress = vec![0.0; iterations.len()];
     for (study, descent) in paths() {
         let travelled = distances(study, descent);
         let whole = travelled[travelled.len() - 1].max(f64::MIN_POSITIVE) * paths().count() as f64;
@@ -44,6 +55,16 @@ pub fn moments(analysis: &Analysis, most: usize) -> Vec<Moment> {
             *progress += travelled[descent.steps_by(iteration).len() - 1] / whole;
         }
     }
+    if asked.is_none() && iterations.len() > most && !analysis.plan.panels.contains(&Panel::History) {
+        // Once nothing can be seen to move, one last frame stands for the rest.
+        let settled = progress.partition_point(|&so_far| so_far < 0.999 * progress[progress.len() - 1]);
+        let rest = (settled + 1).min(iterations.len() - 1)..iterations.len() - 1;
+        progress.drain(rest.clone());
+        iterations.drain(rest);
+    }
+    // Some frames go by the clock alone, so that a slow crawl is seen to be slow.
+    let last = longest.iterations.max(1) as f64;
+    progress.iter_mut().zip(&iterations).for_each(|(progress, &done)| *progress += 0.15 * done as f64 / last);
     spread(&progress, most).map(|index| Moment::Iteration(iterations[index])).collect()
 }
 

@@ -68,23 +68,32 @@ impl From<Rect> for Footprint {
 pub struct Placement {
     pub rect: Rect,
     pub leader: Option<[Point; 2]>,
-    /// Whether no place could be found that is clear of solid lines.
-    pub crosses_line: bool,
+    /// The index of the anchor that it stands beside.
+    pub anchor: usize,
     /// How bad a place it is.
     pub price: f64,
 }
 
+impl Placement {
+    /// Whether no place could be found that is clear of solid lines.
+    pub fn crosses_line(&self) -> bool {
+        self.price >= SOLID
+    }
+}
+
 pub struct Placer {
     area: Rect,
-    /// Labels and markers, which nothing may overlap.
+    /// Text and leaders, which neither labels nor leaders may touch.
     taken: Vec<Footprint>,
+    /// Labels may not cover these, and leaders had better not.
+    markers: Vec<Footprint>,
     /// Lines, each with the price of crossing it.
     lines: Vec<(Vec<Point>, f64)>,
 }
 
 impl Placer {
     pub fn within(area: Rect) -> Self {
-        Self { area, taken: Vec::new(), lines: Vec::new() }
+        Self { area, taken: Vec::new(), markers: Vec::new(), lines: Vec::new() }
     }
 
     pub fn take(&mut self, footprint: impl Into<Footprint>) {
@@ -92,7 +101,7 @@ impl Placer {
     }
 
     pub fn take_around(&mut self, centre: Point, radius: f64) {
-        self.take(Rect::from_center_size(centre, (2.0 * radius, 2.0 * radius)));
+        self.markers.push(Rect::from_center_size(centre, (2.0 * radius, 2.0 * radius)).into());
     }
 
     pub fn avoid(&mut self, lines: impl IntoIterator<Item = Vec<Point>>, price: f64) {
@@ -102,7 +111,7 @@ impl Placer {
     /// What it costs to put a label here, or `None` if that is not allowed.
     pub fn price(&self, footprint: &Footprint) -> Option<f64> {
         let is_free = self.area.contains_rect(footprint.bounds)
-            && !self.taken.iter().any(|taken| taken.overlaps(footprint));
+            && !self.taken.iter().chain(&self.markers).any(|taken| taken.overlaps(footprint));
         is_free.then(|| self.crossings(footprint))
     }
 
@@ -132,16 +141,20 @@ impl Placer {
                     let Some(crossings) = self.price(&rect.into()) else { continue };
                     let leader =
                         (reach > LEADER_FROM).then(|| [anchor + (near - anchor).normalize() * radius, near]);
-                    let is_in_way = |taken: &&Footprint| {
-                        !taken.bounds.contains(anchor) && leader.is_some_and(|l| taken.crosses(&l))
-                    };
+                    let is_struck =
+                        |footprint: &&Footprint| leader.is_some_and(|line| footprint.crosses(&line));
+                    if self.taken.iter().any(|taken| is_struck(&taken)) {
+                        continue;
+                    }
+                    let struck = self
+                        .markers
+                        .iter()
+                        .filter(is_struck)
+                        .filter(|marker| !marker.bounds.contains(anchor));
                     let cramped = self.crossings(&rect.inset(BREATHING_ROOM).into()) >= crossings + SOLID;
-                    let price = least
-                        + crossings
-                        + 9.0 * f64::from(cramped)
-                        + SOLID / 4.0 * self.taken.iter().filter(is_in_way).count() as f64;
+                    let price = least + crossings + 9.0 * f64::from(cramped) + 40.0 * struck.count() as f64;
                     if best.is_none_or(|best| price < best.price) {
-                        best = Some(Placement { rect, leader, crosses_line: crossings >= SOLID, price });
+                        best = Some(Placement { rect, leader, anchor: rank, price });
                     }
                 }
             }
@@ -169,12 +182,17 @@ impl Placer {
             Some((self.price(&rect.into())?, rect))
         });
         let (price, rect) = priced.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(Placement { rect, leader: None, crosses_line: price >= SOLID, price })
+        Some(Placement { rect, leader: None, anchor: 0, price })
     }
 
-    pub fn commit(&mut self, placement: Placement) -> Placement {
+    pub fn commit(&mut self, placement: Placement) {
         self.take(placement.rect);
-        self.avoid(placement.leader.map(Vec::from), SOLID / 4.0);
-        placement
+        if let Some([from, to]) = placement.leader {
+            self.take(Footprint::turned(
+                from.midpoint(to),
+                Size::new(from.distance(to), 1.0),
+                (to - from).angle(),
+            ));
+        }
     }
 }

@@ -58,7 +58,7 @@ pub fn draw(
         }
         if let Some((_, site, footprint)) = best {
             labels.text(text, site.centre, site.angle, ink(level));
-            placer.take(footprint);
+            placer.take(Footprint::turned(site.centre, size + Size::new(10.0, 1.0), site.angle));
             gaps.push(footprint);
             focus = site.centre;
         }

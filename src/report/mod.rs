@@ -189,7 +189,7 @@ impl Errors {
                 .cost
         };
         let mse = under(Loss::Mse);
-        Self { mse, rmse: mse.sqrt(), mae: if mse == 0.0 { 0.0 } else { under(Loss::Absolute) } }
+        Self { mse, rmse: mse.sqrt(), mae: under(Loss::Absolute) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What was found, as a few lines for a terminal.
 
 use super::{CostReport, DescentReport, Report};
+use crate::descent::Method;
 use crate::number::{counted, plain};
 use crate::request::Scale;
 use crate::study::{Analysis, DataSummary, Role, Study};
@@ -34,7 +35,14 @@ pub fn figure_summary(analysis: &Analysis, report: &Report) -> String {
                 ),
             );
         }
-        found.descents.iter().for_each(|descent| lines.add("Descent", writer.descent(descent)));
+        for (descent, outcome) in study.descents.iter().zip(&found.descents) {
+            let is_cut_short =
+                matches!(&descent.method, Method::Run(recipe) if descent.iterations < recipe.iterations);
+            lines.add(
+                "Descent",
+                writer.descent(outcome) + if is_cut_short { ", beyond which J is not finite" } else { "" },
+            );
+        }
         if let Some(rate) = found.largest_stable_rate {
             lines.add("", format!("the largest stable rate for plain descent is {}", plain(rate, 5)));
         }
@@ -95,9 +103,7 @@ fn describe_data(lines: &mut Lines, data: &DataSummary) {
         data.classes.as_ref().map(|[no, yes]| format!(" (0 = {no}, 1 = {yes})")).unwrap_or_default();
     let columns = format!("x = {}; y = {}{classes}", data.features.join(", "), data.target);
     lines.add("Data", format!("{}: {}{skipped}; {columns}", data.origin, counted(data.rows, "row")));
-    if !data.passed_over.is_empty() {
-        lines.add("", format!("not numbers, so not used: {}", data.passed_over.join(", ")));
-    }
+    data.notes.iter().for_each(|note| lines.add("", note));
 }
 
 struct Writer<'a> {
@@ -121,7 +127,7 @@ impl Writer<'_> {
     fn cost(&self, lines: &mut Lines) {
         let found = self.found;
         let penalty = [("ridge", found.ridge), ("lasso", found.lasso)]
-            .map(|(name, strength)| Some(format!("{name} {}", strength?)));
+            .map(|(name, strength)| Some(format!("{name} {}", plain(strength?, 15))));
         let scale = found.scale.map(|scale| format!("scale {scale} (θ is in scaled units)"));
         let parts: Vec<String> =
             [Some(found.loss.clone()), scale].into_iter().chain(penalty).flatten().collect();

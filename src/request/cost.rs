@@ -51,7 +51,7 @@ impl Loss {
 impl fmt::Display for Loss {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match (Self::NAMES.iter().find(|(_, loss)| loss == self), self) {
-            (None, Self::Huber(delta)) => write!(formatter, "huber:{delta}"),
+            (None, Self::Huber(delta)) => write!(formatter, "huber:{}", crate::number::plain(*delta, 15)),
             (named, _) => formatter.write_str(named.map_or("", |(name, _)| name)),
         }
     }

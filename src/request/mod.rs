@@ -47,7 +47,7 @@ impl Request {
         self.sweep.validate()?;
         self.descent.validate()?;
         self.look.validate()?;
-        value::within("--frames", self.most_frames(), 2..=limits::FRAMES)?;
+        self.frames.map_or(Ok(()), |frames| value::within("--frames", frames, 2..=limits::FRAMES))?;
         if self.look.shows(Panel::History) && !self.descent.has_paths() {
             refuse!("--show history draws a descent: add --descend RATE, or --descend auto");
         }
@@ -69,9 +69,5 @@ impl Request {
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         let data = if let Source::File(path) = &self.source { Some(path) } else { None };
         data.into_iter().chain(&self.descent.recorded).chain(&self.look.font).map(|path| path.as_path())
-    }
-
-    pub(crate) fn most_frames(&self) -> usize {
-        self.frames.unwrap_or(60)
     }
 }

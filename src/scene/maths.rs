@@ -143,8 +143,9 @@ impl Fonts {
             }
             BoxContent::GlyphRun { glyphs } => glyphs.iter_mut().fold(0.0, |growth, glyph| {
                 glyph.x += growth;
-                let old =
-                    ratex_font::get_char_metrics(glyph.font_id, glyph.char_code).map(|metrics| metrics.width);
+                let old = ratex_font::get_char_metrics(glyph.font_id, glyph.char_code).map(|metrics| {
+                    metrics.width + if glyph.font_id == FontId::MathItalic { metrics.italic } else { 0.0 }
+                });
                 growth + advance(glyph.font_id, glyph.char_code).zip(old).map_or(0.0, |(new, old)| new - old)
             }),
             BoxContent::HBox(children) => children.iter_mut().map(|child| self.refit(child)).sum(),

@@ -44,6 +44,12 @@ pub struct Pen {
     pub dash: Dash,
 }
 
+impl From<Color> for Pen {
+    fn from(color: Color) -> Self {
+        Self::solid(color, 1.0)
+    }
+}
+
 impl Pen {
     pub const fn solid(color: Color, width: f64) -> Self {
         Self { color, width, dash: &[] }
@@ -139,6 +145,12 @@ impl Layer {
         if !text.glyphs.is_empty() {
             self.0.push(Shape::Text { text, transform, color });
         }
+    }
+
+    /// Level text that starts at `left` and is centred on its height.
+    pub fn text_from(&mut self, text: Text, left: Point, color: Color) {
+        let centre = left + (text.size().width / 2.0, 0.0);
+        self.text(text, centre, 0.0, color);
     }
 
     pub fn extend(&mut self, other: &Self) {

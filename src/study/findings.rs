@@ -77,7 +77,8 @@ impl Study {
     /// What must be added to the minimum's name.
     pub fn minimum_caveat(&self) -> &'static str {
         match &self.minima.lowest {
-            Some(_) if self.minima.on_edge && self.minima.ties < 8 => " (on the edge)",
+            Some(minimum) if self.minima.on_edge && !minimum.unique => " (on the edge, not unique)",
+            Some(_) if self.minima.on_edge => " (on the edge)",
             Some(minimum) if !minimum.unique => " (not unique)",
             _ => "",
         }
@@ -85,7 +86,7 @@ impl Study {
 
     pub fn why_no_minimum(&self) -> &'static str {
         match self.cost.model().map(|model| model.loss) {
-            Some(Loss::Logistic) => "no minimum: the classes are separable, so J falls for ever",
+            Some(Loss::Logistic) => "no minimum: the classes are separable",
             Some(_) => "no minimum found: J keeps falling as the sigmoid sharpens",
             None => "no minimum: J falls without limit",
         }

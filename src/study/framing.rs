@@ -90,7 +90,11 @@ fn around_valley(model: &Model, draft: &Draft, plan: &Plan) -> Vec<Vec<f64>> {
     flat[1..].iter_mut().for_each(|slope| *slope = slope.or(Some(0.0)));
     let flat = flat_cost(&convex, &flat);
     let rise = match (flat - bowl.floor()).max(bowl.floor()) {
-        _ if convex.loss == Loss::Logistic => 0.8 * (flat - bowl.floor()).max(0.15 * flat),
+        // Far enough for the sigmoid to saturate, which is where its squared error levels off.
+        _ if model.loss == Loss::SigmoidSquared && centre.len() == 1 => 2.0,
+        _ if model.loss == Loss::SigmoidSquared => 0.8,
+        _ if model.loss == Loss::Logistic && centre.len() == 1 => 0.8,
+        _ if model.loss == Loss::Logistic => 0.8 * (flat - bowl.floor()).max(0.15 * flat),
         0.0 => 1.0,
         height if convex.loss.is_quadratic() => height * if centre.len() == 1 { 2.25 } else { 1.5 },
         height => height * if centre.len() == 1 { 1.5 } else { 1.2 },

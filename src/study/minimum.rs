@@ -4,7 +4,7 @@ use super::Draft;
 use super::plan::Plan;
 use crate::cost::Sample;
 use crate::request::Interval;
-use crate::sweep::{Dips, Grid, flat_stretch, is_on_edge};
+use crate::sweep::{Dips, Grid, coincide, flat_stretch};
 
 /// The lowest point of a cost.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -88,30 +88,33 @@ impl Minima {
             return Self { lowest: Some(lowest), full_fit: full_fit.flatten(), flat, ..Self::default() };
         }
 
-        let Dips { mut found, bottomless, tolerance } =
+        let Dips { mut found, bottomless, mut on_edge, mut shared, tolerance } =
             grid.map(|grid| Dips::of(&draft.slice, grid)).unwrap_or_default();
         let attained = !bottomless && (solved.is_some() || draft.cost.model().is_none());
-        if let Some(point) = solved {
-            // The solver's point is the more precise, and may lie outside the view.
-            let cost = draft.slice.value(&point);
-            let is_same =
-                |other: &[f64]| (0..view.len()).all(|j| (point[j] - other[j]).abs() < 2e-3 * view[j].span());
-            found.retain(|(other, _)| !is_same(other));
+        // The solver's point is the more precise, and may lie outside the view.
+        let solved = solved.map(|point| (draft.slice.value(&point), point));
+        let is_beaten = |(_, least): &(Vec<f64>, f64)| {
+            solved.as_ref().is_some_and(|(cost, _)| *cost <= least + tolerance)
+        };
+        if !attained || found.first().is_some_and(is_beaten) {
+            found.drain(..usize::from(on_edge));
+            (on_edge, shared) = (false, false);
+        }
+        if let Some((cost, point)) = solved {
+            found.retain(|(other, _)| !coincide(&view, &point, other));
             found.insert(found.partition_point(|(_, other)| *other < cost - tolerance), (point, cost));
         }
         let first = (attained && !found.is_empty()).then(|| found.remove(0));
-        let is_tie = |cost: f64| first.as_ref().is_some_and(|(_, least)| cost <= least + tolerance);
-        found.retain(|(point, cost)| is_tie(*cost) || !is_on_edge(&view, point));
-        let ties = found.iter().filter(|(_, cost)| is_tie(*cost)).count();
-        let lowest = first
-            .as_ref()
-            .map(|(point, _)| minimum(point, MinimumKind::LowestFound, ties == 0 && draft.anchor.unique));
+        let ties = found
+            .iter()
+            .filter(|(_, cost)| first.as_ref().is_some_and(|(_, least)| *cost <= least + tolerance))
+            .count();
+        let unique = ties == 0 && !shared && draft.anchor.unique;
         Self {
-            on_edge: first.is_some_and(|(point, _)| is_on_edge(&view, &point))
-                && lowest.as_ref().is_some_and(|m| m.in_view),
-            lowest,
+            lowest: first.map(|(point, _)| minimum(&point, MinimumKind::LowestFound, unique)),
             local: found.iter().map(|(point, _)| draft.slice.sample(point)).collect(),
             ties,
+            on_edge,
             ..Self::default()
         }
     }

@@ -39,6 +39,8 @@ pub struct Analysis {
 pub struct Study {
     pub cost: Cost,
     pub slice: Slice,
+    /// The best fit, or where there is none a good one.
+    pub through: Vec<f64>,
     /// The parameters that do not move, with their values.
     pub held: Vec<(usize, f64)>,
     /// These two are `None` when nothing is swept.
@@ -134,6 +136,7 @@ impl Draft {
             marks: plan.marks.iter().map(|point| self.slice.sample(point)).collect(),
             grid,
             terrain,
+            through: self.anchor.theta,
             cost: self.cost,
             slice: self.slice,
             descents: self.descents,

@@ -194,8 +194,10 @@ fn marks(request: &Request, swept: &[Swept], size: usize) -> Result<Vec<Vec<f64>
         && given.is_empty()
         && request.source.is_lesson()
     {
+        // The last would give an exercise away.
+        let defaults = if request.look.hide_minimum { &[0.0, 0.5][..] } else { &[0.0, 0.5, 1.0] };
         let in_range = |value: &f64| interval.is_none_or(|interval| interval.contains(*value));
-        return Ok([0.0, 0.5, 1.0].into_iter().filter(in_range).map(|value| vec![value]).collect());
+        return Ok(defaults.iter().copied().filter(in_range).map(|value| vec![value]).collect());
     }
     if let Some(mark) = given.iter().find(|mark| size > 1 && ![0, size].contains(&mark.0.len())) {
         refuse!(

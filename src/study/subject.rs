@@ -27,7 +27,7 @@ pub struct DataSummary {
     #[serde(skip)]
     pub(crate) origin: String,
     #[serde(skip)]
-    pub(crate) passed_over: Vec<String>,
+    pub(crate) notes: Vec<String>,
 }
 
 pub struct Subject {
@@ -44,8 +44,8 @@ impl Subject {
         let Some(mut table) = table::load(&request.source, &request.table, purpose, progress)? else {
             return Self::of_function(request);
         };
-        let (origin, skipped, passed_over) =
-            (table.origin.clone(), table.skipped, std::mem::take(&mut table.passed_over));
+        let (origin, skipped, notes) =
+            (table.origin.clone(), table.skipped, std::mem::take(&mut table.notes));
         let mut data = Arc::new(Dataset::new(table, classify)?);
         let (features, target) = (data.feature_names.clone(), data.target_name.clone());
         let parameters = Parameters::Model { features: features.clone(), notation: request.look.notation };
@@ -56,7 +56,7 @@ impl Subject {
             target,
             classes: data.classes.clone(),
             origin,
-            passed_over,
+            notes,
         };
         if variants.iter().all(|variant| variant.scale == variants[0].scale) {
             data = data.scaled(variants[0].scale);

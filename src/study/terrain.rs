@@ -17,6 +17,8 @@ pub struct Terrain {
     /// Under `--constraint`, the cost without its penalty.
     pub slice: Slice,
     pub grid: Arc<Grid>,
+    /// From the lowest J in view to the highest.
+    pub relief: f64,
     /// The lowest point, where the terrain is a bowl that has one.
     pub centre: Option<Vec<f64>>,
     pub constraint: Option<Constraint>,
@@ -52,7 +54,13 @@ impl Terrain {
             false => Arc::new(Grid::sweep(&slice, &axes, progress)),
         };
         let centre = (lowest.attained && slice.is_convex()).then(|| slice.point(&lowest.theta));
-        Self { slice, grid, centre, constraint }
+        Self {
+            relief: Interval::around(grid.costs().iter().copied()).span(),
+            slice,
+            grid,
+            centre,
+            constraint,
+        }
     }
 
     pub fn view(&self) -> Vec<Interval> {

@@ -8,6 +8,7 @@ use crate::request::Interval;
 
 /// The most dips that are refined, lowest first.
 const MOST: usize = 200;
+const MOST_TIES: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Dips {
@@ -15,6 +16,10 @@ pub struct Dips {
     pub found: Vec<(Vec<f64>, f64)>,
     /// Whether J falls without limit somewhere, as at a pole.
     pub bottomless: bool,
+    /// Whether the lowest is only where the view, or the function's domain, ends.
+    pub on_edge: bool,
+    /// Whether points that are not listed are as low as the lowest.
+    pub shared: bool,
     /// Costs closer than this are equal.
     pub tolerance: f64,
 }
@@ -34,31 +39,39 @@ impl Dips {
 
         let mut dips = Self { tolerance: 1e-12 * (relief + lowest.abs()), ..Self::default() };
         for (point, cost) in refined {
-            let is_near = |(other, _): &(Vec<f64>, f64)| {
-                (0..view.len()).all(|j| (point[j] - other[j]).abs() < 2e-3 * view[j].span())
-            };
-            let is_lowest = dips.found.first().is_none_or(|(_, least)| cost <= least + dips.tolerance);
-            let rises = |distance: f64| {
-                search.around(&point, distance).map(|nearby| nearby - cost).collect::<Vec<_>>()
-            };
-            if !cost.is_finite()
-                || (cost < lowest - relief && rises(1e-7).iter().all(|&rise| rise > 0.5 * relief))
-            {
+            let rises = |distance: f64| search.around(&point, distance).map(move |nearby| nearby - cost);
+            if !cost.is_finite() || (cost < lowest - relief && rises(1e-7).all(|rise| rise > 0.5 * relief)) {
                 dips.bottomless = true;
-            } else if dips.found.iter().any(is_near) {
                 continue;
-            } else if (is_lowest && !dips.bottomless)
-                || (!is_on_edge(&view, &point) && rises(2e-3).iter().all(|&rise| rise > dips.tolerance))
-            {
-                dips.found.push((point, cost));
             }
+            let above_least = dips.found.first().map_or(0.0, |(_, least)| cost - least);
+            // Against a wall the search ends less exactly, and J may well go on falling behind it.
+            let is_walled = rises(2e-3).any(f64::is_infinite);
+            let is_lowest =
+                !dips.bottomless && above_least <= if is_walled { 1e-5 * relief } else { dips.tolerance };
+            let is_pit = !is_walled && rises(2e-3).all(|rise| rise > dips.tolerance);
+            if dips.found.iter().any(|(other, _)| coincide(&view, &point, other)) {
+                continue;
+            } else if is_pit || is_lowest && dips.found.is_empty() {
+                dips.on_edge |= is_walled;
+                dips.found.push((point, cost));
+            } else if is_lowest {
+                dips.shared = true;
+            }
+        }
+        // So many equal dips are the floor of a valley, not separate points.
+        let ties = dips.found.iter().filter(|(_, cost)| *cost <= dips.found[0].1 + dips.tolerance).count();
+        if ties > MOST_TIES {
+            dips.found.drain(1..ties);
+            dips.shared = true;
         }
         dips
     }
 }
 
-pub fn is_on_edge(view: &[Interval], point: &[f64]) -> bool {
-    view.iter().zip(point).any(|(interval, &value)| (interval.fraction(value) - 0.5).abs() > 0.5 - 1e-7)
+/// Whether two points are too close to tell apart in a view.
+pub fn coincide(view: &[Interval], a: &[f64], b: &[f64]) -> bool {
+    (0..view.len()).all(|j| (a[j] - b[j]).abs() < 2e-3 * view[j].span())
 }
 
 /// The grid points that no neighbour undercuts, lowest first.

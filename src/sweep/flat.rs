@@ -25,9 +25,7 @@ pub fn flat_stretch(slice: &Slice, view: &[Interval], least: f64, tolerance: f64
         }
         _ => Vec::new(),
     };
-    let is_apart =
-        |point: &Vec<f64>| (0..view.len()).any(|j| (point[j] - outline[0][j]).abs() > 2e-3 * view[j].span());
-    if outline.iter().any(is_apart) { outline } else { Vec::new() }
+    if outline.iter().all(|point| super::coincide(view, point, &outline[0])) { Vec::new() } else { outline }
 }
 
 fn lowest(within: Interval, convex: impl Fn(f64) -> f64) -> f64 {

@@ -6,7 +6,7 @@ mod grid;
 mod march;
 mod rings;
 
-pub use dips::{Dips, is_on_edge};
+pub use dips::{Dips, coincide};
 pub use flat::flat_stretch;
 pub use grid::{Grid, Linspace};
 pub use march::{march, undefined_region};

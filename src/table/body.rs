@@ -8,9 +8,10 @@ use super::Fault;
 use super::cell::{self, Cell};
 use super::dialect::{Dialect, Kind, tidy};
 use super::records::{Records, SPACES, line_ending_at};
+use super::select::Purpose;
 use crate::parallel;
 use crate::progress::{Progress, Stage};
-use crate::request::{DecimalMark, limits};
+use crate::request::limits;
 
 const STRETCH_BYTES: usize = 1 << 18;
 
@@ -26,6 +27,7 @@ pub struct BodyReader<'a> {
     pub dialect: &'a Dialect,
     pub names: &'a [String],
     pub used: &'a [usize],
+    pub purpose: Purpose<'a>,
 }
 
 /// What one stretch of lines came to.
@@ -39,7 +41,7 @@ struct Tally {
 enum Stop {
     /// What is wrong with the record that ends at this offset.
     Fault(usize, String),
-    /// The stretch ends inside quotes that opened in the record after this offset.
+    /// A quote opens in the record after this offset, and does not close within the stretch.
     OpenQuote(usize),
 }
 
@@ -117,41 +119,62 @@ impl BodyReader<'_> {
 
     fn read_stretch(&self, stretch: Range<usize>, part: &mut [&mut [f64]]) -> Result<Tally, Stop> {
         let text = &self.text[stretch.clone()];
-        let has_quotes = memchr::memchr(b'"', text).is_some();
+        let [has_quotes, has_hashes] = [b'"', b'#'].map(|mark| memchr::memchr(mark, text).is_some());
         let plain: Vec<_> =
             self.used.iter().map(|&index| (index, self.dialect.columns[index].decimal)).collect();
-        let mut records = Records::new(text, self.dialect.delimiter);
-        let (mut record, mut tally) = (ByteRecord::new(), Tally::default());
-        let mut start = 0;
+        let plain_width = if self.has_text_target() { usize::MAX } else { self.dialect.columns.len() };
+        let mut records = Records::new(text, self.dialect.delimiter, None);
+        let (mut record, mut tally, mut end) = (ByteRecord::new(), Tally::default(), 0);
         while records.read(&mut record) {
-            let end = records.offset();
-            if has_quotes && end == text.len() && ends_inside_quotes(&record, text) {
+            let start = std::mem::replace(&mut end, records.offset());
+            if has_quotes && has_open_quote(&record, &text[start..end]) {
                 return Err(Stop::OpenQuote(stretch.start + start));
+            } else if has_hashes && self.is_comment(&record) {
+                continue;
             }
-            start = end;
-            let row = tally.rows;
-            let all_numbers = record.len() == self.dialect.columns.len()
-                && plain.iter().zip(&mut *part).all(|(&(index, mark), column)| {
-                    match cell::read(&record[index], mark) {
-                        Cell::Number(value) if value.abs() <= limits::MAGNITUDE => {
-                            column[row] = value;
-                            true
-                        }
-                        _ => false,
-                    }
-                });
-
-            let verdict = match all_numbers && !self.has_text_target() {
-                true => Ok(Verdict::Keep),
-                false => self.read_with_care(&record, part, &mut tally),
+            let store = |(&(index, mark), column): (&(usize, _), &mut &mut [f64])| match cell::read(
+                &record[index],
+                mark,
+            ) {
+                Cell::Number(value) if value.abs() <= limits::MAGNITUDE => {
+                    column[tally.rows] = value;
+                    true
+                }
+                _ => false,
             };
-            match verdict.map_err(|message| Stop::Fault(stretch.start + end, message))? {
+            if record.len() == plain_width && plain.iter().zip(&mut *part).all(store) {
+                tally.rows += 1;
+                continue;
+            }
+            let first_line_end = || {
+                let inner_breaks = memchr::memchr_iter(b'\n', record.as_slice()).count();
+                let breaks = memchr::memrchr_iter(b'\n', &text[..end - 1]);
+                stretch.start + breaks.take(inner_breaks).last().map_or(end, |newline| newline + 1)
+            };
+            match self
+                .read_with_care(&record, part, &mut tally)
+                .map_err(|why| Stop::Fault(first_line_end(), why))?
+            {
                 Verdict::Keep => tally.rows += 1,
                 Verdict::Skip => tally.skipped += 1,
                 Verdict::Ignore => {}
             }
         }
         Ok(tally)
+    }
+
+    /// A row may start with `#` too: with a spreadsheet's #N/A, or with a label such as #1 or #ff0000.
+    fn is_comment(&self, record: &ByteRecord) -> bool {
+        let Some(rest) = record.get(0).and_then(|first| first.trim_ascii().strip_prefix(b"#")) else {
+            return false;
+        };
+        let is_error = rest == b"N/A"
+            || rest.ends_with(b"!") && !rest.iter().any(u8::is_ascii_lowercase)
+            || rest == b"NAME?";
+        let is_label = self.dialect.columns[0].kind != Kind::Numbers
+            && rest.first().is_some_and(u8::is_ascii_alphanumeric);
+        let has_number = record.iter().any(|field| cell::read(field, None).is_numeric());
+        !(record.len() == self.dialect.columns.len() && (is_error || is_label && has_number))
     }
 
     fn has_text_target(&self) -> bool {
@@ -184,7 +207,11 @@ impl BodyReader<'_> {
             let bytes = record.get(index).unwrap_or_default();
             let text = || tidy(cell::trimmed(&String::from_utf8_lossy(bytes)));
             let problem = match (cell::read(bytes, columns[index].decimal), &columns[index].kind) {
-                (Cell::Missing, _) => {
+                // "None" and "-" can name a class.
+                (Cell::Missing, kind)
+                    if !(matches!(kind, Kind::Text(_))
+                        && ["none", "-"].contains(&text().to_lowercase().as_str())) =>
+                {
                     verdict = Verdict::Skip;
                     continue;
                 }
@@ -202,13 +229,15 @@ impl BodyReader<'_> {
                     column[tally.rows] = value;
                     continue;
                 }
+                // A recorded descent may well overflow.
+                (Cell::Number(_), _) if matches!(self.purpose, Purpose::Path(_)) => return Ok(Verdict::Skip),
                 (Cell::Number(_), _) => {
                     format!("is beyond ±{:e}: correct it or leave it blank", limits::MAGNITUDE)
                 }
                 (Cell::Ambiguous, _) => {
                     "could have decimals or thousands: add --decimal point or --decimal comma".to_owned()
                 }
-                (Cell::Text, _) => why_not_a_number(bytes, columns[index].decimal),
+                (Cell::Text | Cell::Missing, _) => why_not_a_number(bytes).to_owned(),
             };
             return Err(format!("'{}' in column '{}' {problem}", text(), self.names[index]));
         }
@@ -219,28 +248,29 @@ impl BodyReader<'_> {
         let columns = &self.dialect.columns;
         let filled = || record.iter().map(<[u8]>::trim_ascii).filter(|field| !field.is_empty());
         let Some(first) = filled().next() else { return true };
-        let all_words = || filled().all(|field| cell::read(field, None) == Cell::Text);
         let headings =
             columns.iter().map(|column| column.heading.as_bytes()).filter(|heading| !heading.is_empty());
-        let is_title = || match self.dialect.delimiter {
-            SPACES => first[0].is_ascii_alphabetic() && columns[0].kind == Kind::Numbers && record.len() != columns.len(),
-            _ => false,
-        } || (all_words() && filled().count() < columns.len() && (filled().count() == 1 || record.len() < columns.len()));
-        first.starts_with(b"#") && cell::read(first, None) == Cell::Text && record[0].trim_ascii() == first
-            || filled().eq(headings)
-            || (!first[0].is_ascii_digit() && is_title())
+        let count =
+            |is_counted: fn(&u8) -> bool| record.as_slice().iter().filter(|byte| is_counted(byte)).count();
+        // A title is mostly letters, and a rule is dashes. Anything nearer to numbers may be a mistyped row.
+        let is_wordy = first.starts_with(b"--") && count(u8::is_ascii_digit) == 0
+            || !first[0].is_ascii_digit()
+                && count(u8::is_ascii_alphabetic) > count(u8::is_ascii_digit)
+                && cell::read(first, None) == Cell::Text;
+        let is_off_grid = match self.dialect.delimiter {
+            SPACES if columns[0].kind == Kind::Numbers => record.len() != columns.len(),
+            _ if filled().any(|field| cell::read(field, None) != Cell::Text) => false,
+            _ => record.len() < columns.len() || filled().count() == 1 && columns[0].kind == Kind::Numbers,
+        };
+        is_wordy && is_off_grid || filled().eq(headings)
     }
 }
 
-fn why_not_a_number(bytes: &[u8], mark: Option<DecimalMark>) -> String {
-    match (cell::read(bytes, None).is_numeric(), mark) {
-        (true, Some(DecimalMark::Point)) => {
-            "has a decimal comma among decimal points: correct it, or set --decimal"
-        }
-        (true, _) => "has a decimal point among decimal commas: correct it, or set --decimal",
-        _ => "is not a number: correct it, leave it blank, or choose other columns with -x and -y",
+fn why_not_a_number(bytes: &[u8]) -> &'static str {
+    match cell::read(bytes, None).is_numeric() {
+        true => "does not have the decimal mark of the rows above: correct it, or set --decimal",
+        false => "is not a number: correct it, leave it blank, or choose other columns with -x and -y",
     }
-    .to_owned()
 }
 
 /// The csv crate ends a record at either `\r` or `\n`.
@@ -251,10 +281,14 @@ fn most_records(text: &[u8]) -> usize {
     newlines + lone_returns + usize::from(!text.ends_with(b"\n"))
 }
 
-/// Only an open quote lets the last line break of `text` into a cell.
-fn ends_inside_quotes(record: &ByteRecord, text: &[u8]) -> bool {
-    let last = record.iter().next_back().unwrap_or_default();
-    last.contains(&b'\n') && (!text.trim_ascii_end().ends_with(b"\"") || last.trim_ascii().is_empty())
+/// Whether a cell runs over a line break without standing whole between quotes in `written`.
+fn has_open_quote(record: &ByteRecord, written: &[u8]) -> bool {
+    let is_closed = |field: &[u8]| {
+        let quoted = format!("\"{}\"", String::from_utf8_lossy(field).replace('"', "\"\""));
+        memchr::memmem::find(written, quoted.as_bytes()).is_some()
+    };
+    memchr::memchr(b'\n', record.as_slice()).is_some()
+        && !record.iter().filter(|field| field.contains(&b'\n')).all(is_closed)
 }
 
 fn index_of(labels: &mut Vec<String>, word: &str) -> usize {

@@ -20,6 +20,10 @@ impl Cell {
 const MISSING: [&str; 15] =
     ["", "na", "n/a", "n.a.", "nan", "?", "null", "none", "#n/a", "<na>", ".", "..", "-", "–", "—"];
 const CURRENCIES: &str = "$€£¥₹₩₽₺₪₫฿¢";
+const CURRENCY_WORDS: [&str; 17] = [
+    "R$", "US$", "CA$", "A$", "USD", "EUR", "GBP", "CHF", "kr.", "kr", "zł", "Kč", "Ft", "lei", "Rs.", "Rs",
+    "руб.",
+];
 
 /// Reads a cell of a column whose decimal mark is `mark`, if that is known.
 #[inline]
@@ -47,6 +51,10 @@ fn read_dressed(bytes: &[u8], mark: Option<DecimalMark>) -> Cell {
     match value {
         Some(value) => Cell::Number(if negative { -value } else { value }),
         None if MISSING.iter().any(|word| word.eq_ignore_ascii_case(trimmed(&text))) => Cell::Missing,
+        // Accountants write zero as a currency sign and a dash.
+        None if negative && digits.is_empty() && text.contains(|c| CURRENCIES.contains(c)) => {
+            Cell::Number(0.0)
+        }
         None => Cell::Text,
     }
 }
@@ -78,8 +86,8 @@ pub fn trimmed(text: &str) -> &str {
 fn undress(text: &str) -> (bool, &str) {
     let dress = |c: char| c.is_whitespace() || c == '%' || CURRENCIES.contains(c);
     let text = trimmed(text.split_once(" #").map_or(text, |(value, _)| value));
-    let text =
-        ["R$", "US$"].iter().find_map(|code| text.strip_prefix(code)).unwrap_or(text).trim_matches(dress);
+    let bare = |word: &&str| text.strip_prefix(word).or_else(|| text.strip_suffix(word));
+    let text = CURRENCY_WORDS.iter().find_map(bare).unwrap_or(text).trim_matches(dress);
     let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     match bracketed.or_else(|| text.strip_prefix(['-', '−', '–'])) {
         Some(rest) => (true, rest.trim_matches(dress)),
@@ -112,12 +120,22 @@ fn value_of(digits: &str, mark: DecimalMark) -> Option<f64> {
     for c in digits.chars().filter(|&c| !separates(c)) {
         *plain.get_mut(length)? = match c {
             '−' => b'-',
+            // Fortran's exponent.
+            'D' if digits.contains(decimal) => b'e',
             c if c == decimal => b'.',
             c => u8::try_from(c).ok()?,
         };
         length += 1;
     }
     fast_float2::parse(&plain[..length]).ok().filter(|value: &f64| !value.is_nan())
+}
+
+/// Whether text is more likely a number gone wrong, such as 6O, 12kg or =2*A2, than a word.
+pub fn is_near_number(text: &str) -> bool {
+    let (digits, letters) =
+        (text.matches(char::is_numeric).count(), text.matches(char::is_alphabetic).count());
+    text.starts_with('=') && digits > 0
+        || !text.starts_with(char::is_alphabetic) && digits >= letters.max(1) && !looks_like_date(text)
 }
 
 /// Whether text is shaped like 2021-03-04, 4/3/21 or 12:30.
@@ -144,6 +162,9 @@ mod tests {
             ("12,34,567", 1234567.0),
             ("0,250", 0.25),
             (".85", 0.85),
+            ("1 250,50 kr", 1250.5),
+            (" $-  ", 0.0),
+            ("1.5D+02", 150.0),
         ];
         for (text, value) in cases {
             assert_eq!(read(text.as_bytes(), None), Cell::Number(value), "{text}");

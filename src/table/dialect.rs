@@ -3,6 +3,7 @@
 use super::Fault;
 use super::cell::{self, Cell};
 use super::header::Outline;
+use super::records::Records;
 use super::sample::{self, Row};
 use crate::request::{DecimalMark, Delimiter, TableOptions};
 
@@ -29,6 +30,8 @@ pub struct Dialect {
     pub columns: Vec<Column>,
     /// The offset of the first row of data.
     pub body: usize,
+    /// The offset of a closing row of totals or means.
+    pub totals: Option<usize>,
 }
 
 impl Dialect {
@@ -67,14 +70,54 @@ impl Dialect {
         let of_file =
             agreed(columns.iter().filter(|column| column.kind == Kind::Numbers).filter_map(|c| c.decimal));
         for (index, column) in columns.iter_mut().enumerate() {
-            // Semicolons are how spreadsheets make room for decimal commas, so there 1.250 is in doubt.
-            let in_doubt = delimiter.0 == b';' || body().any(|row| row.text(index).contains(','));
+            // Semicolons are how spreadsheets make room for decimal commas, so there 1.250 is in doubt, as is 1.250 €.
+            let in_doubt = delimiter.0 == b';'
+                || body().any(|row| row.text(index).contains(',') || row.text(index).ends_with('€'));
             let usual = (!in_doubt).then_some(DecimalMark::Point);
             column.decimal = options.decimal.or(column.decimal).or(of_file).or(usual);
         }
         let body = rows.get(header.first_row).map_or(text.len(), |row| row.span.start);
-        Ok(Self { delimiter, columns, body })
+        for (index, column) in columns.iter_mut().enumerate().filter(|_| !header.names.is_empty()) {
+            let filled =
+                rows[header.first_row..].iter().filter(|row| row.cell(index) != Cell::Missing).count();
+            if column.heading.is_empty() && 2 * filled < rows.len() - header.first_row {
+                // Notes beside the table.
+                column.kind = Kind::Empty;
+            } else if column.kind == Kind::Empty
+                && rows.len() == sample::ROWS
+                && first_filled_is_number(&text[body..], delimiter, index)
+            {
+                column.kind = Kind::Numbers;
+            }
+        }
+        Ok(Self {
+            delimiter,
+            columns,
+            body,
+            totals: totals(&text[body..], delimiter).map(|offset| body + offset),
+        })
     }
+}
+
+/// For a column that the sample left blank.
+fn first_filled_is_number(text: &[u8], delimiter: Delimiter, column: usize) -> bool {
+    let (mut records, mut record) = (Records::new(text, delimiter, Some(b'#')), csv::ByteRecord::new());
+    let mut cells = std::iter::from_fn(|| {
+        records.read(&mut record).then(|| {
+            record.get(column).filter(|field| !field.is_empty()).map(|field| cell::read(field, None))
+        })
+    });
+    cells.find_map(|cell| cell.filter(|&cell| cell != Cell::Missing)).is_some_and(Cell::is_numeric)
+}
+
+/// Where the rows that sum a table up begin, if no ordinary row follows them.
+fn totals(text: &[u8], delimiter: Delimiter) -> Option<usize> {
+    const LABELS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
+    let start = memchr::memrchr_iter(b'\n', text).nth(8).map_or(0, |newline| newline + 1);
+    let last: Vec<Row> = sample::rows(&text[start..], delimiter).filter(Row::has_number).collect();
+    let is_total =
+        |row: &&Row| LABELS.iter().any(|label| label.eq_ignore_ascii_case(row.text(0).trim_end_matches(':')));
+    last.iter().skip(1).rev().take_while(is_total).last().map(|row| start + row.span.start)
 }
 
 /// Excel's `sep=;` first line.

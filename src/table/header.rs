@@ -1,10 +1,16 @@
 //! Where a table's data starts, and what its columns are called.
 
 use super::Fault;
-use super::cell::Cell;
+use super::cell::{self, Cell};
 use super::records::{SPACES, line_ending_at};
 use super::sample::{self, Row};
 use crate::request::Delimiter;
+
+/// Units that may stand under the names without brackets.
+const UNITS: [&str; 24] = [
+    "m", "cm", "mm", "km", "in", "ft", "m2", "m²", "g", "kg", "lb", "s", "ms", "min", "h", "years", "%", "$",
+    "€", "£", "°C", "°F", "USD", "EUR",
+];
 
 pub struct Header {
     /// Empty if the table has none.
@@ -27,7 +33,11 @@ impl Outline<'_> {
     pub fn header(&self, declared: Option<bool>) -> Result<Header, Fault> {
         let clean = self.rows.iter().position(|row| self.is_clean(row)).unwrap_or(self.rows.len() - 1);
         // A row with a typo is still a row: it must reach the reader, which will name the typo.
-        let is_flawed = |row: &&Row| self.fits(row) && self.numbers_in(row) > 0;
+        let is_flawed = |row: &&Row| {
+            self.fits(row)
+                && (self.numbers_in(row) > 0
+                    || self.numeric.iter().all(|&column| is_mistyped(row.text(column))))
+        };
         let first = clean - self.rows[..clean].iter().rev().take_while(is_flawed).count();
         let named_by = |index: usize| Header { names: self.rows[index].texts.clone(), first_row: index + 1 };
         if declared == Some(false) {
@@ -59,16 +69,22 @@ impl Outline<'_> {
     /// The nearest row above the data that names its columns, past a row of units or a rule.
     fn names_above(&self, first: usize) -> Option<Header> {
         let is_decoration = |row: &&Row| {
-            let unit = |text: &str| text.starts_with(['(', '[']) && text.ends_with([')', ']']);
+            let unit = |text: &str| {
+                UNITS.contains(&text) || text.starts_with(['(', '[']) && text.ends_with([')', ']'])
+            };
             row.texts.iter().all(|text| unit(text) || text.chars().all(|c| "-=:".contains(c)))
         };
-        (0..first).rev().filter(|&index| !is_decoration(&&self.rows[index])).find_map(|index| {
+        let header = |index: usize| {
             let decorations = self.rows[index + 1..first].iter().take_while(is_decoration).count();
             Some(Header {
                 names: self.names_in(&self.rows[index], first)?,
                 first_row: index + 1 + decorations,
             })
-        })
+        };
+        // Columns may be called "m" and "s", so a decoration serves if nothing else does.
+        let (decorated, plain): (Vec<_>, Vec<_>) =
+            (0..first).rev().partition(|&index| is_decoration(&&self.rows[index]));
+        plain.into_iter().chain(decorated).find_map(header)
     }
 
     fn names_in(&self, row: &Row, first: usize) -> Option<Vec<String>> {
@@ -78,7 +94,7 @@ impl Outline<'_> {
             || !self.numeric.iter().any(is_name)
         {
             None
-        } else if names.len() + 1 == self.width && self.has_row_names(first) {
+        } else if row.cells.len() + 1 == self.width && self.has_row_names(first) {
             Some(std::iter::once(String::new()).chain(names).collect())
         } else if self.delimiter != SPACES {
             Some(names)
@@ -94,36 +110,64 @@ impl Outline<'_> {
         }
     }
 
-    /// R writes no name for its row names, which are quoted, words, or the rows' numbers.
+    /// R writes no name for its row names, which are quoted, words, or rising row numbers.
+    /// Among commas, bare numbers more likely mean a comma inside a number.
     fn has_row_names(&self, first: usize) -> bool {
         let rows = &self.rows[first..];
-        let counts_from =
-            |start: usize| rows.iter().enumerate().all(|(i, row)| row.text(0) == (start + i).to_string());
+        let numbers: Option<Vec<u64>> = rows.iter().map(|row| row.text(0).parse().ok()).collect();
         self.text[rows[0].span.clone()].trim_ascii_start().starts_with(b"\"")
-            || !self.numeric.contains(&0)
-            || counts_from(0)
-            || counts_from(1)
+            || rows.iter().all(|row| row.cell(0) == Cell::Text)
+            || self.delimiter.0.is_ascii_whitespace()
+                && numbers.is_some_and(|numbers| numbers.is_sorted_by(|a, b| a < b))
     }
 
     /// Whether the first row is a header although it holds numbers: years, or pandas' 0, 1, 2.
     fn has_numeric_names(&self, first: usize) -> Result<bool, Fault> {
         let (row, body) = (&self.rows[first], &self.rows[first + 1..]);
-        let texts = || self.numeric.iter().map(|&column| row.text(column)).filter(|text| !text.is_empty());
-        let is_word = |text: &str| text.starts_with(char::is_alphabetic) && !text.contains(['.', ',']);
-        let is_year = |text: &str| text.parse().is_ok_and(|year: u16| (1800..2200).contains(&year));
-        let below = || body.iter().flat_map(|row| self.numeric.iter().map(|&column| row.text(column)));
-        let is_range = texts().enumerate().all(|(index, text)| text == index.to_string());
-        let has_name = self.numeric.iter().any(|&column| row.cell(column) == Cell::Text);
-        if has_name {
-            Ok(texts().all(|text| is_word(text) || text.parse::<u32>().is_ok()))
-        } else if is_range && row.text(0).is_empty() {
-            Ok(true)
-        } else if is_range && body.len() > 1 && below().all(|text| text.contains('.') || text.is_empty()) {
-            let line = line_ending_at(self.text, row.span.end);
-            Err(Fault::at(line, "could be column names or data: add --header yes or --header no"))
-        } else {
-            Ok(texts().count() > 1 && texts().all(is_year) && !body.is_empty() && !below().any(is_year))
+        let texts = self.numeric.iter().map(|&column| row.text(column)).filter(|text| !text.is_empty());
+        let (words, rest): (Vec<_>, Vec<_>) = texts.partition(|text| {
+            text.starts_with(char::is_alphabetic)
+                && !is_mistyped(text)
+                && cell::read(text.as_bytes(), None) == Cell::Text
+        });
+        let Ok(numbers) = rest.iter().map(|text| text.parse()).collect::<Result<Vec<i64>, _>>() else {
+            return Ok(false);
+        };
+        let is_year = |number: &i64| (1800..2200).contains(number);
+        let below = |column: usize| body.iter().map(move |row| row.text(column));
+        let years_below = self
+            .numeric
+            .iter()
+            .flat_map(|&column| below(column))
+            .filter(|text| text.parse().is_ok_and(|n| is_year(&n)));
+        let are_years = numbers.iter().all(is_year)
+            && numbers.array_windows().all(|[a, b]| (1..=10).contains(&(b - a).abs()))
+            && 2 * years_below.count() < body.len();
+        let is_range = numbers.iter().copied().eq(0..numbers.len() as i64);
+        // pandas writes every float with a point, and its column numbers without.
+        let floats = self
+            .numeric
+            .iter()
+            .filter(|&&column| below(column).all(|text| text.contains('.') || text.is_empty()))
+            .count();
+        let is_labelled = self.numeric[0] > 0 || row.text(0).is_empty();
+
+        let (is_certain, is_possible) = match (words.is_empty(), numbers.len()) {
+            (false, count) => (are_years || count > 1 && numbers.is_sorted(), true),
+            (true, 0 | 1) => (false, false),
+            (true, count) => (
+                is_range && row.text(0).is_empty() || are_years && is_labelled,
+                are_years || is_range && body.len() > 1 && floats >= if count > 2 { 1 } else { 2 },
+            ),
+        };
+        if is_possible && !is_certain {
+            let message = format!(
+                "'{}' could be column names or data: add --header yes or --header no, or name the columns in words",
+                row.texts.join(" ")
+            );
+            return Err(Fault::at(line_ending_at(self.text, row.span.end), super::dialect::tidy(&message)));
         }
+        Ok(is_certain)
     }
 
     /// NumPy writes its header as a comment, and a name such as "# of rooms" looks like one.
@@ -133,4 +177,13 @@ impl Outline<'_> {
         let row = sample::rows(comment.as_bytes(), self.delimiter).next()?;
         (row.filled_width() == self.width).then_some(row.texts)
     }
+}
+
+/// Digits with stray marks, or with the letters that get typed for digits.
+fn is_mistyped(text: &str) -> bool {
+    let (digits, letters) =
+        (text.matches(char::is_numeric).count(), text.matches(char::is_alphabetic).count());
+    digits > 0
+        && (letters == 0 || letters == text.matches(['l', 'I', 'O', 'o']).count())
+        && !cell::looks_like_date(text)
 }

@@ -11,6 +11,7 @@ mod select;
 #[cfg(test)]
 mod tests;
 mod text;
+mod workbook;
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -34,8 +35,8 @@ pub struct Table {
     pub skipped: usize,
     /// The words of a text target, whose column holds indices into these.
     pub labels: Vec<String>,
-    /// Columns that the defaults passed over because they are not numbers.
-    pub passed_over: Vec<String>,
+    /// What was chosen or left out without being asked for.
+    pub notes: Vec<String>,
 }
 
 /// Reads the source's table; a function has none.
@@ -78,10 +79,12 @@ fn parse(
     purpose: Purpose,
     progress: &Progress,
 ) -> Result<Table, Fault> {
-    let mut options = options.clone();
-    let mut text = if text::is_workbook(bytes) {
+    let (mut options, mut notes) = (options.clone(), Vec::new());
+    let mut text = if workbook::is_workbook(bytes) {
         options.delimiter = Some(Delimiter(b','));
-        text::sheet_as_csv(bytes, options.sheet.as_deref())?.into()
+        let sheet = workbook::sheet(bytes, &options)?;
+        notes.extend(sheet.has_siblings.then(|| format!("sheet '{}'; --sheet chooses another", sheet.name)));
+        sheet.csv.into()
     } else if options.sheet.is_some() {
         return Err(Fault::new("is not a workbook: drop --sheet"));
     } else {
@@ -91,28 +94,35 @@ fn parse(
     if !text.trim_end().contains('\n') {
         text = text.replace('\r', "\n").into();
     }
-    let text = text.as_bytes();
-    let dialect = Dialect::of(text, &options)?;
+    let dialect = Dialect::of(text.as_bytes(), &options)?;
+    let text = &text.as_bytes()[..dialect.totals.unwrap_or(text.len())];
+    notes.extend(dialect.totals.map(|_| "the closing totals are left out".to_owned()));
     let names = select::names(&dialect.columns);
     let used = select::select(&dialect.columns, &options, purpose)?;
-    let body = body::BodyReader { text, dialect: &dialect, names: &names, used: &used }.read(progress)?;
-    let used_names: Vec<String> = used.iter().map(|&index| names[index].clone()).collect();
+    let body =
+        body::BodyReader { text, dialect: &dialect, names: &names, used: &used, purpose }.read(progress)?;
+    let named = |indices: &[usize]| indices.iter().map(|&index| names[index].clone()).collect::<Vec<_>>();
     if body.columns[0].is_empty() {
-        return Err(Fault::new(format!("has no row with a value in each of {}", used_names.join(", "))));
+        return Err(Fault::new(format!("has no row with a value in each of {}", named(&used).join(", "))));
     }
-    let chose_by_default = options.x.is_empty() || options.y.is_none();
-    let is_passed_over = |index: &usize| {
-        chose_by_default
-            && !used.contains(index)
-            && matches!(dialect.columns[*index].kind, Kind::Text(_) | Kind::Dates(_))
+    let is_passed_over = |&index: &usize| {
+        let column = &dialect.columns[index];
+        (options.x.is_empty() || options.y.is_none())
+            && !used.contains(&index)
+            && column.kind != Kind::Numbers
+            && !column.heading.is_empty()
     };
+    let passed_over = named(&(0..names.len()).filter(is_passed_over).collect::<Vec<_>>());
+    notes.extend(
+        (!passed_over.is_empty()).then(|| format!("not numbers, so not used: {}", passed_over.join(", "))),
+    );
     Ok(Table {
         origin: String::new(),
-        names: used_names,
-        passed_over: (0..names.len()).filter(is_passed_over).map(|index| names[index].clone()).collect(),
+        names: named(&used),
         columns: body.columns,
         skipped: body.skipped,
         labels: body.labels,
+        notes,
     })
 }
 

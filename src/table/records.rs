@@ -6,7 +6,7 @@ use crate::request::Delimiter;
 
 pub const SPACES: Delimiter = Delimiter(b' ');
 
-/// Reads records, passing over blank lines and `#` comments.
+/// Reads records, passing over blank lines, and those that start with the `comment` mark.
 pub struct Records<'a> {
     reader: csv::Reader<&'a [u8]>,
     aligned: bool,
@@ -14,12 +14,12 @@ pub struct Records<'a> {
 }
 
 impl<'a> Records<'a> {
-    pub fn new(text: &'a [u8], delimiter: Delimiter) -> Self {
+    pub fn new(text: &'a [u8], delimiter: Delimiter, comment: Option<u8>) -> Self {
         let reader = csv::ReaderBuilder::new()
             .delimiter(delimiter.0)
             .has_headers(false)
             .flexible(true)
-            .comment(Some(b'#'))
+            .comment(comment)
             .from_reader(text);
         Self { reader, aligned: delimiter == SPACES, padded: ByteRecord::new() }
     }

@@ -7,7 +7,7 @@ use super::records::{Records, SPACES};
 use crate::request::Delimiter;
 
 /// Rows that decide the columns' kinds and decimal marks.
-const ROWS: usize = 1000;
+pub const ROWS: usize = 1000;
 /// Rows with a number in them that decide the delimiter.
 const DELIMITER_ROWS: usize = 50;
 
@@ -39,7 +39,7 @@ impl Row {
 
 /// The rows of `text` that are not blank.
 pub fn rows(text: &[u8], delimiter: Delimiter) -> impl Iterator<Item = Row> {
-    let mut records = Records::new(text, delimiter);
+    let mut records = Records::new(text, delimiter, Some(b'#'));
     let mut record = csv::ByteRecord::new();
     let all = std::iter::from_fn(move || {
         let start = records.offset();

@@ -1,5 +1,6 @@
 //! Which columns are the features, and which the target.
 
+use super::cell::is_near_number;
 use super::dialect::{Column, Kind};
 use super::{Fault, position};
 use crate::request::{TableOptions, limits};
@@ -31,7 +32,7 @@ pub fn names(columns: &[Column]) -> Vec<String> {
 /// The indices of the columns to read, target last.
 pub fn select(columns: &[Column], options: &TableOptions, purpose: Purpose) -> Result<Vec<usize>, Fault> {
     let table = Columns { columns, names: names(columns) };
-    let numeric: Vec<usize> = (usize::from(table.starts_with_index())..columns.len())
+    let numeric: Vec<usize> = (table.index_columns()..columns.len())
         .filter(|&index| columns[index].kind == Kind::Numbers)
         .collect();
     if let Purpose::Path(parameters) = purpose {
@@ -52,7 +53,7 @@ pub fn select(columns: &[Column], options: &TableOptions, purpose: Purpose) -> R
         None if classifies && let Some(Column { kind: Kind::Text(_), .. }) = columns.last() => {
             columns.len() - 1
         }
-        None => *numeric.iter().rfind(|index| !features.contains(index)).ok_or_else(|| table.too_few())?,
+        None => table.default_target(numeric.iter().copied().filter(|index| !features.contains(index)))?,
     };
     if features.is_empty() {
         features = numeric.into_iter().filter(|&index| index != target).collect();
@@ -77,17 +78,37 @@ struct Columns<'a> {
 }
 
 impl Columns<'_> {
-    fn starts_with_index(&self) -> bool {
-        let heading = self.columns[0].heading.to_lowercase().replace([' ', '_', '.', ':'], "");
-        match heading.as_str() {
-            "" => self.columns.iter().any(|column| !column.heading.is_empty()),
-            "rownames" | "rowname" | "rowid" | "unnamed0" => true,
+    /// The number of row indices at the left; pandas adds one each time a table is saved.
+    fn index_columns(&self) -> usize {
+        let numeric = self.columns.iter().filter(|column| column.kind == Kind::Numbers).count();
+        let is_index = |(position, column): &(usize, &Column)| match column
+            .heading
+            .to_lowercase()
+            .replace([' ', '_', '.'], "")
+            .as_str()
+        {
+            "" => *position == 0 && self.columns.iter().any(|column| !column.heading.is_empty()),
+            "rownames" | "rowname" | "rowid" => true,
             // These can be the only x there is.
-            "index" | "id" | "row" | "#" => {
-                self.columns.iter().filter(|c| c.kind == Kind::Numbers).count() > 2
+            "index" | "id" | "row" | "#" => *position == 0 && numeric > 2,
+            heading => heading.starts_with("unnamed:0"),
+        };
+        self.columns.iter().enumerate().take_while(is_index).count()
+    }
+
+    /// The last numeric column, unless one after it was meant to be numbers.
+    fn default_target(&self, mut candidates: impl DoubleEndedIterator<Item = usize>) -> Result<usize, Fault> {
+        let target = candidates.next_back().ok_or_else(|| self.too_few())?;
+        for (column, name) in self.columns.iter().zip(&self.names).skip(target) {
+            if let Kind::Text(example) = &column.kind
+                && is_near_number(example)
+            {
+                return Err(Fault::new(format!(
+                    "column '{name}' holds text such as '{example}', not numbers: correct it, or name the target with -y"
+                )));
             }
-            _ => false,
         }
+        Ok(target)
     }
 
     fn listing(&self) -> String {
@@ -146,7 +167,11 @@ impl Columns<'_> {
         let by_name = |aliases: &Vec<String>| aliases.iter().find_map(|alias| position(&self.names, alias));
         match parameters.iter().map(by_name).collect() {
             Some(named) => Ok(named),
-            None if numeric.len() == parameters.len() => Ok(numeric),
+            None if numeric.len() == parameters.len()
+                && parameters.iter().all(|aliases| by_name(aliases).is_none()) =>
+            {
+                Ok(numeric)
+            }
             None => {
                 let wanted: Vec<_> = parameters.iter().map(|aliases| aliases[0].as_str()).collect();
                 Err(Fault::new(format!(

@@ -5,6 +5,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use super::rank::Pivoted;
 use super::standard::Standard;
 use crate::cost::loss::sign;
 use crate::cost::model::ModelSlice;
@@ -16,7 +17,7 @@ pub fn of_squares(slice: &ModelSlice, standard: &Standard) -> (DVector<f64>, boo
     let (a, b) = standard.squares(slice);
     let (hessian, linear) = (a.tr_mul(&a), a.tr_mul(&b));
     let phi = minimise(&hessian, &linear, &standard.lasso, DVector::zeros(b.len()));
-    let unique = flat_direction(&hessian, &(&hessian * &phi + linear), &standard.lasso).is_none();
+    let unique = curves_everywhere(&hessian, &(&hessian * &phi + linear), &standard.lasso);
     (phi, unique)
 }
 
@@ -60,22 +61,13 @@ fn settle(
     first.map(|(j, _)| phi[j] = 0.0).is_none()
 }
 
-/// A direction without curvature among the coordinates that the penalty does not pin at zero.
-pub fn flat_direction(
-    hessian: &DMatrix<f64>,
-    gradient: &DVector<f64>,
-    prices: &DVector<f64>,
-) -> Option<DVector<f64>> {
+/// Whether there is curvature in every direction that the penalty does not pin at zero.
+pub fn curves_everywhere(hessian: &DMatrix<f64>, gradient: &DVector<f64>, prices: &DVector<f64>) -> bool {
     let loose: Vec<usize> =
         (0..prices.len()).filter(|&j| gradient[j].abs() >= prices[j] * (1.0 - 1e-7)).collect();
-    let scale =
-        |i: usize| Some(hessian[(loose[i], loose[i])].sqrt()).filter(|&size| size > 0.0).unwrap_or(1.0);
+    let scale = |i: usize| hessian[(loose[i], loose[i])].abs().sqrt().max(1e-150);
     let block = DMatrix::from_fn(loose.len(), loose.len(), |i, j| {
         hessian[(loose[i], loose[j])] / (scale(i) * scale(j))
     });
-    let eigen = (!loose.is_empty()).then(|| block.symmetric_eigen())?;
-    let (flattest, curvature) = eigen.eigenvalues.argmin();
-    let mut direction = DVector::zeros(prices.len());
-    (0..loose.len()).for_each(|i| direction[loose[i]] = eigen.eigenvectors[(i, flattest)] / scale(i));
-    (curvature < 1e-11).then(|| direction.normalize())
+    loose.is_empty() || Pivoted::of(block, 1e-11).null_directions().is_empty()
 }

@@ -1,7 +1,8 @@
-//! Squared loss, with or without ridge: back-substitution, or an SVD where the rank falls short.
+//! Squared loss, with or without ridge: back-substitution, with pivoting where the rank falls short.
 
 use nalgebra::{DMatrix, DVector};
 
+use super::rank::Pivoted;
 use super::standard::Standard;
 use crate::cost::factor::Factor;
 use crate::cost::model::ModelSlice;
@@ -32,17 +33,17 @@ impl LeastSquares {
         {
             return Self { point: standard.unscaled(&phi), unique: true };
         }
-        let svd = triangle.svd(true, true);
-        let phi = svd.solve(&target, negligible).unwrap_or_else(|_| DVector::zeros(size));
-        let mut point = DVector::from(standard.unscaled(&phi));
-        let directions = svd.v_t.iter().flat_map(|v_t| v_t.row_iter()).zip(&svd.singular_values);
-        let free: Vec<DVector<f64>> = directions
-            .filter(|(_, size)| **size <= negligible)
-            .map(|(direction, _)| standard.unscaled(&direction.transpose()).into())
-            .collect();
-        if !free.is_empty() {
-            let basis = DMatrix::from_columns(&free).qr().q();
-            point -= &basis * basis.tr_mul(&point);
+        let pivoted = Pivoted::of(triangle.into(), negligible);
+        let free: Vec<DVector<f64>> =
+            pivoted.null_directions().iter().map(|direction| standard.unscaled(direction).into()).collect();
+        let basis =
+            if free.is_empty() { DMatrix::zeros(size, 0) } else { DMatrix::from_columns(&free).qr().q() };
+        // Shortening θ cancels large terms, and a second pass wins back the digits that costs.
+        let mut point = DVector::zeros(size);
+        for _ in 0..2 {
+            let left = &target - triangle * standard.scaled(point.as_slice());
+            let step = DVector::from(standard.unscaled(&pivoted.solve(left)));
+            point += &step - &basis * basis.tr_mul(&step);
         }
         Self { point: point.data.into(), unique: free.is_empty() }
     }

@@ -3,6 +3,7 @@
 mod lasso;
 mod least_squares;
 mod newton;
+mod rank;
 mod simplex;
 mod standard;
 
@@ -19,6 +20,7 @@ use crate::request::Loss;
 const SATURATED: f64 = 14.0;
 /// Absolute error under ridge is solved as Huber's loss with δ this share of a typical residual.
 const SHARPEST: f64 = 1e-10;
+const TILT: f64 = 1e-6;
 
 #[derive(Clone, Debug)]
 pub struct Solution {
@@ -46,7 +48,7 @@ impl Model {
 /// Here `theta` holds the moving parameters only.
 fn solve_slice(slice: &ModelSlice) -> Solution {
     let Model { loss, penalty, .. } = slice.model;
-    let standard = Standard::of(slice);
+    let mut standard = Standard::of(slice);
     let squares = LeastSquares::solve(slice, &standard);
     if loss.is_quadratic() && penalty.lasso() == 0.0 {
         return Solution { theta: squares.point, attained: true, unique: squares.unique };
@@ -55,8 +57,10 @@ fn solve_slice(slice: &ModelSlice) -> Solution {
         let (phi, unique) = lasso::of_squares(slice, &standard);
         (phi, true, unique)
     } else if loss.classifies() {
+        standard.centre_on_medians(slice);
         classify(slice, &standard)
     } else {
+        standard.centre_on_medians(slice);
         let (phi, unique) = resist_outliers(slice, &standard, standard.scaled(&squares.point));
         (phi, true, unique)
     };
@@ -75,34 +79,41 @@ fn resist_outliers(slice: &ModelSlice, standard: &Standard, mut phi: DVector<f64
     let typical = residual.max(1e-6 * phi.amax()).max(1e-100);
     let goal = if let Loss::Huber(delta) = slice.model.loss { delta } else { typical * SHARPEST };
     // Newton's method needs rows inside the quadratic zone, so the zone narrows by stages.
-    let mut delta = typical;
+    let (mut delta, mut problem) = (typical, Smooth::new(&rows, Loss::Huber(typical), standard));
     loop {
         delta = goal.max(delta / 8.0);
-        let price = if absolute { delta } else { 1.0 };
-        let problem = Smooth {
-            rows: &rows,
-            loss: Loss::Huber(delta),
-            ridge: &standard.ridge * price,
-            lasso: standard.lasso.clone(),
-        };
+        (problem.loss, problem.ridge) =
+            (Loss::Huber(delta), &standard.ridge * if absolute { delta } else { 1.0 });
         phi = problem.minimise(phi);
         if delta == goal {
-            let unique = problem.is_unique(&phi, typical);
-            return (phi, unique);
+            break;
         }
     }
+    let unique = problem.curves_everywhere(&phi) || {
+        // Ridge settles the slopes, so only θ₀ can then be in doubt.
+        let tilt = tilt(phi.len())
+            .zip_map(&standard.ridge, |tilt, ridge| if ridge > 0.0 { 0.0 } else { tilt * goal / 10.0 });
+        let [one, other] = [1.0, -1.0].map(|side| {
+            problem.tilt = &tilt * side;
+            problem.minimise(phi.clone())
+        });
+        (one - other).amax() <= 1e-4 * typical.max(goal)
+    };
+    (phi, unique)
+}
+
+/// A slope too slight to move a unique minimum. Tilted either way by it, a flat bottom drains to
+/// two different corners.
+fn tilt(size: usize) -> DVector<f64> {
+    let mut random = fastrand::Rng::with_seed(1);
+    DVector::from_fn(size, |_, _| TILT * (0.5 + random.f64()))
 }
 
 /// The fit, whether a minimum is attained, and whether it is unique.
 fn classify(slice: &ModelSlice, standard: &Standard) -> (DVector<f64>, bool, bool) {
     let rows = standard.rows(slice);
     let zeros = || DVector::zeros(slice.moving.len());
-    let mut problem = Smooth {
-        rows: &rows,
-        loss: Loss::Logistic,
-        ridge: standard.ridge.clone(),
-        lasso: standard.lasso.clone(),
-    };
+    let mut problem = Smooth::new(&rows, Loss::Logistic, standard);
     let mut phi = problem.minimise(zeros());
     let penalised = slice.model.penalty.value(1.0) > 0.0;
     let saturates = rows.all(phi.as_slice()).iter().any(|z| z.abs() > SATURATED);
@@ -113,18 +124,15 @@ fn classify(slice: &ModelSlice, standard: &Standard) -> (DVector<f64>, bool, boo
     let mut attained = true;
     if slice.model.loss == Loss::SigmoidSquared {
         problem.loss = Loss::SigmoidSquared;
-        let lowest = [0.0, 1.0, 4.0].map(|stretch| problem.minimise(&phi * stretch));
-        let [lowest, ..] = {
-            let mut sorted = lowest;
-            sorted.sort_by(|a, b| problem.value(a).total_cmp(&problem.value(b)));
-            sorted
-        };
+        let mut found = [0.0, 1.0, 4.0].map(|stretch| problem.minimise(&phi * stretch));
+        found.sort_by(|a, b| problem.value(a).total_cmp(&problem.value(b)));
+        let [lowest, ..] = found;
         // This loss gives up on wrong rows, so it can keep falling as the sigmoid sharpens to a step.
         attained =
             problem.value(&(&lowest * 2.0)) > problem.value(&lowest) * (1.0 + 1e-9) || lowest.amax() < 1.0;
         phi = if attained { lowest } else { phi };
     }
-    let unique = attained && problem.is_unique(&phi, 1.0);
+    let unique = attained && (slice.model.penalty.lasso() == 0.0 || problem.curves_everywhere(&phi));
     (phi, attained, unique)
 }
 

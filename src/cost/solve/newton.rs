@@ -2,25 +2,33 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use super::standard::Standard;
 use super::{golden_section, lasso};
 use crate::cost::rows::Rows;
 use crate::request::Loss;
 
 const ITERATIONS: usize = 300;
 
-/// Σ loss + Σ ridgeⱼφⱼ²/2 + Σ lassoⱼ|φⱼ|, in standard coordinates.
+/// Σ loss + Σ ridgeⱼφⱼ²/2 + Σ lassoⱼ|φⱼ| + Σ tiltⱼφⱼ, in standard coordinates.
 pub struct Smooth<'a> {
     pub rows: &'a Rows,
     pub loss: Loss,
     pub ridge: DVector<f64>,
     pub lasso: DVector<f64>,
+    pub tilt: DVector<f64>,
 }
 
-impl Smooth<'_> {
+impl<'a> Smooth<'a> {
+    pub fn new(rows: &'a Rows, loss: Loss, standard: &Standard) -> Self {
+        let (ridge, lasso) = (standard.ridge.clone(), standard.lasso.clone());
+        Self { rows, loss, tilt: DVector::zeros(ridge.len()), ridge, lasso }
+    }
+
     pub fn value(&self, phi: &DVector<f64>) -> f64 {
         self.rows.total(self.loss, phi.as_slice())
             + self.ridge.dot(&phi.component_mul(phi)) / 2.0
             + self.lasso.dot(&phi.abs())
+            + self.tilt.dot(phi)
     }
 
     /// The gradient and Hessian of all but the lasso.
@@ -28,7 +36,7 @@ impl Smooth<'_> {
         let mut gradient = DVector::zeros(phi.len());
         self.rows.gradient(self.loss, phi.as_slice(), gradient.as_mut_slice());
         let hessian = self.rows.hessian(self.loss, phi.as_slice()) + DMatrix::from_diagonal(&self.ridge);
-        (gradient + self.ridge.component_mul(phi), hessian)
+        (gradient + self.ridge.component_mul(phi) + &self.tilt, hessian)
     }
 
     /// Stops once a step can gain nothing that a float could show. That last step is still taken,
@@ -38,11 +46,16 @@ impl Smooth<'_> {
         for _ in 0..ITERATIONS {
             let Some(goal) = self.newton_goal(&phi) else { break };
             let at_goal = self.value(&goal);
-            if (at_goal - value).abs() <= 1e-14 * value {
+            // A step can land level with its start by leaping the valley, which only its middle shows.
+            let at_middle = self.value(&((&phi + &goal) / 2.0));
+            if [at_goal, at_middle].iter().all(|other| (other - value).abs() <= 1e-14 * value.abs()) {
                 return goal;
             }
-            let (next, lower) =
-                if at_goal < value { (goal, at_goal) } else { self.search(&phi, &(goal - &phi), value) };
+            let (next, lower) = if at_goal <= at_middle.min(value) {
+                (goal, at_goal)
+            } else {
+                self.search(&phi, &(goal - &phi), value)
+            };
             if lower >= value {
                 break;
             }
@@ -79,11 +92,8 @@ impl Smooth<'_> {
         (phi + step * share, along(share))
     }
 
-    /// Probes the directions that lack curvature; `size` is that of a typical residual.
-    pub fn is_unique(&self, phi: &DVector<f64>, size: f64) -> bool {
+    pub fn curves_everywhere(&self, phi: &DVector<f64>) -> bool {
         let (gradient, hessian) = self.derivatives(phi);
-        let Some(direction) = lasso::flat_direction(&hessian, &gradient, &self.lasso) else { return true };
-        let level = self.value(phi) * (1.0 + 1e-13);
-        [-1e-4, 1e-4].iter().all(|reach| self.value(&(phi + &direction * (reach * size))) > level)
+        lasso::curves_everywhere(&hessian, &gradient, &self.lasso)
     }
 }

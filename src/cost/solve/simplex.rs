@@ -8,12 +8,10 @@ use std::sync::Arc;
 
 use nalgebra::{DMatrix, DVector};
 
+use super::{TILT, tilt};
 use crate::cost::loss::sign;
 use crate::cost::rows::Rows;
 use crate::cost::vector::{add_scaled, dot, sum_by};
-
-/// A tilt this small only chooses among equally good vertices.
-const TILT: f64 = 1e-6;
 
 /// The least absolute error plus Σ lassoⱼ|φⱼ|, and whether it is unique.
 pub fn least_absolute(mut rows: Rows, lasso: &DVector<f64>, start: &DVector<f64>) -> (DVector<f64>, bool) {
@@ -29,9 +27,7 @@ pub fn least_absolute(mut rows: Rows, lasso: &DVector<f64>, start: &DVector<f64>
     let is_zero = |j: usize| lasso[j] > 0.0 && simplex.z[first_penalty + j] == 0.0;
     let phi = DVector::from_fn(start.len(), |j, _| if is_zero(j) { 0.0 } else { start[j] + vertex.point[j] });
 
-    // Tilted either way, a flat bottom drains to two different corners.
-    let mut random = fastrand::Rng::with_seed(1);
-    let tilt = DVector::from_fn(start.len(), |_, _| TILT * (0.5 + random.f64()));
+    let tilt = tilt(start.len());
     let unique = vertex.is_sharp || {
         let (one, other) = (simplex.descend(&tilt).point, simplex.descend(&-&tilt).point);
         (&one - &other).amax() <= 1e-9 * one.amax().max(other.amax()) + 1e3 * noise

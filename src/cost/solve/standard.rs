@@ -9,7 +9,7 @@ use crate::cost::rows::Rows;
 
 pub struct Standard {
     /// Zeros unless θ₀ is free to absorb them.
-    means: DVector<f64>,
+    centres: DVector<f64>,
     pub deviations: DVector<f64>,
     /// Columns that vary by no more than rounding. They count as zero.
     constant: Vec<bool>,
@@ -31,7 +31,7 @@ impl Standard {
         let deviations = DVector::from_fn(size, |j, _| if constant[j] { 1.0 } else { spread(j) / root_rows });
         let varying = (0..size).filter(|&j| !constant[j]);
         Self {
-            means: DVector::from_fn(
+            centres: DVector::from_fn(
                 size,
                 |j, _| if centred(j) { factor[(0, j)] / factor[(0, 0)] } else { 0.0 },
             ),
@@ -43,22 +43,33 @@ impl Standard {
         }
     }
 
+    /// One wild value drags the mean so far that the other rows could no longer be told apart.
+    /// After this, `squares` no longer applies.
+    pub fn centre_on_medians(&mut self, slice: &ModelSlice) {
+        for j in (1..self.centres.len()).filter(|&j| slice.moving[0] == 0 && !self.constant[j]) {
+            let column = &slice.model.data.features[slice.moving[j] - 1];
+            let mut sample: Vec<f64> = column.iter().copied().step_by(column.len().div_ceil(101)).collect();
+            sample.sort_by(f64::total_cmp);
+            self.centres[j] = sample[sample.len() / 2];
+        }
+    }
+
     pub fn scaled(&self, point: &[f64]) -> DVector<f64> {
         let mut point = DVector::from_column_slice(point);
-        point[0] += self.means.dot(&point);
+        point[0] += self.centres.dot(&point);
         point.component_mul(&self.deviations)
     }
 
     pub fn unscaled(&self, phi: &DVector<f64>) -> Vec<f64> {
         let mut point = phi.component_div(&self.deviations);
-        point[0] -= self.means.dot(&point);
+        point[0] -= self.centres.dot(&point);
         point.data.into()
     }
 
     /// A and b for which the sum of squares is ‖Aφ + b‖² and a constant.
     pub fn squares(&self, slice: &ModelSlice) -> (DMatrix<f64>, DVector<f64>) {
-        let (factor, size) = (&slice.factor.0, self.means.len());
-        let entry = |i: usize, j: usize| match self.constant[j] || (i == 0 && self.means[j] != 0.0) {
+        let (factor, size) = (&slice.factor.0, self.centres.len());
+        let entry = |i: usize, j: usize| match self.constant[j] || (i == 0 && self.centres[j] != 0.0) {
             true => 0.0,
             false => factor[(i, j)] / self.deviations[j],
         };
@@ -69,7 +80,7 @@ impl Standard {
         let Rows { columns, offset } = slice.rows();
         let column = |j: usize| {
             let (mean, scale) =
-                (self.means[j], if self.constant[j] { 0.0 } else { self.deviations[j].recip() });
+                (self.centres[j], if self.constant[j] { 0.0 } else { self.deviations[j].recip() });
             Arc::new(columns[j].iter().zip(&*columns[0]).map(|(x, one)| (x - mean * one) * scale).collect())
         };
         Rows { columns: (0..columns.len()).map(column).collect(), offset: offset.clone() }

@@ -4,15 +4,14 @@ use kurbo::{Point, Rect, Shape as _, Vec2};
 
 use crate::descent::Step;
 use crate::error::Result;
-use crate::figure::annotations::{Annotator, Wish};
+use crate::figure::annotations::{Annotator, Marker, Projection, Shares, Wish, arrowhead};
 use crate::figure::axis::Axis;
 use crate::figure::canvas::Canvas;
 use crate::figure::chart::{Aspect, Chart};
 use crate::figure::isolines::Isolines;
-use crate::figure::marker::{Marker, arrowhead};
+use crate::figure::moments::Moment;
 use crate::figure::palette::DASHED;
 use crate::figure::placer::{FAINT, Placer, SOLID};
-use crate::figure::track::{Projection, Shares};
 use crate::figure::{captions, ring_labels};
 use crate::request::{Panel, Penalty, Samples};
 use crate::scene::geometry::{clip_line, clip_polygon, polygon};
@@ -24,23 +23,15 @@ const DOT_SPACING: f64 = 9.0;
 /// Under `--samples on`, finer grids are thinned to this many dots a side.
 const MOST_DOTS: usize = 201;
 
-struct Map<'a> {
-    chart: &'a Chart,
-    /// The rise from the minimum to the first contours, which sets the digits of a cost.
-    relief: f64,
-}
+struct Map<'a>(&'a Chart);
 
 impl Projection for Map<'_> {
     fn shares(&self, step: &Step) -> Shares {
-        [self.chart.x.fraction(step.point[0]), self.chart.y.fraction(step.point[1]), 0.5]
+        [self.0.x.fraction(step.point[0]), self.0.y.fraction(step.point[1]), 0.5]
     }
 
     fn project(&self, [across, up, _]: Shares) -> Point {
-        self.chart.at(across, up)
-    }
-
-    fn cost_resolution(&self, cost: f64) -> f64 {
-        (20.0 * self.relief).min(4.0 * cost.abs())
+        self.0.at(across, up)
     }
 }
 
@@ -70,19 +61,17 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
         gap.segments().map(|edge| edge.as_line().map_or(Vec::new(), |line| vec![line.p0, line.p1])),
         SOLID / 4.0,
     );
-    let mut wishes = draw_floor(canvas, &chart, terrain);
+    let mut wishes = draw_floor(canvas, &chart, terrain, &mut placer);
     if let Some(constraint) = terrain.constraint {
         wishes.extend(draw_constraint(canvas, &chart, terrain, constraint, &mut placer));
     }
     if canvas.look.tangents {
         draw_downhill(canvas, &chart, study, &mut placer);
     }
-    let relief = if let [first, second, ..] = isolines.heights[..] { second - first } else { f64::INFINITY };
-    let map = Map { chart: &chart, relief };
+    let map = Map(&chart);
     let mut annotator =
         Annotator { canvas, projection: &map, placer: &mut placer, studies: &[index], on_color: true };
     annotator.annotate(wishes);
-    annotator.count_steps();
 
     let focus =
         terrain.centre.as_ref().map_or(chart.area.center(), |centre| chart.place([centre[0], centre[1]]));
@@ -116,20 +105,16 @@ fn draw_samples(canvas: &mut Canvas, chart: &Chart, study: &Study) {
 }
 
 /// The floor of a valley too thin for its rings to be seen.
-fn draw_floor(canvas: &mut Canvas, chart: &Chart, terrain: &Terrain) -> Vec<Wish> {
+fn draw_floor(canvas: &mut Canvas, chart: &Chart, terrain: &Terrain, placer: &mut Placer) -> Vec<Wish> {
     let (Some(centre), Some(direction)) = (&terrain.centre, terrain.thin_valley()) else { return Vec::new() };
     let ends = chart.y.extent.ends().map(|b| [centre[0] + (b - centre[1]) * direction[0], b]);
     let pen = Pen { color: canvas.palette.ink, width: 0.9, dash: DASHED };
     let pieces = chart.line(&mut canvas.backdrop, ends, pen);
-    let wish = |piece: &Vec<Point>| Wish {
-        anchors: [0.8, 0.2, 0.7, 0.3].map(|share| piece[0].lerp(piece[piece.len() - 1], share)).into(),
-        radius: 3.0,
-        wordings: vec!["valley floor".to_owned()],
-        color: pen.color,
-        after_marks: 0,
-        is_vital: false,
-    };
-    pieces.iter().map(wish).collect()
+    let anchors =
+        pieces.iter().flat_map(|line| [0.8, 0.2, 0.7, 0.3].map(|share| line[0].lerp(line[1], share)));
+    let wish = Wish::new(anchors, vec!["valley floor".to_owned()], pen.color);
+    placer.avoid(pieces, SOLID / 4.0);
+    vec![wish]
 }
 
 /// The circle or diamond, the contour that touches it, and the minimum that the penalty pulls away from.
@@ -166,9 +151,12 @@ fn draw_constraint(
         Marker::LocalMinimum.draw(&mut layer, at, palette.ink, palette);
         placer.take_around(at, Marker::LocalMinimum.radius());
     }
-    canvas.reveal(0, layer);
-    let (radius, wordings) = (Marker::LocalMinimum.radius(), vec!["no penalty".to_owned()]);
-    Some(Wish { anchors: vec![free?], radius, wordings, color: palette.ink, after_marks: 0, is_vital: true })
+    canvas.reveal(Moment::ALWAYS, layer);
+    Some(
+        Wish::new([free?], vec!["no penalty".to_owned()], palette.ink)
+            .around(Marker::LocalMinimum)
+            .vital(true),
+    )
 }
 
 /// At each mark, the way that a descent would step.
@@ -183,7 +171,7 @@ fn draw_downhill(canvas: &mut Canvas, chart: &Chart, study: &Study, placer: &mut
             let (mut layer, color) = (Layer::default(), canvas.mark_pen(number, 1.0).color);
             layer.line(&[shaft[0], shaft[0].lerp(shaft[1], 0.8)], Pen::solid(color, 1.6));
             arrowhead(&mut layer, shaft[1], heading, 9.0, color);
-            canvas.reveal(number + 1, layer);
+            canvas.reveal(Moment::Marks(number + 1), layer);
             placer.avoid([shaft], SOLID);
         }
     }

@@ -4,15 +4,15 @@ use kurbo::{Point, Rect};
 
 use crate::descent::Step;
 use crate::error::Result;
-use crate::figure::annotations::{Annotator, Wish};
+use crate::figure::annotations::{Annotator, Projection, Shares, Wish};
 use crate::figure::axis::Axis;
 use crate::figure::canvas::Canvas;
 use crate::figure::captions;
 use crate::figure::chart::{Aspect, Chart};
+use crate::figure::moments::Moment;
 use crate::figure::palette::DASHED;
 use crate::figure::placer::{FAINT, Placer, SOLID};
-use crate::figure::track::{Projection, Shares};
-use crate::request::{Interval, Panel, Samples};
+use crate::request::{Panel, Samples};
 use crate::scene::geometry::clip_line;
 use crate::scene::{Layer, Pen};
 use crate::study::{Study, Terrain};
@@ -22,7 +22,7 @@ use crate::sweep::{Grid, Pair};
 const DOT_SPACING: f64 = 3.2;
 /// Under `--samples on`, more dots than this are thinned; they are a solid line long before.
 const MOST_DOTS: usize = 5000;
-const TANGENT_REACH: f64 = 30.0;
+const TANGENT_REACH: f64 = 62.0;
 
 struct Profile<'a>(&'a Chart);
 
@@ -33,10 +33,6 @@ impl Projection for Profile<'_> {
 
     fn project(&self, [across, up, _]: Shares) -> Point {
         self.0.at(across, up)
-    }
-
-    fn cost_resolution(&self, cost: f64) -> f64 {
-        self.0.y.resolution(cost)
     }
 }
 
@@ -75,14 +71,7 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
             };
             anchors.sort_by_cached_key(|at| -room(at) as i64);
             anchors.truncate(8);
-            names.push(Wish {
-                anchors,
-                radius: 4.0,
-                wordings: vec![name],
-                color: pen.color,
-                after_marks: 0,
-                is_vital: true,
-            });
+            names.push(Wish::new(anchors, vec![name], pen).vital(true));
         }
         placer.avoid(pieces, SOLID);
         draw_guides(canvas, &chart, study, &mut placer, studies.len() == 1);
@@ -98,7 +87,6 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
         on_color: false,
     };
     annotator.annotate(names);
-    annotator.count_steps();
     Ok(())
 }
 
@@ -174,7 +162,7 @@ fn draw_guides(canvas: &mut Canvas, chart: &Chart, study: &Study, placer: &mut P
             guides.iter().for_each(|guide| {
                 layer.line(guide, Pen { color: color.with_opacity(0.55), width: 0.7, dash: DASHED })
             });
-            canvas.reveal(number + 1, layer);
+            canvas.reveal(Moment::Marks(number + 1), layer);
             placer.avoid(guides, 2.0 * FAINT);
         }
     }
@@ -195,19 +183,17 @@ fn draw_tangents(canvas: &mut Canvas, chart: &Chart, index: usize, placer: &mut 
         layer
     };
     for (number, mark) in study.marks.iter().enumerate() {
-        let layer = tangent(study.slice.point(&mark.theta)[0], mark.cost, canvas.mark_pen(number, 1.3));
-        canvas.reveal(number + 1, layer);
+        let layer = tangent(study.slice.point(&mark.theta)[0], mark.cost, canvas.mark_pen(number, 1.6));
+        canvas.reveal(Moment::Marks(number + 1), layer);
     }
     for (number, descent) in study.descents.iter().enumerate() {
-        let (pen, view): (Pen, Interval) = (canvas.path_pen(index, number, 0.9), chart.x.extent);
+        let pen = Pen::solid(canvas.palette.ink.mix(canvas.path_pen(index, number, 1.0).color, 0.3), 1.0);
+        let view = chart.x.extent;
         let mut last = f64::INFINITY;
         for step in descent.steps.iter().filter(|step| view.contains(step.point[0])).take(60) {
             // Tangents at steps that all but coincide would only thicken one another.
-            if (step.point[0] - last).abs() > 0.03 * view.span() {
-                let (layer, iteration) = (tangent(step.point[0], step.cost, pen), step.iteration);
-                canvas.cue(move |moment, overlay| {
-                    overlay.0.extend(layer.0.iter().filter(|_| moment.iteration() >= iteration).cloned())
-                });
+            if (step.point[0] - last).abs() > 0.06 * view.span() {
+                canvas.reveal(Moment::Iteration(step.iteration), tangent(step.point[0], step.cost, pen));
                 last = step.point[0];
             }
         }

@@ -4,15 +4,13 @@ use kurbo::{Point, Rect};
 
 use crate::descent::Step;
 use crate::error::Result;
-use crate::figure::annotations::{Annotator, Wish};
+use crate::figure::annotations::{Annotator, Projection, Shares, Wish};
 use crate::figure::axis::Axis;
 use crate::figure::canvas::Canvas;
 use crate::figure::captions;
 use crate::figure::chart::{Aspect, Chart};
 use crate::figure::palette::DASHED;
 use crate::figure::placer::{FAINT, Placer};
-use crate::figure::track::{Projection, Shares};
-use crate::number::typeset;
 use crate::request::{Interval, Panel};
 use crate::scene::Pen;
 
@@ -25,10 +23,6 @@ impl Projection for Timeline<'_> {
 
     fn project(&self, [across, up, _]: Shares) -> Point {
         self.0.at(across, up)
-    }
-
-    fn cost_resolution(&self, cost: f64) -> f64 {
-        self.0.y.resolution(cost)
     }
 }
 
@@ -76,13 +70,10 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
     if let Some(cost) = minimum {
         let pen = Pen { color: canvas.palette.best, width: 1.1, dash: DASHED };
         let pieces = chart.line(&mut canvas.backdrop, chart.x.extent.ends().map(|at| [at, cost]), pen);
-        floor_label = pieces.first().map(|line| Wish {
-            anchors: [0.85, 0.6, 0.15].map(|share| line[0].lerp(line[1], share)).into(),
-            radius: 2.0,
-            wordings: vec![format!("minimum J = {}", typeset(cost, 4))],
-            color: pen.color.mix(canvas.palette.ink, 0.25),
-            after_marks: 0,
-            is_vital: false,
+        floor_label = pieces.first().map(|line| {
+            let anchors = [0.85, 0.6, 0.15].map(|share| line[0].lerp(line[1], share));
+            let words = format!("minimum J = {}", captions::cost_text(&analysis.studies[indices[0]], cost));
+            Wish::new(anchors, vec![words], pen.color.mix(canvas.palette.ink, 0.25))
         });
         placer.avoid(pieces, 4.0 * FAINT);
     }

@@ -5,7 +5,8 @@ use kurbo::{Point, Rect};
 use crate::cost::{Model, Sample};
 use crate::figure::canvas::Canvas;
 use crate::figure::captions;
-use crate::number::{exact, resolved, typeset};
+use crate::figure::moments::Moment;
+use crate::number::{exact, round_to_digits, typeset};
 use crate::request::{Loss, Penalty};
 use crate::scene::{Layer, Pen, Words};
 use crate::study::Study;
@@ -22,14 +23,13 @@ pub struct Entry {
     pub pen: Pen,
     /// Longest first.
     pub wordings: Vec<String>,
-    /// The number of marks that must be showing.
-    pub after_marks: usize,
+    pub from: Moment,
 }
 
 /// "J(0.5) = (0.25 + 1 + 2.25)/6 = 0.58", then shorter ways to say it.
 pub fn wordings(study: &Study, model: &Model, sample: &Sample, prefix: &str) -> Vec<String> {
     let point = study.slice.point(&sample.theta);
-    let cost = resolved(sample.cost, 9.0 * sample.cost);
+    let cost = captions::cost_text(study, sample.cost);
     let symbol = format!("{prefix}J({})", captions::coordinates(study, &point).join(", "));
     let sum = arithmetic(model, &sample.theta).map(|sum| format!("{symbol} = {sum} = {cost}"));
     sum.into_iter().chain([format!("{symbol} = {cost}"), format!("{prefix}J = {cost}")]).collect()
@@ -45,10 +45,10 @@ fn arithmetic(model: &Model, theta: &[f64]) -> Option<String> {
     let term = |row: usize| {
         let target = model.data.target[row];
         let residual = model.data.predict(theta, row) - target;
-        typeset(
-            if residual.abs() < 1e-12 * target.abs() { 0.0 } else { doubling * model.loss.value(residual) },
-            4,
-        )
+        let term =
+            if residual.abs() < 1e-12 * target.abs() { 0.0 } else { doubling * model.loss.value(residual) };
+        // A term that a student could work out by hand is given whole.
+        typeset(term, if (round_to_digits(term, 6) - term).abs() <= 1e-12 * term { 6 } else { 4 })
     };
     let terms = (0..rows).map(term).collect::<Vec<_>>().join(" + ");
     Some(if model.loss == Loss::Rss {
@@ -59,7 +59,7 @@ fn arithmetic(model: &Model, theta: &[f64]) -> Option<String> {
 }
 
 /// Draws the entries down from the top left of `area`.
-pub fn draw(canvas: &mut Canvas, entries: &[Entry], area: Rect) {
+pub fn draw(canvas: &mut Canvas, entries: &[Entry], area: Rect, as_dots: bool) {
     let width = area.width() - SWATCH - 12.0;
     for (row, entry) in entries.iter().enumerate() {
         let left = Point::new(area.x0 + 6.0, area.y0 + (row as f64 + 0.5) * ROW);
@@ -67,8 +67,12 @@ pub fn draw(canvas: &mut Canvas, entries: &[Entry], area: Rect) {
         let Some(words) = fitting.or(entry.wordings.last()) else { continue };
         let text = canvas.fonts.set_within(&Words::Plain(words.clone()), TEXT, width + 0.5, 1);
         let mut layer = Layer::default();
-        layer.line(&[left, left + (SWATCH, 0.0)], entry.pen);
-        Canvas::text_from(&mut layer, text, left + (SWATCH + 5.0, 0.0), canvas.palette.ink);
-        canvas.reveal(entry.after_marks, layer);
+        if as_dots {
+            layer.dot(left + (SWATCH / 2.0, 0.0), 3.0, entry.pen.color);
+        } else {
+            layer.line(&[left, left + (SWATCH, 0.0)], entry.pen);
+        }
+        layer.text_from(text, left + (SWATCH + 5.0, 0.0), canvas.palette.ink);
+        canvas.reveal(entry.from, layer);
     }
 }

@@ -39,7 +39,10 @@ pub fn heading(analysis: &Analysis, study: &Study) -> (String, Vec<String>) {
             notes.push(format!("{}:  ● {yes}   ○ {no}", data.target_name));
             "Decision boundary".to_owned()
         }
-        _ => "Predicted against actual".to_owned(),
+        _ => {
+            notes.push("on the dashed line they agree".to_owned());
+            "Predicted against actual".to_owned()
+        }
     };
     notes.extend(
         (data.rows() > MOST_ROWS)
@@ -53,7 +56,8 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
     let Some(model) = analysis.studies[indices[0]].cost.model() else { return Ok(()) };
     let picture = Picture::of(model);
     let entries = entries(canvas, indices);
-    let listed = entries.len().min((room.height() * 0.3 / legend::ROW) as usize);
+    // The marks come first and give way first: the curve or map beside names them by colour too.
+    let listed = entries.len().min(((room.height() * 0.36 / legend::ROW) as usize).max(1));
     let below_legend =
         Rect { y0: room.y0 + listed as f64 * legend::ROW + if listed > 0 { 4.0 } else { 0.0 }, ..room };
 
@@ -80,7 +84,12 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
         .unwrap_or(0);
     let left =
         if widest as f64 * 5.6 + 27.0 > room.x1 - chart.area.x0 { room.x0 } else { chart.area.x0 - 6.0 };
-    legend::draw(canvas, &entries[..listed], Rect::new(left, room.y0 + 4.0, room.x1, below_legend.y0));
+    legend::draw(
+        canvas,
+        &entries[entries.len() - listed..],
+        Rect::new(left, room.y0 + 4.0, room.x1, below_legend.y0),
+        picture.kind == Kind::Agreement,
+    );
 
     let has_descent = !analysis.studies[indices[0]].descents.is_empty();
     let barred = match picture.rows.len() {
@@ -100,14 +109,14 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
             picture.draw_residuals(&mut layer, &chart, theta, pen, shift);
         }
         picture.draw_theta(&mut layer, &chart, theta, entry.pen);
-        canvas.reveal(entry.after_marks, layer);
+        canvas.reveal(entry.from, layer);
     }
     indices.iter().for_each(|&index| draw_descents(canvas, &picture, &chart, index));
     let mut data = Layer::default();
     picture.draw_data(&mut data, &chart, canvas.palette);
     // A few points stand over the lines; a cloud would bury them.
     if picture.rows.len() <= 60 && picture.kind != Kind::Agreement {
-        canvas.reveal(0, data)
+        canvas.reveal(Moment::ALWAYS, data)
     } else {
         canvas.backdrop.extend(&data)
     }
@@ -131,7 +140,7 @@ fn entries(canvas: &Canvas, indices: &[usize]) -> Vec<Entry> {
             wordings: legend::wordings(study, model, sample, ""),
             theta: Some(sample.theta.clone()),
             pen: canvas.mark_pen(number, 1.8),
-            after_marks: number + 1,
+            from: Moment::Marks(number + 1),
         }));
         if let Some(minimum) = study.minima.lowest.as_ref().filter(|_| !hidden) {
             let sample = Sample { theta: minimum.theta.clone(), cost: minimum.cost };
@@ -148,17 +157,35 @@ fn entries(canvas: &Canvas, indices: &[usize]) -> Vec<Entry> {
                 wordings,
                 theta: Some(sample.theta),
                 pen,
-                after_marks: shared.map_or(0, |number| number + 1),
+                from: shared.map_or(Moment::ALWAYS, |number| Moment::Marks(number + 1)),
             });
+        }
+        if study.minima.lowest.is_none() && !hidden && indices.len() == 1 && model.data.features.len() < 3 {
+            entries.extend(ever_steeper(canvas, study, model));
         }
         entries.extend(study.descents.iter().enumerate().map(|(number, descent)| Entry {
             wordings: vec![format!("descent: {}", captions::path_name(study, descent))],
             theta: None,
             pen: canvas.path_pen(index, number, 2.0),
-            after_marks: 0,
+            from: Moment::ALWAYS,
         }));
     }
     entries
+}
+
+/// Where no θ is best, three that show why.
+fn ever_steeper(canvas: &Canvas, study: &Study, model: &Model) -> [Entry; 3] {
+    [(1.0, 0.4), (2.0, 0.7), (6.0, 1.0)].map(|(factor, opacity)| {
+        let point: Vec<f64> = study.slice.point(&study.through).iter().map(|value| factor * value).collect();
+        let sample = study.slice.sample(&point);
+        let pen = Pen::solid(canvas.palette.best.with_opacity(opacity), 1.8);
+        Entry {
+            wordings: legend::wordings(study, model, &sample, ""),
+            theta: Some(sample.theta),
+            pen,
+            from: Moment::ALWAYS,
+        }
+    })
 }
 
 /// Holds the data, and the lines too as far as they do not dwarf it.

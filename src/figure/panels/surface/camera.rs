@@ -3,7 +3,8 @@
 use kurbo::{Affine, Point, Rect, Vec2};
 use plotters::coord::ranged3d::ProjectionMatrixBuilder;
 
-use crate::figure::track::Shares;
+use crate::figure::annotations::Shares;
+use crate::figure::axis::Axis;
 use crate::request::View;
 use crate::study::Terrain;
 
@@ -11,7 +12,7 @@ use crate::study::Terrain;
 pub const FLOOR: f64 = -0.42;
 /// The length of the J axis, where the floor's sides are 1.
 const HEIGHT: f64 = 0.62;
-/// A wide slide may stretch the box sideways by this much.
+/// The box may stretch by this much to fill a wide slide or a narrow panel.
 const MOST_STRETCH: f64 = 1.55;
 
 #[derive(Clone, Copy)]
@@ -41,7 +42,8 @@ impl Camera {
         });
         let bounds = corners.fold(Rect::ZERO, |bounds, corner| bounds.union_pt(corner));
         let (across, down) = (area.width() / bounds.width(), area.height() / bounds.height());
-        let scale = Affine::scale_non_uniform(across.min(MOST_STRETCH * down), down.min(1.25 * across));
+        let scale =
+            Affine::scale_non_uniform(across.min(MOST_STRETCH * down), down.min(MOST_STRETCH * across));
         let to_canvas = Affine::translate(area.center().to_vec2())
             * scale
             * Affine::translate(-bounds.center().to_vec2());
@@ -69,7 +71,7 @@ impl Camera {
 }
 
 /// A view along the valley, from which the inside of the bowl can be seen.
-pub fn along_valley(terrain: &Terrain) -> View {
+pub fn along_valley(terrain: &Terrain, heights: &Axis) -> View {
     let [across, up] = terrain.plane();
     let steepness = |azimuth: &f64| {
         let heading = Vec2::from_angle(azimuth.to_radians()) * 0.45;
@@ -82,5 +84,15 @@ pub fn along_valley(terrain: &Terrain) -> View {
     };
     let azimuth =
         [-60.0, -32.0, -120.0, -148.0].into_iter().min_by(|a, b| steepness(a).total_cmp(&steepness(b)));
-    View { azimuth: azimuth.unwrap_or(-60.0), elevation: 24.0 }
+    let azimuth: f64 = azimuth.unwrap_or(-60.0);
+    // High enough to see the bottom over the near rim.
+    let heading = Vec2::from_angle(azimuth.to_radians());
+    let rim = heading / (2.0 * heading.x.abs().max(heading.y.abs()));
+    let [middle, near] = [Vec2::ZERO, rim]
+        .map(|at| heights.fraction(terrain.slice.value(&[across.at(0.5 + at.x), up.at(0.5 + at.y)])));
+    let sight_line = ((near - middle) * HEIGHT).atan2(rim.hypot()).to_degrees();
+    View {
+        azimuth,
+        elevation: if sight_line.is_nan() { 30.0 } else { (sight_line + 12.0).clamp(24.0, 42.0) },
+    }
 }

@@ -3,10 +3,10 @@
 use kurbo::{Point, Size, Vec2};
 
 use super::camera::{Camera, FLOOR};
+use crate::figure::annotations::Shares;
 use crate::figure::axis::Axis;
 use crate::figure::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
 use crate::figure::placer::{Footprint, Placer};
-use crate::figure::track::Shares;
 use crate::scene::{Color, Pen, Text, Words};
 
 /// An axis seen shorter than this is end on, and gets no ticks.
@@ -20,7 +20,13 @@ struct Edge {
 }
 
 /// Draws the far walls and the three axes, and keeps the placer off their text.
-pub fn draw(canvas: &mut Canvas, camera: &Camera, axes: [Axis; 3], titles: [Words; 3], placer: &mut Placer) {
+pub fn draw(
+    canvas: &mut Canvas,
+    camera: &Camera,
+    axes: [Axis; 3],
+    titles: [Vec<Words>; 3],
+    placer: &mut Placer,
+) {
     // From below, the far edges of the floor are the ones on the outline.
     let near = [0, 1].map(|axis| camera.near_end(axis));
     let outer = near.map(|end| if camera.is_above { end } else { 1.0 - end });
@@ -56,24 +62,27 @@ pub fn draw(canvas: &mut Canvas, camera: &Camera, axes: [Axis; 3], titles: [Word
             canvas.backdrop.line(&wall, Pen::solid(palette.grid, 0.7));
         }
         let depth = draw_ticks(canvas, &edge, &axis, placer);
-        titled.push((edge, title, depth, index == 2));
+        titled.push((edge, title, depth));
     }
-    for (edge, title, depth, is_upright) in titled {
-        let length = edge.ends[0].distance(edge.ends[1]);
-        let text =
-            canvas.fonts.set_within(&title, AXIS_TEXT, if is_upright { 200.0 } else { length.max(110.0) }, 2);
-        let anchor = edge.ends[0].midpoint(edge.ends[1]);
+    for (edge, wordings, depth) in titled {
         let along = edge.ends[1] - edge.ends[0];
-        // A long title runs along its edge, where it takes least room.
-        let angle = match text.size().width > 2.6 * AXIS_TEXT {
-            true if along.x.abs() < 1e-6 => -std::f64::consts::FRAC_PI_2,
-            true => (along.y / along.x).atan(),
-            false => 0.0,
-        };
-        let _ = [depth + 3.0, depth + 9.0, depth + 16.0].into_iter().any(|distance| {
-            put(canvas, &text, (anchor + edge.outward * distance, edge.outward, angle), palette.ink, placer)
-                .is_some()
-        });
+        let texts: Vec<Text> =
+            wordings.iter().map(|words| canvas.fonts.set_within(words, AXIS_TEXT, 400.0, 1)).collect();
+        let fitting = texts.iter().filter(|text| text.size().width <= (1.35 * along.hypot()).max(90.0));
+        let places = fitting
+            .flat_map(|text| [(3.0, 0.5), (3.0, 0.38), (3.0, 0.62), (10.0, 0.5)].map(|place| (text, place)));
+        for (text, (gap, share)) in places {
+            // A long title runs along its edge, where it takes least room.
+            let angle = match text.size().width > 2.6 * AXIS_TEXT {
+                true if along.x.abs() < 1e-6 => -std::f64::consts::FRAC_PI_2,
+                true => (along.y / along.x).atan(),
+                false => 0.0,
+            };
+            let from = edge.ends[0] + along * share + edge.outward * (depth + gap);
+            if put(canvas, text, (from, edge.outward, angle), palette.ink, placer).is_some() {
+                break;
+            }
+        }
     }
 }
 

@@ -9,17 +9,17 @@ use kurbo::{Insets, Point, Rect};
 
 use crate::descent::Step;
 use crate::error::Result;
-use crate::figure::annotations::{Annotator, spot};
+use crate::figure::annotations::{Annotator, Projection, Shares, spot};
 use crate::figure::axis::Axis;
 use crate::figure::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
 use crate::figure::captions;
 use crate::figure::chart::check_room;
 use crate::figure::isolines::Isolines;
+use crate::figure::moments::Moment;
 use crate::figure::palette::DASHED;
 use crate::figure::placer::{FAINT, Placer};
-use crate::figure::track::{Projection, Shares};
-use crate::request::Panel;
-use crate::scene::{Layer, Pen, Words};
+use crate::request::{Panel, Scale};
+use crate::scene::{Color, Layer, Pen, Words};
 use crate::study::{Study, Terrain};
 
 struct Relief {
@@ -44,17 +44,15 @@ impl Projection for Relief {
     fn most_dips(&self) -> usize {
         3
     }
-
-    fn cost_resolution(&self, cost: f64) -> f64 {
-        self.axes[2].resolution(cost).min(4.0 * cost.abs())
-    }
 }
 
 pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) -> Result<()> {
     let (analysis, look, palette) = (canvas.analysis, canvas.look, canvas.palette);
     let study = &analysis.studies[index];
     let [across, up] = terrain.plane().map(Axis::linear);
-    let axes = [across, up, Axis::of_cost(look, &study.cost_extremes(terrain), 4.0, (0.0, 0.0))];
+    let heights =
+        |study: &Study, terrain| Axis::of_cost(look, &study.cost_extremes(terrain), 4.0, (0.0, 0.0));
+    let axes = [across, up, heights(study, terrain)];
     let widest = |axis: &Axis| {
         let ticks = axis.clone().with_ticks(120.0, canvas.fonts, |size| size.height).ticks;
         ticks.iter().map(|(_, label)| canvas.fonts.set(label, TICK_TEXT).size().width).fold(0.0, f64::max)
@@ -63,7 +61,9 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
     let left = widest(&axes[2]).max(floor_labels) + 2.0 * AXIS_TEXT + 4.0;
     let area = room - Insets::new(left, 4.0, floor_labels + AXIS_TEXT, 2.0 * TICK_TEXT + 0.25 * floor_labels);
     check_room(area.size())?;
-    let view = look.view.unwrap_or_else(|| camera::along_valley(terrain));
+    // Surfaces that are compared share the first one's camera.
+    let first = (&analysis.studies[0], analysis.studies[0].terrain.as_ref().unwrap_or(terrain));
+    let view = look.view.unwrap_or_else(|| camera::along_valley(first.1, &heights(first.0, first.1)));
     // Seen from the side or the top, a title lies wholly below the box.
     let is_square_on = !(12.0..75.0).contains(&view.elevation.abs())
         || !(20.0..70.0).contains(&view.azimuth.rem_euclid(90.0));
@@ -73,36 +73,72 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
     );
 
     let mut placer = Placer::within(Rect { y0: room.y0, ..room.inset(5.0) });
-    let [x, y] = super::axis_titles(
+    let titles = super::axis_titles(
         canvas,
         Panel::Surface,
         [0, 1].map(|axis| captions::parameter_title(analysis, &[study], axis)),
     );
+    // Each title with the shorter ones that may stand in for it.
+    let [x, y] = [0, 1].map(|axis| {
+        let symbol = analysis.parameters.symbol(study.slice.moving[axis]);
+        let scaled = (study.scale() != Scale::None).then(|| format!("{symbol} (scaled)"));
+        std::iter::once(titles[axis].clone())
+            .chain(scaled.into_iter().chain([symbol]).map(Words::Plain))
+            .collect()
+    });
     let (floor, relief) = (floor(canvas, study, terrain, &camera), Relief { camera, axes: axes.clone() });
     if camera.is_above {
         canvas.backdrop.extend(&floor);
     }
-    frame::draw(canvas, &camera, axes, [x, y, Words::Plain(captions::cost_symbol(analysis))], &mut placer);
+    frame::draw(
+        canvas,
+        &camera,
+        axes,
+        [x, y, [captions::cost_symbol(analysis), "J".to_owned()].map(Words::Plain).into()],
+        &mut placer,
+    );
     let ribs = mesh::draw(&mut canvas.backdrop, terrain, &camera, &relief.axes[2], palette);
-    // Labels stand off the bowl where they can.
+    // Labels stand off the bowl and its floor where they can.
     placer.avoid(ribs, FAINT);
+    let boards = (0..=8)
+        .map(|board| [0.0, 1.0].map(|end| camera.project([f64::from(board) / 8.0, end, FLOOR])).into());
+    placer.avoid(boards, FAINT);
     if !camera.is_above {
         canvas.backdrop.extend(&floor);
     }
-    if let Some(minimum) =
-        study.minima.lowest.as_ref().filter(|minimum| minimum.in_view && !look.hide_minimum)
-    {
-        let [a, b, height] = relief.shares(&spot(study, &minimum.theta, minimum.cost));
-        let plumb = [FLOOR, height.clamp(0.0, 1.0)].map(|height| camera.project([a, b, height]));
-        canvas.backdrop.line(&plumb, Pen { color: palette.ink, width: 0.8, dash: DASHED });
-        canvas.backdrop.dot(plumb[0], 2.0, palette.ink);
-        placer.take_around(plumb[0], 6.0);
+    for minimum in study.minima.lowest.iter().filter(|_| !look.hide_minimum) {
+        plumb_line(
+            canvas,
+            &relief,
+            &spot(study, &minimum.theta, minimum.cost),
+            (palette.ink, Moment::ALWAYS),
+            &mut placer,
+        );
+    }
+    for (number, mark) in study.marks.iter().enumerate().take(12) {
+        let style = (canvas.mark_pen(number, 1.0).color, Moment::Marks(number + 1));
+        plumb_line(canvas, &relief, &spot(study, &mark.theta, mark.cost), style, &mut placer);
     }
     let mut annotator =
         Annotator { canvas, projection: &relief, placer: &mut placer, studies: &[index], on_color: true };
     annotator.annotate(Vec::new());
-    annotator.count_steps();
     Ok(())
+}
+
+/// A line from a point down to the floor, without which its depth is a guess.
+fn plumb_line(
+    canvas: &mut Canvas,
+    relief: &Relief,
+    step: &Step,
+    (color, from): (Color, Moment),
+    placer: &mut Placer,
+) {
+    let ([a, b, _], Some(top)) = (relief.shares(step), relief.locate(step)) else { return };
+    let (foot, mut layer) = (relief.project([a, b, FLOOR]), Layer::default());
+    layer.line(&[foot, top], Pen { color, width: 0.8, dash: DASHED });
+    layer.dot(foot, 2.0, color);
+    canvas.reveal(from, layer);
+    placer.take_around(foot, 6.0);
 }
 
 /// The contour map on the floor; from below, only its lines, which would otherwise hide the bowl.
