@@ -2,7 +2,7 @@
 
 /// The power of ten of the leading digit.
 pub fn magnitude(value: f64) -> i32 {
-    if value == 0.0 { 0 } else { (value.abs().log10() + 1e-13).floor() as i32 }
+    if value == 0.0 { 0 } else { (value.abs().log10() + 1e-13).floor().clamp(-400.0, 400.0) as i32 }
 }
 
 /// `count` × 10^`power`, as near as a float gets: 3 × 0.1 is not 0.3.
@@ -79,7 +79,8 @@ pub fn typeset(value: f64, digits: usize) -> String {
 /// Whether a number is shorter as a power of ten.
 fn is_extreme(value: f64, digits: usize) -> bool {
     let power = magnitude(value);
-    !(-4..6).contains(&power) && !((0..15).contains(&power) && digits as i32 > power - 2)
+    let needs_most_digits = (0..15).contains(&power) && digits as i32 > power - 2;
+    !((-4..6).contains(&power) || needs_most_digits)
 }
 
 fn typeset_as(value: f64, digits: usize, scientific: bool) -> String {

@@ -6,6 +6,7 @@
 
 use multiversion::multiversion;
 
+use super::rows::BLOCK;
 use super::vector::{LANES, exp, greater, lesser, sum_by};
 use crate::request::Loss;
 
@@ -74,16 +75,23 @@ fn groups(values: &[f64], padding: f64) -> impl Iterator<Item = Lanes> {
 /// Σ loss over one block of rows.
 #[inline(always)]
 pub fn total(loss: Loss, z: &[f64]) -> f64 {
-    let mut partial = Partial::default();
-    for z in groups(z, -FURTHEST) {
-        for (lane, z) in z.into_iter().enumerate() {
-            if loss == Loss::Logistic {
-                let small = bounded_exp(-z.abs());
-                partial.add::<true>(lane, z, small, small);
-            } else {
-                partial.add::<false>(lane, z, 0.0, bounded_exp(-z));
-            }
-        }
+    let (mut partial, mut smalls) = (Partial::default(), [0.0; BLOCK]);
+    // The exponentials get a loop to themselves, where their long chains can overlap.
+    let is_logistic = loss == Loss::Logistic;
+    smalls
+        .iter_mut()
+        .zip(z)
+        .for_each(|(small, &z)| *small = bounded_exp(if is_logistic { -z.abs() } else { -z }));
+    let groups =
+        groups(z, -FURTHEST).zip(groups(&smalls[..z.len()], if is_logistic { 0.0 } else { f64::INFINITY }));
+    if is_logistic {
+        groups.for_each(|(z, small)| {
+            (0..LANES).for_each(|lane| partial.add::<true>(lane, z[lane], small[lane], small[lane]))
+        });
+    } else {
+        groups.for_each(|(z, down)| {
+            (0..LANES).for_each(|lane| partial.add::<false>(lane, z[lane], 0.0, down[lane]))
+        });
     }
     partial.total()
 }

@@ -56,8 +56,18 @@ pub fn greater(a: f64, b: f64) -> f64 {
 /// Adding this rounds a small float to a whole number and leaves that number in the low bits.
 pub const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 
+/// 1/13!, 1/12!, … 1/0!
+const SERIES: [f64; 14] = {
+    let (mut series, mut term) = ([1.0; 14], 1);
+    while term < 14 {
+        series[13 - term] = series[14 - term] / term as f64;
+        term += 1;
+    }
+    series
+};
+
 /// eˣ for |x| ≤ 700, without branches, to two units in the last place:
-/// x = n ln 2 + r with |r| ≤ ½ ln 2, and thirteen terms of the series for eʳ.
+/// x = n ln 2 + r with |r| ≤ ½ ln 2, and the series for eʳ up to r¹³.
 #[inline(always)]
 pub fn exp(x: f64) -> f64 {
     const LN_2_HIGH: f64 = f64::from_bits(std::f64::consts::LN_2.to_bits() & !0xffff_ffff);
@@ -65,10 +75,7 @@ pub fn exp(x: f64) -> f64 {
     let shifted = x * std::f64::consts::LOG2_E + ROUNDER;
     let n = shifted - ROUNDER;
     let r = (x - n * LN_2_HIGH) - n * LN_2_LOW;
-    let mut series = 1.0;
-    for term in (1..=13).rev() {
-        series = 1.0 + series * (r * (1.0 / f64::from(term)));
-    }
+    let series = SERIES.iter().fold(0.0, |sum, coefficient| sum * r + coefficient);
     series * f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52)
 }
 

@@ -17,11 +17,21 @@ pub fn encode(parameters: &[String], grids: &[&Grid]) -> Result<Vec<u8>> {
     let mut file = header.into_inner().map_err(Error::drawing)?;
     for (variant, grid) in (1..).zip(grids) {
         let costs = grid.costs();
+        // Each axis value is written many times, and spelled once.
+        let axes: Vec<Vec<String>> = grid
+            .axes()
+            .iter()
+            .map(|axis| axis.values().map(|value| format!("{value:?}")).collect())
+            .collect();
         let rows = |run: std::ops::Range<usize>| {
             let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-            for index in run.map(|point| (point % costs.nrows(), point / costs.nrows())) {
+            for (up, across) in run.map(|point| (point % costs.nrows(), point / costs.nrows())) {
+                axes.iter()
+                    .zip([across, up])
+                    .try_for_each(|(axis, index)| writer.write_field(&axis[index]))
+                    .map_err(Error::drawing)?;
                 writer
-                    .serialize((grid.point(index), costs[index], &[variant][..usize::from(several)]))
+                    .serialize((costs[(up, across)], &[variant][..usize::from(several)]))
                     .map_err(Error::drawing)?;
             }
             writer.into_inner().map_err(Error::drawing)

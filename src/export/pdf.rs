@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use krilla::configure::{ConfigurationBuilder, PdfVersion};
 use krilla::geom::{Path, PathBuilder, Transform};
 use krilla::num::NormalizedF32;
 use krilla::paint::{Fill, FillRule, LineCap, LineJoin, Stroke, StrokeDash};
@@ -14,8 +15,17 @@ use crate::scene::{Color, Layer, Pen, PlacedGlyph, Scene, Shape};
 
 pub fn encode(scene: &Scene, overlay: &Layer) -> Result<Vec<u8>> {
     let [width, height] = scene.inches.map(|side| side * 72.0);
-    let settings =
-        krilla::SerializeSettings { xmp_metadata: false, enable_tagging: false, ..Default::default() };
+    // pdfLaTeX warns when it includes a later version than this.
+    let configuration = ConfigurationBuilder::new()
+        .with_version(PdfVersion::Pdf15)
+        .finish()
+        .map_err(|error| Error::drawing(format!("{error:?}")))?;
+    let settings = krilla::SerializeSettings {
+        configuration,
+        xmp_metadata: false,
+        enable_tagging: false,
+        ..Default::default()
+    };
     let mut document = krilla::Document::new_with(settings);
     document.set_metadata(
         krilla::metadata::Metadata::new().title(scene.title.clone()).description(scene.description.clone()),

@@ -13,7 +13,9 @@ use crate::sweep::{Bowl, Pair, march, undefined_region};
 
 const UNIT: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
 /// Up to this many rows, rays cost too little to be worth saving.
-const CHEAP_ROWS: usize = 2000;
+const CHEAP_ROWS: usize = 500;
+/// A ring that reaches this many views away could not be clipped accurately.
+const FURTHEST: f64 = 1e9;
 /// Marching squares does justice to a ring that is this many cells across.
 const RESOLVED_CELLS: usize = 6;
 
@@ -44,7 +46,8 @@ impl Isolines {
             let bowl = bowl.as_ref().filter(|bowl| {
                 height > bowl.floor() && (rows <= CHEAP_ROWS || !is_resolved(terrain, height))
             })?;
-            bowl.ring(height - bowl.floor(), Some(view))
+            let is_in_reach = |point: &Pair| (0..2).all(|j| view[j].fraction(point[j]).abs() < FURTHEST);
+            bowl.ring(height - bowl.floor(), Some(view)).filter(|ring| ring.iter().all(is_in_reach))
         };
         let rings = parallel::map(heights.len() * 500 * (rows + 20), &heights, by_rays);
         let left: Vec<f64> = heights

@@ -88,13 +88,13 @@ fn around_valley(model: &Model, draft: &Draft, plan: &Plan) -> Vec<Vec<f64>> {
     // The natural height is that of the model without slopes, so the frame reaches past a flat line.
     let mut flat = plan.fixed();
     flat[1..].iter_mut().for_each(|slope| *slope = slope.or(Some(0.0)));
-    let flat = flat_cost(&convex, &flat);
-    let rise = match (flat - bowl.floor()).max(bowl.floor()) {
+    let (flat, least) = (flat_cost(&convex, &flat), slice.sample(&centre).cost);
+    let rise = match (flat - least).max(least) {
         // Far enough for the sigmoid to saturate, which is where its squared error levels off.
         _ if model.loss == Loss::SigmoidSquared && centre.len() == 1 => 2.0,
         _ if model.loss == Loss::SigmoidSquared => 0.8,
         _ if model.loss == Loss::Logistic && centre.len() == 1 => 0.8,
-        _ if model.loss == Loss::Logistic => 0.8 * (flat - bowl.floor()).max(0.15 * flat),
+        _ if model.loss == Loss::Logistic => 0.8 * (flat - least).max(0.15 * flat),
         0.0 => 1.0,
         height if convex.loss.is_quadratic() => height * if centre.len() == 1 { 2.25 } else { 1.5 },
         height => height * if centre.len() == 1 { 1.5 } else { 1.2 },
@@ -125,7 +125,7 @@ fn around_valley(model: &Model, draft: &Draft, plan: &Plan) -> Vec<Vec<f64>> {
 fn flat_cost(model: &Model, fixed: &[Option<f64>]) -> f64 {
     let quick = if model.loss.classifies() { model.loss } else { Loss::Squared };
     let theta = Model { loss: quick, ..model.clone() }.solve(fixed).theta;
-    Cost::Model(model.clone()).slice(&theta, &[]).value(&[])
+    Cost::Model(model.clone()).slice(&theta, &[]).sample(&[]).cost
 }
 
 /// The whole constraint region, and the unpenalised minimum with room for rings around it.

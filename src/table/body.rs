@@ -252,8 +252,10 @@ impl BodyReader<'_> {
             columns.iter().map(|column| column.heading.as_bytes()).filter(|heading| !heading.is_empty());
         let count =
             |is_counted: fn(&u8) -> bool| record.as_slice().iter().filter(|byte| is_counted(byte)).count();
-        // A title is mostly letters, and a rule is dashes. Anything nearer to numbers may be a mistyped row.
-        let is_wordy = first.starts_with(b"--") && count(u8::is_ascii_digit) == 0
+        // A title is mostly letters, and a rule, a code fence or an end-of-file mark has no digits.
+        // Anything nearer to numbers may be a mistyped row.
+        let is_wordy = matches!(first, [b'-' | b'=' | b'`', _, _, ..] | b"\x1a")
+            && count(u8::is_ascii_digit) == 0
             || !first[0].is_ascii_digit()
                 && count(u8::is_ascii_alphabetic) > count(u8::is_ascii_digit)
                 && cell::read(first, None) == Cell::Text;

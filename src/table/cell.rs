@@ -39,6 +39,9 @@ pub fn read(bytes: &[u8], mark: Option<DecimalMark>) -> Cell {
 
 #[inline(never)]
 fn read_dressed(bytes: &[u8], mark: Option<DecimalMark>) -> Cell {
+    if let Some((value, _)) = read_plain(bytes, mark) {
+        return Cell::Number(value);
+    }
     let text = String::from_utf8_lossy(bytes);
     let (negative, digits) = undress(&text);
     let value = match mark {
@@ -59,10 +62,25 @@ fn read_dressed(bytes: &[u8], mark: Option<DecimalMark>) -> Cell {
     }
 }
 
+/// The usual cell, quickly: digits with at most one mark, which can only be a decimal one. Returns that mark too.
+fn read_plain(bytes: &[u8], mark: Option<DecimalMark>) -> Option<(f64, Option<DecimalMark>)> {
+    let (bytes, mut buffer) = (bytes.trim_ascii(), [0; 32]);
+    let plain = buffer.get_mut(..bytes.len())?;
+    plain.copy_from_slice(bytes);
+    let place = bytes.iter().position(|byte| matches!(byte, b'.' | b','));
+    let found = place.map(|at| {
+        if std::mem::replace(&mut plain[at], b'.') == b'.' { DecimalMark::Point } else { DecimalMark::Comma }
+    });
+    let is_decimal =
+        place.is_none_or(|at| if mark.is_some() { found == mark } else { bytes.len() - at != 4 });
+    let value: f64 = fast_float2::parse(plain).ok()?;
+    (is_decimal && !value.is_nan()).then_some((value, found))
+}
+
 /// The decimal mark that this cell proves, if it can be read in only one way.
 pub fn evidence(text: &str) -> Option<DecimalMark> {
-    if !text.contains(['.', ',']) {
-        return None;
+    if let Some((_, mark)) = read_plain(text.as_bytes(), None) {
+        return mark;
     }
     let (_, digits) = undress(text);
     match (value_of(digits, DecimalMark::Point), value_of(digits, DecimalMark::Comma)) {
@@ -106,7 +124,7 @@ fn value_of(digits: &str, mark: DecimalMark) -> Option<f64> {
         let middle = || sizes().skip(1).take(sizes().count() - 2);
         let indian = grouping == ',' && whole.contains(',') && middle().all(|size| size == 2);
         let well_grouped = (1..=3).contains(&sizes().next()?)
-            && sizes().last() == Some(3)
+            && sizes().next_back() == Some(3)
             && (indian || middle().all(|size| size == 3));
         if !well_grouped || whole.starts_with('0') {
             return None;
@@ -135,7 +153,10 @@ pub fn is_near_number(text: &str) -> bool {
     let (digits, letters) =
         (text.matches(char::is_numeric).count(), text.matches(char::is_alphabetic).count());
     text.starts_with('=') && digits > 0
-        || !text.starts_with(char::is_alphabetic) && digits >= letters.max(1) && !looks_like_date(text)
+        || !text.starts_with(char::is_alphabetic)
+            && digits > 0
+            && letters <= digits.max(3)
+            && !looks_like_date(text)
 }
 
 /// Whether text is shaped like 2021-03-04, 4/3/21 or 12:30.

@@ -83,10 +83,7 @@ impl Dialect {
             if column.heading.is_empty() && 2 * filled < rows.len() - header.first_row {
                 // Notes beside the table.
                 column.kind = Kind::Empty;
-            } else if column.kind == Kind::Empty
-                && rows.len() == sample::ROWS
-                && first_filled_is_number(&text[body..], delimiter, index)
-            {
+            } else if column.kind == Kind::Empty && first_filled_is_number(&text[body..], delimiter, index) {
                 column.kind = Kind::Numbers;
             }
         }

@@ -7,7 +7,9 @@ use super::records::{Records, SPACES};
 use crate::request::Delimiter;
 
 /// Rows that decide the columns' kinds and decimal marks.
-pub const ROWS: usize = 1000;
+const ROWS: usize = 1000;
+/// A wide table makes do with a tenth of them once it has given this many cells.
+const CELLS: usize = 20_000;
 /// Rows with a number in them that decide the delimiter.
 const DELIMITER_ROWS: usize = 50;
 
@@ -52,7 +54,11 @@ pub fn rows(text: &[u8], delimiter: Delimiter) -> impl Iterator<Item = Row> {
             span: start..records.offset(),
         })
     });
-    all.filter(|row| row.filled_width() > 0).take(ROWS)
+    let within_budget = |cells: &mut usize, (index, row): (usize, Row)| {
+        *cells += row.cells.len();
+        (index < ROWS / 10 || *cells <= CELLS).then_some(row)
+    };
+    all.filter(|row| row.filled_width() > 0).take(ROWS).enumerate().scan(0, within_budget)
 }
 
 /// The commonest number of cells among rows that hold a number; the larger, in a tie.

@@ -36,7 +36,10 @@ fn every_command_runs() {
             scratch.write(name, std::fs::read(project(name)).unwrap());
         }
         scratch.write("figures.toml", blocks(&page, "toml").concat());
-        count += commands(&page).iter().map(|command| scratch.run(command)).count();
+        for command in commands(&page) {
+            scratch.run(&command);
+            count += 1;
+        }
     }
     assert!(count >= 20, "only {count} commands were found");
 }

@@ -89,7 +89,8 @@ fn resist_outliers(slice: &ModelSlice, standard: &Standard, mut phi: DVector<f64
             break;
         }
     }
-    let unique = problem.curves_everywhere(&phi) || {
+    // Small tables of round numbers put rows on the very edge of the zone, where curvature misleads.
+    let unique = rows.len() > super::FEW_ROWS && problem.curves_everywhere(&phi) || {
         // Ridge settles the slopes, so only θ₀ can then be in doubt.
         let tilt = tilt(phi.len())
             .zip_map(&standard.ridge, |tilt, ridge| if ridge > 0.0 { 0.0 } else { tilt * goal / 10.0 });

@@ -91,7 +91,7 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
 }
 
 fn points(grid: &Grid) -> impl Iterator<Item = Pair> {
-    grid.axes()[0].values().zip(grid.costs().into_iter()).map(|(value, &cost)| [value, cost])
+    grid.axes()[0].values().zip(grid.costs()).map(|(value, &cost)| [value, cost])
 }
 
 /// The fine grid, with the exact minima put in so that a kink is sharp, and a gap at each jump.
