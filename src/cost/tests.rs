@@ -185,6 +185,13 @@ fn a_flat_bottom_is_not_unique() {
 }
 
 #[test]
+fn a_lasso_that_just_balances_the_loss_leaves_a_flat_bottom() {
+    // Both (7, −2) and (2, 0) cost 1.5.
+    let columns = vec![vec![2.0, 3.0], vec![4.0, 0.0]];
+    assert!(!model(columns, Loss::Huber(1.0), Penalty::Lasso(1.0)).solve(&[None; 2]).unique);
+}
+
+#[test]
 fn classes_that_a_line_separates_have_no_minimum_even_with_points_on_it() {
     let attained = |x: [f64; 4], penalty| {
         model(vec![x.to_vec(), vec![0.0, 0.0, 1.0, 1.0]], Loss::Logistic, penalty).solve(&[None; 2]).attained

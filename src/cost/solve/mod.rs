@@ -90,17 +90,24 @@ fn resist_outliers(slice: &ModelSlice, standard: &Standard, mut phi: DVector<f64
         }
     }
     // Small tables of round numbers put rows on the very edge of the zone, where curvature misleads.
-    let unique = rows.len() > super::FEW_ROWS && problem.curves_everywhere(&phi) || {
-        // Ridge settles the slopes, so only θ₀ can then be in doubt.
-        let tilt = tilt(phi.len())
-            .zip_map(&standard.ridge, |tilt, ridge| if ridge > 0.0 { 0.0 } else { tilt * goal / 10.0 });
-        let [one, other] = [1.0, -1.0].map(|side| {
-            problem.tilt = &tilt * side;
-            problem.minimise(phi.clone())
-        });
-        (one - other).amax() <= 1e-4 * typical.max(goal)
-    };
+    let is_plainly_unique = rows.len() > super::FEW_ROWS && problem.curves_everywhere(&phi);
+    let unique = is_plainly_unique || !slides(problem, &phi, goal, typical.max(goal));
     (phi, unique)
+}
+
+/// Whether a tilt moves a minimum of Huber's loss a visible share of `size` at no cost.
+/// Against curvature, half of what the tilt gains would be paid back.
+fn slides(mut problem: Smooth, phi: &DVector<f64>, delta: f64, size: f64) -> bool {
+    // Ridge settles the slopes, so only θ₀ can then be in doubt.
+    let tilt = tilt(phi.len())
+        .zip_map(&problem.ridge, |tilt, ridge| if ridge > 0.0 { 0.0 } else { 30.0 * tilt * delta });
+    [1.0, -1.0].into_iter().any(|side| {
+        problem.tilt = &tilt * side;
+        let moved = problem.minimise(phi.clone());
+        problem.tilt.fill(0.0);
+        let (shift, rise) = (&moved - phi, problem.value(&moved) - problem.value(phi));
+        shift.amax() > 1e-4 * size && rise < 0.1 * tilt.dot(&shift).abs()
+    })
 }
 
 /// A slope too slight to move a unique minimum. Tilted either way by it, a flat bottom drains to

@@ -104,13 +104,16 @@ impl Simplex {
         let tolerance = 1e-10 + 1e-14 * count as f64;
         let (mut pulls, mut speeds, mut crossings) = (vec![0.0; count], vec![0.0; count], Vec::new());
         let mut vertex = Vertex { point: DVector::zeros(size), is_sharp: false };
+        // Inverting costs `size` times what an update does, so a large basis is inverted only now and then.
+        let (mut inverse, mut updates_left) = (DMatrix::zeros(0, 0), 0);
         for _ in 0..500 + 100 * size {
-            let Some(inverse) =
-                DMatrix::from_fn(size, size, |k, j| self.rows.columns[j][self.basis[k]]).try_inverse()
-            else {
-                break;
-            };
-            let zeroing = |offsets: &[f64]| -&inverse * DVector::from_fn(size, |k, _| offsets[self.basis[k]]);
+            let is_fresh = updates_left == 0;
+            if is_fresh {
+                let basis = DMatrix::from_fn(size, size, |k, j| self.rows.columns[j][self.basis[k]]);
+                let Some(fresh) = basis.try_inverse() else { break };
+                (inverse, updates_left) = (fresh, 1 + size / 8);
+            }
+            let zeroing = |offsets: &[f64]| &inverse * DVector::from_fn(size, |k, _| -offsets[self.basis[k]]);
             let drift = zeroing(&self.jitter);
             vertex.point = zeroing(&self.rows.offset);
             self.move_to(&vertex.point);
@@ -129,12 +132,16 @@ impl Simplex {
             let gradient = DVector::from_fn(size, |j, _| dot(&pulls, &self.rows.columns[j])) + tilt;
             let slopes = inverse.tr_mul(&gradient);
             let gains = DVector::from_fn(size, |k, _| slopes[k].abs() - self.weights[self.basis[k]]);
-            if gains.max() <= tolerance {
+            if gains.max() <= tolerance && !is_fresh {
+                updates_left = 0;
+                continue;
+            } else if gains.max() <= tolerance {
                 vertex.is_sharp = gains.max() < -TILT;
                 break;
             }
-            let steepness = |k: usize| (gains[k] - tolerance) / inverse.column(k).norm();
-            let freed = (0..size).max_by(|&a, &b| steepness(a).total_cmp(&steepness(b))).unwrap_or(0);
+
+            let freed =
+                DVector::from_fn(size, |k, _| (gains[k] - tolerance) / inverse.column(k).norm()).imax();
 
             let edge = inverse.column(freed) * -sign(slopes[freed]);
             speeds.fill(0.0);
@@ -159,6 +166,8 @@ impl Simplex {
                 break;
             };
             self.basis[freed] = entering;
+            replace_row(&mut inverse, freed, &DVector::from_fn(size, |j, _| self.rows.columns[j][entering]));
+            updates_left -= 1;
         }
         vertex
     }
@@ -169,6 +178,14 @@ impl Simplex {
         self.z.iter_mut().for_each(|z| *z = if z.abs() <= noise { 0.0 } else { *z });
         self.basis.iter().for_each(|&row| self.z[row] = 0.0);
     }
+}
+
+/// Turns a matrix's inverse into that of the matrix with one row replaced (Sherman and Morrison).
+fn replace_row(inverse: &mut DMatrix<f64>, index: usize, row: &DVector<f64>) {
+    let mut shares = inverse.tr_mul(row);
+    let column = inverse.column(index) / shares[index];
+    shares[index] -= 1.0;
+    inverse.ger(-1.0, &column, &shares, 1.0);
 }
 
 /// The row, in order of distance, at which the rises first add up to `fall`. Takes linear time.
