@@ -145,7 +145,9 @@ pub fn plain(value: f64, digits: usize) -> String {
     if value.is_nan() {
         return "undefined".to_owned();
     }
-    let rounded = round_to_digits(value, digits) + 0.0;
+    // Written in full, a number shows no zeros in place of its last whole digits.
+    let whole_digits = if magnitude(value) < 12 { (magnitude(value) + 1).max(0) as usize } else { 0 };
+    let rounded = round_to_digits(value, digits.max(whole_digits)) + 0.0;
     if (-5..12).contains(&magnitude(rounded)) { rounded.to_string() } else { format!("{rounded:e}") }
 }
 

@@ -7,6 +7,7 @@ use vello_cpu::color::AlphaColor;
 use vello_cpu::peniko::Fill;
 use vello_cpu::{PixmapMut, RasterizerSettings, RenderContext, Resources, TargetInit};
 
+use crate::parallel;
 use crate::scene::{Color, Scene, Shape};
 
 /// Red, green and blue, each multiplied by the alpha that follows them.
@@ -70,7 +71,7 @@ pub fn render<'a>(
     }
     context.flush();
     let (mut resources, mut strip) = (Resources::new(), vec![[0; 4]; width * STRIP]);
-    for rows in crate::parallel::runs(height, STRIP) {
+    for rows in parallel::runs(height, STRIP) {
         let strip = &mut strip[..width * rows.len()];
         let settings = RasterizerSettings {
             target_init: TargetInit::Clear(background.map_or(AlphaColor::TRANSPARENT, paint)),

@@ -17,6 +17,10 @@ const PANEL_TITLE_TEXT: f64 = 13.5;
 const NOTE_TEXT: f64 = 10.5;
 /// The nominal size of text, in units.
 const BASE_TEXT: f64 = 12.0;
+/// Text shrinks to leave a cell this many units.
+const LEAST_CELL: Size = Size::new(280.0, 215.0);
+/// A usual plot's centre lies this far to the right of its cell's.
+const PLOT_OFFSET: f64 = 18.5;
 
 /// A panel with the studies that it shows.
 pub struct Cell {
@@ -63,12 +67,10 @@ pub fn canvas_size(look: &Look, cells: usize) -> Size {
     // Text keeps its proportion to the default figure, as long as each cell can bear it.
     let proportional = (width * height / (576.0 * 324.0)).sqrt();
     let readable = if let Paper::Inches(_) = look.size { proportional.max(0.7) } else { proportional };
-    let suited = readable
-        .min(
-            cell.width
-                / if cells > 1 { 320.0f64.min(170.0 + 0.48 * cell.width / proportional) } else { 280.0 },
-        )
-        .min(cell.height / 215.0);
+    // Beside others, a narrow cell gives up some plot before its text shrinks.
+    let least_width =
+        if cells > 1 { (170.0 + 0.48 * cell.width / proportional).min(320.0) } else { LEAST_CELL.width };
+    let suited = readable.min(cell.width / least_width).min(cell.height / LEAST_CELL.height);
     let points_per_unit = look.font_size.map_or(suited, |points| points / BASE_TEXT);
     Size::new(width, height) / points_per_unit
 }
@@ -112,7 +114,7 @@ pub fn arrange(canvas: &mut Canvas, size: Size, cells: &[Cell]) -> Vec<Rect> {
                 let shift = if cell.panel == Panel::Surface {
                     0.0
                 } else {
-                    ((room.width() - text.size().width) / 2.0).min(24.0)
+                    ((room.width() - text.size().width) / 2.0).min(PLOT_OFFSET)
                 };
                 room.y0 = hang(canvas, text, Point::new(room.center().x + shift, room.y0), color);
             }

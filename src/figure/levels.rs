@@ -41,19 +41,21 @@ pub fn heights(terrain: &Terrain, asked: Option<&Levels>, least: Option<f64>) ->
     let sizes = widening(first.sqrt(), OUTERMOST.sqrt(), count);
     let mut rough: Vec<f64> = sizes.iter().map(|size| at_share(size * size)).collect();
     // A plateau puts many shares at one height; even steps serve it better.
-    if !rough
-        .iter()
-        .fold((true, bottom), |(rising, last), &next| {
-            (rising && next - last > 1e-5 * (rough[count - 1] - bottom), next)
-        })
-        .0
+    let least_gap = 1e-5 * (rough[count - 1] - bottom);
+    if rough[0] - bottom <= least_gap
+        || rough.array_windows().any(|[below, above]| above - below <= least_gap)
     {
         let top = at_share(0.98);
         rough = (1..=count)
             .map(|step| bottom + (top - bottom) * (step as f64 / (count as f64 + 0.5)).powf(1.5))
             .collect();
     }
-    let rounded = (0..count).scan(bottom, |previous, index| {
+    rounded(&rough, bottom)
+}
+
+/// The roundest heights that keep the spacing of `rough` above `bottom`.
+fn rounded(rough: &[f64], bottom: f64) -> Vec<f64> {
+    let rounded = (0..rough.len()).scan(bottom, |previous, index| {
         let gap_below = rough[index] - index.checked_sub(1).map_or(bottom, |below| rough[below]);
         let gap_above =
             rough.get(index + 1).map_or(gap_below, |above| above - rough[index]).min(1.4 * gap_below);

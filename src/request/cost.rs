@@ -6,6 +6,7 @@ use std::str::FromStr;
 use super::limits;
 use super::value::{choice, number};
 use crate::error::{Error, Result, refuse};
+use crate::number::plain;
 
 /// How one row's error is scored. With residual r = h(x) − y over m rows:
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -51,7 +52,7 @@ impl Loss {
 impl fmt::Display for Loss {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match (Self::NAMES.iter().find(|(_, loss)| loss == self), self) {
-            (None, Self::Huber(delta)) => write!(formatter, "huber:{}", crate::number::plain(*delta, 15)),
+            (None, Self::Huber(delta)) => write!(formatter, "huber:{}", plain(*delta, 15)),
             (named, _) => formatter.write_str(named.map_or("", |(name, _)| name)),
         }
     }

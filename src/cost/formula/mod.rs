@@ -3,6 +3,7 @@
 mod parse;
 
 use super::loss::{sigmoid, sign};
+use crate::request::Loss;
 
 #[derive(Debug)]
 pub enum Formula {
@@ -53,7 +54,7 @@ static FUNCTIONS: [Unary; 22] = [
     unary("cosh", f64::cosh, f64::sinh),
     unary("tanh", f64::tanh, |x| x.cosh().powi(-2)),
     unary("sigmoid", sigmoid, |x| sigmoid(x) * sigmoid(-x)),
-    unary("softplus", |x| crate::request::Loss::Logistic.value(x), sigmoid),
+    unary("softplus", |x| Loss::Logistic.value(x), sigmoid),
     unary("relu", |x| if x < 0.0 { 0.0 } else { x }, |x| f64::from(x > 0.0)),
     unary("sign", |x| if x.is_nan() { x } else { sign(x) }, |_| 0.0),
     unary("floor", f64::floor, |_| 0.0),

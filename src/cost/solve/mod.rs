@@ -7,13 +7,13 @@ mod rank;
 mod simplex;
 mod standard;
 
-use nalgebra::DVector;
-
-use super::model::{Model, ModelSlice};
 use least_squares::LeastSquares;
+use nalgebra::DVector;
 use newton::Smooth;
 use standard::Standard;
 
+use super::model::{Model, ModelSlice};
+use crate::number::round_to_digits;
 use crate::request::Loss;
 
 /// Past this size of z a row has all but stopped pulling, which is how separable classes show.
@@ -154,7 +154,7 @@ fn tidy(slice: &ModelSlice, point: Vec<f64>) -> Vec<f64> {
         1e-13 * (0..point.len()).map(size).fold(slice.factor.0.column(point.len()).norm(), f64::max);
     let rounded = |digits| -> Vec<f64> {
         let round = |axis| {
-            if size(axis) < negligible { 0.0 } else { crate::number::round_to_digits(point[axis], digits) }
+            if size(axis) < negligible { 0.0 } else { round_to_digits(point[axis], digits) }
         };
         (0..point.len()).map(round).collect()
     };

@@ -14,6 +14,7 @@ use crate::figure::canvas::Canvas;
 use crate::figure::captions;
 use crate::figure::chart::{Aspect, Chart};
 use crate::figure::moments::Moment;
+use crate::number::exact;
 use crate::request::{Interval, Panel};
 use crate::scene::{Layer, Pen};
 use crate::study::{Analysis, Role, Study};
@@ -45,8 +46,7 @@ pub fn heading(analysis: &Analysis, study: &Study) -> (String, Vec<String>) {
         }
     };
     notes.extend(
-        (data.rows() > MOST_ROWS)
-            .then(|| format!("a sample of the {} rows", crate::number::exact(data.rows() as f64))),
+        (data.rows() > MOST_ROWS).then(|| format!("a sample of the {} rows", exact(data.rows() as f64))),
     );
     (title, notes)
 }
