@@ -83,6 +83,16 @@ impl Slice {
         self.moving.iter().map(|&index| theta[index]).collect()
     }
 
+    /// The point of the θ that the slice was cut through.
+    pub fn anchor(&self) -> Vec<f64> {
+        self.point(&self.theta)
+    }
+
+    /// The parameters that do not move, with their values.
+    pub fn held(&self) -> impl Iterator<Item = (usize, f64)> {
+        self.theta.iter().copied().enumerate().filter(|(index, _)| !self.moving.contains(index))
+    }
+
     pub fn of_model(&self) -> Option<&ModelSlice> {
         if let Body::Model(slice) = &self.body { Some(slice) } else { None }
     }

@@ -134,11 +134,11 @@ pub fn notes(analysis: &Analysis, look: &Look, studies: &[&Study]) -> Vec<String
 
 fn held(analysis: &Analysis, study: &Study, without_values: bool) -> Vec<String> {
     let (fixed, best): (Vec<_>, Vec<_>) =
-        study.held.iter().partition(|(index, _)| matches!(analysis.plan.roles[*index], Role::Fixed(_)));
+        study.slice.held().partition(|(index, _)| matches!(analysis.plan.roles[*index], Role::Fixed(_)));
     let symbol = |index: usize| analysis.parameters.symbol(index);
-    let listed = |held: &[&(usize, f64)], write: fn(f64) -> String| {
+    let listed = |held: &[(usize, f64)], write: fn(f64) -> String| {
         held.iter()
-            .map(|&&(index, value)| format!("{}\u{a0}=\u{a0}{}", symbol(index), write(value)))
+            .map(|&(index, value)| format!("{}\u{a0}=\u{a0}{}", symbol(index), write(value)))
             .collect::<Vec<_>>()
             .join(", ")
     };

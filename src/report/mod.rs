@@ -148,7 +148,7 @@ impl CostReport {
                     steps: axis.steps,
                 })
                 .collect(),
-            held: study.held.iter().map(|&(index, value)| (analysis.parameters.key(index), value)).collect(),
+            held: study.slice.held().map(|(index, value)| (analysis.parameters.key(index), value)).collect(),
             minimum: study.minima.lowest.clone(),
             full_fit: study.minima.full_fit.clone(),
             local_minima: study.minima.local.clone(),

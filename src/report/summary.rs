@@ -144,7 +144,7 @@ impl Writer<'_> {
         if !found.sweep.is_empty() {
             lines.add("Sweep", axes.collect::<Vec<_>>().join("; "));
         }
-        let held = self.study.held.iter().map(|&(index, value)| {
+        let held = self.study.slice.held().map(|(index, value)| {
             let reason = match self.analysis.plan.roles[index] {
                 Role::Fixed(_) => "",
                 _ if found.minimum.is_some() => " (best fit)",

@@ -46,7 +46,7 @@ pub(super) fn frames(drafts: &[Draft], plan: &Plan, request: &Request) -> Vec<Ve
 
 /// For each swept parameter, the values that the frame must hold.
 fn extremes(draft: &Draft, plan: &Plan, constraint: bool) -> Vec<Vec<f64>> {
-    let centre = draft.slice.point(&draft.anchor.theta);
+    let centre = draft.slice.anchor();
     let mut points = match &draft.cost {
         Cost::Model(model) if constraint => around_constraint(model, draft, plan),
         Cost::Model(model) => around_valley(model, draft, plan),
@@ -130,7 +130,7 @@ fn flat_cost(model: &Model, fixed: &[Option<f64>]) -> f64 {
 
 /// The whole constraint region, and the unpenalised minimum with room for rings around it.
 fn around_constraint(model: &Model, draft: &Draft, plan: &Plan) -> Vec<Vec<f64>> {
-    let touch = draft.slice.point(&draft.anchor.theta);
+    let touch = draft.slice.anchor();
     let free = draft.slice.point(&unpenalised(model, &draft.anchor.theta, &plan.moving).1.theta);
     let radius = 1.15 * constraint_radius(model.penalty, &touch);
     let room = (1.3 * (free[0] - touch[0]).hypot(free[1] - touch[1])).max(0.4 * radius);

@@ -65,7 +65,7 @@ impl Minima {
                 in_view: view.iter().zip(point).all(|(range, &v)| range.contains(v)),
             }
         };
-        let solved = draft.anchor.attained.then(|| draft.slice.point(&draft.anchor.theta));
+        let solved = draft.anchor.attained.then(|| draft.slice.anchor());
         if draft.slice.is_convex() {
             let Some(point) = solved else { return Self::default() };
             let full_fit = better_full_fit(draft, plan, draft.slice.value(&point));

@@ -39,10 +39,6 @@ pub struct Analysis {
 pub struct Study {
     pub cost: Cost,
     pub slice: Slice,
-    /// The best fit, or where there is none a good one.
-    pub through: Vec<f64>,
-    /// The parameters that do not move, with their values.
-    pub held: Vec<(usize, f64)>,
     /// These two are `None` when nothing is swept.
     pub grid: Option<Arc<Grid>>,
     pub terrain: Option<Terrain>,
@@ -69,7 +65,7 @@ impl Analysis {
         let mut drafts = Vec::new();
         for cost in costs {
             let mut draft = Draft::new(cost, &plan, progress);
-            let goal = draft.cost.model().map(|_| draft.slice.point(&draft.anchor.theta));
+            let goal = draft.cost.model().map(|_| draft.slice.anchor());
             draft.descents =
                 descents::run_all(&request.descent, &recorded, (&draft.slice, goal), &plan, progress)?;
             drafts.push(draft);
@@ -129,14 +125,11 @@ impl Draft {
         }
         let searched =
             terrain.as_ref().filter(|terrain| terrain.constraint.is_none()).map(|terrain| &terrain.grid);
-        let still = (0..self.anchor.theta.len()).filter(|index| !plan.moving.contains(index));
         Ok(Study {
             minima: Minima::of(&self, plan, searched.or(grid.as_ref()).map(Arc::as_ref)),
-            held: still.map(|index| (index, self.anchor.theta[index])).collect(),
             marks: plan.marks.iter().map(|point| self.slice.sample(point)).collect(),
             grid,
             terrain,
-            through: self.anchor.theta,
             cost: self.cost,
             slice: self.slice,
             descents: self.descents,

@@ -77,15 +77,19 @@ impl Dialect {
             column.decimal = options.decimal.or(column.decimal).or(of_file).or(usual);
         }
         let body = rows.get(header.first_row).map_or(text.len(), |row| row.span.start);
+        let mut blank = Vec::new();
         for (index, column) in columns.iter_mut().enumerate().filter(|_| !header.names.is_empty()) {
             let filled =
                 rows[header.first_row..].iter().filter(|row| row.cell(index) != Cell::Missing).count();
             if column.heading.is_empty() && 2 * filled < rows.len() - header.first_row {
                 // Notes beside the table.
                 column.kind = Kind::Empty;
-            } else if column.kind == Kind::Empty && first_filled_is_number(&text[body..], delimiter, index) {
-                column.kind = Kind::Numbers;
+            } else if column.kind == Kind::Empty {
+                blank.push(index);
             }
+        }
+        for index in numeric_further_down(&text[body..], delimiter, blank) {
+            columns[index].kind = Kind::Numbers;
         }
         Ok(Self {
             delimiter,
@@ -96,15 +100,19 @@ impl Dialect {
     }
 }
 
-/// For a column that the sample left blank.
-fn first_filled_is_number(text: &[u8], delimiter: Delimiter, column: usize) -> bool {
+/// Of the columns that the sample left `blank`, those whose first filled cell is a number.
+fn numeric_further_down(text: &[u8], delimiter: Delimiter, mut blank: Vec<usize>) -> Vec<usize> {
     let (mut records, mut record) = (Records::new(text, delimiter, Some(b'#')), csv::ByteRecord::new());
-    let mut cells = std::iter::from_fn(|| {
-        records.read(&mut record).then(|| {
-            record.get(column).filter(|field| !field.is_empty()).map(|field| cell::read(field, None))
-        })
-    });
-    cells.find_map(|cell| cell.filter(|&cell| cell != Cell::Missing)).is_some_and(Cell::is_numeric)
+    let mut numeric = Vec::new();
+    while !blank.is_empty() && records.read(&mut record) {
+        blank.retain(|&column| {
+            let filled = record.get(column).filter(|field| !field.is_empty());
+            let cell = filled.map_or(Cell::Missing, |field| cell::read(field, None));
+            numeric.extend(cell.is_numeric().then_some(column));
+            cell == Cell::Missing
+        });
+    }
+    numeric
 }
 
 /// Where the rows that sum a table up begin, if no ordinary row follows them.

@@ -9,7 +9,7 @@ mod track;
 
 use kurbo::Point;
 pub use marker::{Marker, arrowhead};
-pub use projection::{Projection, Shares, spot};
+pub use projection::{Flat, Projection, Shares, spot};
 
 use super::canvas::{Canvas, LABEL_TEXT, plate};
 use super::moments::Moment;

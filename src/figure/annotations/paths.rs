@@ -80,14 +80,12 @@ impl Annotator<'_, '_> {
                 let (color, from) =
                     (self.canvas.path_pen(index, number, 1.0).color, Moment::Iteration(end.iteration));
                 self.marker(Marker::End, at, color, from);
-                let value = format!(
-                    "J({}) = {}",
-                    captions::coordinates(study, &end.point).join(", "),
-                    captions::cost_text(study, end.cost)
-                );
-                let words = format!("step {}\n{value}", exact(end.iteration as f64));
-                let is_alone = self.studies.len() == 1 && study.descents.len() == 1;
-                wish = is_alone.then(|| Wish::new([at], vec![words], color).around(Marker::End).from(from));
+                if self.studies.len() == 1 && study.descents.len() == 1 {
+                    let point = captions::coordinates(study, &end.point).join(", ");
+                    let (step, cost) = (exact(end.iteration as f64), captions::cost_text(study, end.cost));
+                    let words = format!("step {step}\nJ({point}) = {cost}");
+                    wish = Some(Wish::new([at], vec![words], color).around(Marker::End).from(from));
+                }
             }
         }
         wish

@@ -21,6 +21,9 @@ impl Annotator<'_, '_> {
             let (color, from) =
                 (self.own_color(index, self.canvas.mark_pen(number, 1.0).color), Moment::Marks(number + 1));
             self.marker(Marker::Sample, at, color, from);
+            if wishes.len() == LABELLED_MARKS {
+                continue;
+            }
             let typed: Vec<String> = step.point.iter().map(|&value| exact(value)).collect();
             let full = format!("J({}) = {}", typed.join(", "), cost_text(study, *cost));
             let with_slope = || format!("{full}\nslope {}", typeset(study.gradient(&step.point)[0], 3));
@@ -33,7 +36,6 @@ impl Annotator<'_, '_> {
                     .vital(study.marks.len() < 6),
             );
         }
-        wishes.truncate(LABELLED_MARKS);
         wishes
     }
 

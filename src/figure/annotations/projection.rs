@@ -3,8 +3,10 @@
 use kurbo::{Point, Rect};
 
 use crate::descent::Step;
+use crate::figure::chart::Chart;
 use crate::scene::geometry::overlap;
 use crate::study::Study;
+use crate::sweep::Pair;
 
 /// A position in a panel's box: 0 to 1 along each of up to three axes.
 pub type Shares = [f64; 3];
@@ -34,6 +36,21 @@ pub trait Projection {
         let (enter, leave) = (flat.0.max(tall.0), flat.1.min(tall.1));
         let at = |share: f64| self.project([0, 1, 2].map(|i| (a[i] + share * (b[i] - a[i])).clamp(0.0, 1.0)));
         (enter <= leave).then(|| [at(enter), at(leave)])
+    }
+}
+
+/// A flat chart, with the two values of a step that it plots.
+pub struct Flat<'a>(pub &'a Chart, pub fn(&Step) -> Pair);
+
+impl Projection for Flat<'_> {
+    fn shares(&self, step: &Step) -> Shares {
+        let Self(chart, plotted) = self;
+        let [x, y] = plotted(step);
+        [chart.x.fraction(x), chart.y.fraction(y), 0.5]
+    }
+
+    fn project(&self, [across, up, _]: Shares) -> Point {
+        self.0.at(across, up)
     }
 }
 

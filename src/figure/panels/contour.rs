@@ -2,9 +2,8 @@
 
 use kurbo::{Point, Rect, Shape as _, Vec2};
 
-use crate::descent::Step;
 use crate::error::Result;
-use crate::figure::annotations::{Annotator, Marker, Projection, Shares, Wish, arrowhead};
+use crate::figure::annotations::{Annotator, Flat, Marker, Wish, arrowhead};
 use crate::figure::axis::Axis;
 use crate::figure::canvas::Canvas;
 use crate::figure::chart::{Aspect, Chart};
@@ -22,18 +21,6 @@ use crate::study::{Constraint, Study, Terrain};
 const DOT_SPACING: f64 = 9.0;
 /// Under `--samples on`, finer grids are thinned to this many dots a side.
 const MOST_DOTS: usize = 201;
-
-struct Map<'a>(&'a Chart);
-
-impl Projection for Map<'_> {
-    fn shares(&self, step: &Step) -> Shares {
-        [self.0.x.fraction(step.point[0]), self.0.y.fraction(step.point[1]), 0.5]
-    }
-
-    fn project(&self, [across, up, _]: Shares) -> Point {
-        self.0.at(across, up)
-    }
-}
 
 pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) -> Result<()> {
     let (analysis, palette) = (canvas.analysis, canvas.palette);
@@ -68,7 +55,7 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
     if canvas.look.tangents {
         draw_downhill(canvas, &chart, study, &mut placer);
     }
-    let map = Map(&chart);
+    let map = Flat(&chart, |step| [step.point[0], step.point[1]]);
     let mut annotator =
         Annotator { canvas, projection: &map, placer: &mut placer, studies: &[index], on_color: true };
     annotator.annotate(wishes);

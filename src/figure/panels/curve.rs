@@ -2,9 +2,8 @@
 
 use kurbo::{Point, Rect};
 
-use crate::descent::Step;
 use crate::error::Result;
-use crate::figure::annotations::{Annotator, Projection, Shares, Wish};
+use crate::figure::annotations::{Annotator, Flat, Wish};
 use crate::figure::axis::Axis;
 use crate::figure::canvas::Canvas;
 use crate::figure::captions;
@@ -23,18 +22,6 @@ const DOT_SPACING: f64 = 3.2;
 /// Under `--samples on`, more dots than this are thinned; they are a solid line long before.
 const MOST_DOTS: usize = 5000;
 const TANGENT_REACH: f64 = 62.0;
-
-struct Profile<'a>(&'a Chart);
-
-impl Projection for Profile<'_> {
-    fn shares(&self, step: &Step) -> Shares {
-        [self.0.x.fraction(step.point[0]), self.0.y.fraction(step.cost), 0.5]
-    }
-
-    fn project(&self, [across, up, _]: Shares) -> Point {
-        self.0.at(across, up)
-    }
-}
 
 pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
     let (analysis, palette) = (canvas.analysis, canvas.palette);
@@ -81,7 +68,7 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
     }
     let mut annotator = Annotator {
         canvas,
-        projection: &Profile(&chart),
+        projection: &Flat(&chart, |step| [step.point[0], step.cost]),
         placer: &mut placer,
         studies: indices,
         on_color: false,

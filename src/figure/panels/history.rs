@@ -1,10 +1,9 @@
 //! J against iteration.
 
-use kurbo::{Point, Rect};
+use kurbo::Rect;
 
-use crate::descent::Step;
 use crate::error::Result;
-use crate::figure::annotations::{Annotator, Projection, Shares, Wish};
+use crate::figure::annotations::{Annotator, Flat, Wish};
 use crate::figure::axis::Axis;
 use crate::figure::canvas::Canvas;
 use crate::figure::captions;
@@ -13,18 +12,6 @@ use crate::figure::palette::DASHED;
 use crate::figure::placer::{FAINT, Placer};
 use crate::request::{Interval, Panel};
 use crate::scene::Pen;
-
-struct Timeline<'a>(&'a Chart);
-
-impl Projection for Timeline<'_> {
-    fn shares(&self, step: &Step) -> Shares {
-        [self.0.x.fraction(step.iteration as f64), self.0.y.fraction(step.cost), 0.5]
-    }
-
-    fn project(&self, [across, up, _]: Shares) -> Point {
-        self.0.at(across, up)
-    }
-}
 
 pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
     let (analysis, look) = (canvas.analysis, canvas.look);
@@ -79,7 +66,7 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
     }
     let mut annotator = Annotator {
         canvas,
-        projection: &Timeline(&chart),
+        projection: &Flat(&chart, |step| [step.iteration as f64, step.cost]),
         placer: &mut placer,
         studies: indices,
         on_color: false,

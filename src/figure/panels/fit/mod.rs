@@ -176,7 +176,7 @@ fn entries(canvas: &Canvas, indices: &[usize]) -> Vec<Entry> {
 /// Where no θ is best, three that show why.
 fn ever_steeper(canvas: &Canvas, study: &Study, model: &Model) -> [Entry; 3] {
     [(1.0, 0.4), (2.0, 0.7), (6.0, 1.0)].map(|(factor, opacity)| {
-        let point: Vec<f64> = study.slice.point(&study.through).iter().map(|value| factor * value).collect();
+        let point: Vec<f64> = study.slice.anchor().iter().map(|value| factor * value).collect();
         let sample = study.slice.sample(&point);
         let pen = Pen::solid(canvas.palette.best.with_opacity(opacity), 1.8);
         Entry {
