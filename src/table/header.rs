@@ -125,9 +125,11 @@ impl Outline<'_> {
     fn has_numeric_names(&self, first: usize) -> Result<bool, Fault> {
         let (row, body) = (&self.rows[first], &self.rows[first + 1..]);
         let texts = self.numeric.iter().map(|&column| row.text(column)).filter(|text| !text.is_empty());
+        // With no number beside them and no names above, O2 and O3 are names and not slips for 02 and 03.
+        let is_all_text = self.numbers_in(row) == 0;
         let (words, rest): (Vec<_>, Vec<_>) = texts.partition(|text| {
             text.starts_with(char::is_alphabetic)
-                && !is_mistyped(text)
+                && (is_all_text || !is_mistyped(text))
                 && cell::read(text.as_bytes(), None) == Cell::Text
         });
         let Ok(numbers) = rest.iter().map(|text| text.parse()).collect::<Result<Vec<i64>, _>>() else {

@@ -140,6 +140,12 @@ fn furniture_around_a_table_is_not_data() {
 }
 
 #[test]
+fn names_that_resemble_typos_are_still_names() {
+    assert_eq!(read("O2,O3\n1,2\n2,5\n3,6\n").unwrap().names, ["O2", "O3"]);
+    assert_eq!(read("x,y\nO2,O3\n2,5\n3,6\n").unwrap_err().line, Some(2));
+}
+
+#[test]
 fn windows_text_keeps_its_letters() {
     assert_eq!(read(b"Vari\xe9t\xe9;R\xe9colte\n1;2\n2;5\n").unwrap().names, ["Variété", "Récolte"]);
 }
