@@ -2,12 +2,20 @@
 
 /// The power of ten of the leading digit.
 pub fn magnitude(value: f64) -> i32 {
-    if value == 0.0 { 0 } else { (value.abs().log10() + 1e-13).floor().clamp(-400.0, 400.0) as i32 }
+    if value == 0.0 {
+        0
+    } else {
+        (value.abs().log10() + 1e-13).floor().clamp(-400.0, 400.0) as i32
+    }
 }
 
 /// `count` × 10^`power`, as near as a float gets: 3 × 0.1 is not 0.3.
 pub fn decimal(count: f64, power: i32) -> f64 {
-    if power < 0 { count / 10f64.powi(-power) } else { count * 10f64.powi(power) }
+    if power < 0 {
+        count / 10f64.powi(-power)
+    } else {
+        count * 10f64.powi(power)
+    }
 }
 
 pub fn round_to_digits(value: f64, digits: usize) -> f64 {
@@ -23,7 +31,10 @@ pub struct RoundStep {
 
 impl RoundStep {
     pub fn at_least(size: f64) -> Self {
-        let mut step = Self { leading: 1.0, power: magnitude(size) };
+        let mut step = Self {
+            leading: 1.0,
+            power: magnitude(size),
+        };
         while step.size() < size * (1.0 - 1e-9) {
             step = step.coarser();
         }
@@ -32,9 +43,18 @@ impl RoundStep {
 
     pub fn coarser(self) -> Self {
         match self.leading {
-            1.0 => Self { leading: 2.0, ..self },
-            2.0 => Self { leading: 5.0, ..self },
-            _ => Self { leading: 1.0, power: self.power + 1 },
+            1.0 => Self {
+                leading: 2.0,
+                ..self
+            },
+            2.0 => Self {
+                leading: 5.0,
+                ..self
+            },
+            _ => Self {
+                leading: 1.0,
+                power: self.power + 1,
+            },
         }
     }
 
@@ -48,8 +68,13 @@ impl RoundStep {
 
     /// The multiples of this step from `from` to `to`.
     pub fn multiples(self, from: f64, to: f64) -> Vec<f64> {
-        let (first, last) = ((from / self.size() - 1e-6).ceil(), (to / self.size() + 1e-6).floor());
-        (0..(last - first + 1.0) as usize).map(|index| self.times(first + index as f64)).collect()
+        let (first, last) = (
+            (from / self.size() - 1e-6).ceil(),
+            (to / self.size() + 1e-6).floor(),
+        );
+        (0..(last - first + 1.0) as usize)
+            .map(|index| self.times(first + index as f64))
+            .collect()
     }
 }
 
@@ -59,8 +84,9 @@ pub fn roundest(low: f64, wanted: f64, high: f64) -> f64 {
         return 0.0;
     }
     let top = magnitude(low.abs().max(high.abs()));
-    let steps =
-        (top - 16..=top).rev().flat_map(|power| [5.0, 1.0].map(|leading| RoundStep { leading, power }));
+    let steps = (top - 16..=top)
+        .rev()
+        .flat_map(|power| [5.0, 1.0].map(|leading| RoundStep { leading, power }));
     steps
         .filter_map(|step| {
             let (first, last) = ((low / step.size()).ceil(), (high / step.size()).floor());
@@ -73,7 +99,11 @@ pub fn roundest(low: f64, wanted: f64, high: f64) -> f64 {
 /// Typeset with `digits` significant digits: a true minus, grouped thousands, ×10ⁿ at the extremes.
 /// Trailing zeros stay when they are measured (−3.90) and go when the value is exact (0.5).
 pub fn typeset(value: f64, digits: usize) -> String {
-    typeset_as(value, digits, is_extreme(round_to_digits(value, digits), digits))
+    typeset_as(
+        value,
+        digits,
+        is_extreme(round_to_digits(value, digits), digits),
+    )
 }
 
 /// Whether a number is shorter as a power of ten.
@@ -110,7 +140,11 @@ fn typeset_as(value: f64, digits: usize, scientific: bool) -> String {
         let decimals = (digits as i32 - 1 - power).max(0) as usize;
         group_thousands(&trim(format!("{:.decimals$}", value.abs())))
     };
-    if value < 0.0 { format!("−{body}") } else { body }
+    if value < 0.0 {
+        format!("−{body}")
+    } else {
+        body
+    }
 }
 
 /// The digits of the short decimal that a float stands for.
@@ -129,9 +163,18 @@ pub fn exact(value: f64) -> String {
 pub fn alike(values: &[f64]) -> Vec<String> {
     let digits: Vec<usize> = values.iter().map(|&value| digits_of(value)).collect();
     let most_digits = digits.iter().copied().fold(1, usize::max);
-    let sizes = || values.iter().map(|value| value.abs()).filter(|&size| size > 0.0);
+    let sizes = || {
+        values
+            .iter()
+            .map(|value| value.abs())
+            .filter(|&size| size > 0.0)
+    };
     let scientific = sizes().any(|size| is_extreme(size, most_digits));
-    values.iter().zip(digits).map(|(&value, digits)| typeset_as(value, digits, scientific)).collect()
+    values
+        .iter()
+        .zip(digits)
+        .map(|(&value, digits)| typeset_as(value, digits, scientific))
+        .collect()
 }
 
 /// The significant digits that tell a value from its neighbours on an axis that covers `span`.
@@ -146,9 +189,17 @@ pub fn plain(value: f64, digits: usize) -> String {
         return "undefined".to_owned();
     }
     // Written in full, a number shows no zeros in place of its last whole digits.
-    let whole_digits = if magnitude(value) < 12 { (magnitude(value) + 1).max(0) as usize } else { 0 };
+    let whole_digits = if magnitude(value) < 12 {
+        (magnitude(value) + 1).max(0) as usize
+    } else {
+        0
+    };
     let rounded = round_to_digits(value, digits.max(whole_digits)) + 0.0;
-    if (-5..12).contains(&magnitude(rounded)) { rounded.to_string() } else { format!("{rounded:e}") }
+    if (-5..12).contains(&magnitude(rounded)) {
+        rounded.to_string()
+    } else {
+        format!("{rounded:e}")
+    }
 }
 
 /// "1 row", "3 rows".
@@ -179,7 +230,11 @@ pub fn subscript(index: usize) -> String {
 }
 
 fn in_script(number: impl ToString, digits: [char; 10]) -> String {
-    number.to_string().chars().map(|c| c.to_digit(10).map_or('⁻', |digit| digits[digit as usize])).collect()
+    number
+        .to_string()
+        .chars()
+        .map(|c| c.to_digit(10).map_or('⁻', |digit| digits[digit as usize]))
+        .collect()
 }
 
 #[cfg(test)]
@@ -194,9 +249,15 @@ mod tests {
         assert_eq!(typeset(1.48e8, 3), "1.48×10⁸");
         assert_eq!(typeset(0.0, 3), "0");
         assert_eq!(exact(1e-12), "10⁻¹²");
-        assert_eq!(exact(1_700_000_000.5), "1\u{202f}700\u{202f}000\u{202f}000.5");
+        assert_eq!(
+            exact(1_700_000_000.5),
+            "1\u{202f}700\u{202f}000\u{202f}000.5"
+        );
         assert_eq!(alike(&[0.0, 5e5, 1e6]), ["0", "5×10⁵", "10⁶"]);
-        assert_eq!(typeset(3.5 / 6.0, resolving_digits(3.5 / 6.0, 5.25)), "0.58");
+        assert_eq!(
+            typeset(3.5 / 6.0, resolving_digits(3.5 / 6.0, 5.25)),
+            "0.58"
+        );
     }
 
     #[test]

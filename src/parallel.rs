@@ -24,5 +24,7 @@ pub fn map<T: Send, U: Send>(
 
 /// `0..length` in runs of `size`.
 pub fn runs(length: usize, size: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
-    (0..length).step_by(size).map(move |start| start..length.min(start + size))
+    (0..length)
+        .step_by(size)
+        .map(move |start| start..length.min(start + size))
 }

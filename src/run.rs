@@ -37,12 +37,18 @@ impl Figure {
         request.validate()?;
         let fonts = Arc::new(Fonts::new(request.look.font.as_deref())?);
         for (option, text) in request.look.texts() {
-            fonts
-                .check_maths(text)
-                .map_err(|why| Error::Usage(format!("{option}, {why}; write \\$ for a dollar sign")))?;
+            fonts.check_maths(text).map_err(|why| {
+                Error::Usage(format!("{option}, {why}; write \\$ for a dollar sign"))
+            })?;
         }
         let analysis = Analysis::for_figure(request, &progress)?;
-        Ok(Self { request: request.clone(), analysis, fonts, drawing: OnceLock::new(), progress })
+        Ok(Self {
+            request: request.clone(),
+            analysis,
+            fonts,
+            drawing: OnceLock::new(),
+            progress,
+        })
     }
 
     /// The first cost's grid, unless only a history is shown.
@@ -52,7 +58,10 @@ impl Figure {
 
     /// The grid of each cost.
     pub fn grids(&self) -> impl Iterator<Item = &Grid> {
-        self.analysis.studies.iter().filter_map(|study| study.grid.as_deref())
+        self.analysis
+            .studies
+            .iter()
+            .filter_map(|study| study.grid.as_deref())
     }
 
     /// The first cost's minimum, if one is attained.
@@ -75,7 +84,9 @@ impl Figure {
         let mut warnings = Vec::new();
         let missing: String = self.fonts.missing().into_iter().collect();
         if !missing.is_empty() {
-            warnings.push(format!("no font has '{missing}': name one that does with --font FILE"));
+            warnings.push(format!(
+                "no font has '{missing}': name one that does with --font FILE"
+            ));
         }
         let mut views = self
             .analysis
@@ -85,7 +96,11 @@ impl Figure {
             .map(|terrain| terrain.view());
         let marks = &self.analysis.plan.marks;
         if views.any(|view| {
-            marks.iter().any(|mark| view.iter().zip(mark).any(|(range, &value)| !range.contains(value)))
+            marks.iter().any(|mark| {
+                view.iter()
+                    .zip(mark)
+                    .any(|(range, &value)| !range.contains(value))
+            })
         }) {
             warnings.push("a --mark is outside the range: widen --range to show it".to_owned());
         }
@@ -94,11 +109,14 @@ impl Figure {
             // The frame after the last, or the first of a series that is padded differently.
             let others = [(frames, frames), (0, 10), (0, 100), (0, 1000)]
                 .map(|(frame, count)| output.frame_path(frame, count));
-            if let Some(path) =
-                others.iter().find(|path| **path != output.frame_path(0, frames) && path.exists())
+            if let Some(path) = others
+                .iter()
+                .find(|path| **path != output.frame_path(0, frames) && path.exists())
             {
-                warnings
-                    .push(format!("{} and its like are from an earlier run: delete them", path.display()));
+                warnings.push(format!(
+                    "{} and its like are from an earlier run: delete them",
+                    path.display()
+                ));
             }
         }
         warnings
@@ -106,8 +124,18 @@ impl Figure {
 
     /// A PNG and an SVG in `output/`, named for the panels.
     pub fn default_outputs(&self) -> Result<Vec<Output>> {
-        let name = self.analysis.plan.panels.iter().map(|panel| panel.name()).collect::<Vec<_>>().join("-");
-        ["png", "svg"].iter().map(|extension| Output::new(format!("output/{name}.{extension}"))).collect()
+        let name = self
+            .analysis
+            .plan
+            .panels
+            .iter()
+            .map(|panel| panel.name())
+            .collect::<Vec<_>>()
+            .join("-");
+        ["png", "svg"]
+            .iter()
+            .map(|extension| Output::new(format!("output/{name}.{extension}")))
+            .collect()
     }
 
     /// The whole figure as one file.
@@ -126,7 +154,11 @@ impl Figure {
     }
 
     /// Hands each file of `outputs` to `take`, in order, without writing anything.
-    pub fn render(&self, outputs: &[Output], mut take: impl FnMut(&Path, &[u8]) -> Result<()>) -> Result<()> {
+    pub fn render(
+        &self,
+        outputs: &[Output],
+        mut take: impl FnMut(&Path, &[u8]) -> Result<()>,
+    ) -> Result<()> {
         let files = self.files(outputs)?;
         check_outputs(&self.request, files.iter().map(|(path, ..)| path.as_path()))?;
         if files.iter().any(|(_, format, _)| *format != Format::Csv) {
@@ -134,9 +166,13 @@ impl Figure {
         }
         self.progress.begin(Stage::Drawing, files.len());
         for batch in files.chunks(BATCH) {
-            let encoded =
-                parallel::map(parallel::HEAVY, batch, |(_, format, moment)| self.encode(*format, *moment));
-            batch.iter().zip(encoded).try_for_each(|((path, ..), bytes)| take(path, &bytes?))?;
+            let encoded = parallel::map(parallel::HEAVY, batch, |(_, format, moment)| {
+                self.encode(*format, *moment)
+            });
+            batch
+                .iter()
+                .zip(encoded)
+                .try_for_each(|((path, ..), bytes)| take(path, &bytes?))?;
             self.progress.advance(batch.len());
         }
         Ok(())
@@ -149,7 +185,11 @@ impl Figure {
                 let moments = self.moments()?;
                 let numbered = moments.iter().enumerate();
                 files.extend(numbered.map(|(frame, &moment)| {
-                    (output.frame_path(frame, moments.len()), output.format(), moment)
+                    (
+                        output.frame_path(frame, moments.len()),
+                        output.format(),
+                        moment,
+                    )
                 }));
             } else {
                 files.push((output.path().to_owned(), output.format(), Moment::Finished));
@@ -161,7 +201,9 @@ impl Figure {
     fn moments(&self) -> Result<Vec<Moment>> {
         let moments = moments(&self.analysis, self.request.frames);
         if moments.is_empty() {
-            refuse!("-o with .gif or {{n}} draws frames, and nothing moves here: add --descend or --mark");
+            refuse!(
+                "-o with .gif or {{n}} draws frames, and nothing moves here: add --descend or --mark"
+            );
         }
         Ok(moments)
     }
@@ -175,11 +217,18 @@ impl Figure {
     }
 
     fn encode(&self, format: Format, moment: Moment) -> Result<Vec<u8>> {
-        let picture = || self.drawing().map(|drawing| (&drawing.scene, drawing.overlay(moment)));
+        let picture = || {
+            self.drawing()
+                .map(|drawing| (&drawing.scene, drawing.overlay(moment)))
+        };
         match format {
-            Format::Png => picture().and_then(|(scene, overlay)| export::png::encode(scene, &overlay)),
+            Format::Png => {
+                picture().and_then(|(scene, overlay)| export::png::encode(scene, &overlay))
+            }
             Format::Svg => picture().map(|(scene, overlay)| export::svg::encode(scene, &overlay)),
-            Format::Pdf => picture().and_then(|(scene, overlay)| export::pdf::encode(scene, &overlay)),
+            Format::Pdf => {
+                picture().and_then(|(scene, overlay)| export::pdf::encode(scene, &overlay))
+            }
             Format::Gif => {
                 let (moments, drawing) = (self.moments()?, self.drawing()?);
                 self.progress.begin(Stage::Drawing, moments.len());
@@ -208,16 +257,26 @@ impl Figure {
 }
 
 /// Refuses outputs that repeat, or that would replace a file which `request` reads.
-pub fn check_outputs<'a>(request: &Request, outputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+pub fn check_outputs<'a>(
+    request: &Request,
+    outputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<()> {
     let mut seen = std::collections::HashSet::new();
     for path in outputs {
         let name = resolved(path);
         // Opening a pipe to compare it would block.
-        let handle = |path: &Path| path.is_file().then(|| same_file::Handle::from_path(path).ok())?;
-        let stdin = matches!(request.source, Source::Stdin).then(|| same_file::Handle::stdin().ok());
+        let handle = |path: &Path| {
+            path.is_file()
+                .then(|| same_file::Handle::from_path(path).ok())?
+        };
+        let stdin =
+            matches!(request.source, Source::Stdin).then(|| same_file::Handle::stdin().ok());
         let mut inputs = request.inputs().map(handle).chain(stdin).flatten();
         if handle(&name).is_some_and(|output| inputs.any(|input| input == output)) {
-            refuse!("-o {} would overwrite a file that is being read: choose another name", path.display());
+            refuse!(
+                "-o {} would overwrite a file that is being read: choose another name",
+                path.display()
+            );
         } else if !seen.insert(name) {
             refuse!("-o {} is named twice", path.display());
         }

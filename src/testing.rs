@@ -4,10 +4,18 @@ use proptest::test_runner::{Config, RngSeed};
 
 /// Property tests try the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 #[track_caller]
 pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
-    assert!((found - expected).abs() <= tolerance * expected.abs() + 1e-300, "{found} is not {expected}");
+    assert!(
+        (found - expected).abs() <= tolerance * expected.abs() + 1e-300,
+        "{found} is not {expected}"
+    );
 }

@@ -22,12 +22,25 @@ struct Built {
 pub fn build(path: &Path, check: bool, quiet: bool) -> Result<()> {
     let (entries, mut mistakes) = manifest::read(path)?;
     let outcomes: Vec<Result<Built>> = entries.par_iter().map(|entry| draw(entry, check)).collect();
-    let inputs: Vec<PathBuf> =
-        entries.iter().flat_map(|entry| entry.request.inputs()).chain([path]).map(resolved).collect();
+    let inputs: Vec<PathBuf> = entries
+        .iter()
+        .flat_map(|entry| entry.request.inputs())
+        .chain([path])
+        .map(resolved)
+        .collect();
     let (mut built, mut writers) = (Vec::new(), HashMap::new());
     for (entry, outcome) in entries.iter().zip(outcomes) {
-        let planned = || entry.outputs.iter().map(|output| output.path().to_owned()).collect();
-        for file in outcome.as_ref().map_or_else(|_| planned(), |built| built.files.clone()) {
+        let planned = || {
+            entry
+                .outputs
+                .iter()
+                .map(|output| output.path().to_owned())
+                .collect()
+        };
+        for file in outcome
+            .as_ref()
+            .map_or_else(|_| planned(), |built| built.files.clone())
+        {
             // Windows and macOS would make one file of two names that differ in case.
             let key = |path: &Path| path.to_string_lossy().to_lowercase();
             let name = key(&resolved(&file));
@@ -37,8 +50,9 @@ pub fn build(path: &Path, check: bool, quiet: bool) -> Result<()> {
                     entry.place,
                     file.display()
                 ));
-            } else if let Some(other) =
-                writers.insert(name, &entry.place).filter(|other| **other != entry.place)
+            } else if let Some(other) = writers
+                .insert(name, &entry.place)
+                .filter(|other| **other != entry.place)
             {
                 mistakes.push(format!(
                     "{}: output {} is also written at {other}",
@@ -59,10 +73,9 @@ pub fn build(path: &Path, check: bool, quiet: bool) -> Result<()> {
     let total: usize = built.iter().map(|(_, figure)| figure.files.len()).sum();
     let (mut lines, mut staging) = (Vec::new(), Staging::default());
     for (entry, figure) in built {
-        figure
-            .warnings
-            .iter()
-            .for_each(|warning| terminal::tell("warning", format_args!("{}: {warning}", entry.place)));
+        figure.warnings.iter().for_each(|warning| {
+            terminal::tell("warning", format_args!("{}: {warning}", entry.place))
+        });
         for file in &figure.stale {
             let state = if !check {
                 "wrote"
@@ -83,8 +96,17 @@ pub fn build(path: &Path, check: bool, quiet: bool) -> Result<()> {
             lines.concat().trim_end()
         )));
     }
-    let summary = format!("{}{} written, {} up to date\n", lines.concat(), lines.len(), total - lines.len());
-    if quiet { Ok(()) } else { terminal::print(summary.as_bytes()) }
+    let summary = format!(
+        "{}{} written, {} up to date\n",
+        lines.concat(),
+        lines.len(),
+        total - lines.len()
+    );
+    if quiet {
+        Ok(())
+    } else {
+        terminal::print(summary.as_bytes())
+    }
 }
 
 fn draw(entry: &Entry, check: bool) -> Result<Built> {
@@ -96,7 +118,14 @@ fn draw(entry: &Entry, check: bool) -> Result<Built> {
             return Ok(());
         }
         built.stale.push(path.to_owned());
-        if check { Ok(()) } else { built.staging.add(path, bytes) }
+        if check {
+            Ok(())
+        } else {
+            built.staging.add(path, bytes)
+        }
     })?;
-    Ok(Built { warnings: figure.warnings(&entry.outputs), ..built })
+    Ok(Built {
+        warnings: figure.warnings(&entry.outputs),
+        ..built
+    })
 }

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use jplot::Request;
-use jplot::request::{CostOptions, DescentOptions, Look, Penalty, Source, SweepOptions, TableOptions};
+use jplot::request::{
+    CostOptions, DescentOptions, Look, Penalty, Source, SweepOptions, TableOptions,
+};
 
 use super::flags::{FigureFlags, ModelFlags};
 
@@ -16,20 +18,44 @@ impl ModelFlags {
             (None, Some(points)) => Source::Points(points),
             (None, None) => self.example.map(Source::Example).unwrap_or_default(),
         };
-        let Self { x, y, sheet, delimiter, decimal, header, .. } = self;
-        let penalties =
-            self.ridge.into_iter().map(Penalty::Ridge).chain(self.lasso.into_iter().map(Penalty::Lasso));
+        let Self {
+            x,
+            y,
+            sheet,
+            delimiter,
+            decimal,
+            header,
+            ..
+        } = self;
+        let penalties = self
+            .ridge
+            .into_iter()
+            .map(Penalty::Ridge)
+            .chain(self.lasso.into_iter().map(Penalty::Lasso));
         Request {
             source,
-            table: TableOptions { x, y, sheet, delimiter, decimal, header },
+            table: TableOptions {
+                x,
+                y,
+                sheet,
+                delimiter,
+                decimal,
+                header,
+            },
             cost: CostOptions {
                 losses: self.loss,
                 penalties: penalties.collect(),
                 scales: self.scale,
                 constraint: false,
             },
-            sweep: SweepOptions { fixed: self.fix, ..Default::default() },
-            look: Look { notation: self.notation.unwrap_or_default(), ..Default::default() },
+            sweep: SweepOptions {
+                fixed: self.fix,
+                ..Default::default()
+            },
+            look: Look {
+                notation: self.notation.unwrap_or_default(),
+                ..Default::default()
+            },
             ..Default::default()
         }
     }
@@ -38,12 +64,22 @@ impl ModelFlags {
 impl FigureFlags {
     /// Paths are taken relative to `folder`.
     pub fn into_request(self, folder: &Path) -> Request {
-        let Self { model, sweep, descent, look, frames, .. } = self;
+        let Self {
+            model,
+            sweep,
+            descent,
+            look,
+            frames,
+            ..
+        } = self;
         let base = model.into_request(folder);
         Request {
             source: sweep.function.map_or(base.source, Source::Formula),
             table: base.table,
-            cost: CostOptions { constraint: sweep.constraint, ..base.cost },
+            cost: CostOptions {
+                constraint: sweep.constraint,
+                ..base.cost
+            },
             sweep: SweepOptions {
                 ranges: sweep.range,
                 parameters: sweep.sweep,

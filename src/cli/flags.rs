@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use jplot::request::{
-    Batch, Choice, Colormap, DecimalMark, Delimiter, Example, Fix, Format, Interval, Levels, Loss, Mark,
-    Notation, Optimizer, Panel, Points, Range, Rate, Samples, Scale, Size, Steps, Theme, Theta, Values, View,
-    count, number,
+    Batch, Choice, Colormap, DecimalMark, Delimiter, Example, Fix, Format, Interval, Levels, Loss,
+    Mark, Notation, Optimizer, Panel, Points, Range, Rate, Samples, Scale, Size, Steps, Theme,
+    Theta, Values, View, count, number,
 };
 
 const EXAMPLES: &str = "Examples:
@@ -85,7 +85,12 @@ pub struct ModelFlags {
     #[arg(group = "source")]
     pub data: Option<PathBuf>,
     /// Rows typed inline, target last: "1,300 2,500"
-    #[arg(long, value_name = "ROWS", group = "source", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "ROWS",
+        group = "source",
+        allow_hyphen_values = true
+    )]
     pub points: Option<Points>,
     /// lesson (default), houses, rents, outliers, exams, signals
     #[arg(long, value_name = "NAME", group = "source", value_parser = choice::<Example>(), hide_possible_values = true)]
@@ -113,7 +118,12 @@ pub struct ModelFlags {
     pub header: Option<bool>,
 
     /// squared (default), mse, rss, absolute, huber[:δ], logistic, sigmoid-squared
-    #[arg(long, value_name = "NAME,…", value_delimiter = ',', help_heading = "Cost")]
+    #[arg(
+        long,
+        value_name = "NAME,…",
+        value_delimiter = ',',
+        help_heading = "Cost"
+    )]
     pub loss: Vec<Loss>,
     /// Add λΣθ²/2m
     #[arg(long, value_name = "λ,…", value_delimiter = ',', value_parser = number, allow_hyphen_values = true, help_heading = "Cost")]
@@ -133,7 +143,13 @@ pub struct ModelFlags {
 #[command(next_help_heading = "Sweep")]
 pub struct SweepFlags {
     /// A typed J in place of data: 'a^2 + 2*b^2'
-    #[arg(long, value_name = "J", group = "source", allow_hyphen_values = true, help_heading = "Cost")]
+    #[arg(
+        long,
+        value_name = "J",
+        group = "source",
+        allow_hyphen_values = true,
+        help_heading = "Cost"
+    )]
     pub function: Option<String>,
     /// Draw the penalty as its circle or diamond
     #[arg(long, help_heading = "Cost")]
@@ -162,7 +178,12 @@ pub struct SweepFlags {
 #[command(next_help_heading = "Descent")]
 pub struct DescentFlags {
     /// One path per learning rate; `auto` picks a stable one
-    #[arg(long, value_name = "RATE,…", value_delimiter = ',', allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "RATE,…",
+        value_delimiter = ',',
+        allow_hyphen_values = true
+    )]
     pub descend: Vec<Rate>,
     /// The first point [default: zeros]
     #[arg(long, value_name = "V,…", allow_hyphen_values = true)]
@@ -177,10 +198,20 @@ pub struct DescentFlags {
     #[arg(long, value_name = "β", value_parser = number, allow_hyphen_values = true, hide_short_help = true)]
     pub momentum: Option<f64>,
     /// Rows per update, or `all`; 1 is stochastic descent
-    #[arg(long, value_name = "N,…", value_delimiter = ',', allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "N,…",
+        value_delimiter = ',',
+        allow_hyphen_values = true
+    )]
     pub batch_size: Vec<Batch>,
     /// Seeds the order of the rows in batches [default: 0]
-    #[arg(long, value_name = "N", allow_hyphen_values = true, hide_short_help = true)]
+    #[arg(
+        long,
+        value_name = "N",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
     pub seed: Option<u64>,
     /// Draw a path recorded elsewhere: a table with a column per swept parameter
     #[arg(long, value_name = "FILE", hide_short_help = true)]
@@ -197,16 +228,31 @@ pub struct LookFlags {
     #[arg(long, value_name = "PANEL,…", value_delimiter = ',', value_parser = choice::<Panel>(), hide_possible_values = true)]
     pub show: Vec<Panel>,
     /// A number of contours, or their heights
-    #[arg(long, value_name = "N|A,B,…", allow_hyphen_values = true, hide_short_help = true)]
+    #[arg(
+        long,
+        value_name = "N|A,B,…",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
     pub levels: Option<Levels>,
     /// The extent of the J axis
-    #[arg(long, value_name = "FROM:TO", allow_hyphen_values = true, hide_short_help = true)]
+    #[arg(
+        long,
+        value_name = "FROM:TO",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
     pub cost_range: Option<Interval>,
     /// A logarithmic J axis
     #[arg(long, hide_short_help = true)]
     pub log: bool,
     /// The surface's camera, in degrees
-    #[arg(long, value_name = "AZIMUTH,ELEVATION", allow_hyphen_values = true, hide_short_help = true)]
+    #[arg(
+        long,
+        value_name = "AZIMUTH,ELEVATION",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
     pub view: Option<View>,
     /// One scale on both axes of a map
     #[arg(long, hide_short_help = true)]
@@ -236,10 +282,20 @@ pub struct LookFlags {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub title: Option<String>,
     /// The label of the horizontal axis
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, hide_short_help = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
     pub xlabel: Option<String>,
     /// The label of the vertical axis
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, hide_short_help = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
     pub ylabel: Option<String>,
 }
 
@@ -266,7 +322,8 @@ pub struct PrintFlags {
 }
 
 fn choice<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(T::ALL.iter().map(|value| value.name())).try_map(|word| T::named(&word))
+    PossibleValuesParser::new(T::ALL.iter().map(|value| value.name()))
+        .try_map(|word| T::named(&word))
 }
 
 /// `true` and `false` are how a manifest says it.

@@ -35,7 +35,10 @@ impl Entry {
 fn blamed<'a>(settings: &'a [Setting], error: &Error) -> Option<&'a str> {
     let message = error.to_string();
     let option = message.split([' ', ':', ',']).next()?.strip_prefix("--")?;
-    settings.iter().find(|setting| setting.key == option).map(|setting| setting.place.as_str())
+    settings
+        .iter()
+        .find(|setting| setting.key == option)
+        .map(|setting| setting.place.as_str())
 }
 
 /// A key with the command-line words that it stands for.
@@ -55,11 +58,22 @@ struct Reader<'a> {
 
 /// The sound figures, and a message for each mistake.
 pub fn read(path: &Path) -> Result<(Vec<Entry>, Vec<String>)> {
-    let bytes = std::fs::read(path).map_err(|source| Error::Read { path: path.to_owned(), source })?;
+    let bytes = std::fs::read(path).map_err(|source| Error::Read {
+        path: path.to_owned(),
+        source,
+    })?;
     let text = encoding_rs::UTF_8.decode(&bytes);
-    let flags =
-        FigureFlags::augment_args(clap::Command::new("").no_binary_name(true).disable_help_flag(true));
-    let mut reader = Reader { path, text: &text.0, flags, mistakes: Vec::new() };
+    let flags = FigureFlags::augment_args(
+        clap::Command::new("")
+            .no_binary_name(true)
+            .disable_help_flag(true),
+    );
+    let mut reader = Reader {
+        path,
+        text: &text.0,
+        flags,
+        mistakes: Vec::new(),
+    };
     if text.2 {
         reader.mistake(
             text.0.find('\u{fffd}').unwrap_or(0),
@@ -79,12 +93,19 @@ pub fn read(path: &Path) -> Result<(Vec<Entry>, Vec<String>)> {
 
 impl Reader<'_> {
     fn place(&self, offset: usize) -> String {
-        let line = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+        let line = self
+            .text
+            .bytes()
+            .take(offset)
+            .filter(|&byte| byte == b'\n')
+            .count()
+            + 1;
         format!("{}, line {line}", self.path.display())
     }
 
     fn mistake(&mut self, offset: usize, message: impl std::fmt::Display) {
-        self.mistakes.push(format!("{}: {message}", self.place(offset)));
+        self.mistakes
+            .push(format!("{}: {message}", self.place(offset)));
     }
 
     fn entries(&mut self, document: &DeTable) -> Vec<Entry> {
@@ -102,7 +123,10 @@ impl Reader<'_> {
         if figures.is_empty() && self.mistakes.is_empty() {
             self.mistake(0, "there is no [[figure]] to draw");
         }
-        figures.iter().filter_map(|figure| self.entry(figure, defaults.as_deref())).collect()
+        figures
+            .iter()
+            .filter_map(|figure| self.entry(figure, defaults.as_deref()))
+            .collect()
     }
 
     fn entry(&mut self, figure: &Spanned<DeValue>, defaults: Option<&[Setting]>) -> Option<Entry> {
@@ -113,7 +137,8 @@ impl Reader<'_> {
         };
         let own = self.settings(table)?;
         let defaults = defaults?;
-        let has = |settings: &[Setting], key: &str| settings.iter().any(|setting| setting.key == key);
+        let has =
+            |settings: &[Setting], key: &str| settings.iter().any(|setting| setting.key == key);
         let own_source = SOURCES.iter().any(|key| has(&own, key));
         let descends = has(&own, "descend") || has(defaults, "descend");
         let is_function = has(if own_source { &own } else { defaults }, "function");
@@ -124,15 +149,28 @@ impl Reader<'_> {
                 || !descends && is_among(&OF_DESCENT)
                 || is_function && is_among(&OF_DATA))
         };
-        let mut settings: Vec<Setting> = defaults.iter().filter(applies).chain(&own).cloned().collect();
+        let mut settings: Vec<Setting> = defaults
+            .iter()
+            .filter(applies)
+            .chain(&own)
+            .cloned()
+            .collect();
         // The data file follows `--`, and so must come last.
         settings.sort_by_key(|setting| setting.key == "data");
         let place = self.place(start);
         match self.request(&settings) {
-            Ok((request, outputs)) => return Some(Entry { place, request, outputs, settings }),
-            Err(error) => {
-                self.mistakes.push(format!("{}: {error}", blamed(&settings, &error).unwrap_or(&place)))
+            Ok((request, outputs)) => {
+                return Some(Entry {
+                    place,
+                    request,
+                    outputs,
+                    settings,
+                });
             }
+            Err(error) => self.mistakes.push(format!(
+                "{}: {error}",
+                blamed(&settings, &error).unwrap_or(&place)
+            )),
         }
         None
     }
@@ -140,15 +178,20 @@ impl Reader<'_> {
     fn request(&mut self, settings: &[Setting]) -> Result<(Request, Vec<Output>)> {
         let flags = self.parse(settings.iter().flat_map(|setting| &setting.words))?;
         let folder = self.path.parent().unwrap_or(Path::new(""));
-        let outputs =
-            flags.output.iter().map(|name| Output::new(folder.join(name))).collect::<Result<Vec<_>>>()?;
+        let outputs = flags
+            .output
+            .iter()
+            .map(|name| Output::new(folder.join(name)))
+            .collect::<Result<Vec<_>>>()?;
         let request = flags.into_request(folder);
         request.validate()?;
         match (&outputs[..], &request.source) {
-            ([], _) => {
-                Err(Error::Usage("this figure needs an output, such as output = \"curve.svg\"".into()))
-            }
-            (_, Source::Stdin) => Err(Error::Usage("data must name a file, not standard input".into())),
+            ([], _) => Err(Error::Usage(
+                "this figure needs an output, such as output = \"curve.svg\"".into(),
+            )),
+            (_, Source::Stdin) => Err(Error::Usage(
+                "data must name a file, not standard input".into(),
+            )),
             _ => Ok((request, outputs)),
         }
     }
@@ -161,7 +204,9 @@ impl Reader<'_> {
             let setting = self
                 .setting(key, value.get_ref())
                 .and_then(|setting| self.parse(&setting.words).map(|_| setting));
-            setting.map_err(|error| self.mistake(key.span().start, error)).ok()
+            setting
+                .map_err(|error| self.mistake(key.span().start, error))
+                .ok()
         });
         checked.collect::<Vec<_>>().into_iter().collect()
     }
@@ -169,14 +214,19 @@ impl Reader<'_> {
     fn setting(&self, key: &Spanned<DeString>, value: &DeValue) -> Result<Setting> {
         let (place, key) = (self.place(key.span().start), key.get_ref().as_ref());
         let name = |flag: &Arg| flag.get_long().unwrap_or(flag.get_id().as_str()).to_owned();
-        let Some(flag) = self.flags.get_arguments().find(|flag| name(flag) == key.replace('_', "-")) else {
+        let Some(flag) = self
+            .flags
+            .get_arguments()
+            .find(|flag| name(flag) == key.replace('_', "-"))
+        else {
             let names = self.flags.get_arguments().map(name);
             let likely = names
                 .max_by(|a, b| strsim::jaro(a, key).total_cmp(&strsim::jaro(b, key)))
                 .filter(|name| strsim::jaro(name, key) > 0.7);
-            let hint = likely.map_or("keys are the long options of `jplot --help`".to_owned(), |name| {
-                format!("did you mean '{name}'?")
-            });
+            let hint = likely.map_or(
+                "keys are the long options of `jplot --help`".to_owned(),
+                |name| format!("did you mean '{name}'?"),
+            );
             return Err(Error::Usage(format!("unknown key '{key}': {hint}")));
         };
         let wrong = |wanted: &str| Error::Usage(format!("'{key}' must be {wanted}"));
@@ -202,18 +252,24 @@ impl Reader<'_> {
         let values = values.ok_or_else(|| wrong("text, a number or a list of those"))?;
         // In double quotes TOML reads the start of \theta, \beta, \frac and \rho as a control character.
         if key != "delimiter"
-            && values
-                .iter()
-                .any(|value| value.contains(['\t', '\x08', '\x0c', '\x1b']) || value.contains("\rho"))
+            && values.iter().any(|value| {
+                value.contains(['\t', '\x08', '\x0c', '\x1b']) || value.contains("\rho")
+            })
         {
-            return Err(wrong("in single quotes to keep its backslashes, as in '$\\theta$'"));
+            return Err(wrong(
+                "in single quotes to keep its backslashes, as in '$\\theta$'",
+            ));
         }
         let words = flag
             .is_positional()
             .then(|| "--".to_owned())
             .into_iter()
             .chain(values.iter().map(|value| format!("{prefix}{value}")));
-        Ok(Setting { key: name(flag), words: words.collect(), place })
+        Ok(Setting {
+            key: name(flag),
+            words: words.collect(),
+            place,
+        })
     }
 
     fn parse<'w>(&mut self, words: impl IntoIterator<Item = &'w String>) -> Result<FigureFlags> {
@@ -223,9 +279,17 @@ impl Reader<'_> {
             .and_then(|matches| FigureFlags::from_arg_matches(&matches));
         flags.map_err(|error| {
             let message = error.to_string();
-            let first_paragraph =
-                message.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-            Error::Usage(first_paragraph.split_whitespace().collect::<Vec<_>>().join(" "))
+            let first_paragraph = message
+                .trim_start_matches("error: ")
+                .split("\n\n")
+                .next()
+                .unwrap_or_default();
+            Error::Usage(
+                first_paragraph
+                    .split_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            )
         })
     }
 }
@@ -238,9 +302,17 @@ fn spelled(value: &DeValue) -> Option<String> {
         DeValue::Float(float) => Some(float.as_str().to_owned()),
         DeValue::Boolean(on) => Some(on.to_string()),
         DeValue::Array(items) => {
-            let separator = if items.iter().any(|item| item.get_ref().is_array()) { " " } else { "," };
+            let separator = if items.iter().any(|item| item.get_ref().is_array()) {
+                " "
+            } else {
+                ","
+            };
             Some(
-                items.iter().map(|item| spelled(item.get_ref())).collect::<Option<Vec<_>>>()?.join(separator),
+                items
+                    .iter()
+                    .map(|item| spelled(item.get_ref()))
+                    .collect::<Option<Vec<_>>>()?
+                    .join(separator),
             )
         }
         DeValue::Datetime(_) | DeValue::Table(_) => None,

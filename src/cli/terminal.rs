@@ -16,9 +16,10 @@ const REFRESH: Duration = Duration::from_millis(80);
 pub fn print(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(source) if source.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::Write { path: "standard output".into(), source })
-        }
+        Err(source) if source.kind() != io::ErrorKind::BrokenPipe => Err(Error::Write {
+            path: "standard output".into(),
+            source,
+        }),
         _ => Ok(()),
     }
 }
@@ -46,7 +47,9 @@ pub fn watching<T>(quiet: bool, work: impl FnOnce(Arc<Progress>) -> T) -> T {
                 .unwrap_or_else(|_| ProgressStyle::default_bar());
             let bar = ProgressBar::new(1000).with_style(style);
             while is_running(REFRESH) {
-                let Some((stage, share)) = watched.current() else { continue };
+                let Some((stage, share)) = watched.current() else {
+                    continue;
+                };
                 bar.set_message(verb(stage));
                 bar.set_position((share * 1000.0) as u64);
                 bar.tick();

@@ -25,9 +25,17 @@ pub struct Dataset {
 
 impl Dataset {
     pub fn new(table: Table, classify: bool) -> Result<Self> {
-        let Table { origin, mut names, mut columns, labels, .. } = table;
+        let Table {
+            origin,
+            mut names,
+            mut columns,
+            labels,
+            ..
+        } = table;
         let vanishes = |column: &Vec<f64>| {
-            column.iter().all(|value| value.abs() < limits::MAGNITUDE.recip())
+            column
+                .iter()
+                .all(|value| value.abs() < limits::MAGNITUDE.recip())
                 && column.iter().any(|&v| v != 0.0)
         };
         if let Some(index) = columns.iter().position(vanishes) {
@@ -36,7 +44,10 @@ impl Dataset {
                 names[index]
             )));
         }
-        let (target_name, mut target) = (names.pop().unwrap_or_default(), columns.pop().unwrap_or_default());
+        let (target_name, mut target) = (
+            names.pop().unwrap_or_default(),
+            columns.pop().unwrap_or_default(),
+        );
         let classes = classify.then(|| code_classes(&mut target, &labels)).transpose().map_err(|found| {
             Error::Data(format!(
                 "{origin}: this --loss needs a target with two values, but '{target_name}' has {found}: choose another with -y"
@@ -60,7 +71,11 @@ impl Dataset {
         Arc::new(Self {
             feature_names: self.feature_names.clone(),
             target_name: self.target_name.clone(),
-            features: self.features.iter().map(|column| Arc::new(rescale(column, scale))).collect(),
+            features: self
+                .features
+                .iter()
+                .map(|column| Arc::new(rescale(column, scale)))
+                .collect(),
             target: Arc::clone(&self.target),
             classes: self.classes.clone(),
             scale,
@@ -75,14 +90,23 @@ impl Dataset {
     /// h(x) for one row.
     pub fn predict(&self, theta: &[f64], row: usize) -> f64 {
         theta[0]
-            + self.features.iter().zip(&theta[1..]).map(|(column, slope)| column[row] * slope).sum::<f64>()
+            + self
+                .features
+                .iter()
+                .zip(&theta[1..])
+                .map(|(column, slope)| column[row] * slope)
+                .sum::<f64>()
     }
 
     /// The triangular factor of [1 X y].
     pub(super) fn factor(&self) -> &Factor {
         self.factor.get_or_init(|| {
-            let columns: Vec<&[f64]> =
-                self.features.iter().chain([&self.target]).map(|c| c.as_slice()).collect();
+            let columns: Vec<&[f64]> = self
+                .features
+                .iter()
+                .chain([&self.target])
+                .map(|c| c.as_slice())
+                .collect();
             Factor::with_intercept(&columns)
         })
     }
@@ -104,17 +128,34 @@ fn rescale(column: &[f64], scale: Scale) -> Vec<f64> {
 /// Codes the larger number, or the word later in the alphabet, as 1. Fails with what it found.
 fn code_classes(target: &mut [f64], labels: &[String]) -> Result<[String; 2], &'static str> {
     let first = target[0];
-    let second = *target.iter().find(|&&value| value != first).ok_or("only one")?;
-    if target.iter().any(|&value| value != first && value != second) {
+    let second = *target
+        .iter()
+        .find(|&&value| value != first)
+        .ok_or("only one")?;
+    if target
+        .iter()
+        .any(|&value| value != first && value != second)
+    {
         return Err("more");
     }
-    let name = |value: f64| labels.get(value as usize).cloned().unwrap_or_else(|| value.to_string());
+    let name = |value: f64| {
+        labels
+            .get(value as usize)
+            .cloned()
+            .unwrap_or_else(|| value.to_string())
+    };
     let in_order = if labels.is_empty() {
         first < second
     } else {
         name(first).to_lowercase() < name(second).to_lowercase()
     };
-    let values = if in_order { [first, second] } else { [second, first] };
-    target.iter_mut().for_each(|value| *value = f64::from(*value == values[1]));
+    let values = if in_order {
+        [first, second]
+    } else {
+        [second, first]
+    };
+    target
+        .iter_mut()
+        .for_each(|value| *value = f64::from(*value == values[1]));
     Ok(values.map(name))
 }

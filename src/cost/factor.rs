@@ -21,7 +21,11 @@ pub struct Factor(pub DMatrix<f64>);
 
 impl Factor {
     /// Factors the matrix whose part of a column `fill(column, rows, out)` writes.
-    pub fn of(rows: usize, columns: usize, fill: impl Fn(usize, Range<usize>, &mut [f64]) + Sync) -> Self {
+    pub fn of(
+        rows: usize,
+        columns: usize,
+        fill: impl Fn(usize, Range<usize>, &mut [f64]) + Sync,
+    ) -> Self {
         let parts = parallel::map(rows * columns * columns, parallel::runs(rows, RUN), |run| {
             let mut factor = Self(DMatrix::zeros(columns, columns));
             let mut buffer = vec![0.0; BLOCK.min(rows) * columns];
@@ -38,12 +42,16 @@ impl Factor {
             whole.absorb(part.0.as_mut_slice());
             whole
         };
-        parts.into_iter().reduce(merge).unwrap_or_else(|| Self(DMatrix::zeros(columns, columns)))
+        parts
+            .into_iter()
+            .reduce(merge)
+            .unwrap_or_else(|| Self(DMatrix::zeros(columns, columns)))
     }
 
     pub fn of_matrix(matrix: &DMatrix<f64>) -> Self {
-        let fill =
-            |column, rows, out: &mut [f64]| out.copy_from_slice(&matrix.column(column).as_slice()[rows]);
+        let fill = |column, rows, out: &mut [f64]| {
+            out.copy_from_slice(&matrix.column(column).as_slice()[rows])
+        };
         Self::of(matrix.nrows(), matrix.ncols(), fill)
     }
 
@@ -52,12 +60,17 @@ impl Factor {
     pub fn with_intercept(columns: &[&[f64]]) -> Self {
         let rows = columns[0].len();
         let head = rows.min(BLOCK);
-        let shifts: Vec<f64> =
-            columns.iter().map(|c| c[0] + sum_by(&c[..head], |v| v - c[0]) / head as f64).collect();
-        let mut factor = Self::of(rows, columns.len() + 1, |column, rows, out| match column.checked_sub(1) {
-            None => out.fill(1.0),
-            Some(j) => {
-                out.iter_mut().zip(&columns[j][rows]).for_each(|(out, value)| *out = value - shifts[j])
+        let shifts: Vec<f64> = columns
+            .iter()
+            .map(|c| c[0] + sum_by(&c[..head], |v| v - c[0]) / head as f64)
+            .collect();
+        let mut factor = Self::of(rows, columns.len() + 1, |column, rows, out| {
+            match column.checked_sub(1) {
+                None => out.fill(1.0),
+                Some(j) => out
+                    .iter_mut()
+                    .zip(&columns[j][rows])
+                    .for_each(|(out, value)| *out = value - shifts[j]),
             }
         });
         for (j, shift) in shifts.iter().enumerate() {
@@ -90,6 +103,8 @@ impl Factor {
     /// One row of R times (point, 1).
     #[inline]
     pub fn residual(&self, row: usize, point: &[f64]) -> f64 {
-        (row..point.len()).fold(self.0[(row, point.len())], |sum, j| sum + self.0[(row, j)] * point[j])
+        (row..point.len()).fold(self.0[(row, point.len())], |sum, j| {
+            sum + self.0[(row, j)] * point[j]
+        })
     }
 }

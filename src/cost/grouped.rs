@@ -26,7 +26,13 @@ impl GroupedSums {
     }
 
     pub fn new(loss: Loss, start: f64, step: f64, points: usize) -> Self {
-        Self { loss, start, step, points, groups: vec![Default::default(); 2 * points + 1] }
+        Self {
+            loss,
+            start,
+            step,
+            points,
+            groups: vec![Default::default(); 2 * points + 1],
+        }
     }
 
     /// Adds rows by their residuals at an intercept of zero.
@@ -49,19 +55,28 @@ impl GroupedSums {
 
 #[multiversion(targets = "simd")]
 fn add_block(sums: &mut GroupedSums, z: &mut [f64]) {
-    let delta = if let Loss::Huber(delta) = sums.loss { delta } else { 0.0 };
+    let delta = if let Loss::Huber(delta) = sums.loss {
+        delta
+    } else {
+        0.0
+    };
     let (inverse, never) = (sums.step.recip(), sums.points as f64);
     let (mut groups, mut points) = ([0u32; BLOCK], [0u32; BLOCK]);
     for ((z, group), point) in z.iter_mut().zip(&mut groups).zip(&mut points) {
         let residual = *z + sums.start;
         let (k, enter) = first_after((-delta - residual) * inverse, never);
         // Both points fall as the residual rises, so their sum names the pair.
-        (*z, *group, *point) =
-            (residual + k * sums.step, enter + first_after((delta - residual) * inverse, never).1, enter);
+        (*z, *group, *point) = (
+            residual + k * sums.step,
+            enter + first_after((delta - residual) * inverse, never).1,
+            enter,
+        );
     }
     for (row, ((&r, &group), &point)) in z.iter().zip(&groups).zip(&points).enumerate() {
         let Deposit(sums) = &mut sums.groups[group as usize][row % COPIES];
-        sums.iter_mut().zip([1.0, r, r * r, f64::from(point)]).for_each(|(sum, term)| *sum += term);
+        sums.iter_mut()
+            .zip([1.0, r, r * r, f64::from(point)])
+            .for_each(|(sum, term)| *sum += term);
     }
 }
 
@@ -71,8 +86,12 @@ fn add_group(sums: &GroupedSums, group: [f64; 4], totals: &mut [f64]) {
     let means = (0..).map(|k: i32| mean + (f64::from(k) - point) * sums.step);
     match sums.loss {
         Loss::Huber(delta) => totals.iter_mut().zip(means).for_each(|(total, r)| {
-            *total += count * Loss::Huber(delta).value(r) + if r.abs() < delta { spread / 2.0 } else { 0.0 };
+            *total += count * Loss::Huber(delta).value(r)
+                + if r.abs() < delta { spread / 2.0 } else { 0.0 };
         }),
-        _ => totals.iter_mut().zip(means).for_each(|(total, r)| *total += count * Loss::Absolute.value(r)),
+        _ => totals
+            .iter_mut()
+            .zip(means)
+            .for_each(|(total, r)| *total += count * Loss::Absolute.value(r)),
     }
 }

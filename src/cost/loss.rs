@@ -70,11 +70,19 @@ impl Penalty {
     }
 
     pub(crate) fn ridge(self) -> f64 {
-        if let Self::Ridge(strength) = self { strength } else { 0.0 }
+        if let Self::Ridge(strength) = self {
+            strength
+        } else {
+            0.0
+        }
     }
 
     pub(crate) fn lasso(self) -> f64 {
-        if let Self::Lasso(strength) = self { strength } else { 0.0 }
+        if let Self::Lasso(strength) = self {
+            strength
+        } else {
+            0.0
+        }
     }
 }
 

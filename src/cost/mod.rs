@@ -49,11 +49,19 @@ impl Cost {
             Self::Model(model) => Body::Model(Box::new(ModelSlice::new(model, theta, moving))),
             Self::Function(function) => Body::Function(function.clone()),
         };
-        Slice { theta: theta.to_vec(), moving: moving.to_vec(), body }
+        Slice {
+            theta: theta.to_vec(),
+            moving: moving.to_vec(),
+            body,
+        }
     }
 
     pub fn model(&self) -> Option<&Model> {
-        if let Self::Model(model) = self { Some(model) } else { None }
+        if let Self::Model(model) = self {
+            Some(model)
+        } else {
+            None
+        }
     }
 }
 
@@ -75,7 +83,10 @@ impl Slice {
     /// The whole θ at a point.
     pub fn theta(&self, point: &[f64]) -> Vec<f64> {
         let mut theta = self.theta.clone();
-        self.moving.iter().zip(point).for_each(|(&index, &value)| theta[index] = value + 0.0);
+        self.moving
+            .iter()
+            .zip(point)
+            .for_each(|(&index, &value)| theta[index] = value + 0.0);
         theta
     }
 
@@ -90,15 +101,24 @@ impl Slice {
 
     /// The parameters that do not move, with their values.
     pub fn held(&self) -> impl Iterator<Item = (usize, f64)> {
-        self.theta.iter().copied().enumerate().filter(|(index, _)| !self.moving.contains(index))
+        self.theta
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|(index, _)| !self.moving.contains(index))
     }
 
     pub fn of_model(&self) -> Option<&ModelSlice> {
-        if let Body::Model(slice) = &self.body { Some(slice) } else { None }
+        if let Body::Model(slice) = &self.body {
+            Some(slice)
+        } else {
+            None
+        }
     }
 
     pub fn is_convex(&self) -> bool {
-        self.of_model().is_some_and(|slice| slice.model.loss != Loss::SigmoidSquared)
+        self.of_model()
+            .is_some_and(|slice| slice.model.loss != Loss::SigmoidSquared)
     }
 
     /// The rows that one evaluation visits.
@@ -116,8 +136,13 @@ impl Slice {
     }
 
     pub fn sample(&self, point: &[f64]) -> Sample {
-        let cost = self.of_model().map_or_else(|| self.value(point), |slice| slice.careful_value(point));
-        Sample { theta: self.theta(point), cost }
+        let cost = self
+            .of_model()
+            .map_or_else(|| self.value(point), |slice| slice.careful_value(point));
+        Sample {
+            theta: self.theta(point),
+            cost,
+        }
     }
 
     /// The gradient, or its estimate from one batch of rows.

@@ -46,7 +46,11 @@ impl PiecewiseSums {
             curvatures: [0.0; BLOCK],
         };
         Self {
-            delta: if let Loss::Huber(delta) = loss { Some(delta) } else { None },
+            delta: if let Loss::Huber(delta) = loss {
+                Some(delta)
+            } else {
+                None
+            },
             step,
             deposits: vec![Default::default(); points + 1],
             brackets: [empty(), empty()],
@@ -69,7 +73,11 @@ impl PiecewiseSums {
             }
             largest = largest.max(value);
             // What is left at an exact fit is rounding.
-            *total = if value < largest * 64.0 * f64::EPSILON { 0.0 } else { value };
+            *total = if value < largest * 64.0 * f64::EPSILON {
+                0.0
+            } else {
+                value
+            };
             value += slope + curvature / 2.0;
             slope += curvature;
         }
@@ -107,8 +115,11 @@ fn add_block(sums: &mut PiecewiseSums, p: &mut [f64], along: &[f64]) {
         return deposit::<2>(&mut sums.deposits, enter, rows);
     };
     // The first point takes each row's own piece, so that a large δ never swamps a small loss.
-    let (value_0, slope_0, curvature_0) =
-        (&mut [0.0; BLOCK][..rows], &mut [0.0; BLOCK][..rows], &mut [0.0; BLOCK][..rows]);
+    let (value_0, slope_0, curvature_0) = (
+        &mut [0.0; BLOCK][..rows],
+        &mut [0.0; BLOCK][..rows],
+        &mut [0.0; BLOCK][..rows],
+    );
     for i in 0..rows {
         let (p, q) = (p[i], q[i]);
         let (inverse, below, above) = (1.0 / q, p < -delta, p > delta);
@@ -132,7 +143,11 @@ fn add_block(sums: &mut PiecewiseSums, p: &mut [f64], along: &[f64]) {
         leave.slopes[i] = pick(leaves, -r_leave * q);
         leave.curvatures[i] = pick(leaves, -q * q);
     }
-    for (sum, terms) in sums.deposits[0][0].0.iter_mut().zip([value_0, slope_0, curvature_0]) {
+    for (sum, terms) in sums.deposits[0][0]
+        .0
+        .iter_mut()
+        .zip([value_0, slope_0, curvature_0])
+    {
         *sum += sum_by(terms, |term| term);
     }
     deposit::<4>(&mut sums.deposits, enter, rows);
@@ -140,9 +155,18 @@ fn add_block(sums: &mut PiecewiseSums, p: &mut [f64], along: &[f64]) {
 }
 
 #[inline(always)]
-fn deposit<const TERMS: usize>(deposits: &mut [[Deposit; COPIES]], brackets: &Brackets, rows: usize) {
+fn deposit<const TERMS: usize>(
+    deposits: &mut [[Deposit; COPIES]],
+    brackets: &Brackets,
+    rows: usize,
+) {
     for i in 0..rows.min(BLOCK) {
-        let terms = [brackets.values[i], brackets.slopes[i], brackets.curvatures[i], 0.0];
+        let terms = [
+            brackets.values[i],
+            brackets.slopes[i],
+            brackets.curvatures[i],
+            0.0,
+        ];
         let Deposit(sums) = &mut deposits[brackets.points[i] as usize][i % COPIES];
         for term in 0..TERMS {
             sums[term] += terms[term];

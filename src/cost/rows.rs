@@ -29,7 +29,12 @@ impl Rows {
     /// `held` is the whole θ, with zeros for the `moving` parameters.
     pub fn new(data: &Dataset, loss: Loss, held: &[f64], moving: &[usize]) -> Self {
         let mut offset = vec![held[0]; data.rows()];
-        for (column, &slope) in data.features.iter().zip(&held[1..]).filter(|(_, slope)| **slope != 0.0) {
+        for (column, &slope) in data
+            .features
+            .iter()
+            .zip(&held[1..])
+            .filter(|(_, slope)| **slope != 0.0)
+        {
             add_scaled(&mut offset, slope, column);
         }
         let column = |&index: &usize| match index.checked_sub(1) {
@@ -38,15 +43,23 @@ impl Rows {
         };
         let columns = moving.iter().map(column);
         if loss.classifies() {
-            let signed =
-                |values: &[f64]| values.iter().zip(&*data.target).map(|(h, y)| h * (1.0 - 2.0 * y)).collect();
+            let signed = |values: &[f64]| {
+                values
+                    .iter()
+                    .zip(&*data.target)
+                    .map(|(h, y)| h * (1.0 - 2.0 * y))
+                    .collect()
+            };
             Self {
                 columns: columns.map(|column| Arc::new(signed(&column))).collect(),
                 offset: signed(&offset),
             }
         } else {
             add_scaled(&mut offset, -1.0, &data.target);
-            Self { columns: columns.collect(), offset }
+            Self {
+                columns: columns.collect(),
+                offset,
+            }
         }
     }
 
@@ -56,7 +69,12 @@ impl Rows {
 
     pub fn fill(&self, point: &[f64], rows: Range<usize>, z: &mut [f64]) {
         z.copy_from_slice(&self.offset[rows.clone()]);
-        for (column, &value) in self.columns.iter().zip(point).filter(|(_, value)| **value != 0.0) {
+        for (column, &value) in self
+            .columns
+            .iter()
+            .zip(point)
+            .filter(|(_, value)| **value != 0.0)
+        {
             add_scaled(z, value, &column[rows.clone()]);
         }
     }
@@ -67,10 +85,18 @@ impl Rows {
         z
     }
 
-    fn each_block(&self, point: &[f64], rows: Range<usize>, mut visit: impl FnMut(Range<usize>, &mut [f64])) {
+    fn each_block(
+        &self,
+        point: &[f64],
+        rows: Range<usize>,
+        mut visit: impl FnMut(Range<usize>, &mut [f64]),
+    ) {
         let mut buffer = [0.0; BLOCK];
         for block in parallel::runs(rows.len(), BLOCK) {
-            let (z, block) = (&mut buffer[..block.len()], rows.start + block.start..rows.start + block.end);
+            let (z, block) = (
+                &mut buffer[..block.len()],
+                rows.start + block.start..rows.start + block.end,
+            );
             self.fill(point, block.clone(), z);
             visit(block, z);
         }
@@ -100,7 +126,9 @@ impl Rows {
     /// Σ loss.
     pub fn total(&self, loss: Loss, point: &[f64]) -> f64 {
         let mut total = [0.0];
-        self.accumulate(loss, point, &mut total, |_, z, total| total[0] += block_total(loss, z));
+        self.accumulate(loss, point, &mut total, |_, z, total| {
+            total[0] += block_total(loss, z)
+        });
         total[0]
     }
 
@@ -122,9 +150,14 @@ impl Rows {
                 .columns
                 .iter()
                 .zip(point)
-                .fold(self.offset[row], |z, (column, value)| z + column[row] * value);
+                .fold(self.offset[row], |z, (column, value)| {
+                    z + column[row] * value
+                });
             let slope = loss.slope(z);
-            gradient.iter_mut().zip(&self.columns).for_each(|(sum, column)| *sum += slope * column[row]);
+            gradient
+                .iter_mut()
+                .zip(&self.columns)
+                .for_each(|(sum, column)| *sum += slope * column[row]);
         }
     }
 
@@ -165,12 +198,20 @@ impl Rows {
     }
 
     /// As `line`, where the parameter is the intercept.
-    pub fn intercept_line(&self, loss: Loss, start: &[f64], axis: usize, step: f64, totals: &mut [f64]) {
+    pub fn intercept_line(
+        &self,
+        loss: Loss,
+        start: &[f64],
+        axis: usize,
+        step: f64,
+        totals: &mut [f64],
+    ) {
         if loss.classifies() || !GroupedSums::pays(self.len(), totals.len()) {
             return self.line(loss, start, axis, step, totals);
         }
         let mut slopes = start.to_vec();
-        let mut sums = GroupedSums::new(loss, std::mem::take(&mut slopes[axis]), step, totals.len());
+        let mut sums =
+            GroupedSums::new(loss, std::mem::take(&mut slopes[axis]), step, totals.len());
         self.each_block(&slopes, 0..self.len(), |_, z| sums.add(z));
         sums.finish(totals);
     }

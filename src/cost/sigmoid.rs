@@ -67,8 +67,8 @@ pub fn quick(z: f64) -> f64 {
 #[inline(always)]
 fn groups(values: &[f64], padding: f64) -> impl Iterator<Item = Lanes> {
     let (whole, rest) = values.as_chunks::<LANES>();
-    let last =
-        (!rest.is_empty()).then(|| std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(padding)));
+    let last = (!rest.is_empty())
+        .then(|| std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(padding)));
     whole.iter().copied().chain(last)
 }
 
@@ -82,8 +82,10 @@ pub fn total(loss: Loss, z: &[f64]) -> f64 {
         .iter_mut()
         .zip(z)
         .for_each(|(small, &z)| *small = bounded_exp(if is_logistic { -z.abs() } else { -z }));
-    let groups =
-        groups(z, -FURTHEST).zip(groups(&smalls[..z.len()], if is_logistic { 0.0 } else { f64::INFINITY }));
+    let groups = groups(z, -FURTHEST).zip(groups(
+        &smalls[..z.len()],
+        if is_logistic { 0.0 } else { f64::INFINITY },
+    ));
     if is_logistic {
         groups.for_each(|(z, small)| {
             (0..LANES).for_each(|lane| partial.add::<true>(lane, z[lane], small[lane], small[lane]))
@@ -108,7 +110,13 @@ pub struct SigmoidSums<'a> {
 impl<'a> SigmoidSums<'a> {
     pub fn new(loss: Loss, step: f64, totals: &'a mut [f64]) -> Self {
         totals.fill(0.0);
-        Self { loss, step, partials: vec![Partial::default(); totals.len()], groups: 0, totals }
+        Self {
+            loss,
+            step,
+            partials: vec![Partial::default(); totals.len()],
+            groups: 0,
+            totals,
+        }
     }
 
     /// Adds rows that start at `z` and grow by `along` per unit of the parameter.
@@ -142,7 +150,9 @@ fn add_block<const LOGISTIC: bool>(partials: &mut [Partial], z: &[f64], along: &
             grow[lane] = bounded_exp(stride[lane]);
             shrink[lane] = 1.0 / grow[lane];
         }
-        stride.iter().for_each(|stride| fastest = greater(stride.abs(), fastest));
+        stride
+            .iter()
+            .for_each(|stride| fastest = greater(stride.abs(), fastest));
         let run = ((TRAVEL / fastest) as usize).clamp(1, partials.len());
         let mut k = 0.0;
         for partials in partials.chunks_mut(run) {
@@ -153,7 +163,12 @@ fn add_block<const LOGISTIC: bool>(partials: &mut [Partial], z: &[f64], along: &
             }
             for partial in partials {
                 for lane in 0..LANES {
-                    partial.add::<LOGISTIC>(lane, start[lane] + k * stride[lane], up[lane], down[lane]);
+                    partial.add::<LOGISTIC>(
+                        lane,
+                        start[lane] + k * stride[lane],
+                        up[lane],
+                        down[lane],
+                    );
                     up[lane] *= grow[lane];
                     down[lane] *= shrink[lane];
                 }

@@ -9,13 +9,30 @@ use crate::testing::{assert_near, seeded};
 
 fn model(columns: Vec<Vec<f64>>, loss: Loss, penalty: Penalty) -> Model {
     let names = vec![String::new(); columns.len()];
-    let table =
-        Table { origin: String::new(), names, columns, skipped: 0, labels: Vec::new(), notes: Vec::new() };
-    Model { data: Arc::new(Dataset::new(table, loss.classifies()).unwrap()), loss, penalty }
+    let table = Table {
+        origin: String::new(),
+        names,
+        columns,
+        skipped: 0,
+        labels: Vec::new(),
+        notes: Vec::new(),
+    };
+    Model {
+        data: Arc::new(Dataset::new(table, loss.classifies()).unwrap()),
+        loss,
+        penalty,
+    }
 }
 
 /// J as a textbook writes it.
-fn plain_cost(Model { data, loss, penalty }: &Model, theta: &[f64]) -> f64 {
+fn plain_cost(
+    Model {
+        data,
+        loss,
+        penalty,
+    }: &Model,
+    theta: &[f64],
+) -> f64 {
     let term = |row: usize| {
         let (h, y) = (data.predict(theta, row), data.target[row]);
         let (r, wrongly) = ((h - y).abs(), if y == 1.0 { -h } else { h });
@@ -31,7 +48,10 @@ fn plain_cost(Model { data, loss, penalty }: &Model, theta: &[f64]) -> f64 {
     };
     let price: f64 = match *penalty {
         Penalty::None => 0.0,
-        Penalty::Ridge(strength) => theta[1..].iter().map(|slope| strength * slope * slope / 2.0).sum(),
+        Penalty::Ridge(strength) => theta[1..]
+            .iter()
+            .map(|slope| strength * slope * slope / 2.0)
+            .sum(),
         Penalty::Lasso(strength) => theta[1..].iter().map(|slope| strength * slope.abs()).sum(),
     };
     let mean = ((0..data.rows()).map(term).sum::<f64>() + price) / data.rows() as f64;
@@ -44,21 +64,31 @@ fn plain_cost(Model { data, loss, penalty }: &Model, theta: &[f64]) -> f64 {
 
 /// Two features on a coarse lattice, so that ties abound, and classes that overlap.
 fn models(rows: impl Strategy<Value = usize>) -> impl Strategy<Value = Model> {
-    let losses: Vec<Loss> =
-        Loss::NAMES.iter().map(|(_, loss)| *loss).chain([Loss::Huber(1e-3), Loss::Huber(1e4)]).collect();
-    let penalties = prop::sample::select(&[Penalty::None, Penalty::Ridge(3.0), Penalty::Lasso(3.0)][..]);
-    (prop::sample::select(losses), penalties, rows, any::<u64>()).prop_map(|(loss, penalty, rows, seed)| {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let mut column = || (0..rows).map(|_| f64::from(random.i32(-6..=6)) / 2.0).collect::<Vec<_>>();
-        let (a, b, noise) = (column(), column(), column());
-        let target = |row: usize| match loss.classifies() {
-            true if row < 2 => row as f64,
-            true => f64::from(a[row] / 2.0 + noise[row] > 0.0),
-            false => a[row] - 2.0 * b[row] + noise[row],
-        };
-        let target = (0..rows).map(target).collect();
-        model(vec![a, b, target], loss, penalty)
-    })
+    let losses: Vec<Loss> = Loss::NAMES
+        .iter()
+        .map(|(_, loss)| *loss)
+        .chain([Loss::Huber(1e-3), Loss::Huber(1e4)])
+        .collect();
+    let penalties =
+        prop::sample::select(&[Penalty::None, Penalty::Ridge(3.0), Penalty::Lasso(3.0)][..]);
+    (prop::sample::select(losses), penalties, rows, any::<u64>()).prop_map(
+        |(loss, penalty, rows, seed)| {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut column = || {
+                (0..rows)
+                    .map(|_| f64::from(random.i32(-6..=6)) / 2.0)
+                    .collect::<Vec<_>>()
+            };
+            let (a, b, noise) = (column(), column(), column());
+            let target = |row: usize| match loss.classifies() {
+                true if row < 2 => row as f64,
+                true => f64::from(a[row] / 2.0 + noise[row] > 0.0),
+                false => a[row] - 2.0 * b[row] + noise[row],
+            };
+            let target = (0..rows).map(target).collect();
+            model(vec![a, b, target], loss, penalty)
+        },
+    )
 }
 
 proptest! {
@@ -128,8 +158,12 @@ proptest! {
 
 #[test]
 fn timestamps_lose_no_digits() {
-    let times: Vec<f64> = (0..100_000).map(|second| 1.7e9 + f64::from(second)).collect();
-    let target = (0..100_000).map(|second| 3.0 + f64::from(second) / 4.0).collect();
+    let times: Vec<f64> = (0..100_000)
+        .map(|second| 1.7e9 + f64::from(second))
+        .collect();
+    let target = (0..100_000)
+        .map(|second| 3.0 + f64::from(second) / 4.0)
+        .collect();
     let solution = model(vec![times, target], Loss::Squared, Penalty::None).solve(&[None; 2]);
     assert!(solution.unique);
     assert_near(solution.theta[1], 0.25, 1e-13);
@@ -138,26 +172,44 @@ fn timestamps_lose_no_digits() {
 #[test]
 fn collinear_columns_take_the_smallest_fit() {
     let solution = model(
-        vec![vec![1.0, 2.0, 3.0], vec![2.0, 4.0, 6.0], vec![5.0, 10.0, 15.0]],
+        vec![
+            vec![1.0, 2.0, 3.0],
+            vec![2.0, 4.0, 6.0],
+            vec![5.0, 10.0, 15.0],
+        ],
         Loss::Squared,
         Penalty::None,
     )
     .solve(&[None; 3]);
-    assert_eq!((solution.theta, solution.unique), (vec![0.0, 1.0, 2.0], false));
+    assert_eq!(
+        (solution.theta, solution.unique),
+        (vec![0.0, 1.0, 2.0], false)
+    );
 }
 
 #[test]
 fn awkward_small_tables_reach_their_known_minima() {
     let least = |columns: &[&[f64]], loss| {
-        let model = model(columns.iter().map(|column| column.to_vec()).collect(), loss, Penalty::None);
+        let model = model(
+            columns.iter().map(|column| column.to_vec()).collect(),
+            loss,
+            Penalty::None,
+        );
         plain_cost(&model, &model.solve(&vec![None; columns.len()]).theta)
     };
     // Two rows and three parameters fit exactly.
     assert!(least(&[&[8.0, 4.0], &[6.0, 4.0], &[2.0, 8.0]], Loss::Squared) < 1e-25);
     // At 2.5 the losses are 1, ⅛, ⅛ and 6; Newton's first step leaps it.
-    assert_near(least(&[&[0.0; 4], &[1.0, 2.0, 3.0, 9.0]], Loss::Huber(1.0)), 7.25 / 4.0, 1e-12);
+    assert_near(
+        least(&[&[0.0; 4], &[1.0, 2.0, 3.0, 9.0]], Loss::Huber(1.0)),
+        7.25 / 4.0,
+        1e-12,
+    );
     // A far point on the right side costs nothing.
-    let (x, y) = ([0.0, 1.0, 2.0, 3.0, 4.0, 1e9], [0.0, 1.0, 0.0, 1.0, 1.0, 1.0]);
+    let (x, y) = (
+        [0.0, 1.0, 2.0, 3.0, 4.0, 1e9],
+        [0.0, 1.0, 0.0, 1.0, 1.0, 1.0],
+    );
     assert_near(
         6.0 * least(&[&x, &y], Loss::Logistic),
         5.0 * least(&[&x[..5], &y[..5]], Loss::Logistic),
@@ -167,18 +219,31 @@ fn awkward_small_tables_reach_their_known_minima() {
 
 #[test]
 fn the_lasso_is_soft_thresholding_on_orthogonal_columns() {
-    let columns = vec![vec![1.0, 1.0, -1.0, -1.0], vec![1.0, -1.0, 1.0, -1.0], vec![3.5, 2.5, -2.5, -3.5]];
-    assert_eq!(model(columns, Loss::Squared, Penalty::Lasso(4.0)).solve(&[None; 3]).theta, [0.0, 2.0, 0.0]);
+    let columns = vec![
+        vec![1.0, 1.0, -1.0, -1.0],
+        vec![1.0, -1.0, 1.0, -1.0],
+        vec![3.5, 2.5, -2.5, -3.5],
+    ];
+    assert_eq!(
+        model(columns, Loss::Squared, Penalty::Lasso(4.0))
+            .solve(&[None; 3])
+            .theta,
+        [0.0, 2.0, 0.0]
+    );
 }
 
 #[test]
 fn a_flat_bottom_is_not_unique() {
     for loss in [Loss::Absolute, Loss::Huber(0.1)] {
         let is_unique = |y: &[f64]| {
-            model(vec![vec![1.0; y.len()], y.to_vec()], loss, Penalty::None).solve(&[Some(0.0), None]).unique
+            model(vec![vec![1.0; y.len()], y.to_vec()], loss, Penalty::None)
+                .solve(&[Some(0.0), None])
+                .unique
         };
         assert!(
-            !is_unique(&[1.0, 3.0]) && is_unique(&[1.0, 2.0, 3.0]) && is_unique(&[1.0, 2.0, 2.0, 3.0]),
+            !is_unique(&[1.0, 3.0])
+                && is_unique(&[1.0, 2.0, 3.0])
+                && is_unique(&[1.0, 2.0, 2.0, 3.0]),
             "{loss}"
         );
     }
@@ -188,13 +253,23 @@ fn a_flat_bottom_is_not_unique() {
 fn a_lasso_that_just_balances_the_loss_leaves_a_flat_bottom() {
     // Both (7, −2) and (2, 0) cost 1.5.
     let columns = vec![vec![2.0, 3.0], vec![4.0, 0.0]];
-    assert!(!model(columns, Loss::Huber(1.0), Penalty::Lasso(1.0)).solve(&[None; 2]).unique);
+    assert!(
+        !model(columns, Loss::Huber(1.0), Penalty::Lasso(1.0))
+            .solve(&[None; 2])
+            .unique
+    );
 }
 
 #[test]
 fn classes_that_a_line_separates_have_no_minimum_even_with_points_on_it() {
     let attained = |x: [f64; 4], penalty| {
-        model(vec![x.to_vec(), vec![0.0, 0.0, 1.0, 1.0]], Loss::Logistic, penalty).solve(&[None; 2]).attained
+        model(
+            vec![x.to_vec(), vec![0.0, 0.0, 1.0, 1.0]],
+            Loss::Logistic,
+            penalty,
+        )
+        .solve(&[None; 2])
+        .attained
     };
     assert!(!attained([0.0, 1.0, 2.0, 3.0], Penalty::None));
     assert!(!attained([0.0, 1.0, 1.0, 3.0], Penalty::None));

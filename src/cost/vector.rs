@@ -38,7 +38,8 @@ pub fn add_scaled(sum: &mut [f64], factor: f64, values: &[f64]) {
 
 #[inline(always)]
 fn total(sums: [f64; LANES]) -> f64 {
-    let quarters: [f64; 4] = std::array::from_fn(|i| (sums[i] + sums[i + 8]) + (sums[i + 4] + sums[i + 12]));
+    let quarters: [f64; 4] =
+        std::array::from_fn(|i| (sums[i] + sums[i + 8]) + (sums[i + 4] + sums[i + 12]));
     (quarters[0] + quarters[2]) + (quarters[1] + quarters[3])
 }
 
@@ -75,7 +76,9 @@ pub fn exp(x: f64) -> f64 {
     let shifted = x * std::f64::consts::LOG2_E + ROUNDER;
     let n = shifted - ROUNDER;
     let r = (x - n * LN_2_HIGH) - n * LN_2_LOW;
-    let series = SERIES.iter().fold(0.0, |sum, coefficient| sum * r + coefficient);
+    let series = SERIES
+        .iter()
+        .fold(0.0, |sum, coefficient| sum * r + coefficient);
     series * f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52)
 }
 

@@ -9,7 +9,12 @@ pub struct Batches {
 
 impl Batches {
     pub fn new(rows: usize, size: usize, seed: u64) -> Self {
-        Self { order: (0..rows as u32).collect(), size, next: 0, random: fastrand::Rng::with_seed(seed) }
+        Self {
+            order: (0..rows as u32).collect(),
+            size,
+            next: 0,
+            random: fastrand::Rng::with_seed(seed),
+        }
     }
 
     /// The last batch of an epoch may be short. Only the rows drawn are shuffled.
@@ -17,7 +22,8 @@ impl Batches {
         let rows = self.order.len();
         let batch = self.next..rows.min(self.next + self.size);
         for index in batch.clone() {
-            self.order.swap(index, self.random.u32(index as u32..rows as u32) as usize);
+            self.order
+                .swap(index, self.random.u32(index as u32..rows as u32) as usize);
         }
         self.next = batch.end % rows;
         &self.order[batch]

@@ -56,8 +56,10 @@ impl Descent {
     /// J must be finite at `start`.
     pub fn run(slice: &Slice, start: &[f64], recipe: Recipe, progress: &Progress) -> Self {
         let rows = slice.of_model().map_or(0, |slice| slice.model.data.rows());
-        let mut batches =
-            recipe.batch.filter(|&size| size < rows).map(|size| Batches::new(rows, size, recipe.seed));
+        let mut batches = recipe
+            .batch
+            .filter(|&size| size < rows)
+            .map(|size| Batches::new(rows, size, recipe.seed));
         let mut updater = Updater::new(recipe.optimizer, recipe.rate, recipe.momentum, start.len());
         let (mut point, mut gradient) = (start.to_vec(), vec![0.0; start.len()]);
         let mut done = 0;
@@ -86,17 +88,31 @@ impl Descent {
     ) -> Self {
         let step = |iteration| {
             let point = point_at(iteration);
-            Step { iteration, cost: slice.value(&point), point }
+            Step {
+                iteration,
+                cost: slice.value(&point),
+                point,
+            }
         };
-        let is_finite =
-            |step: &Step| step.cost.is_finite() && step.point.iter().all(|value| value.abs() < OVERFLOW);
-        let steps: Vec<Step> = kept_iterations(iterations).map(step).take_while(is_finite).collect();
-        Self { method, iterations: steps.last().map_or(0, |step| step.iteration), steps }
+        let is_finite = |step: &Step| {
+            step.cost.is_finite() && step.point.iter().all(|value| value.abs() < OVERFLOW)
+        };
+        let steps: Vec<Step> = kept_iterations(iterations)
+            .map(step)
+            .take_while(is_finite)
+            .collect();
+        Self {
+            method,
+            iterations: steps.last().map_or(0, |step| step.iteration),
+            steps,
+        }
     }
 
     /// The steps up to and including `iteration`.
     pub fn steps_by(&self, iteration: usize) -> &[Step] {
-        &self.steps[..self.steps.partition_point(|step| step.iteration <= iteration)]
+        &self.steps[..self
+            .steps
+            .partition_point(|step| step.iteration <= iteration)]
     }
 
     pub fn end(&self) -> &Step {
@@ -121,7 +137,13 @@ fn kept_iterations(last: usize) -> impl Iterator<Item = usize> {
             (previous as f64 * (growth - 1.0)) as usize
         };
         // An odd gap shows both sides of a zigzag.
-        (previous < last).then(|| if slots == 1 { last } else { last.min(previous + (gap | 1)) })
+        (previous < last).then(|| {
+            if slots == 1 {
+                last
+            } else {
+                last.min(previous + (gap | 1))
+            }
+        })
     })
 }
 

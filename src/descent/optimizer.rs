@@ -18,13 +18,24 @@ pub struct Updater {
 
 impl Updater {
     pub fn new(optimizer: Optimizer, rate: f64, momentum: f64, parameters: usize) -> Self {
-        Self { optimizer, rate, momentum, moments: vec![(0.0, 0.0); parameters], decayed: (1.0, 1.0) }
+        Self {
+            optimizer,
+            rate,
+            momentum,
+            moments: vec![(0.0, 0.0); parameters],
+            decayed: (1.0, 1.0),
+        }
     }
 
     pub fn update(&mut self, point: &mut [f64], gradient: &[f64]) {
         let blend = |old: f64, decay: f64, new: f64| flushed(decay * old + (1.0 - decay) * new);
-        self.decayed = (flushed(self.decayed.0 * ADAM_DECAYS.0), flushed(self.decayed.1 * ADAM_DECAYS.1));
-        for ((value, &slope), (first, second)) in point.iter_mut().zip(gradient).zip(&mut self.moments) {
+        self.decayed = (
+            flushed(self.decayed.0 * ADAM_DECAYS.0),
+            flushed(self.decayed.1 * ADAM_DECAYS.1),
+        );
+        for ((value, &slope), (first, second)) in
+            point.iter_mut().zip(gradient).zip(&mut self.moments)
+        {
             let direction = match self.optimizer {
                 Optimizer::Gd => slope,
                 Optimizer::Momentum | Optimizer::Nesterov => {
@@ -40,9 +51,13 @@ impl Updater {
                     slope / (second.sqrt() + EPSILON)
                 }
                 Optimizer::Adam => {
-                    (*first, *second) =
-                        (blend(*first, ADAM_DECAYS.0, slope), blend(*second, ADAM_DECAYS.1, slope * slope));
-                    *first / (1.0 - self.decayed.0) / ((*second / (1.0 - self.decayed.1)).sqrt() + EPSILON)
+                    (*first, *second) = (
+                        blend(*first, ADAM_DECAYS.0, slope),
+                        blend(*second, ADAM_DECAYS.1, slope * slope),
+                    );
+                    *first
+                        / (1.0 - self.decayed.0)
+                        / ((*second / (1.0 - self.decayed.1)).sqrt() + EPSILON)
                 }
             };
             *value = flushed(*value - self.rate * direction);

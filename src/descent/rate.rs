@@ -8,14 +8,18 @@ use crate::request::{Loss, Optimizer};
 
 /// The largest eigenvalue of the Hessian, or for a loss that is not quadratic a bound on it.
 fn steepest_curvature(slice: &Slice) -> Option<f64> {
-    let model = slice.of_model().filter(|slice| slice.model.loss != Loss::Absolute)?;
+    let model = slice
+        .of_model()
+        .filter(|slice| slice.model.loss != Loss::Absolute)?;
     let shape = model.shape();
     Some(shape.tr_mul(&shape).symmetric_eigenvalues().max()).filter(|&curvature| curvature > 0.0)
 }
 
 /// For squared loss, plain descent converges just below this rate and diverges just above it.
 pub fn largest_stable_rate(slice: &Slice) -> Option<f64> {
-    slice.of_model().filter(|slice| slice.model.loss.is_quadratic())?;
+    slice
+        .of_model()
+        .filter(|slice| slice.model.loss.is_quadratic())?;
     steepest_curvature(slice).map(|curvature| 2.0 / curvature)
 }
 
@@ -23,8 +27,13 @@ pub fn largest_stable_rate(slice: &Slice) -> Option<f64> {
 pub fn automatic_rate(slice: &Slice, start: &[f64], distance: f64, recipe: Recipe) -> f64 {
     let mut gradient = vec![0.0; start.len()];
     slice.gradient(start, None, &mut gradient);
-    let slope = gradient.iter().map(|slope| slope * slope).sum::<f64>().sqrt();
-    let plain = steepest_curvature(slice).map_or(0.1 * distance / slope, |curvature| 0.7 / curvature);
+    let slope = gradient
+        .iter()
+        .map(|slope| slope * slope)
+        .sum::<f64>()
+        .sqrt();
+    let plain =
+        steepest_curvature(slice).map_or(0.1 * distance / slope, |curvature| 0.7 / curvature);
     let guess = match recipe.optimizer {
         Optimizer::Gd => plain,
         Optimizer::Momentum | Optimizer::Nesterov => plain * (1.0 - recipe.momentum).max(0.2),
@@ -37,9 +46,20 @@ pub fn automatic_rate(slice: &Slice, start: &[f64], distance: f64, recipe: Recip
     });
     // A bound is not always to be had, so the rate is tried, and halved while J ever tops its start.
     for _ in 0..40 {
-        let trial = Recipe { rate, iterations: recipe.iterations.min(100), ..recipe };
-        let Descent { steps, iterations, .. } = Descent::run(slice, start, trial, &Progress::default());
-        let allowed = steps[0].cost + if recipe.batch.is_some() { 0.5 * steps[0].cost.abs() } else { 0.0 };
+        let trial = Recipe {
+            rate,
+            iterations: recipe.iterations.min(100),
+            ..recipe
+        };
+        let Descent {
+            steps, iterations, ..
+        } = Descent::run(slice, start, trial, &Progress::default());
+        let allowed = steps[0].cost
+            + if recipe.batch.is_some() {
+                0.5 * steps[0].cost.abs()
+            } else {
+                0.0
+            };
         if iterations == trial.iterations && steps.iter().all(|step| step.cost <= allowed) {
             break;
         }

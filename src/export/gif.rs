@@ -27,15 +27,19 @@ pub fn encode(
     let palette = Palette::of(backdrop.census(scene, &[overlay(frames / 2), overlay(frames - 1)]));
     let bands = parallel::map(parallel::HEAVY, backdrop.pixels.chunks(1 << 17), |band| {
         let mut matcher = palette.matcher();
-        band.iter().map(|&rgb| matcher.index(rgb)).collect::<Vec<u8>>()
+        band.iter()
+            .map(|&rgb| matcher.index(rgb))
+            .collect::<Vec<u8>>()
     });
     let still = bands.concat();
 
     let mut colors = palette.colors.as_flattened().to_vec();
     colors.resize(3 * 256, 0);
-    let mut encoder =
-        gif::Encoder::new(Vec::new(), scene.pixels[0], scene.pixels[1], &colors).map_err(Error::drawing)?;
-    encoder.set_repeat(gif::Repeat::Infinite).map_err(Error::drawing)?;
+    let mut encoder = gif::Encoder::new(Vec::new(), scene.pixels[0], scene.pixels[1], &colors)
+        .map_err(Error::drawing)?;
+    encoder
+        .set_repeat(gif::Repeat::Infinite)
+        .map_err(Error::drawing)?;
     // A whole run takes about six seconds, but no step flashes by or drags.
     let delay = (600 / frames).clamp(4, 70) as u16;
     let mut inks = vec![Ink::new()];
@@ -43,8 +47,9 @@ pub fn encode(
         inks.drain(..inks.len() - 1);
         inks.extend(parallel::map(parallel::HEAVY, batch.clone(), |number| {
             let (mut ink, mut matcher) = (Ink::new(), palette.matcher());
-            backdrop
-                .blend(scene, &overlay(number), |offset, rgb| ink.push((offset as u32, matcher.index(rgb))));
+            backdrop.blend(scene, &overlay(number), |offset, rgb| {
+                ink.push((offset as u32, matcher.index(rgb)))
+            });
             ink
         }));
         let encoded = parallel::map(
@@ -55,8 +60,10 @@ pub fn encode(
                     0 => first_frame(scene, &still, now),
                     _ => patch(usize::from(scene.pixels[0]), &changes(&still, before, now)),
                 };
-                (frame.delay, frame.dispose) =
-                    (if number + 1 == frames { REST } else { delay }, gif::DisposalMethod::Keep);
+                (frame.delay, frame.dispose) = (
+                    if number + 1 == frames { REST } else { delay },
+                    gif::DisposalMethod::Keep,
+                );
                 frame.make_lzw_pre_encoded();
                 frame
             },
@@ -80,15 +87,25 @@ impl Backdrop {
         let whole = Region::whole(scene);
         let (width, band_rows) = (whole.columns.len(), 128);
         let mut pixels = vec![[0; 3]; width * whole.rows.len()];
-        let bands = parallel::runs(whole.rows.len(), band_rows).zip(pixels.chunks_mut(width * band_rows));
+        let bands =
+            parallel::runs(whole.rows.len(), band_rows).zip(pixels.chunks_mut(width * band_rows));
         parallel::map(parallel::HEAVY, bands, |(rows, band)| {
-            let region = Region { rows, ..whole.clone() };
-            raster::render(scene, &scene.backdrop.0, &region, Some(scene.background), |row, rendered| {
-                let out = &mut band[(row - region.rows.start) * width..];
-                out.iter_mut()
-                    .zip(rendered)
-                    .for_each(|(out, &[red, green, blue, _])| *out = [red, green, blue]);
-            });
+            let region = Region {
+                rows,
+                ..whole.clone()
+            };
+            raster::render(
+                scene,
+                &scene.backdrop.0,
+                &region,
+                Some(scene.background),
+                |row, rendered| {
+                    let out = &mut band[(row - region.rows.start) * width..];
+                    out.iter_mut()
+                        .zip(rendered)
+                        .for_each(|(out, &[red, green, blue, _])| *out = [red, green, blue]);
+                },
+            );
         });
         Self { pixels, width }
     }
@@ -98,13 +115,20 @@ impl Backdrop {
         let region = Region::under(scene, &overlay.0);
         raster::render(scene, &overlay.0, &region, None, |row, pixels: &[Pixel]| {
             let starts = (row * self.width + region.columns.start..).step_by(32);
-            let is_inked = |run: &[Pixel]| run.as_flattened().iter().fold(0, |any, byte| any | byte) != 0;
-            for (start, run) in starts.zip(pixels.chunks(32)).filter(|(_, run)| is_inked(run)) {
+            let is_inked =
+                |run: &[Pixel]| run.as_flattened().iter().fold(0, |any, byte| any | byte) != 0;
+            for (start, run) in starts
+                .zip(pixels.chunks(32))
+                .filter(|(_, run)| is_inked(run))
+            {
                 for (offset, pixel) in (start..).zip(run).filter(|(_, pixel)| pixel[3] != 0) {
                     let shows = |i: usize| {
                         (u16::from(self.pixels[offset][i]) * u16::from(255 - pixel[3]) + 127) / 255
                     };
-                    take(offset, [0, 1, 2].map(|i| pixel[i].saturating_add(shows(i) as u8)));
+                    take(
+                        offset,
+                        [0, 1, 2].map(|i| pixel[i].saturating_add(shows(i) as u8)),
+                    );
                 }
             }
         });
@@ -112,17 +136,28 @@ impl Backdrop {
 
     /// How common each colour is, in a sample of the backdrop and of some overlays.
     fn census(&self, scene: &Scene, overlays: &[Layer]) -> HashMap<Rgb, u32> {
-        let mut sample: Vec<Rgb> = self.pixels.chunks(self.width).step_by(5).flatten().copied().collect();
-        overlays.iter().for_each(|overlay| self.blend(scene, overlay, |_, rgb| sample.push(rgb)));
+        let mut sample: Vec<Rgb> = self
+            .pixels
+            .chunks(self.width)
+            .step_by(5)
+            .flatten()
+            .copied()
+            .collect();
+        overlays
+            .iter()
+            .for_each(|overlay| self.blend(scene, overlay, |_, rgb| sample.push(rgb)));
         let mut counts = HashMap::new();
-        sample.chunk_by(Rgb::eq).for_each(|run| *counts.entry(run[0]).or_default() += run.len() as u32);
+        sample
+            .chunk_by(Rgb::eq)
+            .for_each(|run| *counts.entry(run[0]).or_default() += run.len() as u32);
         counts
     }
 }
 
 fn first_frame(scene: &Scene, still: &[u8], ink: &Ink) -> gif::Frame<'static> {
     let mut pixels = still.to_vec();
-    ink.iter().for_each(|&(offset, index)| pixels[offset as usize] = index);
+    ink.iter()
+        .for_each(|&(offset, index)| pixels[offset as usize] = index);
     gif::Frame::from_indexed_pixels(scene.pixels[0], scene.pixels[1], pixels, None)
 }
 
@@ -130,9 +165,15 @@ fn first_frame(scene: &Scene, still: &[u8], ink: &Ink) -> gif::Frame<'static> {
 fn changes(still: &[u8], before: &Ink, now: &Ink) -> Ink {
     let (mut before, mut now) = (before.iter().peekable(), now.iter().peekable());
     let mut changed = Ink::new();
-    while let Some(offset) = [before.peek(), now.peek()].into_iter().flatten().map(|pixel| pixel.0).min() {
+    while let Some(offset) = [before.peek(), now.peek()]
+        .into_iter()
+        .flatten()
+        .map(|pixel| pixel.0)
+        .min()
+    {
         let [old, new] = [&mut before, &mut now].map(|ink| {
-            ink.next_if(|pixel| pixel.0 == offset).map_or(still[offset as usize], |pixel| pixel.1)
+            ink.next_if(|pixel| pixel.0 == offset)
+                .map_or(still[offset as usize], |pixel| pixel.1)
         });
         if old != new {
             changed.push((offset, new));
@@ -144,15 +185,30 @@ fn changes(still: &[u8], before: &Ink, now: &Ink) -> Ink {
 /// The smallest frame that holds `changes`.
 fn patch(image_width: usize, changes: &Ink) -> gif::Frame<'static> {
     let places = || {
-        changes
-            .iter()
-            .map(|&(offset, index)| (offset as usize % image_width, offset as usize / image_width, index))
+        changes.iter().map(|&(offset, index)| {
+            (
+                offset as usize % image_width,
+                offset as usize / image_width,
+                index,
+            )
+        })
     };
-    let (left, right) = (places().map(|p| p.0).min().unwrap_or(0), places().map(|p| p.0).max().unwrap_or(0));
-    let (top, bottom) = (places().next().map_or(0, |p| p.1), places().next_back().map_or(0, |p| p.1));
+    let (left, right) = (
+        places().map(|p| p.0).min().unwrap_or(0),
+        places().map(|p| p.0).max().unwrap_or(0),
+    );
+    let (top, bottom) = (
+        places().next().map_or(0, |p| p.1),
+        places().next_back().map_or(0, |p| p.1),
+    );
     let (width, height) = (right - left + 1, bottom - top + 1);
     let mut pixels = vec![UNCHANGED; width * height];
     places().for_each(|(x, y, index)| pixels[(y - top) * width + x - left] = index);
-    let frame = gif::Frame::from_indexed_pixels(width as u16, height as u16, pixels, Some(UNCHANGED));
-    gif::Frame { left: left as u16, top: top as u16, ..frame }
+    let frame =
+        gif::Frame::from_indexed_pixels(width as u16, height as u16, pixels, Some(UNCHANGED));
+    gif::Frame {
+        left: left as u16,
+        top: top as u16,
+        ..frame
+    }
 }

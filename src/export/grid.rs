@@ -12,7 +12,11 @@ const RUN: usize = 1 << 14;
 pub fn encode(parameters: &[String], grids: &[&Grid]) -> Result<Vec<u8>> {
     let several = grids.len() > 1;
     let mut header = csv::Writer::from_writer(Vec::new());
-    let names = parameters.iter().map(String::as_str).chain(["cost"]).chain(several.then_some("variant"));
+    let names = parameters
+        .iter()
+        .map(String::as_str)
+        .chain(["cost"])
+        .chain(several.then_some("variant"));
     header.write_record(names).map_err(Error::drawing)?;
     let mut file = header.into_inner().map_err(Error::drawing)?;
     for (variant, grid) in (1..).zip(grids) {
@@ -24,7 +28,9 @@ pub fn encode(parameters: &[String], grids: &[&Grid]) -> Result<Vec<u8>> {
             .map(|axis| axis.values().map(|value| format!("{value:?}")).collect())
             .collect();
         let rows = |run: std::ops::Range<usize>| {
-            let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+            let mut writer = csv::WriterBuilder::new()
+                .has_headers(false)
+                .from_writer(Vec::new());
             for (up, across) in run.map(|point| (point % costs.nrows(), point / costs.nrows())) {
                 axes.iter()
                     .zip([across, up])

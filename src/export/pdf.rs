@@ -28,7 +28,9 @@ pub fn encode(scene: &Scene, overlay: &Layer) -> Result<Vec<u8>> {
     };
     let mut document = krilla::Document::new_with(settings);
     document.set_metadata(
-        krilla::metadata::Metadata::new().title(scene.title.clone()).description(scene.description.clone()),
+        krilla::metadata::Metadata::new()
+            .title(scene.title.clone())
+            .description(scene.description.clone()),
     );
     let size = krilla::page::PageSettings::from_wh(width as f32, height as f32)
         .ok_or(Error::drawing("the page is empty"))?;
@@ -36,28 +38,51 @@ pub fn encode(scene: &Scene, overlay: &Layer) -> Result<Vec<u8>> {
     let mut surface = page.surface();
     surface.push_transform(&transform(Affine::scale(width / scene.size.width)));
     if !scene.transparent {
-        draw(&mut surface, scene.size.to_rect().path_elements(0.1), Some(scene.background), None);
+        draw(
+            &mut surface,
+            scene.size.to_rect().path_elements(0.1),
+            Some(scene.background),
+            None,
+        );
     }
     let mut fonts = BTreeMap::new();
     for shape in scene.backdrop.0.iter().chain(&overlay.0) {
         match shape {
             Shape::Path { path, fill, pen } => draw(&mut surface, path.iter(), *fill, *pen),
-            Shape::Dots { centres, radius, color } => {
+            Shape::Dots {
+                centres,
+                radius,
+                color,
+            } => {
                 // A round-ended line of almost no length is a dot, in a tenth of a circle's bytes.
-                let dots =
-                    centres.iter().flat_map(|&at| [PathEl::MoveTo(at), PathEl::LineTo(at + (0.01, 0.0))]);
+                let dots = centres
+                    .iter()
+                    .flat_map(|&at| [PathEl::MoveTo(at), PathEl::LineTo(at + (0.01, 0.0))]);
                 match centres[..] {
-                    [only] => {
-                        draw(&mut surface, Circle::new(only, *radius).path_elements(0.01), Some(*color), None)
-                    }
-                    _ => draw(&mut surface, dots, None, Some(Pen::solid(*color, 2.0 * radius))),
+                    [only] => draw(
+                        &mut surface,
+                        Circle::new(only, *radius).path_elements(0.01),
+                        Some(*color),
+                        None,
+                    ),
+                    _ => draw(
+                        &mut surface,
+                        dots,
+                        None,
+                        Some(Pen::solid(*color, 2.0 * radius)),
+                    ),
                 }
             }
-            Shape::Text { text, transform: placement, color } => {
+            Shape::Text {
+                text,
+                transform: placement,
+                color,
+            } => {
                 surface.push_transform(&transform(*placement));
                 surface.set_fill(Some(fill(*color, FillRule::NonZero)));
                 surface.set_stroke(None);
-                let style = |placed: &PlacedGlyph| (placed.glyph.typeface, placed.size, placed.origin.y);
+                let style =
+                    |placed: &PlacedGlyph| (placed.glyph.typeface, placed.size, placed.origin.y);
                 for run in text.glyphs.chunk_by(|a, b| style(a) == style(b)) {
                     let typeface = run[0].glyph.typeface;
                     if let Some(font) = fonts
@@ -74,15 +99,17 @@ pub fn encode(scene: &Scene, overlay: &Layer) -> Result<Vec<u8>> {
     surface.pop();
     surface.finish();
     page.finish();
-    document.finish().map_err(|error| Error::drawing(format!("{error:?}")))
+    document
+        .finish()
+        .map_err(|error| Error::drawing(format!("{error:?}")))
 }
 
 fn draw_run(surface: &mut Surface, run: &[PlacedGlyph], font: Font) {
     let mut text = String::new();
     let glyph = |(index, placed): (usize, &PlacedGlyph)| {
-        let advance = run
-            .get(index + 1)
-            .map_or(placed.glyph.advance, |next| (next.origin.x - placed.origin.x) / placed.size);
+        let advance = run.get(index + 1).map_or(placed.glyph.advance, |next| {
+            (next.origin.x - placed.origin.x) / placed.size
+        });
         let start = text.len();
         text.push(placed.glyph.character);
         KrillaGlyph::new(
@@ -122,9 +149,14 @@ fn path(elements: impl Iterator<Item = PathEl>) -> Option<Path> {
             PathEl::MoveTo(p) => path.move_to(short(p.x), short(p.y)),
             PathEl::LineTo(p) => path.line_to(short(p.x), short(p.y)),
             PathEl::QuadTo(c, p) => path.quad_to(short(c.x), short(c.y), short(p.x), short(p.y)),
-            PathEl::CurveTo(c, d, p) => {
-                path.cubic_to(short(c.x), short(c.y), short(d.x), short(d.y), short(p.x), short(p.y))
-            }
+            PathEl::CurveTo(c, d, p) => path.cubic_to(
+                short(c.x),
+                short(c.y),
+                short(d.x),
+                short(d.y),
+                short(p.x),
+                short(p.y),
+            ),
             PathEl::ClosePath => path.close(),
         }
     }
@@ -134,13 +166,19 @@ fn path(elements: impl Iterator<Item = PathEl>) -> Option<Path> {
 fn fill(color: Color, rule: FillRule) -> Fill {
     let [red, green, blue] = color.rgb;
     let opacity = NormalizedF32::new(color.opacity() as f32).unwrap_or(NormalizedF32::ONE);
-    Fill { paint: krilla::color::rgb::Color::new(red, green, blue).into(), opacity, rule }
+    Fill {
+        paint: krilla::color::rgb::Color::new(red, green, blue).into(),
+        opacity,
+        rule,
+    }
 }
 
 fn stroke(pen: Pen) -> Stroke {
     let Fill { paint, opacity, .. } = fill(pen.color, FillRule::NonZero);
-    let dash = (!pen.dash.is_empty())
-        .then(|| StrokeDash { array: pen.dashes().map(|length| length as f32).collect(), offset: 0.0 });
+    let dash = (!pen.dash.is_empty()).then(|| StrokeDash {
+        array: pen.dashes().map(|length| length as f32).collect(),
+        offset: 0.0,
+    });
     Stroke {
         paint,
         opacity,

@@ -26,10 +26,15 @@ struct Band {
 
 pub fn encode(scene: &Scene, overlay: &Layer) -> Result<Vec<u8>> {
     let whole = Region::whole(scene);
-    let bands = parallel::runs(whole.rows.len(), BAND_ROWS).map(|rows| Region { rows, ..whole.clone() });
+    let bands = parallel::runs(whole.rows.len(), BAND_ROWS).map(|rows| Region {
+        rows,
+        ..whole.clone()
+    });
     let mut stream = ZLIB_HEADER.to_vec();
     let mut checksum = 1;
-    for band in parallel::map(parallel::HEAVY, bands, |region| compress_band(scene, overlay, &region)) {
+    for band in parallel::map(parallel::HEAVY, bands, |region| {
+        compress_band(scene, overlay, &region)
+    }) {
         let band = band?;
         stream.extend(band.deflated);
         checksum = zlib_rs::adler32::adler32_combine(checksum, band.checksum, band.length as u64);
@@ -38,7 +43,11 @@ pub fn encode(scene: &Scene, overlay: &Layer) -> Result<Vec<u8>> {
 
     let mut file = Vec::with_capacity(stream.len() + 100);
     let mut encoder = png::Encoder::new(&mut file, scene.pixels[0].into(), scene.pixels[1].into());
-    encoder.set_color(if scene.transparent { png::ColorType::Rgba } else { png::ColorType::Rgb });
+    encoder.set_color(if scene.transparent {
+        png::ColorType::Rgba
+    } else {
+        png::ColorType::Rgb
+    });
     let per_metre = (f64::from(scene.pixels[0]) / scene.inches[0] / 0.0254).round() as u32;
     encoder.set_pixel_dims(Some(png::PixelDimensions {
         xppu: per_metre,
@@ -46,7 +55,9 @@ pub fn encode(scene: &Scene, overlay: &Layer) -> Result<Vec<u8>> {
         unit: png::Unit::Meter,
     }));
     let mut writer = encoder.write_header().map_err(Error::drawing)?;
-    writer.write_chunk(png::chunk::IDAT, &stream).map_err(Error::drawing)?;
+    writer
+        .write_chunk(png::chunk::IDAT, &stream)
+        .map_err(Error::drawing)?;
     writer.finish().map_err(Error::drawing)?;
     Ok(file)
 }
@@ -54,9 +65,16 @@ pub fn encode(scene: &Scene, overlay: &Layer) -> Result<Vec<u8>> {
 fn compress_band(scene: &Scene, overlay: &Layer, region: &Region) -> Result<Band> {
     let channels = if scene.transparent { 4 } else { 3 };
     let length = region.columns.len() * channels;
-    let (mut row, mut above, mut filtered) =
-        (vec![0; length], vec![0; length], vec![FILTER_NONE; length + 1]);
-    let mut band = Band { deflated: Vec::new(), checksum: 1, length: (length + 1) * region.rows.len() };
+    let (mut row, mut above, mut filtered) = (
+        vec![0; length],
+        vec![0; length],
+        vec![FILTER_NONE; length + 1],
+    );
+    let mut band = Band {
+        deflated: Vec::new(),
+        checksum: 1,
+        length: (length + 1) * region.rows.len(),
+    };
     let mut deflate = Compress::new(Compression::new(LEVEL), false);
     let mut outcome = Ok(());
     let shapes = scene.backdrop.0.iter().chain(&overlay.0);

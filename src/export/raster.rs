@@ -25,13 +25,23 @@ pub struct Region {
 
 impl Region {
     pub fn whole(scene: &Scene) -> Self {
-        Self { columns: 0..scene.pixels[0].into(), rows: 0..scene.pixels[1].into() }
+        Self {
+            columns: 0..scene.pixels[0].into(),
+            rows: 0..scene.pixels[1].into(),
+        }
     }
 
     /// The pixels that `shapes` may touch.
     pub fn under<'a>(scene: &Scene, shapes: impl IntoIterator<Item = &'a Shape>) -> Self {
-        let bounds = shapes.into_iter().map(Shape::bounds).reduce(|a, b| a.union(b)).unwrap_or_default();
-        let bounds = to_pixels(scene).transform_rect_bbox(bounds).inset(1.0).expand();
+        let bounds = shapes
+            .into_iter()
+            .map(Shape::bounds)
+            .reduce(|a, b| a.union(b))
+            .unwrap_or_default();
+        let bounds = to_pixels(scene)
+            .transform_rect_bbox(bounds)
+            .inset(1.0)
+            .expand();
         let within = |from: f64, to: f64, size: u16| {
             (from as usize).min(usize::from(size) - 1)..(to as usize).clamp(1, size.into())
         };
@@ -62,11 +72,16 @@ pub fn render<'a>(
     mut take: impl FnMut(usize, &[Pixel]),
 ) {
     let (width, height) = (region.columns.len(), region.rows.len());
-    let view =
-        Affine::translate((-(region.columns.start as f64), -(region.rows.start as f64))) * to_pixels(scene);
-    let visible = view.inverse().transform_rect_bbox(Rect::new(0.0, 0.0, width as f64, height as f64));
+    let view = Affine::translate((-(region.columns.start as f64), -(region.rows.start as f64)))
+        * to_pixels(scene);
+    let visible =
+        view.inverse()
+            .transform_rect_bbox(Rect::new(0.0, 0.0, width as f64, height as f64));
     let mut context = RenderContext::new(width as u16, height as u16);
-    for shape in shapes.into_iter().filter(|shape| shape.bounds().overlaps(visible)) {
+    for shape in shapes
+        .into_iter()
+        .filter(|shape| shape.bounds().overlaps(visible))
+    {
         record(&mut context, shape, view, visible);
     }
     context.flush();
@@ -78,10 +93,13 @@ pub fn render<'a>(
             offset: (0, -(rows.start as i32)),
             ..Default::default()
         };
-        if let Some(target) = PixmapMut::new(width as u16, rows.len() as u16, strip.as_flattened_mut()) {
+        if let Some(target) =
+            PixmapMut::new(width as u16, rows.len() as u16, strip.as_flattened_mut())
+        {
             context.render_with(target, &mut resources, settings);
         }
-        rows.zip(strip.chunks(width)).for_each(|(row, pixels)| take(region.rows.start + row, pixels));
+        rows.zip(strip.chunks(width))
+            .for_each(|(row, pixels)| take(region.rows.start + row, pixels));
     }
 }
 
@@ -100,15 +118,26 @@ fn record(context: &mut RenderContext, shape: &Shape, view: Affine, visible: Rec
                 context.stroke_path(path);
             }
         }
-        Shape::Dots { centres, radius, color } => {
+        Shape::Dots {
+            centres,
+            radius,
+            color,
+        } => {
             context.set_paint(paint(*color));
             let dot = Circle::new((0.0, 0.0), *radius).to_path(0.01);
-            for centre in centres.iter().filter(|&&centre| visible.inset(*radius).contains(centre)) {
+            for centre in centres
+                .iter()
+                .filter(|&&centre| visible.inset(*radius).contains(centre))
+            {
                 context.set_transform(view * Affine::translate(centre.to_vec2()));
                 context.fill_path(&dot);
             }
         }
-        Shape::Text { text, transform, color } => {
+        Shape::Text {
+            text,
+            transform,
+            color,
+        } => {
             context.set_fill_rule(Fill::NonZero);
             context.set_paint(paint(*color));
             for placed in &text.glyphs {

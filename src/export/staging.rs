@@ -28,15 +28,29 @@ impl Staging {
 
     /// Moves every file into place, making folders as needed.
     pub fn commit(self) -> Result<()> {
-        let folders: HashSet<&Path> = self.0.iter().flat_map(|(_, path)| path.ancestors().skip(1)).collect();
-        if let Some((_, path)) = self.0.iter().find(|(_, path)| folders.contains(path.as_path())) {
-            return Err(Error::writing(path)(io::Error::other("another output needs a folder of that name")));
+        let folders: HashSet<&Path> = self
+            .0
+            .iter()
+            .flat_map(|(_, path)| path.ancestors().skip(1))
+            .collect();
+        if let Some((_, path)) = self
+            .0
+            .iter()
+            .find(|(_, path)| folders.contains(path.as_path()))
+        {
+            return Err(Error::writing(path)(io::Error::other(
+                "another output needs a folder of that name",
+            )));
         }
         for (_, path) in &self.0 {
-            path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::writing(path))?;
+            path.parent()
+                .map_or(Ok(()), fs::create_dir_all)
+                .map_err(Error::writing(path))?;
         }
         self.0.into_iter().try_for_each(|(staged, path)| {
-            staged.persist(&path).map_err(|failure| Error::writing(&path)(failure.error))
+            staged
+                .persist(&path)
+                .map_err(|failure| Error::writing(&path)(failure.error))
         })
     }
 }
@@ -47,15 +61,23 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<(TempPath, PathBuf)> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         outcome => Some(outcome?),
     };
-    if existing.as_ref().is_some_and(|existing| !existing.is_file() || existing.permissions().readonly()) {
+    if existing
+        .as_ref()
+        .is_some_and(|existing| !existing.is_file() || existing.permissions().readonly())
+    {
         return Err(io::Error::other(
             "something read-only or other than a file has that name; choose another",
         ));
     }
     // A rename cannot cross file systems, so the file waits in the nearest folder that exists.
-    let folder = path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("."));
-    let mut staged =
-        tempfile::Builder::new().prefix(".jplot").make_in(folder, |name| fs::File::create_new(name))?;
+    let folder = path
+        .ancestors()
+        .skip(1)
+        .find(|folder| folder.exists())
+        .unwrap_or(Path::new("."));
+    let mut staged = tempfile::Builder::new()
+        .prefix(".jplot")
+        .make_in(folder, |name| fs::File::create_new(name))?;
     staged.write_all(bytes)?;
     if let Some(existing) = existing {
         staged.as_file().set_permissions(existing.permissions())?;
@@ -66,12 +88,18 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<(TempPath, PathBuf)> {
 /// The one absolute name of a file that need not exist yet, with links followed and `..` applied.
 pub fn resolved(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    absolute.components().fold(PathBuf::new(), |mut name, part| {
-        if part == std::path::Component::ParentDir {
-            name.pop();
-        } else {
-            name.push(part);
-        }
-        if name.is_symlink() { name.canonicalize().unwrap_or(name) } else { name }
-    })
+    absolute
+        .components()
+        .fold(PathBuf::new(), |mut name, part| {
+            if part == std::path::Component::ParentDir {
+                name.pop();
+            } else {
+                name.push(part);
+            }
+            if name.is_symlink() {
+                name.canonicalize().unwrap_or(name)
+            } else {
+                name
+            }
+        })
 }

@@ -13,14 +13,24 @@ pub fn encode(scene: &Scene, overlay: &Layer) -> Vec<u8> {
     let mut body = Writer::default();
     let mut glyphs = Glyphs::new();
     if !scene.transparent {
-        body.raw("<rect").number("width", scene.size.width).number("height", scene.size.height);
+        body.raw("<rect")
+            .number("width", scene.size.width)
+            .number("height", scene.size.height);
         body.paint("fill", scene.background).raw("/>\n");
     }
     for shape in scene.backdrop.0.iter().chain(&overlay.0) {
         match shape {
             Shape::Path { path, fill, pen } => body.path(path, *fill, *pen),
-            Shape::Dots { centres, radius, color } => body.dots(centres, *radius, *color),
-            Shape::Text { text, transform, color } => body.text(text, *transform, *color, &mut glyphs),
+            Shape::Dots {
+                centres,
+                radius,
+                color,
+            } => body.dots(centres, *radius, *color),
+            Shape::Text {
+                text,
+                transform,
+                color,
+            } => body.text(text, *transform, *color, &mut glyphs),
         }
     }
     let mut svg = Writer::default();
@@ -29,15 +39,25 @@ pub fn encode(scene: &Scene, overlay: &Layer) -> Vec<u8> {
         .raw(r#"in" height=""#)
         .decimal(scene.inches[1], 4)
         .raw(r#"in" viewBox="0 0 "#);
-    svg.decimal(scene.size.width, 2).raw(" ").decimal(scene.size.height, 2);
+    svg.decimal(scene.size.width, 2)
+        .raw(" ")
+        .decimal(scene.size.height, 2);
     svg.raw(r#"" stroke-linecap="round" stroke-linejoin="round">"#);
     svg.raw("\n<title>")
         .escaped(&scene.title)
         .raw("</title>\n<desc>")
         .escaped(&scene.description)
         .raw("</desc>\n<defs>\n");
-    for (id, data) in glyphs.values().map(|(id, data)| (id, data)).collect::<BTreeMap<_, _>>() {
-        svg.raw("<path id=\"").raw(id).raw("\" d=\"").raw(data).raw("\"/>\n");
+    for (id, data) in glyphs
+        .values()
+        .map(|(id, data)| (id, data))
+        .collect::<BTreeMap<_, _>>()
+    {
+        svg.raw("<path id=\"")
+            .raw(id)
+            .raw("\" d=\"")
+            .raw(data)
+            .raw("\"/>\n");
     }
     svg.raw("</defs>\n").raw(&body.0).raw("</svg>\n");
     svg.0.into_bytes()
@@ -80,7 +100,8 @@ impl Writer {
             self.raw(digits.format(size / unit));
         }
         if size % unit != 0 {
-            self.raw(".").raw(digits.format(unit + size % unit)[1..].trim_end_matches('0'));
+            self.raw(".")
+                .raw(digits.format(unit + size % unit)[1..].trim_end_matches('0'));
         }
         self
     }
@@ -90,13 +111,21 @@ impl Writer {
     }
 
     fn number(&mut self, name: &str, value: f64) -> &mut Self {
-        self.raw(" ").raw(name).raw("=\"").decimal(value, 2).raw("\"")
+        self.raw(" ")
+            .raw(name)
+            .raw("=\"")
+            .decimal(value, 2)
+            .raw("\"")
     }
 
     fn paint(&mut self, name: &str, color: Color) -> &mut Self {
         self.raw(" ").raw(name).raw("=\"#");
-        let nibbles = color.rgb.into_iter().flat_map(|channel| [channel >> 4, channel & 15]);
-        self.0.extend(nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)));
+        let nibbles = color
+            .rgb
+            .into_iter()
+            .flat_map(|channel| [channel >> 4, channel & 15]);
+        self.0
+            .extend(nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)));
         self.raw("\"");
         if color.alpha < 255 {
             self.number(&format!("{name}-opacity"), color.opacity());
@@ -124,7 +153,8 @@ impl Writer {
             for point in points {
                 at = [point.x, point.y].map(|value| (value * factor).round() as i64);
                 for step in [at[0] - from[0], at[1] - from[1]] {
-                    self.raw(if needs_space && step >= 0 { " " } else { "" }).fixed(step, places);
+                    self.raw(if needs_space && step >= 0 { " " } else { "" })
+                        .fixed(step, places);
                     needs_space = true;
                 }
             }
@@ -148,9 +178,15 @@ impl Writer {
             None => self.raw(" fill=\"none\""),
         };
         if let Some(pen) = pen {
-            self.paint("stroke", pen.color).number("stroke-width", pen.width);
+            self.paint("stroke", pen.color)
+                .number("stroke-width", pen.width);
             for (index, length) in pen.dashes().enumerate() {
-                self.raw(if index == 0 { " stroke-dasharray=\"" } else { " " }).decimal(length, 2);
+                self.raw(if index == 0 {
+                    " stroke-dasharray=\""
+                } else {
+                    " "
+                })
+                .decimal(length, 2);
             }
             self.raw(if pen.dash.is_empty() { "" } else { "\"" });
         }
@@ -160,7 +196,11 @@ impl Writer {
     fn dots(&mut self, centres: &[Point], radius: f64, color: Color) {
         self.raw("<g").paint("fill", color).raw(">");
         for centre in centres {
-            self.raw("<circle").number("cx", centre.x).number("cy", centre.y).number("r", radius).raw("/>");
+            self.raw("<circle")
+                .number("cx", centre.x)
+                .number("cy", centre.y)
+                .number("r", radius)
+                .raw("/>");
         }
         self.raw("</g>\n");
     }
@@ -169,20 +209,34 @@ impl Writer {
         for run in text.glyphs.chunk_by(|a, b| a.size == b.size) {
             let scale = run[0].size / EM;
             self.raw("<g").paint("fill", color);
-            for (index, entry) in (transform * Affine::scale(scale)).as_coeffs().into_iter().enumerate() {
-                self.raw(if index == 0 { " transform=\"matrix(" } else { " " })
-                    .decimal(entry, if index < 4 { 7 } else { 2 });
+            for (index, entry) in (transform * Affine::scale(scale))
+                .as_coeffs()
+                .into_iter()
+                .enumerate()
+            {
+                self.raw(if index == 0 {
+                    " transform=\"matrix("
+                } else {
+                    " "
+                })
+                .decimal(entry, if index < 4 { 7 } else { 2 });
             }
             self.raw(")\">");
-            for placed in run.iter().filter(|placed| !placed.glyph.outline.elements().is_empty()) {
-                let (id, _) = glyphs.entry((placed.glyph.typeface, placed.glyph.id)).or_insert_with(|| {
-                    let mut data = Self::default();
-                    data.path_data(&placed.glyph.outline, EM, 0);
-                    (content_id(&data.0), data.0)
-                });
+            for placed in run
+                .iter()
+                .filter(|placed| !placed.glyph.outline.elements().is_empty())
+            {
+                let (id, _) = glyphs
+                    .entry((placed.glyph.typeface, placed.glyph.id))
+                    .or_insert_with(|| {
+                        let mut data = Self::default();
+                        data.path_data(&placed.glyph.outline, EM, 0);
+                        (content_id(&data.0), data.0)
+                    });
                 self.raw("<use xlink:href=\"#").raw(id).raw("\"");
-                for (name, offset) in
-                    [("x", placed.origin.x), ("y", placed.origin.y)].into_iter().filter(|(_, at)| *at != 0.0)
+                for (name, offset) in [("x", placed.origin.x), ("y", placed.origin.y)]
+                    .into_iter()
+                    .filter(|(_, at)| *at != 0.0)
                 {
                     self.number(name, (offset / scale).round());
                 }

@@ -30,25 +30,42 @@ pub struct Axis {
 
 impl Axis {
     pub fn linear(extent: Interval) -> Self {
-        Self { extent, scaling: Scaling::Linear, ticks: Vec::new() }
+        Self {
+            extent,
+            scaling: Scaling::Linear,
+            ticks: Vec::new(),
+        }
     }
 
     pub fn counting(extent: Interval) -> Self {
-        Self { scaling: Scaling::Counting, ..Self::linear(extent) }
+        Self {
+            scaling: Scaling::Counting,
+            ..Self::linear(extent)
+        }
     }
 
     /// An axis of J that holds `costs`, unless the user set its range. A logarithmic one spans at most `decades`.
     pub fn of_cost(look: &Look, costs: &[f64], decades: f64, (below, above): (f64, f64)) -> Self {
-        let scaling = if look.log { Scaling::Logarithmic } else { Scaling::Linear };
-        let axis = Self { scaling, ..Self::linear(Interval::around([])) };
+        let scaling = if look.log {
+            Scaling::Logarithmic
+        } else {
+            Scaling::Linear
+        };
+        let axis = Self {
+            scaling,
+            ..Self::linear(Interval::around([]))
+        };
         let held = Interval::around(
-            costs.iter().copied().filter(|&cost| !look.log || cost > 0.0).map(|cost| axis.scaled(cost)),
+            costs
+                .iter()
+                .copied()
+                .filter(|&cost| !look.log || cost > 0.0)
+                .map(|cost| axis.scaled(cost)),
         );
         let extent = match look.cost_range {
             Some(range) => Interval::around(range.ends().map(|end| axis.scaled(end))),
-            None if look.log => {
-                Interval::around([held.from().max(held.to() - decades), held.to()]).padded(below, above)
-            }
+            None if look.log => Interval::around([held.from().max(held.to() - decades), held.to()])
+                .padded(below, above),
             None if (0.0..0.4 * held.to()).contains(&held.from()) => {
                 Interval::around([0.0, held.to()]).padded(below, above)
             }
@@ -74,17 +91,26 @@ impl Axis {
     /// Chooses the finest round ticks that fit `length`, where a label of some size needs `room(size)`.
     pub fn with_ticks(self, length: f64, fonts: &Fonts, room: impl Fn(Size) -> f64) -> Self {
         let fits = |ticks: &Vec<(f64, String)>| {
-            let needed =
-                ticks.iter().map(|(_, label)| room(fonts.set(label, TICK_TEXT).size())).fold(0.0, f64::max);
-            ticks.array_windows().all(|[a, b]| (b.0 - a.0) / self.extent.span() * length >= needed)
+            let needed = ticks
+                .iter()
+                .map(|(_, label)| room(fonts.set(label, TICK_TEXT).size()))
+                .fold(0.0, f64::max);
+            ticks
+                .array_windows()
+                .all(|[a, b]| (b.0 - a.0) / self.extent.span() * length >= needed)
         };
         // Two ticks are the least that give a scale, so a crowded axis keeps the ends of its coarsest set.
         let mut ticks = Vec::new();
-        for candidate in
-            self.candidates((length / 30.0).clamp(4.0, 8.0)).take(12).filter(|ticks| ticks.len() >= 2)
+        for candidate in self
+            .candidates((length / 30.0).clamp(4.0, 8.0))
+            .take(12)
+            .filter(|ticks| ticks.len() >= 2)
         {
             if fits(&candidate) {
-                return Self { ticks: candidate, ..self.clone() };
+                return Self {
+                    ticks: candidate,
+                    ..self.clone()
+                };
             }
             ticks = vec![candidate[0].clone(), candidate[candidate.len() - 1].clone()];
         }
@@ -95,10 +121,18 @@ impl Axis {
     /// Sets of ticks, ever coarser.
     fn candidates(&self, most: f64) -> Box<dyn Iterator<Item = Vec<(f64, String)>> + '_> {
         let [from, to] = self.extent.ends();
-        let steps =
-            |least: f64| std::iter::successors(Some(RoundStep::at_least(least)), |step| Some(step.coarser()));
-        let labelled =
-            |values: Vec<f64>| values.iter().map(|&value| self.scaled(value)).zip(alike(&values)).collect();
+        let steps = |least: f64| {
+            std::iter::successors(Some(RoundStep::at_least(least)), |step| {
+                Some(step.coarser())
+            })
+        };
+        let labelled = |values: Vec<f64>| {
+            values
+                .iter()
+                .map(|&value| self.scaled(value))
+                .zip(alike(&values))
+                .collect()
+        };
         let linear = move |from: f64, to: f64, least: f64| {
             steps(least.max((to - from) / most / 1.3))
                 .take(8)
@@ -117,19 +151,29 @@ impl Axis {
                     .filter(move |_| to - from < 2.5)
                     .map(move |leading| {
                         let powers = magnitude(10f64.powf(from))..=to.ceil() as i32;
-                        let values =
-                            powers.flat_map(|power| leading.iter().map(move |&digit| decimal(digit, power)));
-                        values.filter(|&value| self.extent.contains(value.log10())).collect()
+                        let values = powers.flat_map(|power| {
+                            leading.iter().map(move |&digit| decimal(digit, power))
+                        });
+                        values
+                            .filter(|&value| self.extent.contains(value.log10()))
+                            .collect()
                     });
-                let decades = linear(from, to, 1.0)
-                    .map(|powers| powers.iter().map(|&power| decimal(1.0, power as i32)).collect());
+                let decades = linear(from, to, 1.0).map(|powers| {
+                    powers
+                        .iter()
+                        .map(|&power| decimal(1.0, power as i32))
+                        .collect()
+                });
                 Box::new(within_decades.chain(decades).map(labelled))
             }
         }
     }
 
     pub fn label_at(&self, scaled: f64) -> String {
-        self.ticks.iter().find(|(at, _)| *at == scaled).map_or(String::new(), |(_, label)| label.clone())
+        self.ticks
+            .iter()
+            .find(|(at, _)| *at == scaled)
+            .map_or(String::new(), |(_, label)| label.clone())
     }
 }
 
@@ -143,7 +187,11 @@ impl Ranged for Axis {
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        self.ticks.iter().filter(|_| !hint.weight().allow_light_points()).map(|(at, _)| *at).collect()
+        self.ticks
+            .iter()
+            .filter(|_| !hint.weight().allow_light_points())
+            .map(|(at, _)| *at)
+            .collect()
     }
 
     fn range(&self) -> std::ops::Range<f64> {

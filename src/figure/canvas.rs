@@ -45,14 +45,21 @@ impl Canvas<'_> {
     /// Marks are all red, unless a fit panel has a line for each to be matched with.
     fn mark_colors(&self) -> usize {
         let marks = self.analysis.plan.marks.len();
-        if self.look.shows(Panel::Fit) { marks } else { marks.min(1) }
+        if self.look.shows(Panel::Fit) {
+            marks
+        } else {
+            marks.min(1)
+        }
     }
 
     pub fn mark_pen(&self, mark: usize, width: f64) -> Pen {
         let pen = self.palette.accent(mark % self.mark_colors().max(1), width);
         // In print the solid line is the best fit's.
         if self.palette.is_print() {
-            Pen { dash: self.palette.accent(mark % 5 + 1, width).dash, ..pen }
+            Pen {
+                dash: self.palette.accent(mark % 5 + 1, width).dash,
+                ..pen
+            }
         } else {
             pen
         }
@@ -66,10 +73,22 @@ impl Canvas<'_> {
             .max()
             .unwrap_or(0)
             .min(self.mark_colors());
-        self.palette.accent(if self.palette.is_print() { 0 } else { taken.min(3) } + earlier + path, width)
+        self.palette.accent(
+            if self.palette.is_print() {
+                0
+            } else {
+                taken.min(3)
+            } + earlier
+                + path,
+            width,
+        )
     }
 }
 
 pub fn plate(layer: &mut Layer, rect: Rect, palette: Palette) {
-    layer.path(rect.to_rounded_rect(3.0).to_path(0.05), Some(palette.paper.with_opacity(0.9)), None);
+    layer.path(
+        rect.to_rounded_rect(3.0).to_path(0.05),
+        Some(palette.paper.with_opacity(0.9)),
+        None,
+    );
 }

@@ -38,8 +38,14 @@ impl Drawing {
         let size = layout::canvas_size(look, cells.len());
         chart::check_room(size / 2.0)?;
         let palette = Palette::of(look);
-        let mut canvas =
-            Canvas { analysis, look, fonts, palette, backdrop: Layer::default(), cues: Vec::new() };
+        let mut canvas = Canvas {
+            analysis,
+            look,
+            fonts,
+            palette,
+            backdrop: Layer::default(),
+            cues: Vec::new(),
+        };
         let rooms = layout::arrange(&mut canvas, size, &cells);
         for (cell, room) in cells.iter().zip(rooms) {
             panels::draw(&mut canvas, cell, room)?;
@@ -55,7 +61,10 @@ impl Drawing {
             fonts: Arc::clone(fonts),
             backdrop: canvas.backdrop,
         };
-        Ok(Self { scene, cues: canvas.cues })
+        Ok(Self {
+            scene,
+            cues: canvas.cues,
+        })
     }
 
     /// What lies over the scene's backdrop at one moment.

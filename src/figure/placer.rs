@@ -32,7 +32,11 @@ impl Footprint {
             Rect::from_center_size(Point::ZERO, size),
             Affine::translate(centre.to_vec2()) * Affine::rotate(angle),
         );
-        Self { local, to_local: to_canvas.inverse(), bounds: to_canvas.transform_rect_bbox(local) }
+        Self {
+            local,
+            to_local: to_canvas.inverse(),
+            bounds: to_canvas.transform_rect_bbox(local),
+        }
     }
 
     /// The part of a segment that lies on it, as shares of the segment.
@@ -41,7 +45,11 @@ impl Footprint {
             || (a.x > self.bounds.x1 && b.x > self.bounds.x1)
             || (a.y < self.bounds.y0 && b.y < self.bounds.y0)
             || (a.y > self.bounds.y1 && b.y > self.bounds.y1);
-        if is_clear { None } else { overlap(self.to_local * a, self.to_local * b, self.local) }
+        if is_clear {
+            None
+        } else {
+            overlap(self.to_local * a, self.to_local * b, self.local)
+        }
     }
 
     pub fn crosses(&self, line: &[Point]) -> bool {
@@ -51,7 +59,9 @@ impl Footprint {
     /// Two rectangles are apart just when one of their four axes separates them.
     pub fn overlaps(&self, other: &Self) -> bool {
         let meets = |a: &Self, b: &Self| {
-            (a.to_local * b.to_local.inverse()).transform_rect_bbox(b.local).overlaps(a.local)
+            (a.to_local * b.to_local.inverse())
+                .transform_rect_bbox(b.local)
+                .overlaps(a.local)
         };
         self.bounds.overlaps(other.bounds) && meets(self, other) && meets(other, self)
     }
@@ -60,7 +70,11 @@ impl Footprint {
 impl From<Rect> for Footprint {
     fn from(rect: Rect) -> Self {
         let centre = rect.center().to_vec2();
-        Self { local: rect - centre, to_local: Affine::translate(-centre), bounds: rect }
+        Self {
+            local: rect - centre,
+            to_local: Affine::translate(-centre),
+            bounds: rect,
+        }
     }
 }
 
@@ -93,7 +107,12 @@ pub struct Placer {
 
 impl Placer {
     pub fn within(area: Rect) -> Self {
-        Self { area, taken: Vec::new(), markers: Vec::new(), lines: Vec::new() }
+        Self {
+            area,
+            taken: Vec::new(),
+            markers: Vec::new(),
+            lines: Vec::new(),
+        }
     }
 
     pub fn take(&mut self, footprint: impl Into<Footprint>) {
@@ -101,22 +120,32 @@ impl Placer {
     }
 
     pub fn take_around(&mut self, centre: Point, radius: f64) {
-        self.markers.push(Rect::from_center_size(centre, (2.0 * radius, 2.0 * radius)).into());
+        self.markers
+            .push(Rect::from_center_size(centre, (2.0 * radius, 2.0 * radius)).into());
     }
 
     pub fn avoid(&mut self, lines: impl IntoIterator<Item = Vec<Point>>, price: f64) {
-        self.lines.extend(lines.into_iter().map(|line| (line, price)));
+        self.lines
+            .extend(lines.into_iter().map(|line| (line, price)));
     }
 
     /// What it costs to put a label here, or `None` if that is not allowed.
     pub fn price(&self, footprint: &Footprint) -> Option<f64> {
         let is_free = self.area.contains_rect(footprint.bounds)
-            && !self.taken.iter().chain(&self.markers).any(|taken| taken.overlaps(footprint));
+            && !self
+                .taken
+                .iter()
+                .chain(&self.markers)
+                .any(|taken| taken.overlaps(footprint));
         is_free.then(|| self.crossings(footprint))
     }
 
     fn crossings(&self, footprint: &Footprint) -> f64 {
-        self.lines.iter().filter(|(line, _)| footprint.crosses(line)).map(|(_, price)| price).sum()
+        self.lines
+            .iter()
+            .filter(|(line, _)| footprint.crosses(line))
+            .map(|(_, price)| price)
+            .sum()
     }
 
     /// The best place for text of `size` beside one of `anchors`, best first, which are markers of `radius`.
@@ -130,7 +159,8 @@ impl Placer {
                     if best.is_some_and(|best| best.price <= least) {
                         break;
                     }
-                    let heading = Vec2::from_angle(-f64::from(direction) * std::f64::consts::FRAC_PI_8);
+                    let heading =
+                        Vec2::from_angle(-f64::from(direction) * std::f64::consts::FRAC_PI_8);
                     // On the square around the anchor, so that a corner clears the marker as a side does.
                     let side = heading / heading.x.abs().max(heading.y.abs());
                     let near = anchor + side * (radius + 0.5) + heading * reach;
@@ -138,11 +168,14 @@ impl Placer {
                         near + (side.x * size.width / 2.0, side.y * size.height / 2.0),
                         size,
                     );
-                    let Some(crossings) = self.price(&rect.into()) else { continue };
-                    let leader =
-                        (reach > LEADER_FROM).then(|| [anchor + (near - anchor).normalize() * radius, near]);
-                    let is_struck =
-                        |footprint: &&Footprint| leader.is_some_and(|line| footprint.crosses(&line));
+                    let Some(crossings) = self.price(&rect.into()) else {
+                        continue;
+                    };
+                    let leader = (reach > LEADER_FROM)
+                        .then(|| [anchor + (near - anchor).normalize() * radius, near]);
+                    let is_struck = |footprint: &&Footprint| {
+                        leader.is_some_and(|line| footprint.crosses(&line))
+                    };
                     if self.taken.iter().any(|taken| is_struck(&taken)) {
                         continue;
                     }
@@ -151,10 +184,17 @@ impl Placer {
                         .iter()
                         .filter(is_struck)
                         .filter(|marker| !marker.bounds.contains(anchor));
-                    let cramped = self.crossings(&rect.inset(BREATHING_ROOM).into()) >= crossings + SOLID;
-                    let price = least + crossings + 9.0 * f64::from(cramped) + 40.0 * struck.count() as f64;
+                    let cramped =
+                        self.crossings(&rect.inset(BREATHING_ROOM).into()) >= crossings + SOLID;
+                    let price =
+                        least + crossings + 9.0 * f64::from(cramped) + 40.0 * struck.count() as f64;
                     if best.is_none_or(|best| price < best.price) {
-                        best = Some(Placement { rect, leader, anchor: rank, price });
+                        best = Some(Placement {
+                            rect,
+                            leader,
+                            anchor: rank,
+                            price,
+                        });
                     }
                 }
             }
@@ -177,12 +217,20 @@ impl Placer {
         ];
         let priced = shares.into_iter().filter_map(|(across, down)| {
             let origin = inner.origin()
-                + ((inner.width() - size.width) * across, (inner.height() - size.height) * down);
+                + (
+                    (inner.width() - size.width) * across,
+                    (inner.height() - size.height) * down,
+                );
             let rect = Rect::from_origin_size(origin, size);
             Some((self.price(&rect.into())?, rect))
         });
         let (price, rect) = priced.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(Placement { rect, leader: None, anchor: 0, price })
+        Some(Placement {
+            rect,
+            leader: None,
+            anchor: 0,
+            price,
+        })
     }
 
     pub fn commit(&mut self, placement: Placement) {

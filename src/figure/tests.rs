@@ -27,32 +27,62 @@ fn request(rows: impl IntoIterator<Item = [f64; 2]>) -> Request {
 impl Picture {
     fn of(request: &Request) -> Self {
         let analysis = Analysis::for_figure(request, &Progress::default()).unwrap();
-        let drawing = Drawing::new(&analysis, &request.look, &Arc::new(Fonts::new(None).unwrap())).unwrap();
-        let shapes = [drawing.overlay(Moment::Finished).0, drawing.scene.backdrop.0].concat();
-        Self { analysis, shapes, canvas: drawing.scene.size.to_rect() }
+        let drawing = Drawing::new(
+            &analysis,
+            &request.look,
+            &Arc::new(Fonts::new(None).unwrap()),
+        )
+        .unwrap();
+        let shapes = [
+            drawing.overlay(Moment::Finished).0,
+            drawing.scene.backdrop.0,
+        ]
+        .concat();
+        Self {
+            analysis,
+            shapes,
+            canvas: drawing.scene.size.to_rect(),
+        }
     }
 
     /// Each text with its centre and footprint.
     fn labels(&self) -> Vec<(String, Point, Footprint)> {
         let label = |shape: &Shape| {
-            let Shape::Text { text, transform, .. } = shape else { return None };
-            let (centre, [cos, sin, ..]) = (*transform * text.bounds.center(), transform.as_coeffs());
-            Some((text.characters(), centre, Footprint::turned(centre, text.size(), sin.atan2(cos))))
+            let Shape::Text {
+                text, transform, ..
+            } = shape
+            else {
+                return None;
+            };
+            let (centre, [cos, sin, ..]) =
+                (*transform * text.bounds.center(), transform.as_coeffs());
+            Some((
+                text.characters(),
+                centre,
+                Footprint::turned(centre, text.size(), sin.atan2(cos)),
+            ))
         };
         self.shapes.iter().filter_map(label).collect()
     }
 
     /// The leftmost is the tick, where a contour has the same label.
     fn centre_of(&self, wanted: &str) -> Point {
-        let centres = self.labels().into_iter().filter(|label| label.0 == wanted).map(|label| label.1);
+        let centres = self
+            .labels()
+            .into_iter()
+            .filter(|label| label.0 == wanted)
+            .map(|label| label.1);
         centres.min_by(|a, b| a.x.total_cmp(&b.x)).unwrap()
     }
 
     fn corners(&self, is_wanted: impl Fn(Option<Color>, Option<Color>) -> bool) -> Vec<Vec<Point>> {
         let corners = |shape: &Shape| match shape {
-            Shape::Path { path, fill, pen } if is_wanted(*fill, pen.map(|pen| pen.color)) => {
-                Some(path.elements().iter().filter_map(PathEl::end_point).collect())
-            }
+            Shape::Path { path, fill, pen } if is_wanted(*fill, pen.map(|pen| pen.color)) => Some(
+                path.elements()
+                    .iter()
+                    .filter_map(PathEl::end_point)
+                    .collect(),
+            ),
             _ => None,
         };
         self.shapes.iter().filter_map(corners).collect()
@@ -61,7 +91,12 @@ impl Picture {
     fn stars(&self) -> Vec<Point> {
         let star = Palette::of(&Look::default()).star;
         let centre = |corners: Vec<Point>| {
-            (corners.iter().map(|corner| corner.to_vec2()).sum::<kurbo::Vec2>() / 10.0).to_point()
+            (corners
+                .iter()
+                .map(|corner| corner.to_vec2())
+                .sum::<kurbo::Vec2>()
+                / 10.0)
+                .to_point()
         };
         self.corners(|fill, _| fill == Some(star))
             .into_iter()
@@ -83,12 +118,24 @@ fn the_star_sits_at_the_minimum_as_the_ticks_read() {
         ticks[0].1 + (at - ticks[0].0) / (ticks[1].0 - ticks[0].0) * (ticks[1].1 - ticks[0].1)
     };
     assert_near(
-        read(star.x, [(picture.centre_of("−10").x, -10.0), (picture.centre_of("−2").x, -2.0)]),
+        read(
+            star.x,
+            [
+                (picture.centre_of("−10").x, -10.0),
+                (picture.centre_of("−2").x, -2.0),
+            ],
+        ),
         intercept,
         1e-3,
     );
     assert_near(
-        read(star.y, [(picture.centre_of("4").y, 4.0), (picture.centre_of("7").y, 7.0)]),
+        read(
+            star.y,
+            [
+                (picture.centre_of("4").y, 4.0),
+                (picture.centre_of("7").y, 7.0),
+            ],
+        ),
         slope,
         1e-3,
     );
@@ -100,17 +147,27 @@ fn a_curve_that_leaves_the_top_is_cut_and_still_a_parabola() {
     request.look.cost_range = Some("0:2".parse().unwrap());
     let picture = Picture::of(&request);
     let green = Palette::of(&request.look).curve;
-    let (star, line) = (picture.stars()[0], picture.corners(|_, pen| pen == Some(green)).concat());
+    let (star, line) = (
+        picture.stars()[0],
+        picture.corners(|_, pen| pen == Some(green)).concat(),
+    );
     let bend = (star.y - line[0].y) / (line[0].x - star.x).powi(2);
     assert!(
-        line.len() > 30 && line.iter().all(|at| (star.y - bend * (at.x - star.x).powi(2) - at.y).abs() < 0.1)
+        line.len() > 30
+            && line
+                .iter()
+                .all(|at| (star.y - bend * (at.x - star.x).powi(2) - at.y).abs() < 0.1)
     );
 }
 
 #[test]
 fn contours_of_a_thin_valley_are_single_rings_at_their_heights() {
     for loss in ["squared", "absolute"] {
-        let mut request = request((1990..2020).map(f64::from).map(|year| [year, year + (year * 7.0) % 5.0]));
+        let mut request = request(
+            (1990..2020)
+                .map(f64::from)
+                .map(|year| [year, year + (year * 7.0) % 5.0]),
+        );
         request.cost.losses = vec![loss.parse().unwrap()];
         let picture = Picture::of(&request);
         let study = &picture.analysis.studies[0];
@@ -118,10 +175,20 @@ fn contours_of_a_thin_valley_are_single_rings_at_their_heights() {
         let height = 3.0 * study.minima.lowest.as_ref().unwrap().cost;
         let [across, up] = terrain.plane();
         // The lines are thinned in the units that they are placed in.
-        let rings = Isolines::at(terrain, vec![height]).lines(0, |share| (share.to_vec2() * 1e4).to_point());
-        assert!(rings.len() == 1 && rings[0].first() == rings[0].last(), "{loss}");
+        let rings = Isolines::at(terrain, vec![height])
+            .lines(0, |share| (share.to_vec2() * 1e4).to_point());
+        assert!(
+            rings.len() == 1 && rings[0].first() == rings[0].last(),
+            "{loss}"
+        );
         rings[0].iter().for_each(|at| {
-            assert_near(terrain.slice.value(&[across.at(at.x / 1e4), up.at(at.y / 1e4)]), height, 1e-4)
+            assert_near(
+                terrain
+                    .slice
+                    .value(&[across.at(at.x / 1e4), up.at(at.y / 1e4)]),
+                height,
+                1e-4,
+            )
         });
     }
 }
@@ -130,8 +197,10 @@ fn contours_of_a_thin_valley_are_single_rings_at_their_heights() {
 fn frames_start_at_the_start_and_end_at_the_end() {
     let mut request = Request::default();
     (request.descent.rates, request.descent.iterations) = (vec![Rate::Given(0.001)], Some(50_000));
-    let frames: Vec<usize> =
-        moments(&Picture::of(&request).analysis, Some(20)).into_iter().map(Moment::iteration).collect();
+    let frames: Vec<usize> = moments(&Picture::of(&request).analysis, Some(20))
+        .into_iter()
+        .map(Moment::iteration)
+        .collect();
     assert!(frames.len() == 20 && frames.is_sorted_by(|a, b| a < b));
     assert!(frames[0] == 0 && frames[10] < 1000 && frames[19] == 50_000);
 }

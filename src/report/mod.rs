@@ -116,8 +116,16 @@ pub struct Errors {
 
 impl Report {
     pub(crate) fn of(analysis: &Analysis) -> Self {
-        let costs = analysis.studies.iter().map(|study| CostReport::of(analysis, study)).collect();
-        Self { data: analysis.data.clone(), costs, files: Vec::new() }
+        let costs = analysis
+            .studies
+            .iter()
+            .map(|study| CostReport::of(analysis, study))
+            .collect();
+        Self {
+            data: analysis.data.clone(),
+            costs,
+            files: Vec::new(),
+        }
     }
 }
 
@@ -125,21 +133,32 @@ impl CostReport {
     fn of(analysis: &Analysis, study: &Study) -> Self {
         let model = study.cost.model();
         let strength = |wanted: &str| {
-            model?.penalty.described().filter(|(name, _)| *name == wanted).map(|(_, strength)| strength)
+            model?
+                .penalty
+                .described()
+                .filter(|(name, _)| *name == wanted)
+                .map(|(_, strength)| strength)
         };
-        let axes = study.grid.iter().flat_map(|grid| grid.axes()).zip(&study.slice.moving);
+        let axes = study
+            .grid
+            .iter()
+            .flat_map(|grid| grid.axes())
+            .zip(&study.slice.moving);
         let thetas = study
             .minima
             .lowest
             .iter()
             .map(|minimum| &minimum.theta)
             .chain(study.marks.iter().map(|mark| &mark.theta));
-        let measured = model.filter(|model| analysis.plan.panels.is_empty() && !model.loss.classifies());
+        let measured =
+            model.filter(|model| analysis.plan.panels.is_empty() && !model.loss.classifies());
         Self {
             loss: model.map_or("function".to_owned(), |model| model.loss.to_string()),
             ridge: strength("ridge"),
             lasso: strength("lasso"),
-            scale: Some(study.scale()).filter(|&scale| scale != Scale::None).map(Choice::name),
+            scale: Some(study.scale())
+                .filter(|&scale| scale != Scale::None)
+                .map(Choice::name),
             sweep: axes
                 .map(|(axis, &index)| SweepReport {
                     parameter: analysis.parameters.key(index),
@@ -148,7 +167,11 @@ impl CostReport {
                     steps: axis.steps,
                 })
                 .collect(),
-            held: study.slice.held().map(|(index, value)| (analysis.parameters.key(index), value)).collect(),
+            held: study
+                .slice
+                .held()
+                .map(|(index, value)| (analysis.parameters.key(index), value))
+                .collect(),
             minimum: study.minima.lowest.clone(),
             full_fit: study.minima.full_fit.clone(),
             local_minima: study.minima.local.clone(),
@@ -158,16 +181,29 @@ impl CostReport {
                 .and_then(|grid| grid.lowest())
                 .map(|point| study.slice.sample(&point)),
             marks: study.marks.clone(),
-            descents: study.descents.iter().map(|descent| DescentReport::of(study, descent)).collect(),
-            largest_stable_rate: study.descents.first().and_then(|_| largest_stable_rate(&study.slice)),
-            errors: thetas.filter_map(|theta| Some(Errors::of(measured?, theta))).collect(),
+            descents: study
+                .descents
+                .iter()
+                .map(|descent| DescentReport::of(study, descent))
+                .collect(),
+            largest_stable_rate: study
+                .descents
+                .first()
+                .and_then(|_| largest_stable_rate(&study.slice)),
+            errors: thetas
+                .filter_map(|theta| Some(Errors::of(measured?, theta)))
+                .collect(),
         }
     }
 }
 
 impl DescentReport {
     fn of(study: &Study, descent: &Descent) -> Self {
-        let recipe = if let Method::Run(recipe) = &descent.method { Some(recipe) } else { None };
+        let recipe = if let Method::Run(recipe) = &descent.method {
+            Some(recipe)
+        } else {
+            None
+        };
         Self {
             rate: recipe.map(|recipe| recipe.rate),
             optimizer: recipe.map_or("recorded", |recipe| recipe.optimizer.name()),
@@ -183,13 +219,21 @@ impl DescentReport {
 impl Errors {
     fn of(model: &Model, theta: &[f64]) -> Self {
         let under = |loss| {
-            Cost::Model(Model { loss, penalty: Penalty::None, ..model.clone() })
-                .slice(theta, &[])
-                .sample(&[])
-                .cost
+            Cost::Model(Model {
+                loss,
+                penalty: Penalty::None,
+                ..model.clone()
+            })
+            .slice(theta, &[])
+            .sample(&[])
+            .cost
         };
         let mse = under(Loss::Mse);
-        Self { mse, rmse: mse.sqrt(), mae: under(Loss::Absolute) }
+        Self {
+            mse,
+            rmse: mse.sqrt(),
+            mae: under(Loss::Absolute),
+        }
     }
 }
 

@@ -20,9 +20,16 @@ impl Lines {
 
 pub fn figure_summary(analysis: &Analysis, report: &Report) -> String {
     let mut lines = Lines::default();
-    report.data.iter().for_each(|data| describe_data(&mut lines, data));
+    report
+        .data
+        .iter()
+        .for_each(|data| describe_data(&mut lines, data));
     for (study, found) in analysis.studies.iter().zip(&report.costs) {
-        let writer = Writer { analysis, study, found };
+        let writer = Writer {
+            analysis,
+            study,
+            found,
+        };
         writer.cost(&mut lines);
         writer.minimum(&mut lines, &study.slice.moving);
         for mark in found.marks.iter().take(20) {
@@ -36,15 +43,25 @@ pub fn figure_summary(analysis: &Analysis, report: &Report) -> String {
             );
         }
         for (descent, outcome) in study.descents.iter().zip(&found.descents) {
-            let is_cut_short =
-                matches!(&descent.method, Method::Run(recipe) if descent.iterations < recipe.iterations);
+            let is_cut_short = matches!(&descent.method, Method::Run(recipe) if descent.iterations < recipe.iterations);
             lines.add(
                 "Descent",
-                writer.descent(outcome) + if is_cut_short { ", beyond which J is not finite" } else { "" },
+                writer.descent(outcome)
+                    + if is_cut_short {
+                        ", beyond which J is not finite"
+                    } else {
+                        ""
+                    },
             );
         }
         if let Some(rate) = found.largest_stable_rate {
-            lines.add("", format!("the largest stable rate for plain descent is {}", plain(rate, 5)));
+            lines.add(
+                "",
+                format!(
+                    "the largest stable rate for plain descent is {}",
+                    plain(rate, 5)
+                ),
+            );
         }
         if study.scale() == Scale::None
             && study
@@ -57,20 +74,40 @@ pub fn figure_summary(analysis: &Analysis, report: &Report) -> String {
     }
     match &report.files[..] {
         [] => {}
-        [first, .., last] if report.files.len() > 6 => lines
-            .add("Wrote", format!("{} files, {} … {}", report.files.len(), first.display(), last.display())),
-        files => lines
-            .add("Wrote", files.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")),
+        [first, .., last] if report.files.len() > 6 => lines.add(
+            "Wrote",
+            format!(
+                "{} files, {} … {}",
+                report.files.len(),
+                first.display(),
+                last.display()
+            ),
+        ),
+        files => lines.add(
+            "Wrote",
+            files
+                .iter()
+                .map(|path| path.display().to_string())
+                .collect::<Vec<_>>()
+                .join(", "),
+        ),
     }
     lines.0
 }
 
 pub fn numbers_summary(analysis: &Analysis, report: &Report) -> String {
     let mut lines = Lines::default();
-    report.data.iter().for_each(|data| describe_data(&mut lines, data));
+    report
+        .data
+        .iter()
+        .for_each(|data| describe_data(&mut lines, data));
     let all: Vec<usize> = (0..analysis.parameters.count()).collect();
     for (study, found) in analysis.studies.iter().zip(&report.costs) {
-        let writer = Writer { analysis, study, found };
+        let writer = Writer {
+            analysis,
+            study,
+            found,
+        };
         let mut errors = found.errors.iter().map(|errors| {
             format!(
                 "MSE = {}, RMSE = {}, MAE = {}",
@@ -81,13 +118,23 @@ pub fn numbers_summary(analysis: &Analysis, report: &Report) -> String {
         });
         writer.cost(&mut lines);
         writer.minimum(&mut lines, &all);
-        errors.next().into_iter().for_each(|errors| lines.add("", errors));
+        errors
+            .next()
+            .into_iter()
+            .for_each(|errors| lines.add("", errors));
         for mark in &found.marks {
             lines.add(
                 "At",
-                format!("J = {} at {}", plain(mark.cost, DIGITS), writer.theta(&mark.theta, &all)),
+                format!(
+                    "J = {} at {}",
+                    plain(mark.cost, DIGITS),
+                    writer.theta(&mark.theta, &all)
+                ),
             );
-            errors.next().into_iter().for_each(|errors| lines.add("", errors));
+            errors
+                .next()
+                .into_iter()
+                .for_each(|errors| lines.add("", errors));
         }
     }
     lines.0
@@ -99,10 +146,24 @@ fn describe_data(lines: &mut Lines, data: &DataSummary) {
     } else {
         String::new()
     };
-    let classes =
-        data.classes.as_ref().map(|[no, yes]| format!(" (0 = {no}, 1 = {yes})")).unwrap_or_default();
-    let columns = format!("x = {}; y = {}{classes}", data.features.join(", "), data.target);
-    lines.add("Data", format!("{}: {}{skipped}; {columns}", data.origin, counted(data.rows, "row")));
+    let classes = data
+        .classes
+        .as_ref()
+        .map(|[no, yes]| format!(" (0 = {no}, 1 = {yes})"))
+        .unwrap_or_default();
+    let columns = format!(
+        "x = {}; y = {}{classes}",
+        data.features.join(", "),
+        data.target
+    );
+    lines.add(
+        "Data",
+        format!(
+            "{}: {}{skipped}; {columns}",
+            data.origin,
+            counted(data.rows, "row")
+        ),
+    );
     data.notes.iter().for_each(|note| lines.add("", note));
 }
 
@@ -115,11 +176,19 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn theta(&self, theta: &[f64], indices: &[usize]) -> String {
         // A narrow range far from zero needs more digits than usual.
-        let spread =
-            self.found.sweep.iter().map(|axis| axis.from.abs() / (axis.to - axis.from)).fold(1.0, f64::max);
+        let spread = self
+            .found
+            .sweep
+            .iter()
+            .map(|axis| axis.from.abs() / (axis.to - axis.from))
+            .fold(1.0, f64::max);
         let digits = (DIGITS + 1 + spread.log10() as usize).min(16);
         let named = indices.iter().map(|&index| {
-            format!("{} = {}", self.analysis.parameters.symbol(index), plain(theta[index], digits))
+            format!(
+                "{} = {}",
+                self.analysis.parameters.symbol(index),
+                plain(theta[index], digits)
+            )
         });
         named.collect::<Vec<_>>().join(", ")
     }
@@ -128,19 +197,28 @@ impl Writer<'_> {
         let found = self.found;
         let penalty = [("ridge", found.ridge), ("lasso", found.lasso)]
             .map(|(name, strength)| Some(format!("{name} {}", plain(strength?, 15))));
-        let scale = found.scale.map(|scale| format!("scale {scale} (θ is in scaled units)"));
-        let parts: Vec<String> =
-            [Some(found.loss.clone()), scale].into_iter().chain(penalty).flatten().collect();
+        let scale = found
+            .scale
+            .map(|scale| format!("scale {scale} (θ is in scaled units)"));
+        let parts: Vec<String> = [Some(found.loss.clone()), scale]
+            .into_iter()
+            .chain(penalty)
+            .flatten()
+            .collect();
         lines.add("Cost", parts.join(", "));
-        let axes = found.sweep.iter().zip(&self.study.slice.moving).map(|(axis, &index)| {
-            format!(
-                "{} from {} to {} in {} steps",
-                self.analysis.parameters.symbol(index),
-                plain(axis.from, 15),
-                plain(axis.to, 15),
-                axis.steps
-            )
-        });
+        let axes = found
+            .sweep
+            .iter()
+            .zip(&self.study.slice.moving)
+            .map(|(axis, &index)| {
+                format!(
+                    "{} from {} to {} in {} steps",
+                    self.analysis.parameters.symbol(index),
+                    plain(axis.from, 15),
+                    plain(axis.to, 15),
+                    axis.steps
+                )
+            });
         if !found.sweep.is_empty() {
             lines.add("Sweep", axes.collect::<Vec<_>>().join("; "));
         }
@@ -150,7 +228,11 @@ impl Writer<'_> {
                 _ if found.minimum.is_some() => " (best fit)",
                 _ => " (a good fit)",
             };
-            format!("{} = {}{reason}", self.analysis.parameters.symbol(index), plain(value, DIGITS))
+            format!(
+                "{} = {}{reason}",
+                self.analysis.parameters.symbol(index),
+                plain(value, DIGITS)
+            )
         });
         if !found.held.is_empty() {
             lines.add("Held", held.collect::<Vec<_>>().join(", "));
@@ -161,7 +243,11 @@ impl Writer<'_> {
         let Some(minimum) = &self.found.minimum else {
             return lines.add("Minimum", self.study.why_no_minimum());
         };
-        let outside = if minimum.in_view { "" } else { ", outside the range" };
+        let outside = if minimum.in_view {
+            ""
+        } else {
+            ", outside the range"
+        };
         let name = self.study.minimum_name(self.analysis) + self.study.minimum_caveat();
         lines.add(
             "Minimum",
@@ -175,21 +261,39 @@ impl Writer<'_> {
             let all: Vec<usize> = (0..full.theta.len()).collect();
             lines.add(
                 "Full fit",
-                format!("J = {} at {}", plain(full.cost, DIGITS), self.theta(&full.theta, &all)),
+                format!(
+                    "J = {} at {}",
+                    plain(full.cost, DIGITS),
+                    self.theta(&full.theta, &all)
+                ),
             );
         }
         for (rank, dip) in self.found.local_minima.iter().enumerate().take(5) {
-            let heading = if rank < self.study.minima.ties { "As low" } else { "Local" };
+            let heading = if rank < self.study.minima.ties {
+                "As low"
+            } else {
+                "Local"
+            };
             lines.add(
                 heading,
-                format!("J = {} at {}", plain(dip.cost, DIGITS), self.theta(&dip.theta, shown)),
+                format!(
+                    "J = {} at {}",
+                    plain(dip.cost, DIGITS),
+                    self.theta(&dip.theta, shown)
+                ),
             );
         }
     }
 
     fn descent(&self, descent: &DescentReport) -> String {
-        let rate = descent.rate.map(|rate| format!(", rate {}", plain(rate, 15))).unwrap_or_default();
-        let batch = descent.batch_size.map(|size| format!(", batches of {size}")).unwrap_or_default();
+        let rate = descent
+            .rate
+            .map(|rate| format!(", rate {}", plain(rate, 15)))
+            .unwrap_or_default();
+        let batch = descent
+            .batch_size
+            .map(|size| format!(", batches of {size}"))
+            .unwrap_or_default();
         format!(
             "{}{rate}{batch}: {}J = {} at {} after {}",
             descent.optimizer,

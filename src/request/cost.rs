@@ -68,7 +68,10 @@ impl FromStr for Loss {
         }
         match Self::NAMES.iter().find(|(name, _)| *name == text) {
             Some((_, loss)) => Ok(*loss),
-            None => refuse!("use one of {}, or huber:DELTA", Self::NAMES.map(|(name, _)| name).join(", ")),
+            None => refuse!(
+                "use one of {}, or huber:DELTA",
+                Self::NAMES.map(|(name, _)| name).join(", ")
+            ),
         }
     }
 }
@@ -131,7 +134,10 @@ pub(crate) struct Variant {
 impl CostOptions {
     pub(crate) fn variants(&self) -> Vec<Variant> {
         fn pick<T: Copy + Default>(list: &[T], index: usize) -> T {
-            list.get(index).or(list.first()).copied().unwrap_or_default()
+            list.get(index)
+                .or(list.first())
+                .copied()
+                .unwrap_or_default()
         }
         (0..self.lengths().into_iter().fold(1, usize::max))
             .map(|index| Variant {
@@ -156,8 +162,16 @@ impl CostOptions {
                 "only one of --loss, --scale and the penalties (--ridge, --lasso) may list several values"
             );
         } else if self.variants().len() > limits::COSTS {
-            refuse!("--loss, --ridge, --lasso or --scale may list at most {} costs", limits::COSTS);
-        } else if self.constraint && self.penalties.iter().all(|penalty| *penalty == Penalty::None) {
+            refuse!(
+                "--loss, --ridge, --lasso or --scale may list at most {} costs",
+                limits::COSTS
+            );
+        } else if self.constraint
+            && self
+                .penalties
+                .iter()
+                .all(|penalty| *penalty == Penalty::None)
+        {
             refuse!("--constraint draws a penalty: add --ridge or --lasso");
         }
         for Variant { loss, penalty, .. } in self.variants() {

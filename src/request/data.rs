@@ -86,7 +86,10 @@ impl Points {
         if width < 2 {
             refuse!("each row needs a feature and a target, as in \"1,300 2,500\"");
         } else if let Some(row) = rows.iter().position(|row| row.len() != width) {
-            refuse!("row {} does not have {width} values, as the first does", row + 1);
+            refuse!(
+                "row {} does not have {width} values, as the first does",
+                row + 1
+            );
         } else if rows.iter().flatten().any(|value| !value.is_finite()) {
             refuse!("every value must be finite");
         }
@@ -101,7 +104,11 @@ impl FromStr for Points {
         // Accepts "(1, 300), (2, 500)" and "1,300; 2,500" as well.
         let tight = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
         let rows = tight.split(|c: char| c.is_whitespace() || "();[]".contains(c));
-        Self::new(rows.filter(|row| !matches!(*row, "" | ",")).map(numbers).collect::<Result<_>>()?)
+        Self::new(
+            rows.filter(|row| !matches!(*row, "" | ","))
+                .map(numbers)
+                .collect::<Result<_>>()?,
+        )
     }
 }
 

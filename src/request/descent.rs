@@ -21,7 +21,11 @@ impl FromStr for Rate {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if text.trim() == "auto" { Ok(Self::Auto) } else { number(text).map(Self::Given) }
+        if text.trim() == "auto" {
+            Ok(Self::Auto)
+        } else {
+            number(text).map(Self::Given)
+        }
     }
 }
 
@@ -49,7 +53,11 @@ impl FromStr for Batch {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if text.trim() == "all" { Ok(Self::All) } else { super::count(text).map(Self::Rows) }
+        if text.trim() == "all" {
+            Ok(Self::All)
+        } else {
+            super::count(text).map(Self::Rows)
+        }
     }
 }
 
@@ -96,9 +104,15 @@ impl DescentOptions {
             ("--momentum", self.momentum.is_some()),
         ];
         let paths = self.rates.len() * self.optimizers.len().max(1) * self.batches.len().max(1);
-        if let Some((option, _)) = dependents.iter().find(|(_, given)| *given && self.rates.is_empty()) {
+        if let Some((option, _)) = dependents
+            .iter()
+            .find(|(_, given)| *given && self.rates.is_empty())
+        {
             refuse!("{option} shapes a descent: add --descend RATE, or --descend auto");
-        } else if self.rates.iter().any(|rate| matches!(rate, Rate::Given(r) if !(r.is_finite() && *r > 0.0)))
+        } else if self
+            .rates
+            .iter()
+            .any(|rate| matches!(rate, Rate::Given(r) if !(r.is_finite() && *r > 0.0)))
         {
             refuse!("--descend needs rates above 0, or auto");
         } else if self.batches.contains(&Batch::Rows(0)) {

@@ -137,24 +137,43 @@ impl Look {
 
     /// The text that the user typed, by option.
     pub(crate) fn texts(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let texts = [("--title", &self.title), ("--xlabel", &self.xlabel), ("--ylabel", &self.ylabel)];
-        texts.into_iter().filter_map(|(option, text)| Some((option, text.as_deref()?)))
+        let texts = [
+            ("--title", &self.title),
+            ("--xlabel", &self.xlabel),
+            ("--ylabel", &self.ylabel),
+        ];
+        texts
+            .into_iter()
+            .filter_map(|(option, text)| Some((option, text.as_deref()?)))
     }
 
     pub(super) fn validate(&self) -> Result<()> {
         within("--dpi", self.dpi(), 10.0..=2400.0)?;
         within("--font-size", self.font_size.unwrap_or(12.0), 2.0..=200.0)?;
         for side in self.pixels() {
-            within("each side in pixels, from --size and --dpi,", side, 16.0..=limits::PIXELS)?;
+            within(
+                "each side in pixels, from --size and --dpi,",
+                side,
+                16.0..=limits::PIXELS,
+            )?;
         }
-        if let Some((option, _)) = self.texts().find(|(_, text)| text.chars().count() > limits::TEXT) {
+        if let Some((option, _)) = self
+            .texts()
+            .find(|(_, text)| text.chars().count() > limits::TEXT)
+        {
             refuse!("{option} may have at most {} characters", limits::TEXT);
         } else if self.log && self.cost_range.is_some_and(|range| range.from() <= 0.0) {
             refuse!("--cost-range must start above 0 with --log");
-        } else if (1..self.panels.len()).any(|index| self.panels[..index].contains(&self.panels[index])) {
+        } else if (1..self.panels.len())
+            .any(|index| self.panels[..index].contains(&self.panels[index]))
+        {
             refuse!("--show names a panel twice");
-        } else if self.shows(Panel::Curve) && (self.shows(Panel::Contour) || self.shows(Panel::Surface)) {
-            refuse!("--show: a curve sweeps one parameter and a contour or surface two, so draw two figures");
+        } else if self.shows(Panel::Curve)
+            && (self.shows(Panel::Contour) || self.shows(Panel::Surface))
+        {
+            refuse!(
+                "--show: a curve sweeps one parameter and a contour or surface two, so draw two figures"
+            );
         }
         match &self.levels {
             Some(Levels::Count(count)) => within("--levels", *count, 1..=limits::LEVELS),
@@ -201,7 +220,10 @@ impl FromStr for View {
             refuse!("write it as AZIMUTH,ELEVATION, such as -60,30")
         };
         within("the elevation", elevation, -90.0..=90.0)?;
-        Ok(Self { azimuth: azimuth % 360.0, elevation })
+        Ok(Self {
+            azimuth: azimuth % 360.0,
+            elevation,
+        })
     }
 }
 
@@ -225,7 +247,10 @@ impl FromStr for Size {
 
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim().to_ascii_lowercase();
-        let (sides, unit) = text.split_at(text.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len());
+        let (sides, unit) = text.split_at(
+            text.trim_end_matches(|c: char| c.is_ascii_alphabetic())
+                .len(),
+        );
         let Some((width, height)) = sides.split_once(['x', '×']) else {
             refuse!("write it as 1600x900, 12x8cm or 8x4.5in")
         };

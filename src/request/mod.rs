@@ -47,14 +47,22 @@ impl Request {
         self.sweep.validate()?;
         self.descent.validate()?;
         self.look.validate()?;
-        self.frames.map_or(Ok(()), |frames| value::within("--frames", frames, 2..=limits::FRAMES))?;
+        self.frames.map_or(Ok(()), |frames| {
+            value::within("--frames", frames, 2..=limits::FRAMES)
+        })?;
         if self.look.shows(Panel::History) && !self.descent.has_paths() {
             refuse!("--show history draws a descent: add --descend RATE, or --descend auto");
         }
         if self.source.is_function() {
             let needs_data = [
-                ("--loss, --ridge, --lasso or --scale", !self.cost.is_default()),
-                ("-x or -y", !self.table.x.is_empty() || self.table.y.is_some()),
+                (
+                    "--loss, --ridge, --lasso or --scale",
+                    !self.cost.is_default(),
+                ),
+                (
+                    "-x or -y",
+                    !self.table.x.is_empty() || self.table.y.is_some(),
+                ),
                 ("--batch-size", !self.descent.batches.is_empty()),
                 ("--show fit", self.look.shows(Panel::Fit)),
             ];
@@ -67,7 +75,14 @@ impl Request {
 
     /// The files that this request reads.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        let data = if let Source::File(path) = &self.source { Some(path) } else { None };
-        data.into_iter().chain(&self.descent.recorded).chain(&self.look.font).map(|path| path.as_path())
+        let data = if let Source::File(path) = &self.source {
+            Some(path)
+        } else {
+            None
+        };
+        data.into_iter()
+            .chain(&self.descent.recorded)
+            .chain(&self.look.font)
+            .map(|path| path.as_path())
     }
 }

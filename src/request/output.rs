@@ -31,12 +31,19 @@ impl Output {
     /// Takes the format from the extension.
     pub fn new(path: impl Into<PathBuf>) -> Result<Self> {
         let path = path.into();
-        let Ok(format) = Format::named(&path.extension().unwrap_or_default().to_string_lossy()) else {
-            refuse!("-o {}: end the name with .png, .svg, .pdf, .gif or .csv", path.display());
+        let Ok(format) = Format::named(&path.extension().unwrap_or_default().to_string_lossy())
+        else {
+            refuse!(
+                "-o {}: end the name with .png, .svg, .pdf, .gif or .csv",
+                path.display()
+            );
         };
         let output = Self { path, format };
         if output.is_series() && matches!(format, Format::Gif | Format::Csv) {
-            refuse!("-o {}: {FRAME_NUMBER} numbers frames in PNG, SVG or PDF only", output.path.display());
+            refuse!(
+                "-o {}: {FRAME_NUMBER} numbers frames in PNG, SVG or PDF only",
+                output.path.display()
+            );
         }
         Ok(output)
     }
@@ -52,12 +59,17 @@ impl Output {
     }
 
     pub(crate) fn is_series(&self) -> bool {
-        self.path.to_str().is_some_and(|name| name.contains(FRAME_NUMBER))
+        self.path
+            .to_str()
+            .is_some_and(|name| name.contains(FRAME_NUMBER))
     }
 
     /// The name of one frame, padded so that the series sorts.
     pub(crate) fn frame_path(&self, frame: usize, frames: usize) -> PathBuf {
         let width = (frames - 1).to_string().len();
-        self.path.to_string_lossy().replace(FRAME_NUMBER, &format!("{frame:0width$}")).into()
+        self.path
+            .to_string_lossy()
+            .replace(FRAME_NUMBER, &format!("{frame:0width$}"))
+            .into()
     }
 }

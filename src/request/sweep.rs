@@ -48,7 +48,10 @@ impl FromStr for Range {
 
     fn from_str(text: &str) -> Result<Self> {
         let (name, interval) = named(text);
-        Ok(Self { name: name.map(str::to_owned), interval: interval.parse()? })
+        Ok(Self {
+            name: name.map(str::to_owned),
+            interval: interval.parse()?,
+        })
     }
 }
 
@@ -92,9 +95,18 @@ impl FromStr for Fix {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (Some(name), value) = named(text) else { refuse!("write it as NAME=VALUE or NAME=best") };
-        let value = if value.trim() == "best" { None } else { Some(number(value)?) };
-        Ok(Self { name: name.to_owned(), value })
+        let (Some(name), value) = named(text) else {
+            refuse!("write it as NAME=VALUE or NAME=best")
+        };
+        let value = if value.trim() == "best" {
+            None
+        } else {
+            Some(number(value)?)
+        };
+        Ok(Self {
+            name: name.to_owned(),
+            value,
+        })
     }
 }
 
@@ -118,7 +130,11 @@ impl FromStr for Mark {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if text == "none" { Ok(Self(Vec::new())) } else { numbers(text).map(Self) }
+        if text == "none" {
+            Ok(Self(Vec::new()))
+        } else {
+            numbers(text).map(Self)
+        }
     }
 }
 
@@ -136,7 +152,11 @@ impl FromStr for Theta {
 
     fn from_str(text: &str) -> Result<Self> {
         match text.contains('=') {
-            true => text.split(',').map(str::parse).collect::<Result<_>>().map(Self::Named),
+            true => text
+                .split(',')
+                .map(str::parse)
+                .collect::<Result<_>>()
+                .map(Self::Named),
             false => text.parse().map(Self::Listed),
         }
     }

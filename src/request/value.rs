@@ -7,7 +7,10 @@ use crate::error::{Error, Result, refuse};
 pub fn number(text: &str) -> Result<f64> {
     match text.trim().replace(['−', '–'], "-").parse::<f64>() {
         Ok(value) if value.abs() <= limits::MAGNITUDE => Ok(value),
-        Ok(_) => refuse!("'{text}' is out of range: use a number within ±{:e}", limits::MAGNITUDE),
+        Ok(_) => refuse!(
+            "'{text}' is out of range: use a number within ±{:e}",
+            limits::MAGNITUDE
+        ),
         Err(_) => refuse!("'{text}' is not a number"),
     }
 }
@@ -27,7 +30,8 @@ pub fn count(text: &str) -> Result<usize> {
 
 /// Splits `NAME=REST`. The name may hold `=` itself, as a column's can.
 pub fn named(text: &str) -> (Option<&str>, &str) {
-    text.rsplit_once('=').map_or((None, text), |(name, rest)| (Some(name.trim()), rest))
+    text.rsplit_once('=')
+        .map_or((None, text), |(name, rest)| (Some(name.trim()), rest))
 }
 
 /// Refuses `value` unless it lies in `allowed`.
@@ -36,7 +40,11 @@ where
     T: PartialOrd + std::fmt::Display,
 {
     if !allowed.contains(&value) {
-        refuse!("{option} must be from {} to {}, not {value}", allowed.start(), allowed.end());
+        refuse!(
+            "{option} must be from {} to {}, not {value}",
+            allowed.start(),
+            allowed.end()
+        );
     }
     Ok(())
 }
@@ -64,13 +72,24 @@ impl Interval {
 
     /// The interval that holds every finite value, widened if they all but coincide.
     pub(crate) fn around(values: impl IntoIterator<Item = f64>) -> Self {
-        let finite = values.into_iter().filter(|value| value.is_finite()).map(|v| v.clamp(-1e300, 1e300));
-        let (from, to) = finite.fold((f64::MAX, f64::MIN), |(low, high), v| (low.min(v), high.max(v)));
+        let finite = values
+            .into_iter()
+            .filter(|value| value.is_finite())
+            .map(|v| v.clamp(-1e300, 1e300));
+        let (from, to) = finite.fold((f64::MAX, f64::MIN), |(low, high), v| {
+            (low.min(v), high.max(v))
+        });
         let size = from.abs().max(to.abs());
         if from > to || size < 1e-290 {
-            Self { from: -1.0, to: 1.0 }
+            Self {
+                from: -1.0,
+                to: 1.0,
+            }
         } else if to - from < size * limits::NARROWEST_RANGE {
-            Self { from: from - size / 2.0, to: to + size / 2.0 }
+            Self {
+                from: from - size / 2.0,
+                to: to + size / 2.0,
+            }
         } else {
             Self { from, to }
         }
@@ -110,7 +129,10 @@ impl Interval {
 
     /// Grown at each end by a share of its span.
     pub(crate) fn padded(self, below: f64, above: f64) -> Self {
-        Self { from: self.at(-below), to: self.at(1.0 + above) }
+        Self {
+            from: self.at(-below),
+            to: self.at(1.0 + above),
+        }
     }
 }
 
@@ -118,7 +140,9 @@ impl std::str::FromStr for Interval {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let Some((from, to)) = text.split_once(':') else { refuse!("write it as FROM:TO, such as -0.5:2.5") };
+        let Some((from, to)) = text.split_once(':') else {
+            refuse!("write it as FROM:TO, such as -0.5:2.5")
+        };
         Self::new(number(from)?, number(to)?)
     }
 }
@@ -133,12 +157,14 @@ pub trait Choice: Copy + 'static {
 
     /// The value that `word` names, in any case.
     fn named(word: &str) -> Result<Self> {
-        Self::ALL.iter().copied().find(|value| value.name().eq_ignore_ascii_case(word.trim())).ok_or_else(
-            || {
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|value| value.name().eq_ignore_ascii_case(word.trim()))
+            .ok_or_else(|| {
                 let names: Vec<_> = Self::ALL.iter().map(|value| value.name()).collect();
                 Error::Usage(format!("'{word}' is not one of {}", names.join(", ")))
-            },
-        )
+            })
     }
 }
 

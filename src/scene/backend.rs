@@ -35,7 +35,11 @@ fn point((x, y): BackendCoord) -> Point {
 }
 
 fn color(BackendColor { alpha, rgb }: BackendColor) -> Color {
-    Color { rgb: rgb.into(), alpha: 255 }.with_opacity(alpha)
+    Color {
+        rgb: rgb.into(),
+        alpha: 255,
+    }
+    .with_opacity(alpha)
 }
 
 impl From<Color> for plotters::style::RGBAColor {
@@ -46,7 +50,11 @@ impl From<Color> for plotters::style::RGBAColor {
 
 impl From<Pen> for plotters::style::ShapeStyle {
     fn from(pen: Pen) -> Self {
-        Self { color: pen.color.into(), filled: false, stroke_width: to_subunits(pen.width) as u32 }
+        Self {
+            color: pen.color.into(),
+            filled: false,
+            stroke_width: to_subunits(pen.width) as u32,
+        }
     }
 }
 
@@ -54,7 +62,10 @@ impl DrawingBackend for Recorder<'_> {
     type ErrorType = Infallible;
 
     fn get_size(&self) -> (u32, u32) {
-        (to_subunits(self.size.width) as u32, to_subunits(self.size.height) as u32)
+        (
+            to_subunits(self.size.width) as u32,
+            to_subunits(self.size.height) as u32,
+        )
     }
 
     fn ensure_prepared(&mut self) -> Drawn {
@@ -66,12 +77,19 @@ impl DrawingBackend for Recorder<'_> {
     }
 
     fn draw_pixel(&mut self, at: BackendCoord, shade: BackendColor) -> Drawn {
-        self.layer
-            .rect(Rect::from_origin_size(point(at), (SUBUNITS.recip(), SUBUNITS.recip())), color(shade));
+        self.layer.rect(
+            Rect::from_origin_size(point(at), (SUBUNITS.recip(), SUBUNITS.recip())),
+            color(shade),
+        );
         Ok(())
     }
 
-    fn draw_line<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S) -> Drawn {
+    fn draw_line<S: BackendStyle>(
+        &mut self,
+        from: BackendCoord,
+        to: BackendCoord,
+        style: &S,
+    ) -> Drawn {
         self.draw_path([from, to], style)
     }
 
@@ -86,7 +104,10 @@ impl DrawingBackend for Recorder<'_> {
             dash: self.dash,
         };
         if pen.color.alpha > 0 {
-            self.layer.line(&thinned(&path.into_iter().map(point).collect::<Vec<_>>()), pen);
+            self.layer.line(
+                &thinned(&path.into_iter().map(point).collect::<Vec<_>>()),
+                pen,
+            );
         }
         Ok(())
     }
@@ -98,7 +119,11 @@ impl DrawingBackend for Recorder<'_> {
         style: &S,
         _filled: bool,
     ) -> Drawn {
-        self.layer.dot(point(centre), f64::from(radius) / SUBUNITS, color(style.color()));
+        self.layer.dot(
+            point(centre),
+            f64::from(radius) / SUBUNITS,
+            color(style.color()),
+        );
         Ok(())
     }
 
@@ -114,8 +139,12 @@ impl DrawingBackend for Recorder<'_> {
             VPos::Bottom => 1.0,
         };
         let text = self.fonts.set(text, style.size() / SUBUNITS);
-        let shift = Vec2::new((0.5 - across) * text.size().width, (0.5 - down) * text.size().height);
-        self.layer.text(text, point(at) + shift, 0.0, color(style.color()));
+        let shift = Vec2::new(
+            (0.5 - across) * text.size().width,
+            (0.5 - down) * text.size().height,
+        );
+        self.layer
+            .text(text, point(at) + shift, 0.0, color(style.color()));
         Ok(())
     }
 

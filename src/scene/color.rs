@@ -12,11 +12,17 @@ impl Color {
 
     pub const fn hex(code: u32) -> Self {
         let [_, red, green, blue] = code.to_be_bytes();
-        Self { rgb: [red, green, blue], alpha: 255 }
+        Self {
+            rgb: [red, green, blue],
+            alpha: 255,
+        }
     }
 
     pub fn with_opacity(self, opacity: f64) -> Self {
-        Self { alpha: (opacity * 255.0).round() as u8, ..self }
+        Self {
+            alpha: (opacity * 255.0).round() as u8,
+            ..self
+        }
     }
 
     pub fn opacity(self) -> f64 {
@@ -25,9 +31,13 @@ impl Color {
 
     /// `share` of the way to `other`.
     pub fn mix(self, other: Self, share: f64) -> Self {
-        let channel =
-            |i: usize| (f64::from(self.rgb[i]) * (1.0 - share) + f64::from(other.rgb[i]) * share + 0.5) as u8;
-        Self { rgb: [0, 1, 2].map(channel), ..self }
+        let channel = |i: usize| {
+            (f64::from(self.rgb[i]) * (1.0 - share) + f64::from(other.rgb[i]) * share + 0.5) as u8
+        };
+        Self {
+            rgb: [0, 1, 2].map(channel),
+            ..self
+        }
     }
 
     /// WCAG's contrast ratio, from 1 to 21.

@@ -58,7 +58,11 @@ impl Fonts {
             }
         };
         let regular = Face::parse(dejavu::sans_condensed::regular(), 0).map_err(Error::drawing)?;
-        Ok(Self { own: own.map(read).transpose()?, regular, glyphs: Mutex::default() })
+        Ok(Self {
+            own: own.map(read).transpose()?,
+            regular,
+            glyphs: Mutex::default(),
+        })
     }
 
     /// The font file behind a typeface.
@@ -68,58 +72,96 @@ impl Fonts {
             Typeface::Regular => Arc::new(dejavu::sans_condensed::regular()),
             Typeface::Oblique => Arc::new(dejavu::sans_condensed::oblique()),
             Typeface::Bold => Arc::new(dejavu::sans_condensed::bold()),
-            Typeface::Symbols(name) => {
-                Arc::new(ratex_katex_fonts::ttf_bytes(&format!("KaTeX_{name}.ttf")).unwrap_or_default())
-            }
+            Typeface::Symbols(name) => Arc::new(
+                ratex_katex_fonts::ttf_bytes(&format!("KaTeX_{name}.ttf")).unwrap_or_default(),
+            ),
         }
     }
 
     /// The glyph from the user's font, `wanted` or the regular face, whichever has it first; else an empty box.
     pub fn glyph(&self, wanted: Typeface, character: char) -> Arc<Glyph> {
-        let mut glyphs = self.glyphs.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let load = || {
-            let own =
-                (self.own.is_some() && !matches!(wanted, Typeface::Symbols(_))).then_some(Typeface::Own);
-            let found = own.into_iter().chain([wanted, Typeface::Regular]).find_map(|typeface| {
-                let file = self.file(typeface);
-                let parsed;
-                let face = match typeface {
-                    Typeface::Regular => &self.regular,
-                    _ => {
-                        parsed = Face::parse((*file).as_ref(), 0).ok()?;
-                        &parsed
-                    }
-                };
-                Some(trace(face, typeface, face.glyph_index(character)?, character))
-            });
-            Arc::new(found.unwrap_or_else(|| trace(&self.regular, Typeface::Regular, GlyphId(0), character)))
-        };
+        let mut glyphs = self
+            .glyphs
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner());
+        let load =
+            || {
+                let own = (self.own.is_some() && !matches!(wanted, Typeface::Symbols(_)))
+                    .then_some(Typeface::Own);
+                let found =
+                    own.into_iter()
+                        .chain([wanted, Typeface::Regular])
+                        .find_map(|typeface| {
+                            let file = self.file(typeface);
+                            let parsed;
+                            let face = match typeface {
+                                Typeface::Regular => &self.regular,
+                                _ => {
+                                    parsed = Face::parse((*file).as_ref(), 0).ok()?;
+                                    &parsed
+                                }
+                            };
+                            Some(trace(
+                                face,
+                                typeface,
+                                face.glyph_index(character)?,
+                                character,
+                            ))
+                        });
+                Arc::new(found.unwrap_or_else(|| {
+                    trace(&self.regular, Typeface::Regular, GlyphId(0), character)
+                }))
+            };
         Arc::clone(glyphs.entry((wanted, character)).or_insert_with(load))
     }
 
     /// The adjustment between two letters, in ems.
     pub fn kerning(&self, left: &Glyph, right: &Glyph) -> f64 {
-        let applies =
-            [left, right].iter().all(|g| g.typeface == Typeface::Regular && g.character.is_alphabetic());
-        let tables =
-            self.regular.tables().kern.filter(|_| applies).into_iter().flat_map(|kern| kern.subtables);
-        let units =
-            tables.filter_map(|table| table.glyphs_kerning(GlyphId(left.id), GlyphId(right.id))).next();
+        let applies = [left, right]
+            .iter()
+            .all(|g| g.typeface == Typeface::Regular && g.character.is_alphabetic());
+        let tables = self
+            .regular
+            .tables()
+            .kern
+            .filter(|_| applies)
+            .into_iter()
+            .flat_map(|kern| kern.subtables);
+        let units = tables
+            .filter_map(|table| table.glyphs_kerning(GlyphId(left.id), GlyphId(right.id)))
+            .next();
         f64::from(units.unwrap_or(0)) / f64::from(self.regular.units_per_em())
     }
 
     /// The characters so far that no font had.
     pub fn missing(&self) -> BTreeSet<char> {
-        let glyphs = self.glyphs.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        glyphs.values().filter(|glyph| glyph.id == 0).map(|glyph| glyph.character).collect()
+        let glyphs = self
+            .glyphs
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner());
+        glyphs
+            .values()
+            .filter(|glyph| glyph.id == 0)
+            .map(|glyph| glyph.character)
+            .collect()
     }
 }
 
 fn trace(face: &Face, typeface: Typeface, id: GlyphId, character: char) -> Glyph {
-    let mut pen = Tracer { path: BezPath::new(), scale: f64::from(face.units_per_em()).recip() };
+    let mut pen = Tracer {
+        path: BezPath::new(),
+        scale: f64::from(face.units_per_em()).recip(),
+    };
     face.outline_glyph(id, &mut pen);
     let advance = f64::from(face.glyph_hor_advance(id).unwrap_or(0)) * pen.scale;
-    Glyph { typeface, id: id.0, character, advance, bounds: pen.path.bounding_box(), outline: pen.path }
+    Glyph {
+        typeface,
+        id: id.0,
+        character,
+        advance,
+        bounds: pen.path.bounding_box(),
+        outline: pen.path,
+    }
 }
 
 struct Tracer {
@@ -147,7 +189,8 @@ impl OutlineBuilder for Tracer {
     }
 
     fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.path.curve_to(self.at(x1, y1), self.at(x2, y2), self.at(x, y));
+        self.path
+            .curve_to(self.at(x1, y1), self.at(x2, y2), self.at(x, y));
     }
 
     fn close(&mut self) {

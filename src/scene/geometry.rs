@@ -8,7 +8,10 @@ const TOLERANCE: f64 = 0.04;
 /// The part of a segment inside `area`, as shares of its length (Liang and Barsky).
 pub fn overlap(a: Point, b: Point, area: Rect) -> Option<(f64, f64)> {
     let (mut enter, mut leave): (f64, f64) = (0.0, 1.0);
-    for (start, step, low, high) in [(a.x, b.x - a.x, area.x0, area.x1), (a.y, b.y - a.y, area.y0, area.y1)] {
+    for (start, step, low, high) in [
+        (a.x, b.x - a.x, area.x0, area.x1),
+        (a.y, b.y - a.y, area.y0, area.y1),
+    ] {
         if step != 0.0 {
             let (first, second) = ((low - start) / step, (high - start) / step);
             (enter, leave) = (enter.max(first.min(second)), leave.min(first.max(second)));
@@ -21,11 +24,20 @@ pub fn overlap(a: Point, b: Point, area: Rect) -> Option<(f64, f64)> {
 
 /// The pieces of a line inside `area`. A point that is not finite leaves a gap.
 pub fn clip_line(points: &[Point], area: Rect) -> Vec<Vec<Point>> {
-    let inside = |point: Point| Point::new(point.x.clamp(area.x0, area.x1), point.y.clamp(area.y0, area.y1));
+    let inside = |point: Point| {
+        Point::new(
+            point.x.clamp(area.x0, area.x1),
+            point.y.clamp(area.y0, area.y1),
+        )
+    };
     let mut pieces: Vec<Vec<Point>> = Vec::new();
     let mut joined = false;
     for &[a, b] in points.array_windows() {
-        let part = if a.is_finite() && b.is_finite() { overlap(a, b, area) } else { None };
+        let part = if a.is_finite() && b.is_finite() {
+            overlap(a, b, area)
+        } else {
+            None
+        };
         let Some((enter, leave)) = part else {
             joined = false;
             continue;
@@ -60,14 +72,22 @@ pub fn clip_polygon_by<P: Copy>(
 }
 
 pub fn clip_polygon(corners: &[Point], area: Rect) -> Vec<Point> {
-    let sides: [&dyn Fn(Point) -> f64; 4] =
-        [&|p| p.x - area.x0, &|p| area.x1 - p.x, &|p| p.y - area.y0, &|p| area.y1 - p.y];
-    sides.iter().fold(corners.to_vec(), |corners, side| clip_polygon_by(&corners, side, Point::lerp))
+    let sides: [&dyn Fn(Point) -> f64; 4] = [
+        &|p| p.x - area.x0,
+        &|p| area.x1 - p.x,
+        &|p| p.y - area.y0,
+        &|p| area.y1 - p.y,
+    ];
+    sides.iter().fold(corners.to_vec(), |corners, side| {
+        clip_polygon_by(&corners, side, Point::lerp)
+    })
 }
 
 /// Drops the points that a line does not need (Douglas and Peucker).
 pub fn thinned(points: &[Point]) -> Vec<Point> {
-    let Some(&first) = points.first() else { return Vec::new() };
+    let Some(&first) = points.first() else {
+        return Vec::new();
+    };
     let (mut kept, mut start, mut ends) = (vec![first], 0, vec![points.len() - 1]);
     while let Some(&end) = ends.last() {
         let (origin, chord) = (points[start], points[end] - points[start]);
@@ -75,8 +95,13 @@ pub fn thinned(points: &[Point]) -> Vec<Point> {
         let mut furthest = (start, TOLERANCE * TOLERANCE);
         for (index, &point) in points.iter().enumerate().take(end).skip(start + 1) {
             let offset = point - origin;
-            let distance = (offset - chord * (offset.dot(chord) * inverse).clamp(0.0, 1.0)).hypot2();
-            furthest = if distance > furthest.1 { (index, distance) } else { furthest };
+            let distance =
+                (offset - chord * (offset.dot(chord) * inverse).clamp(0.0, 1.0)).hypot2();
+            furthest = if distance > furthest.1 {
+                (index, distance)
+            } else {
+                furthest
+            };
         }
         if furthest.0 == start {
             kept.push(points[end]);
@@ -91,7 +116,11 @@ pub fn thinned(points: &[Point]) -> Vec<Point> {
 
 pub fn polyline(points: &[Point]) -> BezPath {
     let element = |(index, &point)| {
-        if index == 0 { kurbo::PathEl::MoveTo(point) } else { kurbo::PathEl::LineTo(point) }
+        if index == 0 {
+            kurbo::PathEl::MoveTo(point)
+        } else {
+            kurbo::PathEl::LineTo(point)
+        }
     };
     points.iter().enumerate().map(element).collect()
 }
@@ -115,8 +144,8 @@ mod tests {
     #[test]
     fn a_line_that_leaves_and_returns_is_cut_and_not_flattened() {
         let points = [(0.0, 0.5), (0.5, 1.5), (1.0, 0.5)].map(Point::from);
-        let expected =
-            [[(0.0, 0.5), (0.25, 1.0)], [(0.75, 1.0), (1.0, 0.5)]].map(|piece| piece.map(Point::from));
+        let expected = [[(0.0, 0.5), (0.25, 1.0)], [(0.75, 1.0), (1.0, 0.5)]]
+            .map(|piece| piece.map(Point::from));
         assert_eq!(clip_line(&points, UNIT), expected);
     }
 
@@ -129,6 +158,9 @@ mod tests {
     #[test]
     fn thinning_keeps_corners_and_reversals() {
         let points = [(0.0, 0.0), (5.0, 0.0), (10.0, 0.0), (4.0, 0.0), (4.0, 3.0)].map(Point::from);
-        assert_eq!(thinned(&points), [points[0], points[2], points[3], points[4]]);
+        assert_eq!(
+            thinned(&points),
+            [points[0], points[2], points[3], points[4]]
+        );
     }
 }

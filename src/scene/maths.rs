@@ -37,9 +37,13 @@ pub fn spans(mut text: &str) -> Vec<Span> {
             inside.trim() == inside && !text[close + 1..].starts_with(|c: char| c.is_ascii_digit());
         // "(US$) and (CA$)" is money; " \alpha " is maths however it is spaced.
         !inside.is_empty()
-            && (inside.contains(['\\', '^', '_']) || is_tight && !inside.starts_with([')', ']', ',']))
+            && (inside.contains(['\\', '^', '_'])
+                || is_tight && !inside.starts_with([')', ']', ',']))
     }) {
-        spans.extend([plain(&text[..open]), Span::Maths(text[open + 1..close].to_owned())]);
+        spans.extend([
+            plain(&text[..open]),
+            Span::Maths(text[open + 1..close].to_owned()),
+        ]);
         text = &text[close + 1..];
     }
     spans.push(plain(text));
@@ -50,17 +54,23 @@ impl Fonts {
     /// Fails with RaTeX's account of the first formula that it cannot set.
     pub fn check_maths(&self, text: &str) -> Result<(), String> {
         spans(text).iter().try_for_each(|span| match span {
-            Span::Maths(source) => {
-                self.set_maths(source, 1.0).map(drop).map_err(|why| format!("in ${source}$: {why}"))
-            }
+            Span::Maths(source) => self
+                .set_maths(source, 1.0)
+                .map(drop)
+                .map_err(|why| format!("in ${source}$: {why}")),
             Span::Text(_) => Ok(()),
         })
     }
 
     pub(super) fn set_maths(&self, source: &str, size: f64) -> Result<Text, String> {
         let nodes = ratex_parser::parse(source).map_err(|error| error.message)?;
-        let mut layout =
-            ratex_layout::layout(&nodes, &LayoutOptions { style: MathStyle::Text, ..Default::default() });
+        let mut layout = ratex_layout::layout(
+            &nodes,
+            &LayoutOptions {
+                style: MathStyle::Text,
+                ..Default::default()
+            },
+        );
         ratex_layout::validate_layout(&layout)?;
         self.refit(&mut layout);
         let list = ratex_layout::to_display_list(&layout);
@@ -70,12 +80,26 @@ impl Fonts {
         let em = size * ENLARGEMENT;
         let to_text = Affine::scale(em) * Affine::translate((0.0, -list.height));
         let mut text = Text::empty_line(size);
-        text.bounds = text.bounds.union(Rect::new(0.0, -list.height * em, list.width * em, list.depth * em));
+        text.bounds = text.bounds.union(Rect::new(
+            0.0,
+            -list.height * em,
+            list.width * em,
+            list.depth * em,
+        ));
         for item in list.items {
             let rule = match item {
-                DisplayItem::GlyphPath { x, y, scale, font, char_code, .. } => {
-                    let (glyph, share) =
-                        self.maths_glyph(FontId::parse(&font).unwrap_or(FontId::MainRegular), char_code);
+                DisplayItem::GlyphPath {
+                    x,
+                    y,
+                    scale,
+                    font,
+                    char_code,
+                    ..
+                } => {
+                    let (glyph, share) = self.maths_glyph(
+                        FontId::parse(&font).unwrap_or(FontId::MainRegular),
+                        char_code,
+                    );
                     text.glyphs.push(PlacedGlyph {
                         glyph,
                         origin: to_text * Point::new(x, y),
@@ -83,15 +107,27 @@ impl Fonts {
                     });
                     continue;
                 }
-                DisplayItem::Line { x, y, width, thickness, .. } => {
-                    Rect::new(x, y - 0.7 * thickness, x + width, y + 0.7 * thickness).to_path(0.1)
-                }
-                DisplayItem::Rect { x, y, width, height, .. } => {
-                    Rect::new(x, y, x + width, y + height).to_path(0.1)
-                }
-                DisplayItem::Path { x, y, commands, fill, .. } => {
-                    Affine::translate((x, y)) * outline(&commands, fill)
-                }
+                DisplayItem::Line {
+                    x,
+                    y,
+                    width,
+                    thickness,
+                    ..
+                } => Rect::new(x, y - 0.7 * thickness, x + width, y + 0.7 * thickness).to_path(0.1),
+                DisplayItem::Rect {
+                    x,
+                    y,
+                    width,
+                    height,
+                    ..
+                } => Rect::new(x, y, x + width, y + height).to_path(0.1),
+                DisplayItem::Path {
+                    x,
+                    y,
+                    commands,
+                    fill,
+                    ..
+                } => Affine::translate((x, y)) * outline(&commands, fill),
             };
             text.rules.extend(to_text * rule);
         }
@@ -111,13 +147,18 @@ impl Fonts {
             | FontId::CjkFallback
             | FontId::EmojiFallback => Typeface::Regular,
             FontId::MathItalic | FontId::MainItalic | FontId::SansSerifItalic => Typeface::Oblique,
-            FontId::MainBold | FontId::MainBoldItalic | FontId::MathBoldItalic | FontId::SansSerifBold => {
-                Typeface::Bold
-            }
+            FontId::MainBold
+            | FontId::MainBoldItalic
+            | FontId::MathBoldItalic
+            | FontId::SansSerifBold => Typeface::Bold,
             _ => Typeface::Symbols(font.as_str()),
         };
         let glyph = self.glyph(typeface, character);
-        let share = if let Typeface::Symbols(_) = glyph.typeface { 1.0 } else { ENLARGEMENT.recip() };
+        let share = if let Typeface::Symbols(_) = glyph.typeface {
+            1.0
+        } else {
+            ENLARGEMENT.recip()
+        };
         (glyph, share)
     }
 
@@ -131,10 +172,14 @@ impl Fonts {
         let widest = |parts: &mut [(Option<&mut Box<LayoutBox>>, f64)]| {
             let widths = parts.iter_mut().filter_map(|(part, scale)| {
                 let part = part.as_mut()?;
-                Some((part.width * *scale, (part.width + self.refit(part)) * *scale))
+                Some((
+                    part.width * *scale,
+                    (part.width + self.refit(part)) * *scale,
+                ))
             });
-            let (before, after) =
-                widths.fold((0.0, 0.0), |most: (f64, f64), (a, b)| (most.0.max(a), most.1.max(b)));
+            let (before, after) = widths.fold((0.0, 0.0), |most: (f64, f64), (a, b)| {
+                (most.0.max(a), most.1.max(b))
+            });
             after - before
         };
         let growth = match &mut layout.content {
@@ -143,15 +188,36 @@ impl Fonts {
             }
             BoxContent::GlyphRun { glyphs } => glyphs.iter_mut().fold(0.0, |growth, glyph| {
                 glyph.x += growth;
-                let old = ratex_font::get_char_metrics(glyph.font_id, glyph.char_code).map(|metrics| {
-                    metrics.width + if glyph.font_id == FontId::MathItalic { metrics.italic } else { 0.0 }
-                });
-                growth + advance(glyph.font_id, glyph.char_code).zip(old).map_or(0.0, |(new, old)| new - old)
+                let old =
+                    ratex_font::get_char_metrics(glyph.font_id, glyph.char_code).map(|metrics| {
+                        metrics.width
+                            + if glyph.font_id == FontId::MathItalic {
+                                metrics.italic
+                            } else {
+                                0.0
+                            }
+                    });
+                growth
+                    + advance(glyph.font_id, glyph.char_code)
+                        .zip(old)
+                        .map_or(0.0, |(new, old)| new - old)
             }),
             BoxContent::HBox(children) => children.iter_mut().map(|child| self.refit(child)).sum(),
-            BoxContent::SupSub { base, sup, sub, sup_scale, sub_scale, sub_h_kern, .. } => {
+            BoxContent::SupSub {
+                base,
+                sup,
+                sub,
+                sup_scale,
+                sub_scale,
+                sub_h_kern,
+                ..
+            } => {
                 // Oblique letters lean too little for a subscript to tuck under them.
-                let untucked = if let BoxContent::Glyph { font_id: FontId::MathItalic, .. } = base.content {
+                let untucked = if let BoxContent::Glyph {
+                    font_id: FontId::MathItalic,
+                    ..
+                } = base.content
+                {
                     -std::mem::take(sub_h_kern)
                 } else {
                     0.0
@@ -160,12 +226,25 @@ impl Fonts {
                     + self.refit(base)
                     + widest(&mut [(sup.as_mut(), *sup_scale), (sub.as_mut(), *sub_scale)])
             }
-            BoxContent::OpLimits { base, sup, sub, sup_scale, sub_scale, .. } => {
-                widest(&mut [(Some(base), 1.0), (sup.as_mut(), *sup_scale), (sub.as_mut(), *sub_scale)])
-            }
-            BoxContent::Fraction { numer, denom, numer_scale, denom_scale, .. } => {
-                widest(&mut [(Some(numer), *numer_scale), (Some(denom), *denom_scale)])
-            }
+            BoxContent::OpLimits {
+                base,
+                sup,
+                sub,
+                sup_scale,
+                sub_scale,
+                ..
+            } => widest(&mut [
+                (Some(base), 1.0),
+                (sup.as_mut(), *sup_scale),
+                (sub.as_mut(), *sub_scale),
+            ]),
+            BoxContent::Fraction {
+                numer,
+                denom,
+                numer_scale,
+                denom_scale,
+                ..
+            } => widest(&mut [(Some(numer), *numer_scale), (Some(denom), *denom_scale)]),
             BoxContent::Scaled { body, child_scale } => self.refit(body) * *child_scale,
             BoxContent::Accent { base: body, .. }
             | BoxContent::LeftRight { inner: body, .. }
@@ -184,13 +263,24 @@ fn outline(commands: &[PathCommand], filled: bool) -> BezPath {
     let path = commands.iter().map(|command| match *command {
         PathCommand::MoveTo { x, y } => kurbo::PathEl::MoveTo((x, y).into()),
         PathCommand::LineTo { x, y } => kurbo::PathEl::LineTo((x, y).into()),
-        PathCommand::QuadTo { x1, y1, x, y } => kurbo::PathEl::QuadTo((x1, y1).into(), (x, y).into()),
-        PathCommand::CubicTo { x1, y1, x2, y2, x, y } => {
-            kurbo::PathEl::CurveTo((x1, y1).into(), (x2, y2).into(), (x, y).into())
+        PathCommand::QuadTo { x1, y1, x, y } => {
+            kurbo::PathEl::QuadTo((x1, y1).into(), (x, y).into())
         }
+        PathCommand::CubicTo {
+            x1,
+            y1,
+            x2,
+            y2,
+            x,
+            y,
+        } => kurbo::PathEl::CurveTo((x1, y1).into(), (x2, y2).into(), (x, y).into()),
         PathCommand::Close => kurbo::PathEl::ClosePath,
     });
-    if filled { path.collect() } else { kurbo::stroke(path, &Stroke::new(0.05), &Default::default(), 1e-3) }
+    if filled {
+        path.collect()
+    } else {
+        kurbo::stroke(path, &Stroke::new(0.05), &Default::default(), 1e-3)
+    }
 }
 
 #[cfg(test)]
@@ -202,7 +292,11 @@ mod tests {
         for text in ["from $5 to $10", "price (US$) and cost (CA$)", "in $"] {
             assert_eq!(spans(text), [Span::Text(text.to_owned())]);
         }
-        let expected = [Span::Text("$1 for ".into()), Span::Maths("J".into()), Span::Text(String::new())];
+        let expected = [
+            Span::Text("$1 for ".into()),
+            Span::Maths("J".into()),
+            Span::Text(String::new()),
+        ];
         assert_eq!(spans("\\$1 for $J$"), expected);
     }
 }

@@ -52,7 +52,11 @@ impl From<Color> for Pen {
 
 impl Pen {
     pub const fn solid(color: Color, width: f64) -> Self {
-        Self { color, width, dash: &[] }
+        Self {
+            color,
+            width,
+            dash: &[],
+        }
     }
 
     pub fn dashes(&self) -> impl Iterator<Item = f64> {
@@ -84,14 +88,20 @@ impl Shape {
     /// A box that holds all of its ink.
     pub fn bounds(&self) -> Rect {
         match self {
-            Self::Path { path, pen, .. } => path.control_box().inset(pen.map_or(0.0, |pen| pen.width / 2.0)),
-            Self::Dots { centres, radius, .. } => centres
+            Self::Path { path, pen, .. } => path
+                .control_box()
+                .inset(pen.map_or(0.0, |pen| pen.width / 2.0)),
+            Self::Dots {
+                centres, radius, ..
+            } => centres
                 .iter()
-                .fold(Rect::from_points(centres[0], centres[0]), |all, &at| all.union_pt(at))
+                .fold(Rect::from_points(centres[0], centres[0]), |all, &at| {
+                    all.union_pt(at)
+                })
                 .inset(*radius),
-            Self::Text { text, transform, .. } => {
-                transform.transform_rect_bbox(text.bounds.inset(0.3 * text.size().height))
-            }
+            Self::Text {
+                text, transform, ..
+            } => transform.transform_rect_bbox(text.bounds.inset(0.3 * text.size().height)),
         }
     }
 }
@@ -115,19 +125,27 @@ impl Layer {
     pub fn line(&mut self, points: &[Point], pen: Pen) {
         match self.0.last_mut() {
             _ if points.len() < 2 => {}
-            Some(Shape::Path { path, fill: None, pen: Some(last) }) if *last == pen => {
-                path.extend(geometry::polyline(points))
-            }
+            Some(Shape::Path {
+                path,
+                fill: None,
+                pen: Some(last),
+            }) if *last == pen => path.extend(geometry::polyline(points)),
             _ => self.path(geometry::polyline(points), None, Some(pen)),
         }
     }
 
     pub fn dot(&mut self, centre: Point, radius: f64, color: Color) {
         match self.0.last_mut() {
-            Some(Shape::Dots { centres, radius: r, color: c }) if (*r, *c) == (radius, color) => {
-                centres.push(centre)
-            }
-            _ => self.0.push(Shape::Dots { centres: vec![centre], radius, color }),
+            Some(Shape::Dots {
+                centres,
+                radius: r,
+                color: c,
+            }) if (*r, *c) == (radius, color) => centres.push(centre),
+            _ => self.0.push(Shape::Dots {
+                centres: vec![centre],
+                radius,
+                color,
+            }),
         }
     }
 
@@ -138,12 +156,24 @@ impl Layer {
             * Affine::translate(-text.bounds.center().to_vec2());
         if !text.rules.elements().is_empty() {
             // Rules may overlap, so each is filled alone.
-            for rule in text.rules.elements().chunk_by(|_, next| !matches!(next, kurbo::PathEl::MoveTo(_))) {
-                self.path(transform * BezPath::from_vec(rule.to_vec()), Some(color), None);
+            for rule in text
+                .rules
+                .elements()
+                .chunk_by(|_, next| !matches!(next, kurbo::PathEl::MoveTo(_)))
+            {
+                self.path(
+                    transform * BezPath::from_vec(rule.to_vec()),
+                    Some(color),
+                    None,
+                );
             }
         }
         if !text.glyphs.is_empty() {
-            self.0.push(Shape::Text { text, transform, color });
+            self.0.push(Shape::Text {
+                text,
+                transform,
+                color,
+            });
         }
     }
 

@@ -55,13 +55,18 @@ impl Text {
     }
 
     pub(super) fn empty_line(size: f64) -> Self {
-        Self { bounds: Rect::new(0.0, -ASCENT * size, 0.0, DESCENT * size), ..Self::default() }
+        Self {
+            bounds: Rect::new(0.0, -ASCENT * size, 0.0, DESCENT * size),
+            ..Self::default()
+        }
     }
 
     fn absorb(&mut self, other: &Self, shift: Vec2) {
-        self.glyphs.extend(
-            other.glyphs.iter().map(|placed| PlacedGlyph { origin: placed.origin + shift, ..placed.clone() }),
-        );
+        self.glyphs
+            .extend(other.glyphs.iter().map(|placed| PlacedGlyph {
+                origin: placed.origin + shift,
+                ..placed.clone()
+            }));
         self.rules.extend(Affine::translate(shift) * &other.rules);
         self.bounds = self.bounds.union(other.bounds + shift);
     }
@@ -86,7 +91,10 @@ impl Text {
     /// The characters, for tests to find a label by.
     #[cfg(test)]
     pub fn characters(&self) -> String {
-        self.glyphs.iter().map(|placed| placed.glyph.character).collect()
+        self.glyphs
+            .iter()
+            .map(|placed| placed.glyph.character)
+            .collect()
     }
 }
 
@@ -99,11 +107,26 @@ impl Fonts {
     pub(super) fn set_line(&self, line: &str, size: f64) -> Text {
         let mut text = Text::empty_line(size);
         for character in line.chars() {
-            let glyph = self.glyph(Typeface::Regular, if character.is_control() { ' ' } else { character });
-            text.bounds.x1 += text.glyphs.last().map_or(0.0, |last| self.kerning(&last.glyph, &glyph)) * size;
+            let glyph = self.glyph(
+                Typeface::Regular,
+                if character.is_control() {
+                    ' '
+                } else {
+                    character
+                },
+            );
+            text.bounds.x1 += text
+                .glyphs
+                .last()
+                .map_or(0.0, |last| self.kerning(&last.glyph, &glyph))
+                * size;
             let origin = Point::new(text.bounds.x1, 0.0);
             text.bounds.x1 += glyph.advance * size;
-            text.glyphs.push(PlacedGlyph { glyph, origin, size });
+            text.glyphs.push(PlacedGlyph {
+                glyph,
+                origin,
+                size,
+            });
         }
         text
     }
@@ -119,20 +142,31 @@ impl Fonts {
                 None if count < lines => wrapped.push(Text::empty_line(size)),
                 None => {}
                 Some(word) if line.glyphs.is_empty() => line.append(&word),
-                Some(word) if count < lines && line.bounds.x1 + space.bounds.x1 + word.bounds.x1 > width => {
+                Some(word)
+                    if count < lines
+                        && line.bounds.x1 + space.bounds.x1 + word.bounds.x1 > width =>
+                {
                     wrapped.push(word)
                 }
-                Some(word) => [&space, &word].into_iter().for_each(|piece| line.append(piece)),
+                Some(word) => [&space, &word]
+                    .into_iter()
+                    .for_each(|piece| line.append(piece)),
             }
         }
-        Text::stacked(wrapped.into_iter().map(|line| self.shortened(line, size, width)), size)
+        Text::stacked(
+            wrapped
+                .into_iter()
+                .map(|line| self.shortened(line, size, width)),
+            size,
+        )
     }
 
     fn shortened(&self, mut line: Text, size: f64, width: f64) -> Text {
         if line.bounds.x1 > width {
             let ellipsis = self.set_line("…", size);
             let end = |placed: &PlacedGlyph| placed.origin.x + placed.glyph.advance * placed.size;
-            line.glyphs.retain(|placed| end(placed) <= width - ellipsis.bounds.x1);
+            line.glyphs
+                .retain(|placed| end(placed) <= width - ellipsis.bounds.x1);
             line.bounds.x1 = line.glyphs.iter().map(end).fold(0.0, f64::max);
             line.rules = BezPath::new();
             line.append(&ellipsis);
@@ -150,7 +184,9 @@ impl Fonts {
         let mut word = Text::empty_line(size);
         for span in spans {
             match span {
-                Span::Maths(source) => word.append(&self.set_maths(&source, size).unwrap_or_default()),
+                Span::Maths(source) => {
+                    word.append(&self.set_maths(&source, size).unwrap_or_default())
+                }
                 Span::Text(text) => {
                     for piece in text.split_inclusive([' ', '\n']) {
                         word.append(&self.set_line(piece.trim_end_matches([' ', '\n']), size));

@@ -7,7 +7,12 @@ use crate::number::counted;
 use crate::request::Theta;
 
 /// Parameters that `at` leaves out are as in `best`, except that a lone slope goes through the origin.
-pub fn whole_theta(at: &Theta, best: &[f64], plan: &Plan, parameters: &Parameters) -> Result<Vec<f64>> {
+pub fn whole_theta(
+    at: &Theta,
+    best: &[f64],
+    plan: &Plan,
+    parameters: &Parameters,
+) -> Result<Vec<f64>> {
     let mut given = vec![Role::Free; best.len()];
     match at {
         Theta::Named(fixes) => given = roles(fixes, parameters, "--at")?,
@@ -22,15 +27,27 @@ pub fn whole_theta(at: &Theta, best: &[f64], plan: &Plan, parameters: &Parameter
                     best.len()
                 ),
             };
-            indices.into_iter().zip(&values.0).for_each(|(index, &value)| given[index] = Role::Fixed(value));
+            indices
+                .into_iter()
+                .zip(&values.0)
+                .for_each(|(index, &value)| given[index] = Role::Fixed(value));
         }
     }
-    if matches!((&given[..], plan.roles[0]), ([Role::Free, Role::Fixed(_)], Role::Free)) {
+    if matches!(
+        (&given[..], plan.roles[0]),
+        ([Role::Free, Role::Fixed(_)], Role::Free)
+    ) {
         given[0] = Role::Fixed(0.0);
     }
     Ok(given
         .iter()
         .zip(best)
-        .map(|(role, &best)| if let Role::Fixed(value) = role { *value } else { best })
+        .map(|(role, &best)| {
+            if let Role::Fixed(value) = role {
+                *value
+            } else {
+                best
+            }
+        })
         .collect())
 }

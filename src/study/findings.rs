@@ -6,7 +6,9 @@ use crate::request::{Interval, Loss, Scale};
 
 impl Study {
     pub fn scale(&self) -> Scale {
-        self.cost.model().map_or(Scale::None, |model| model.data.scale)
+        self.cost
+            .model()
+            .map_or(Scale::None, |model| model.data.scale)
     }
 
     pub fn gradient(&self, point: &[f64]) -> Vec<f64> {
@@ -40,18 +42,36 @@ impl Study {
         let mut extremes = all.ends();
         if self.cost.model().is_none() {
             let spread = terrain.grid.spread();
-            let [low, high] =
-                [3, 97].map(|percent| spread.get(spread.len() * percent / 100).copied().unwrap_or(0.0));
+            let [low, high] = [3, 97].map(|percent| {
+                spread
+                    .get(spread.len() * percent / 100)
+                    .copied()
+                    .unwrap_or(0.0)
+            });
             let bulk = high - low;
             if bulk > 0.0 && all.span() > 8.0 * bulk {
-                extremes = [all.from().max(low - 0.5 * bulk), all.to().min(high + 0.5 * bulk)];
+                extremes = [
+                    all.from().max(low - 0.5 * bulk),
+                    all.to().min(high + 0.5 * bulk),
+                ];
             }
         }
-        let minimum =
-            self.minima.lowest.iter().filter(|minimum| minimum.in_view && terrain.constraint.is_none());
+        let minimum = self
+            .minima
+            .lowest
+            .iter()
+            .filter(|minimum| minimum.in_view && terrain.constraint.is_none());
         // A logarithmic axis cannot reach zero, and stops at the least cost above it.
-        let least_positive = costs.iter().copied().filter(|&cost| cost > 0.0).fold(extremes[1], f64::min);
-        extremes.into_iter().chain(minimum.map(|minimum| minimum.cost)).chain([least_positive]).collect()
+        let least_positive = costs
+            .iter()
+            .copied()
+            .filter(|&cost| cost > 0.0)
+            .fold(extremes[1], f64::min);
+        extremes
+            .into_iter()
+            .chain(minimum.map(|minimum| minimum.cost))
+            .chain([least_positive])
+            .collect()
     }
 
     /// "global minimum", "minimum with θ₀ = 0" or "lowest found".
@@ -63,12 +83,20 @@ impl Study {
                 let fixed = analysis.plan.fixed().into_iter().enumerate();
                 let fixed: Vec<String> = fixed
                     .filter_map(|(index, value)| {
-                        Some(format!("{} = {}", analysis.parameters.symbol(index), exact(value?)))
+                        Some(format!(
+                            "{} = {}",
+                            analysis.parameters.symbol(index),
+                            exact(value?)
+                        ))
                     })
                     .collect();
                 format!(
                     "minimum with {}",
-                    if fixed.len() > 2 { format!("{} fixed", fixed.len()) } else { fixed.join(", ") }
+                    if fixed.len() > 2 {
+                        format!("{} fixed", fixed.len())
+                    } else {
+                        fixed.join(", ")
+                    }
                 )
             }
         }

@@ -53,8 +53,11 @@ pub struct Minima {
 impl Minima {
     /// `grid` is fine enough to show every dip; without one, nothing is swept.
     pub(super) fn of(draft: &Draft, plan: &Plan, grid: Option<&Grid>) -> Self {
-        let view: Vec<Interval> =
-            grid.iter().flat_map(|grid| grid.axes()).map(|axis| axis.interval).collect();
+        let view: Vec<Interval> = grid
+            .iter()
+            .flat_map(|grid| grid.axes())
+            .map(|axis| axis.interval)
+            .collect();
         let minimum = |point: &[f64], kind, unique| {
             let Sample { theta, cost } = draft.slice.sample(point);
             Minimum {
@@ -67,9 +70,15 @@ impl Minima {
         };
         let solved = draft.anchor.attained.then(|| draft.slice.anchor());
         if draft.slice.is_convex() {
-            let Some(point) = solved else { return Self::default() };
+            let Some(point) = solved else {
+                return Self::default();
+            };
             let full_fit = better_full_fit(draft, plan, draft.slice.value(&point));
-            let kind = if full_fit.is_some() { MinimumKind::Constrained } else { MinimumKind::Global };
+            let kind = if full_fit.is_some() {
+                MinimumKind::Constrained
+            } else {
+                MinimumKind::Global
+            };
             let mut lowest = minimum(&point, kind, draft.anchor.unique);
             let flat = grid.filter(|_| !lowest.unique).map_or(Vec::new(), |grid| {
                 let top = grid.spread().last().copied().unwrap_or(lowest.cost);
@@ -82,19 +91,38 @@ impl Minima {
             });
             // Any point of a flat stretch will do, so one that can be seen is best.
             if !lowest.in_view && !flat.is_empty() {
-                let middle = |j: usize| flat.iter().map(|point| point[j]).sum::<f64>() / flat.len() as f64;
-                lowest = minimum(&(0..view.len()).map(middle).collect::<Vec<_>>(), kind, false);
+                let middle =
+                    |j: usize| flat.iter().map(|point| point[j]).sum::<f64>() / flat.len() as f64;
+                lowest = minimum(
+                    &(0..view.len()).map(middle).collect::<Vec<_>>(),
+                    kind,
+                    false,
+                );
             }
-            return Self { lowest: Some(lowest), full_fit: full_fit.flatten(), flat, ..Self::default() };
+            return Self {
+                lowest: Some(lowest),
+                full_fit: full_fit.flatten(),
+                flat,
+                ..Self::default()
+            };
         }
 
-        let Dips { mut found, bottomless, mut on_edge, mut shared, tolerance } =
-            grid.map(|grid| Dips::of(&draft.slice, grid)).unwrap_or_default();
+        let Dips {
+            mut found,
+            bottomless,
+            mut on_edge,
+            mut shared,
+            tolerance,
+        } = grid
+            .map(|grid| Dips::of(&draft.slice, grid))
+            .unwrap_or_default();
         let attained = !bottomless && (solved.is_some() || draft.cost.model().is_none());
         // The solver's point is the more precise, and may lie outside the view.
         let solved = solved.map(|point| (draft.slice.value(&point), point));
         let is_beaten = |(_, least): &(Vec<f64>, f64)| {
-            solved.as_ref().is_some_and(|(cost, _)| *cost <= least + tolerance)
+            solved
+                .as_ref()
+                .is_some_and(|(cost, _)| *cost <= least + tolerance)
         };
         if !attained || found.first().is_some_and(is_beaten) {
             found.drain(..usize::from(on_edge));
@@ -102,17 +130,27 @@ impl Minima {
         }
         if let Some((cost, point)) = solved {
             found.retain(|(other, _)| !coincide(&view, &point, other));
-            found.insert(found.partition_point(|(_, other)| *other < cost - tolerance), (point, cost));
+            found.insert(
+                found.partition_point(|(_, other)| *other < cost - tolerance),
+                (point, cost),
+            );
         }
         let first = (attained && !found.is_empty()).then(|| found.remove(0));
         let ties = found
             .iter()
-            .filter(|(_, cost)| first.as_ref().is_some_and(|(_, least)| *cost <= least + tolerance))
+            .filter(|(_, cost)| {
+                first
+                    .as_ref()
+                    .is_some_and(|(_, least)| *cost <= least + tolerance)
+            })
             .count();
         let unique = ties == 0 && !shared && draft.anchor.unique;
         Self {
             lowest: first.map(|(point, _)| minimum(&point, MinimumKind::LowestFound, unique)),
-            local: found.iter().map(|(point, _)| draft.slice.sample(point)).collect(),
+            local: found
+                .iter()
+                .map(|(point, _)| draft.slice.sample(point))
+                .collect(),
             ties,
             on_edge,
             ..Self::default()
@@ -123,7 +161,10 @@ impl Minima {
 /// `Some` if the full model costs less than `cost`, with its best θ if it attains one.
 fn better_full_fit(draft: &Draft, plan: &Plan, cost: f64) -> Option<Option<Sample>> {
     let fixed = plan.fixed();
-    let model = draft.cost.model().filter(|_| fixed.iter().any(Option::is_some))?;
+    let model = draft
+        .cost
+        .model()
+        .filter(|_| fixed.iter().any(Option::is_some))?;
     let full = model.solve(&vec![None; fixed.len()]);
     let sample = draft.cost.slice(&full.theta, &[]).sample(&[]);
     let rounding = 1e-11 * cost + 1e-15 * rounding_scale(draft);
@@ -135,6 +176,15 @@ fn better_full_fit(draft: &Draft, plan: &Plan, cost: f64) -> Option<Option<Sampl
 
 /// Absolute error passes on the rounding of the target; the other losses square it away.
 fn rounding_scale(draft: &Draft) -> f64 {
-    let absolute = draft.cost.model().filter(|model| model.loss == crate::request::Loss::Absolute);
-    absolute.map_or(0.0, |model| model.data.target.iter().fold(0.0, |most, y| y.abs().max(most)))
+    let absolute = draft
+        .cost
+        .model()
+        .filter(|model| model.loss == crate::request::Loss::Absolute);
+    absolute.map_or(0.0, |model| {
+        model
+            .data
+            .target
+            .iter()
+            .fold(0.0, |most, y| y.abs().max(most))
+    })
 }

@@ -58,43 +58,79 @@ struct Draft {
 
 impl Analysis {
     pub fn for_figure(request: &Request, progress: &Progress) -> Result<Self> {
-        let Subject { data, parameters, costs } = Subject::of(request, progress)?;
+        let Subject {
+            data,
+            parameters,
+            costs,
+        } = Subject::of(request, progress)?;
         let plan = Plan::of(request, &parameters)?;
-        costs.iter().try_for_each(|cost| check_sweep_size(cost, &plan))?;
+        costs
+            .iter()
+            .try_for_each(|cost| check_sweep_size(cost, &plan))?;
         let recorded = descents::read_recorded(&request.descent, &plan, &parameters)?;
         let mut drafts = Vec::new();
         for cost in costs {
             let mut draft = Draft::new(cost, &plan, progress);
             let goal = draft.cost.model().map(|_| draft.slice.anchor());
-            draft.descents =
-                descents::run_all(&request.descent, &recorded, (&draft.slice, goal), &plan, progress)?;
+            draft.descents = descents::run_all(
+                &request.descent,
+                &recorded,
+                (&draft.slice, goal),
+                &plan,
+                progress,
+            )?;
             drafts.push(draft);
         }
         let frames = framing::frames(&drafts, &plan, request);
         let finish = |(draft, axes): (Draft, Vec<Linspace>)| {
             draft.finish(&plan, &axes, request.cost.constraint, progress)
         };
-        let studies = drafts.into_iter().zip(frames).map(finish).collect::<Result<_>>()?;
-        Ok(Self { data, parameters, plan, studies })
+        let studies = drafts
+            .into_iter()
+            .zip(frames)
+            .map(finish)
+            .collect::<Result<_>>()?;
+        Ok(Self {
+            data,
+            parameters,
+            plan,
+            studies,
+        })
     }
 
     /// The best fit of each cost, with `at` as its marks.
     pub fn for_numbers(request: &Request, at: &[Theta], progress: &Progress) -> Result<Self> {
         if request.source.is_function() {
-            refuse!("the best fit needs data; a --function is evaluated at each --mark of its figure");
+            refuse!(
+                "the best fit needs data; a --function is evaluated at each --mark of its figure"
+            );
         }
-        let Subject { data, parameters, costs } = Subject::of(request, progress)?;
+        let Subject {
+            data,
+            parameters,
+            costs,
+        } = Subject::of(request, progress)?;
         let plan = Plan::without_figure(request, &parameters)?;
         let mut studies = Vec::new();
         for cost in costs {
             let draft = Draft::new(cost, &plan, progress);
-            let thetas =
-                at.iter().map(|at| evaluate::whole_theta(at, &draft.anchor.theta, &plan, &parameters));
-            let marks =
-                thetas.map(|theta| Ok(draft.cost.slice(&theta?, &[]).sample(&[]))).collect::<Result<_>>()?;
-            studies.push(Study { marks, ..draft.finish(&plan, &[], false, progress)? });
+            let thetas = at
+                .iter()
+                .map(|at| evaluate::whole_theta(at, &draft.anchor.theta, &plan, &parameters));
+            let marks = thetas
+                .map(|theta| Ok(draft.cost.slice(&theta?, &[]).sample(&[])))
+                .collect::<Result<_>>()?;
+            studies.push(Study {
+                marks,
+                ..draft.finish(&plan, &[], false, progress)?
+            });
         }
-        Ok(Self { data, parameters, plan, studies })
+        Ok(Self {
+            data,
+            parameters,
+            plan,
+            studies,
+        })
     }
 }
 
@@ -109,12 +145,25 @@ impl Draft {
                 unique: true,
             },
         };
-        Self { slice: cost.slice(&anchor.theta, &plan.moving), cost, anchor, descents: Vec::new() }
+        Self {
+            slice: cost.slice(&anchor.theta, &plan.moving),
+            cost,
+            anchor,
+            descents: Vec::new(),
+        }
     }
 
-    fn finish(self, plan: &Plan, axes: &[Linspace], constraint: bool, progress: &Progress) -> Result<Study> {
+    fn finish(
+        self,
+        plan: &Plan,
+        axes: &[Linspace],
+        constraint: bool,
+        progress: &Progress,
+    ) -> Result<Study> {
         let grid = (!axes.is_empty()).then(|| Arc::new(Grid::sweep(&self.slice, axes, progress)));
-        let terrain = grid.as_ref().map(|grid| Terrain::of(&self, grid, constraint, progress));
+        let terrain = grid
+            .as_ref()
+            .map(|grid| Terrain::of(&self, grid, constraint, progress));
         if let Some(terrain) = &terrain {
             let costs = terrain.grid.costs();
             if self.cost.model().is_some() && !costs.iter().all(|cost| cost.abs() < 1e300) {
@@ -123,11 +172,17 @@ impl Draft {
                 refuse!("J is nowhere finite within this --range: choose another");
             }
         }
-        let searched =
-            terrain.as_ref().filter(|terrain| terrain.constraint.is_none()).map(|terrain| &terrain.grid);
+        let searched = terrain
+            .as_ref()
+            .filter(|terrain| terrain.constraint.is_none())
+            .map(|terrain| &terrain.grid);
         Ok(Study {
             minima: Minima::of(&self, plan, searched.or(grid.as_ref()).map(Arc::as_ref)),
-            marks: plan.marks.iter().map(|point| self.slice.sample(point)).collect(),
+            marks: plan
+                .marks
+                .iter()
+                .map(|point| self.slice.sample(point))
+                .collect(),
             grid,
             terrain,
             cost: self.cost,
@@ -138,10 +193,16 @@ impl Draft {
 }
 
 fn check_sweep_size(cost: &Cost, plan: &Plan) -> Result<()> {
-    let Some(model) = cost.model().filter(|model| !model.loss.is_quadratic()) else { return Ok(()) };
+    let Some(model) = cost.model().filter(|model| !model.loss.is_quadratic()) else {
+        return Ok(());
+    };
     let points: f64 = plan.swept.iter().map(|axis| axis.steps as f64).product();
     // Absolute and Huber loss visit each row once for hundreds of points.
-    let share = if matches!(model.loss, Loss::Absolute | Loss::Huber(_)) { 0.01 } else { 1.0 };
+    let share = if matches!(model.loss, Loss::Absolute | Loss::Huber(_)) {
+        0.01
+    } else {
+        1.0
+    };
     if points * share * model.data.rows() as f64 > limits::ROW_VISITS {
         refuse!(
             "--steps × rows is over {:e} for --loss {}: use fewer steps",

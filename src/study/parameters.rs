@@ -7,7 +7,10 @@ use crate::request::Notation;
 #[derive(Clone, Debug)]
 pub enum Parameters {
     /// θ₀, then a slope for each feature.
-    Model { features: Vec<String>, notation: Notation },
+    Model {
+        features: Vec<String>,
+        notation: Notation,
+    },
     /// A function's variables.
     Variables(Vec<String>),
 }
@@ -31,8 +34,14 @@ impl Parameters {
     /// The name for people.
     pub fn symbol(&self, index: usize) -> String {
         match self {
-            Self::Model { notation: Notation::Theta, .. } => format!("θ{}", subscript(index)),
-            Self::Model { notation: Notation::Beta, .. } => format!("β{}", subscript(index)),
+            Self::Model {
+                notation: Notation::Theta,
+                ..
+            } => format!("θ{}", subscript(index)),
+            Self::Model {
+                notation: Notation::Beta,
+                ..
+            } => format!("β{}", subscript(index)),
             Self::Model { .. } if index == 0 => "b".to_owned(),
             Self::Model { features, .. } if features.len() == 1 => "w".to_owned(),
             Self::Model { .. } => format!("w{}", subscript(index)),
@@ -49,7 +58,9 @@ impl Parameters {
 
     /// The column that a slope belongs to.
     pub fn feature(&self, index: usize) -> Option<&str> {
-        let Self::Model { features, .. } = self else { return None };
+        let Self::Model { features, .. } = self else {
+            return None;
+        };
         Some(&features[index.checked_sub(1)?])
     }
 
@@ -73,15 +84,29 @@ impl Parameters {
         let (features, notation) = match self {
             Self::Model { features, notation } => (features, *notation),
             Self::Variables(names) => {
-                let is_symbol = indexed(&spelled).1.is_some() || matches!(spelled.as_str(), "theta" | "beta");
-                let same = |known: &String| known == name || is_symbol && spelled_out(known) == spelled;
-                return names.iter().position(|known| known == name).or_else(|| names.iter().position(same));
+                let is_symbol =
+                    indexed(&spelled).1.is_some() || matches!(spelled.as_str(), "theta" | "beta");
+                let same =
+                    |known: &String| known == name || is_symbol && spelled_out(known) == spelled;
+                return names
+                    .iter()
+                    .position(|known| known == name)
+                    .or_else(|| names.iter().position(same));
             }
         };
         let by_column = || {
-            let folded =
-                || features.iter().position(|feature| feature.to_lowercase() == name.trim().to_lowercase());
-            Some(features.iter().position(|feature| feature == name).or_else(folded)? + 1)
+            let folded = || {
+                features
+                    .iter()
+                    .position(|feature| feature.to_lowercase() == name.trim().to_lowercase())
+            };
+            Some(
+                features
+                    .iter()
+                    .position(|feature| feature == name)
+                    .or_else(folded)?
+                    + 1,
+            )
         };
         let by_letter = match indexed(&spelled) {
             ("b" | "intercept" | "bias", None) => Some(0),
@@ -101,17 +126,28 @@ impl Parameters {
         if let Some(index) = self.find(name) {
             return Ok(index);
         }
-        let described =
-            |index| self.key(index) + &self.feature(index).map(|f| format!(" ({f})")).unwrap_or_default();
+        let described = |index| {
+            self.key(index)
+                + &self
+                    .feature(index)
+                    .map(|f| format!(" ({f})"))
+                    .unwrap_or_default()
+        };
         let known: Vec<String> = (0..self.count().min(30)).map(described).collect();
-        refuse!("{option}: there is no parameter '{name}'; use one of {}", known.join(", "))
+        refuse!(
+            "{option}: there is no parameter '{name}'; use one of {}",
+            known.join(", ")
+        )
     }
 }
 
 /// θ₁ and theta_1 both become theta1.
 fn spelled_out(name: &str) -> String {
     let plain = |c: char| {
-        SUBSCRIPTS.iter().position(|&digit| digit == c).map_or(c, |digit| (b'0' + digit as u8).into())
+        SUBSCRIPTS
+            .iter()
+            .position(|&digit| digit == c)
+            .map_or(c, |digit| (b'0' + digit as u8).into())
     };
     name.trim()
         .to_lowercase()

@@ -38,11 +38,15 @@ impl Plan {
         let mut roles = roles(&request.sweep.fixed, parameters, "--fix")?;
         let mut chosen = chosen_axes(request, parameters)?;
         if let Some((index, _)) = chosen.iter().find(|(index, _)| roles[*index] != Role::Free) {
-            refuse!("--fix holds {}, which is swept: drop one or the other", parameters.key(*index));
+            refuse!(
+                "--fix holds {}, which is swept: drop one or the other",
+                parameters.key(*index)
+            );
         }
         complete_axes(&mut chosen, request, &roles)?;
-        let through_origin =
-            !request.source.is_function() && roles == [Role::Free; 2] && matches!(chosen[..], [(1, _)]);
+        let through_origin = !request.source.is_function()
+            && roles == [Role::Free; 2]
+            && matches!(chosen[..], [(1, _)]);
         if through_origin {
             roles[0] = Role::Fixed(0.0);
         }
@@ -50,10 +54,16 @@ impl Plan {
         let swept: Vec<Swept> = chosen
             .into_iter()
             .zip(steps)
-            .map(|((index, interval), steps)| Swept { index, interval, steps })
+            .map(|((index, interval), steps)| Swept {
+                index,
+                interval,
+                steps,
+            })
             .collect();
         let moving: Vec<usize> = match swept.len() {
-            0 => (0..roles.len()).filter(|&index| roles[index] == Role::Free).collect(),
+            0 => (0..roles.len())
+                .filter(|&index| roles[index] == Role::Free)
+                .collect(),
             _ => swept.iter().map(|axis| axis.index).collect(),
         };
         if moving.is_empty() {
@@ -64,23 +74,47 @@ impl Plan {
             refuse!("--constraint needs two slopes swept, as in --sweep theta1,theta2");
         }
         let panels = match request.look.panels.is_empty() {
-            true => vec![if swept.len() == 1 { Panel::Curve } else { Panel::Contour }],
+            true => vec![if swept.len() == 1 {
+                Panel::Curve
+            } else {
+                Panel::Contour
+            }],
             false => request.look.panels.clone(),
         };
-        Ok(Self { marks: marks(request, &swept, moving.len())?, roles, swept, moving, panels })
+        Ok(Self {
+            marks: marks(request, &swept, moving.len())?,
+            roles,
+            swept,
+            moving,
+            panels,
+        })
     }
 
     /// For numbers alone: nothing is swept and nothing drawn.
     pub fn without_figure(request: &Request, parameters: &Parameters) -> Result<Self> {
         let roles = roles(&request.sweep.fixed, parameters, "--fix")?;
-        let moving = (0..roles.len()).filter(|&index| !matches!(roles[index], Role::Fixed(_))).collect();
-        Ok(Self { roles, moving, swept: Vec::new(), marks: Vec::new(), panels: Vec::new() })
+        let moving = (0..roles.len())
+            .filter(|&index| !matches!(roles[index], Role::Fixed(_)))
+            .collect();
+        Ok(Self {
+            roles,
+            moving,
+            swept: Vec::new(),
+            marks: Vec::new(),
+            panels: Vec::new(),
+        })
     }
 
     pub fn fixed(&self) -> Vec<Option<f64>> {
         self.roles
             .iter()
-            .map(|role| if let Role::Fixed(value) = role { Some(*value) } else { None })
+            .map(|role| {
+                if let Role::Fixed(value) = role {
+                    Some(*value)
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 }
@@ -122,7 +156,10 @@ fn chosen_axes(request: &Request, parameters: &Parameters) -> Result<Chosen> {
         };
         match chosen.iter_mut().find(|(known, _)| *known == index) {
             Some((_, Some(_))) => {
-                refuse!("--range gives {} two ranges: name each, as in theta1=0:2", parameters.key(index))
+                refuse!(
+                    "--range gives {} two ranges: name each, as in theta1=0:2",
+                    parameters.key(index)
+                )
             }
             Some((_, interval)) => *interval = Some(range.interval),
             None => chosen.push((index, Some(range.interval))),
@@ -140,7 +177,8 @@ fn chosen_axes(request: &Request, parameters: &Parameters) -> Result<Chosen> {
 /// Adds the axes that the panels need and the user left open.
 fn complete_axes(chosen: &mut Chosen, request: &Request, roles: &[Role]) -> Result<()> {
     let look = &request.look;
-    let needs_plane = look.shows(Panel::Contour) || look.shows(Panel::Surface) || request.cost.constraint;
+    let needs_plane =
+        look.shows(Panel::Contour) || look.shows(Panel::Surface) || request.cost.constraint;
     let slopes = (1..roles.len()).filter(|&index| roles[index] == Role::Free);
     let intercept = (roles[0] == Role::Free).then_some(0);
     let asks_for_plane = request.sweep.steps.is_some_and(|steps| steps.up.is_some());
@@ -168,13 +206,17 @@ fn complete_axes(chosen: &mut Chosen, request: &Request, roles: &[Role]) -> Resu
         chosen.sort_by_key(|(index, _)| *index);
     }
     if needs_plane && chosen.len() < 2 {
-        refuse!("--show contour, --show surface and --constraint need two parameters that --fix leaves free");
+        refuse!(
+            "--show contour, --show surface and --constraint need two parameters that --fix leaves free"
+        );
     }
     Ok(())
 }
 
 fn steps_per_axis(steps: Option<Steps>, axes: usize) -> Result<[usize; 2]> {
-    let Some(Steps { across, up }) = steps else { return Ok([if axes == 1 { 61 } else { 201 }; 2]) };
+    let Some(Steps { across, up }) = steps else {
+        return Ok([if axes == 1 { 61 } else { 201 }; 2]);
+    };
     if axes == 1 && up.is_some() {
         refuse!("--steps gives two counts, but one parameter is swept");
     }
@@ -190,25 +232,47 @@ fn steps_per_axis(steps: Option<Steps>, axes: usize) -> Result<[usize; 2]> {
 
 fn marks(request: &Request, swept: &[Swept], size: usize) -> Result<Vec<Vec<f64>>> {
     let given = &request.sweep.marks;
-    if let [Swept { index: 1, interval, .. }] = swept
+    if let [
+        Swept {
+            index: 1, interval, ..
+        },
+    ] = swept
         && given.is_empty()
         && request.source.is_lesson()
     {
         // The last would give an exercise away.
-        let defaults = if request.look.hide_minimum { &[0.0, 0.5][..] } else { &[0.0, 0.5, 1.0] };
+        let defaults = if request.look.hide_minimum {
+            &[0.0, 0.5][..]
+        } else {
+            &[0.0, 0.5, 1.0]
+        };
         let in_range = |value: &f64| interval.is_none_or(|interval| interval.contains(*value));
-        return Ok(defaults.iter().copied().filter(in_range).map(|value| vec![value]).collect());
+        return Ok(defaults
+            .iter()
+            .copied()
+            .filter(in_range)
+            .map(|value| vec![value])
+            .collect());
     }
-    if let Some(mark) = given.iter().find(|mark| size > 1 && ![0, size].contains(&mark.0.len())) {
+    if let Some(mark) = given
+        .iter()
+        .find(|mark| size > 1 && ![0, size].contains(&mark.0.len()))
+    {
         refuse!(
             "--mark has {}, and needs {size}, one per swept parameter; repeat it for more points",
             counted(mark.0.len(), "value")
         );
     }
-    let marks: Vec<Vec<f64>> =
-        given.iter().flat_map(|mark| mark.0.chunks(size)).map(<[f64]>::to_vec).collect();
+    let marks: Vec<Vec<f64>> = given
+        .iter()
+        .flat_map(|mark| mark.0.chunks(size))
+        .map(<[f64]>::to_vec)
+        .collect();
     if marks.len() > limits::MARKS {
-        refuse!("--mark may give at most {} points; --samples on shows the whole grid", limits::MARKS);
+        refuse!(
+            "--mark may give at most {} points; --samples on shows the whole grid",
+            limits::MARKS
+        );
     }
     Ok(marks)
 }

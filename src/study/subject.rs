@@ -40,15 +40,26 @@ impl Subject {
     pub fn of(request: &Request, progress: &Progress) -> Result<Self> {
         let variants = request.cost.variants();
         let classify = variants.iter().any(|variant| variant.loss.classifies());
-        let purpose = if classify { Purpose::Classification } else { Purpose::Regression };
-        let Some(mut table) = table::load(&request.source, &request.table, purpose, progress)? else {
+        let purpose = if classify {
+            Purpose::Classification
+        } else {
+            Purpose::Regression
+        };
+        let Some(mut table) = table::load(&request.source, &request.table, purpose, progress)?
+        else {
             return Self::of_function(request);
         };
-        let (origin, skipped, notes) =
-            (table.origin.clone(), table.skipped, std::mem::take(&mut table.notes));
+        let (origin, skipped, notes) = (
+            table.origin.clone(),
+            table.skipped,
+            std::mem::take(&mut table.notes),
+        );
         let mut data = Arc::new(Dataset::new(table, classify)?);
         let (features, target) = (data.feature_names.clone(), data.target_name.clone());
-        let parameters = Parameters::Model { features: features.clone(), notation: request.look.notation };
+        let parameters = Parameters::Model {
+            features: features.clone(),
+            notation: request.look.notation,
+        };
         let summary = DataSummary {
             rows: data.rows(),
             skipped,
@@ -58,13 +69,24 @@ impl Subject {
             origin,
             notes,
         };
-        if variants.iter().all(|variant| variant.scale == variants[0].scale) {
+        if variants
+            .iter()
+            .all(|variant| variant.scale == variants[0].scale)
+        {
             data = data.scaled(variants[0].scale);
         }
-        let costs = variants
-            .iter()
-            .map(|v| Cost::Model(Model { data: data.scaled(v.scale), loss: v.loss, penalty: v.penalty }));
-        Ok(Self { data: Some(summary), parameters, costs: costs.collect() })
+        let costs = variants.iter().map(|v| {
+            Cost::Model(Model {
+                data: data.scaled(v.scale),
+                loss: v.loss,
+                penalty: v.penalty,
+            })
+        });
+        Ok(Self {
+            data: Some(summary),
+            parameters,
+            costs: costs.collect(),
+        })
     }
 
     /// A function's variables are those with ranges, in axis order, and then those that are fixed.
@@ -79,7 +101,9 @@ impl Subject {
                     name.clone()
                 }
                 (None, Source::Closure(_)) => format!("theta{position}"),
-                _ => refuse!("with --function, each --range starts with its variable's name, as in a=-2:2"),
+                _ => refuse!(
+                    "with --function, each --range starts with its variable's name, as in a=-2:2"
+                ),
             });
         }
         let swept = names.len();
@@ -90,15 +114,20 @@ impl Subject {
         }
         let parameters = Parameters::Variables(names);
         let function = match &request.source {
-            Source::Formula(text) => {
-                Some(Function::Formula(Arc::new(Formula::parse(text, &|name| parameters.find(name))?)))
-            }
+            Source::Formula(text) => Some(Function::Formula(Arc::new(Formula::parse(
+                text,
+                &|name| parameters.find(name),
+            )?))),
             Source::Closure(closure) => Some(Function::Closure(closure.clone())),
             _ => None,
         };
         let Some(function) = function.filter(|_| swept > 0) else {
             refuse!("--function needs a --range for each variable, as in a=-2:2");
         };
-        Ok(Self { data: None, parameters, costs: vec![Cost::Function(function)] })
+        Ok(Self {
+            data: None,
+            parameters,
+            costs: vec![Cost::Function(function)],
+        })
     }
 }

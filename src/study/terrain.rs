@@ -34,9 +34,17 @@ pub struct Constraint {
 }
 
 impl Terrain {
-    pub(super) fn of(draft: &Draft, grid: &Arc<Grid>, constraint: bool, progress: &Progress) -> Self {
+    pub(super) fn of(
+        draft: &Draft,
+        grid: &Arc<Grid>,
+        constraint: bool,
+        progress: &Progress,
+    ) -> Self {
         let (mut slice, mut lowest) = (draft.slice.clone(), draft.anchor.clone());
-        let penalised = draft.cost.model().filter(|model| constraint && model.penalty != Penalty::None);
+        let penalised = draft
+            .cost
+            .model()
+            .filter(|model| constraint && model.penalty != Penalty::None);
         let constraint = penalised.map(|model| {
             let touch = slice.point(&lowest.theta);
             let (plain, free) = unpenalised(model, &lowest.theta, &slice.moving);
@@ -47,9 +55,19 @@ impl Terrain {
                 height: slice.value(&touch),
             }
         });
-        let (enough, steps) = if grid.axes().len() == 1 { (721..=5000, 721) } else { (151..=401, 201) };
-        let axes: Vec<Linspace> = grid.axes().iter().map(|axis| Linspace { steps, ..*axis }).collect();
-        let grid = match constraint.is_none() && grid.axes().iter().all(|axis| enough.contains(&axis.steps)) {
+        let (enough, steps) = if grid.axes().len() == 1 {
+            (721..=5000, 721)
+        } else {
+            (151..=401, 201)
+        };
+        let axes: Vec<Linspace> = grid
+            .axes()
+            .iter()
+            .map(|axis| Linspace { steps, ..*axis })
+            .collect();
+        let grid = match constraint.is_none()
+            && grid.axes().iter().all(|axis| enough.contains(&axis.steps))
+        {
             true => Arc::clone(grid),
             false => Arc::new(Grid::sweep(&slice, &axes, progress)),
         };
@@ -73,7 +91,11 @@ impl Terrain {
 
     /// The direction of the valley's floor, if the two swept columns are all but proportional.
     pub fn thin_valley(&self) -> Option<Pair> {
-        let shape = self.slice.of_model().filter(|_| self.slice.moving.len() == 2)?.shape();
+        let shape = self
+            .slice
+            .of_model()
+            .filter(|_| self.slice.moving.len() == 2)?
+            .shape();
         let width = shape[(1, 1)].abs() / shape.column(1).norm();
         (1e-13..THIN)
             .contains(&width)

@@ -27,30 +27,58 @@ pub struct Dips {
 impl Dips {
     pub fn of(slice: &Slice, grid: &Grid) -> Self {
         let spread = grid.spread();
-        let Some(lowest) = spread.first() else { return Self::default() };
+        let Some(lowest) = spread.first() else {
+            return Self::default();
+        };
         let middle = spread[spread.len() / 2] - lowest;
-        let relief = if middle > 0.0 { middle } else { spread[spread.len() - 1] - lowest };
+        let relief = if middle > 0.0 {
+            middle
+        } else {
+            spread[spread.len() - 1] - lowest
+        };
         let view: Vec<Interval> = grid.axes().iter().map(|axis| axis.interval).collect();
-        let search = Search { slice, view: &view, cell: 1.0 / grid.axes()[0].steps as f64 };
+        let search = Search {
+            slice,
+            view: &view,
+            cell: 1.0 / grid.axes()[0].steps as f64,
+        };
         let starts = grid_dips(grid);
         let work = starts.len() * 400 * (slice.rows_visited() + 50);
         let mut refined = parallel::map(work, starts, |start| search.refine(&start));
         refined.sort_by(|a, b| a.1.total_cmp(&b.1));
 
-        let mut dips = Self { tolerance: 1e-12 * (relief + lowest.abs()), ..Self::default() };
+        let mut dips = Self {
+            tolerance: 1e-12 * (relief + lowest.abs()),
+            ..Self::default()
+        };
         for (point, cost) in refined {
-            let rises = |distance: f64| search.around(&point, distance).map(move |nearby| nearby - cost);
-            if !cost.is_finite() || (cost < lowest - relief && rises(1e-7).all(|rise| rise > 0.5 * relief)) {
+            let rises = |distance: f64| {
+                search
+                    .around(&point, distance)
+                    .map(move |nearby| nearby - cost)
+            };
+            if !cost.is_finite()
+                || (cost < lowest - relief && rises(1e-7).all(|rise| rise > 0.5 * relief))
+            {
                 dips.bottomless = true;
                 continue;
             }
             let above_least = dips.found.first().map_or(0.0, |(_, least)| cost - least);
             // Against a wall the search ends less exactly, and J may well go on falling behind it.
             let is_walled = rises(2e-3).any(f64::is_infinite);
-            let is_lowest =
-                !dips.bottomless && above_least <= if is_walled { 1e-5 * relief } else { dips.tolerance };
+            let is_lowest = !dips.bottomless
+                && above_least
+                    <= if is_walled {
+                        1e-5 * relief
+                    } else {
+                        dips.tolerance
+                    };
             let is_pit = !is_walled && rises(2e-3).all(|rise| rise > dips.tolerance);
-            if dips.found.iter().any(|(other, _)| coincide(&view, &point, other)) {
+            if dips
+                .found
+                .iter()
+                .any(|(other, _)| coincide(&view, &point, other))
+            {
                 continue;
             } else if is_pit || is_lowest && dips.found.is_empty() {
                 dips.on_edge |= is_walled;
@@ -60,7 +88,11 @@ impl Dips {
             }
         }
         // So many equal dips are the floor of a valley, not separate points.
-        let ties = dips.found.iter().filter(|(_, cost)| *cost <= dips.found[0].1 + dips.tolerance).count();
+        let ties = dips
+            .found
+            .iter()
+            .filter(|(_, cost)| *cost <= dips.found[0].1 + dips.tolerance)
+            .count();
         if ties > MOST_TIES {
             dips.found.drain(1..ties);
             dips.shared = true;
@@ -86,9 +118,13 @@ fn grid_dips(grid: &Grid) -> Vec<Vec<f64>> {
     let mut dips: Vec<_> = costs.indexed_iter().filter(is_dip).collect();
     dips.sort_by(|a, b| a.1.total_cmp(b.1));
     // A plateau is all dips; a few of its points stand for it.
-    let plateaus =
-        dips.chunk_by(|a, b| a.1 == b.1).flat_map(|equal| equal.iter().step_by(equal.len().div_ceil(16)));
-    plateaus.take(MOST).map(|(index, _)| grid.point(*index)).collect()
+    let plateaus = dips
+        .chunk_by(|a, b| a.1 == b.1)
+        .flat_map(|equal| equal.iter().step_by(equal.len().div_ceil(16)));
+    plateaus
+        .take(MOST)
+        .map(|(index, _)| grid.point(*index))
+        .collect()
 }
 
 struct Search<'a> {
@@ -108,7 +144,11 @@ impl Search<'_> {
             .iter()
             .zip(&point)
             .all(|(interval, value)| (interval.from()..=interval.to()).contains(value));
-        let cost = if inside { self.slice.value(&point) } else { f64::INFINITY };
+        let cost = if inside {
+            self.slice.value(&point)
+        } else {
+            f64::INFINITY
+        };
         (point, if cost.is_nan() { f64::INFINITY } else { cost })
     }
 
@@ -120,7 +160,8 @@ impl Search<'_> {
 
     /// The costs a share of the view away, each way along each axis.
     fn around(&self, point: &[f64], share: f64) -> impl Iterator<Item = f64> {
-        (0..point.len()).flat_map(move |axis| [-share, share].map(|share| self.shifted(point, axis, share).1))
+        (0..point.len())
+            .flat_map(move |axis| [-share, share].map(|share| self.shifted(point, axis, share).1))
     }
 
     fn refine(&self, start: &[f64]) -> Corner {
@@ -128,7 +169,11 @@ impl Search<'_> {
         let once = self.nelder_mead(self.corner(start.to_vec()), self.cell);
         let best = self.nelder_mead(once, -self.cell / 8.0);
         let round = |(interval, &value): (&Interval, &f64)| {
-            roundest(value - 1e-6 * interval.span(), value, value + 1e-6 * interval.span())
+            roundest(
+                value - 1e-6 * interval.span(),
+                value,
+                value + 1e-6 * interval.span(),
+            )
         };
         let rounded = self.corner(self.view.iter().zip(&best.0).map(round).collect());
         if rounded.1 <= best.1 { rounded } else { best }
@@ -136,7 +181,9 @@ impl Search<'_> {
 
     fn nelder_mead(&self, start: Corner, share: f64) -> Corner {
         let size = start.0.len();
-        let mut corners: Vec<Corner> = (0..size).map(|axis| self.shifted(&start.0, axis, share)).collect();
+        let mut corners: Vec<Corner> = (0..size)
+            .map(|axis| self.shifted(&start.0, axis, share))
+            .collect();
         corners.insert(0, start);
         for _ in 0..600 {
             corners.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -146,16 +193,25 @@ impl Search<'_> {
             }) {
                 break;
             }
-            let centre =
-                |j: usize| corners[..size].iter().map(|(point, _)| point[j]).sum::<f64>() / size as f64;
+            let centre = |j: usize| {
+                corners[..size]
+                    .iter()
+                    .map(|(point, _)| point[j])
+                    .sum::<f64>()
+                    / size as f64
+            };
             let beyond = |share: f64| {
-                self.corner((0..size).map(|j| centre(j) + share * (centre(j) - worst.0[j])).collect())
+                self.corner(
+                    (0..size)
+                        .map(|j| centre(j) + share * (centre(j) - worst.0[j]))
+                        .collect(),
+                )
             };
             let reflected = beyond(1.0);
             let trial = match reflected.1 {
-                cost if cost < best.1 => {
-                    Some(beyond(2.0)).filter(|expanded| expanded.1 < cost).unwrap_or(reflected)
-                }
+                cost if cost < best.1 => Some(beyond(2.0))
+                    .filter(|expanded| expanded.1 < cost)
+                    .unwrap_or(reflected),
                 cost if cost < corners[size - 1].1 => reflected,
                 cost => beyond(if cost < worst.1 { 0.5 } else { -0.5 }),
             };
@@ -163,7 +219,8 @@ impl Search<'_> {
                 corners[size] = trial;
             } else {
                 for corner in &mut corners[1..] {
-                    *corner = self.corner((0..size).map(|j| (corner.0[j] + best.0[j]) / 2.0).collect());
+                    *corner =
+                        self.corner((0..size).map(|j| (corner.0[j] + best.0[j]) / 2.0).collect());
                 }
             }
         }

@@ -10,22 +10,40 @@ const SLICES: usize = 12;
 pub fn flat_stretch(slice: &Slice, view: &[Interval], least: f64, tolerance: f64) -> Vec<Vec<f64>> {
     let level = least + tolerance;
     let outline: Vec<Vec<f64>> = match *view {
-        [across] => {
-            below(across, level, |a| slice.value(&[a])).into_iter().flatten().map(|a| vec![a]).collect()
-        }
+        [across] => below(across, level, |a| slice.value(&[a]))
+            .into_iter()
+            .flatten()
+            .map(|a| vec![a])
+            .collect(),
         [across, up] => {
             let profile = |b: f64| slice.value(&[lowest(across, |a| slice.value(&[a, b])), b]);
-            let Some([bottom, top]) = below(up, level, profile) else { return Vec::new() };
-            let heights = (0..=SLICES).map(|step| bottom + (top - bottom) * step as f64 / SLICES as f64);
+            let Some([bottom, top]) = below(up, level, profile) else {
+                return Vec::new();
+            };
+            let heights =
+                (0..=SLICES).map(|step| bottom + (top - bottom) * step as f64 / SLICES as f64);
             let chords: Vec<_> = heights
-                .filter_map(|b| Some((below(across, level + tolerance, |a| slice.value(&[a, b]))?, b)))
+                .filter_map(|b| {
+                    Some((
+                        below(across, level + tolerance, |a| slice.value(&[a, b]))?,
+                        b,
+                    ))
+                })
                 .collect();
             let left = chords.iter().map(|([a, _], b)| vec![*a, *b]);
-            left.chain(chords.iter().rev().map(|([_, a], b)| vec![*a, *b])).collect()
+            left.chain(chords.iter().rev().map(|([_, a], b)| vec![*a, *b]))
+                .collect()
         }
         _ => Vec::new(),
     };
-    if outline.iter().all(|point| super::coincide(view, point, &outline[0])) { Vec::new() } else { outline }
+    if outline
+        .iter()
+        .all(|point| super::coincide(view, point, &outline[0]))
+    {
+        Vec::new()
+    } else {
+        outline
+    }
 }
 
 fn lowest(within: Interval, convex: impl Fn(f64) -> f64) -> f64 {
@@ -39,7 +57,11 @@ fn below(within: Interval, level: f64, convex: impl Fn(f64) -> f64) -> Option<[f
         let mut inside = start;
         for _ in 0..20 {
             let middle = (inside + outside) / 2.0;
-            *(if convex(middle) <= level { &mut inside } else { &mut outside }) = middle;
+            *(if convex(middle) <= level {
+                &mut inside
+            } else {
+                &mut outside
+            }) = middle;
         }
         inside
     };

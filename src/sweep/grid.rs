@@ -54,18 +54,40 @@ impl Grid {
         let mut costs = Array2::zeros((across.map_or(1, |axis| axis.steps), line.steps));
         let points = costs.len();
         progress.begin(Stage::Sweeping, points);
-        let lines = costs.rows_mut().into_iter().filter_map(|row| row.into_slice()).enumerate();
+        let lines = costs
+            .rows_mut()
+            .into_iter()
+            .filter_map(|row| row.into_slice())
+            .enumerate();
         let pieces = lines.flat_map(|(row, costs)| {
-            (0..).step_by(PIECE).zip(costs.chunks_mut(PIECE)).map(move |piece| (row, piece))
+            (0..)
+                .step_by(PIECE)
+                .zip(costs.chunks_mut(PIECE))
+                .map(move |piece| (row, piece))
         });
-        let per_point = if slice.of_model().is_some() { slice.rows_visited() + 2 } else { 40 };
-        parallel::map(points.saturating_mul(per_point), pieces, |(row, (first, costs))| {
-            let mut start = vec![across.map_or(0.0, |axis| axis.value(row)); axes.len()];
-            start[along] = line.value(first);
-            slice.line(&start, along, line.step(), |k| line.value(first + k), costs);
-            progress.advance(costs.len());
-        });
-        Self { axes: axes.to_vec(), costs: if along == 0 { costs } else { costs.reversed_axes() } }
+        let per_point = if slice.of_model().is_some() {
+            slice.rows_visited() + 2
+        } else {
+            40
+        };
+        parallel::map(
+            points.saturating_mul(per_point),
+            pieces,
+            |(row, (first, costs))| {
+                let mut start = vec![across.map_or(0.0, |axis| axis.value(row)); axes.len()];
+                start[along] = line.value(first);
+                slice.line(&start, along, line.step(), |k| line.value(first + k), costs);
+                progress.advance(costs.len());
+            },
+        );
+        Self {
+            axes: axes.to_vec(),
+            costs: if along == 0 {
+                costs
+            } else {
+                costs.reversed_axes()
+            },
+        }
     }
 
     /// The swept axes, horizontal first.
@@ -79,7 +101,11 @@ impl Grid {
     }
 
     pub(crate) fn point(&self, (row, column): (usize, usize)) -> Vec<f64> {
-        self.axes.iter().zip([column, row]).map(|(axis, index)| axis.value(index)).collect()
+        self.axes
+            .iter()
+            .zip([column, row])
+            .map(|(axis, index)| axis.value(index))
+            .collect()
     }
 
     /// The point of least finite cost.
@@ -100,8 +126,12 @@ impl Grid {
         // The stride shares no factor with a usual row length, so it favours no column or diagonal.
         let stride = if self.costs.len() > 8000 { 13 } else { 1 };
         let all = self.costs.as_slice_memory_order().unwrap_or_default();
-        let mut costs: Vec<f64> =
-            all.iter().copied().step_by(stride).filter(|cost| cost.is_finite()).collect();
+        let mut costs: Vec<f64> = all
+            .iter()
+            .copied()
+            .step_by(stride)
+            .filter(|cost| cost.is_finite())
+            .collect();
         costs.sort_unstable_by(f64::total_cmp);
         costs
     }

@@ -10,9 +10,17 @@ pub fn march(grid: &Grid, heights: &[f64]) -> Vec<Vec<Vec<Pair>>> {
     let depths: Vec<f64> = grid
         .costs()
         .iter()
-        .map(|&cost| if cost.is_nan() { -1e300 } else { -cost.clamp(-1e300, 1e300) })
+        .map(|&cost| {
+            if cost.is_nan() {
+                -1e300
+            } else {
+                -cost.clamp(-1e300, 1e300)
+            }
+        })
         .collect();
-    parallel::map(depths.len() * heights.len() * 4, heights, |height| outlines(grid, &depths, -height))
+    parallel::map(depths.len() * heights.len() * 4, heights, |height| {
+        outlines(grid, &depths, -height)
+    })
 }
 
 /// The outlines of where J is not a number.
@@ -21,7 +29,15 @@ pub fn undefined_region(grid: &Grid) -> Vec<Vec<Pair>> {
         return Vec::new();
     }
     // A low threshold takes in the whole of each cell that touches the gap.
-    outlines(grid, &grid.costs().iter().map(|cost| f64::from(cost.is_nan())).collect::<Vec<_>>(), 0.01)
+    outlines(
+        grid,
+        &grid
+            .costs()
+            .iter()
+            .map(|cost| f64::from(cost.is_nan()))
+            .collect::<Vec<_>>(),
+        0.01,
+    )
 }
 
 fn outlines(grid: &Grid, values: &[f64], threshold: f64) -> Vec<Vec<Pair>> {
@@ -34,5 +50,11 @@ fn outlines(grid: &Grid, values: &[f64], threshold: f64) -> Vec<Vec<Pair>> {
         [(across, x), (up, y)].map(|(axis, at)| axis.interval.from() + (at - 0.5) * axis.step())
     };
     let rings = lines.iter().flat_map(|line| line.geometry());
-    rings.map(|ring| ring.coords().map(|vertex| place(vertex.x, vertex.y)).collect()).collect()
+    rings
+        .map(|ring| {
+            ring.coords()
+                .map(|vertex| place(vertex.x, vertex.y))
+                .collect()
+        })
+        .collect()
 }

@@ -29,7 +29,12 @@ impl<'a> Bowl<'a> {
         let shape = slice.of_model().map(|model| model.shape()).filter(curves);
         let identity = DMatrix::identity(centre.len(), centre.len());
         let axes = shape.and_then(|shape| shape.solve_upper_triangular(&identity));
-        Self { slice, centre, floor: slice.value(centre), axes }
+        Self {
+            slice,
+            centre,
+            floor: slice.value(centre),
+            axes,
+        }
     }
 
     pub fn floor(&self) -> f64 {
@@ -51,7 +56,9 @@ impl<'a> Bowl<'a> {
             if miss.abs() < 1e-6 || high - low < 1e-7 {
                 return Some(at.exp());
             }
-            let power = last.map_or(2.0, |(last_at, last_miss)| (miss - last_miss) / (at - last_at));
+            let power = last.map_or(2.0, |(last_at, last_miss)| {
+                (miss - last_miss) / (at - last_at)
+            });
             last = Some((at, miss));
             let secant = at - (miss / power).clamp(-20.0, 20.0);
             at = match (low.is_finite(), high.is_finite()) {
@@ -65,15 +72,22 @@ impl<'a> Bowl<'a> {
     }
 
     fn hit(&self, direction: Pair, rise: f64) -> Option<Pair> {
-        self.reach(&direction, rise).map(|reach| direction.map(|step| step * reach))
+        self.reach(&direction, rise)
+            .map(|reach| direction.map(|step| step * reach))
     }
 
     /// The closed contour `rise` above the floor, true within `view`; without one, a rough outline.
     pub fn ring(&self, rise: f64, view: Option<[Interval; 2]>) -> Option<Vec<Pair>> {
         let axes = self.axes.as_ref()? * (2.0 * rise).sqrt();
-        let spoke =
-            |column: usize, side: f64| self.hit([side * axes[(0, column)], side * axes[(1, column)]], rise);
-        let spokes = [spoke(0, 1.0)?, spoke(1, 1.0)?, spoke(0, -1.0)?, spoke(1, -1.0)?];
+        let spoke = |column: usize, side: f64| {
+            self.hit([side * axes[(0, column)], side * axes[(1, column)]], rise)
+        };
+        let spokes = [
+            spoke(0, 1.0)?,
+            spoke(1, 1.0)?,
+            spoke(0, -1.0)?,
+            spoke(1, -1.0)?,
+        ];
         let mut ring = vec![spokes[0]];
         // Each entry is the end of an arc still to be traced, with the times it has been halved.
         let mut arcs: Vec<(Pair, usize)> = [0, 3, 2, 1].map(|index| (spokes[index], 0)).into();
@@ -88,7 +102,11 @@ impl<'a> Bowl<'a> {
                 ring.extend([middle, end]);
             }
         }
-        Some(ring.iter().map(|step| [self.centre[0] + step[0], self.centre[1] + step[1]]).collect())
+        Some(
+            ring.iter()
+                .map(|step| [self.centre[0] + step[0], self.centre[1] + step[1]])
+                .collect(),
+        )
     }
 
     /// Whether an arc near the view bulges visibly from its chord.
@@ -96,8 +114,9 @@ impl<'a> Bowl<'a> {
         let [start, chord, middle, end] =
             points.map(|step| [0, 1].map(|j| view[j].fraction(self.centre[j] + step[j])));
         let bulge = (middle[0] - chord[0]).hypot(middle[1] - chord[1]);
-        let is_near =
-            |j: usize| start[j].max(end[j]) > -2.0 * bulge && start[j].min(end[j]) < 1.0 + 2.0 * bulge;
+        let is_near = |j: usize| {
+            start[j].max(end[j]) > -2.0 * bulge && start[j].min(end[j]) < 1.0 + 2.0 * bulge
+        };
         bulge > TOLERANCE && is_near(0) && is_near(1)
     }
 }

@@ -63,7 +63,10 @@ impl BodyReader<'_> {
             Stop::Fault(end, message) => Fault::at(line_ending_at(self.text, end), message),
             Stop::OpenQuote(start) => {
                 let quote = start + memchr::memchr(b'"', &self.text[start..]).unwrap_or(0);
-                Fault::at(line_ending_at(self.text, quote + 1), "a quote is never closed: close or remove it")
+                Fault::at(
+                    line_ending_at(self.text, quote + 1),
+                    "a quote is never closed: close or remove it",
+                )
             }
         })
     }
@@ -73,11 +76,20 @@ impl BodyReader<'_> {
         let work = self.text.len() * 4;
         progress.begin(Stage::Reading, self.text.len());
         let stretches = self.stretches(bytes);
-        let capacities = parallel::map(work, &stretches, |stretch| most_records(&self.text[stretch.clone()]));
-        let mut columns: Vec<_> = self.used.iter().map(|_| vec![0.0; capacities.iter().sum()]).collect();
+        let capacities = parallel::map(work, &stretches, |stretch| {
+            most_records(&self.text[stretch.clone()])
+        });
+        let mut columns: Vec<_> = self
+            .used
+            .iter()
+            .map(|_| vec![0.0; capacities.iter().sum()])
+            .collect();
         let mut unclaimed: Vec<&mut [f64]> = columns.iter_mut().map(Vec::as_mut_slice).collect();
         let parts = capacities.iter().map(|&capacity| {
-            unclaimed.iter_mut().filter_map(|rest| rest.split_off_mut(..capacity)).collect::<Vec<_>>()
+            unclaimed
+                .iter_mut()
+                .filter_map(|rest| rest.split_off_mut(..capacity))
+                .collect::<Vec<_>>()
         });
         let tallies = parallel::map(work, stretches.iter().zip(parts), |(stretch, mut part)| {
             let tally = self.read_stretch(stretch.clone(), &mut part);
@@ -85,7 +97,11 @@ impl BodyReader<'_> {
             tally
         });
 
-        let mut body = Body { columns, skipped: 0, labels: Vec::new() };
+        let mut body = Body {
+            columns,
+            skipped: 0,
+            labels: Vec::new(),
+        };
         let (mut from, mut to) = (0, 0);
         for (tally, capacity) in tallies.into_iter().zip(capacities) {
             let tally = tally?;
@@ -93,8 +109,11 @@ impl BodyReader<'_> {
                 column.copy_within(from..from + tally.rows, to);
             }
             if let Some(target) = body.columns.last_mut().filter(|_| !tally.labels.is_empty()) {
-                let indices: Vec<_> =
-                    tally.labels.iter().map(|word| index_of(&mut body.labels, word)).collect();
+                let indices: Vec<_> = tally
+                    .labels
+                    .iter()
+                    .map(|word| index_of(&mut body.labels, word))
+                    .collect();
                 target[to..to + tally.rows]
                     .iter_mut()
                     .for_each(|value| *value = indices[*value as usize] as f64);
@@ -102,7 +121,9 @@ impl BodyReader<'_> {
             body.skipped += tally.skipped;
             (from, to) = (from + capacity, to + tally.rows);
         }
-        body.columns.iter_mut().for_each(|column| column.truncate(to));
+        body.columns
+            .iter_mut()
+            .for_each(|column| column.truncate(to));
         Ok(body)
     }
 
@@ -119,10 +140,18 @@ impl BodyReader<'_> {
 
     fn read_stretch(&self, stretch: Range<usize>, part: &mut [&mut [f64]]) -> Result<Tally, Stop> {
         let text = &self.text[stretch.clone()];
-        let [has_quotes, has_hashes] = [b'"', b'#'].map(|mark| memchr::memchr(mark, text).is_some());
-        let plain: Vec<_> =
-            self.used.iter().map(|&index| (index, self.dialect.columns[index].decimal)).collect();
-        let plain_width = if self.has_text_target() { usize::MAX } else { self.dialect.columns.len() };
+        let [has_quotes, has_hashes] =
+            [b'"', b'#'].map(|mark| memchr::memchr(mark, text).is_some());
+        let plain: Vec<_> = self
+            .used
+            .iter()
+            .map(|&index| (index, self.dialect.columns[index].decimal))
+            .collect();
+        let plain_width = if self.has_text_target() {
+            usize::MAX
+        } else {
+            self.dialect.columns.len()
+        };
         let mut records = Records::new(text, self.dialect.delimiter, None);
         let (mut record, mut tally, mut end) = (ByteRecord::new(), Tally::default(), 0);
         while records.read(&mut record) {
@@ -149,7 +178,11 @@ impl BodyReader<'_> {
             let first_line_end = || {
                 let inner_breaks = memchr::memchr_iter(b'\n', record.as_slice()).count();
                 let breaks = memchr::memrchr_iter(b'\n', &text[..end - 1]);
-                stretch.start + breaks.take(inner_breaks).last().map_or(end, |newline| newline + 1)
+                stretch.start
+                    + breaks
+                        .take(inner_breaks)
+                        .last()
+                        .map_or(end, |newline| newline + 1)
             };
             match self
                 .read_with_care(&record, part, &mut tally)
@@ -165,7 +198,10 @@ impl BodyReader<'_> {
 
     /// A row may start with `#` too: with a spreadsheet's #N/A, or with a label such as #1 or #ff0000.
     fn is_comment(&self, record: &ByteRecord) -> bool {
-        let Some(rest) = record.get(0).and_then(|first| first.trim_ascii().strip_prefix(b"#")) else {
+        let Some(rest) = record
+            .get(0)
+            .and_then(|first| first.trim_ascii().strip_prefix(b"#"))
+        else {
             return false;
         };
         let is_error = rest == b"N/A"
@@ -173,12 +209,16 @@ impl BodyReader<'_> {
             || rest == b"NAME?";
         let is_label = self.dialect.columns[0].kind != Kind::Numbers
             && rest.first().is_some_and(u8::is_ascii_alphanumeric);
-        let has_number = record.iter().any(|field| cell::read(field, None).is_numeric());
+        let has_number = record
+            .iter()
+            .any(|field| cell::read(field, None).is_numeric());
         !(record.len() == self.dialect.columns.len() && (is_error || is_label && has_number))
     }
 
     fn has_text_target(&self) -> bool {
-        self.used.last().is_some_and(|&index| matches!(self.dialect.columns[index].kind, Kind::Text(_)))
+        self.used
+            .last()
+            .is_some_and(|&index| matches!(self.dialect.columns[index].kind, Kind::Text(_)))
     }
 
     fn read_with_care(
@@ -192,8 +232,15 @@ impl BodyReader<'_> {
             return Ok(Verdict::Ignore);
         }
         let ends_in_words = self.dialect.delimiter == SPACES
-            && columns.last().is_some_and(|column| matches!(column.kind, Kind::Text(_)));
-        if !ends_in_words && record.iter().skip(columns.len()).any(|extra| !extra.trim_ascii().is_empty()) {
+            && columns
+                .last()
+                .is_some_and(|column| matches!(column.kind, Kind::Text(_)));
+        if !ends_in_words
+            && record
+                .iter()
+                .skip(columns.len())
+                .any(|extra| !extra.trim_ascii().is_empty())
+        {
             return Err(format!(
                 "has {} cells where the table has {}: quote cells that hold the delimiter, or set --delimiter",
                 record.len(),
@@ -201,12 +248,22 @@ impl BodyReader<'_> {
             ));
         }
         // Nothing says which number a short row lacks, so none of its numbers can be trusted.
-        let lacks_number = columns.iter().skip(record.len()).any(|column| column.kind == Kind::Numbers);
-        let mut verdict = if lacks_number { Verdict::Skip } else { Verdict::Keep };
+        let lacks_number = columns
+            .iter()
+            .skip(record.len())
+            .any(|column| column.kind == Kind::Numbers);
+        let mut verdict = if lacks_number {
+            Verdict::Skip
+        } else {
+            Verdict::Keep
+        };
         for (&index, column) in self.used.iter().zip(part) {
             let bytes = record.get(index).unwrap_or_default();
             let text = || tidy(cell::trimmed(&String::from_utf8_lossy(bytes)));
-            let problem = match (cell::read(bytes, columns[index].decimal), &columns[index].kind) {
+            let problem = match (
+                cell::read(bytes, columns[index].decimal),
+                &columns[index].kind,
+            ) {
                 // "None" and "-" can name a class.
                 (Cell::Missing, kind)
                     if !(matches!(kind, Kind::Text(_))
@@ -230,28 +287,52 @@ impl BodyReader<'_> {
                     continue;
                 }
                 // A recorded descent may well overflow.
-                (Cell::Number(_), _) if matches!(self.purpose, Purpose::Path(_)) => return Ok(Verdict::Skip),
+                (Cell::Number(_), _) if matches!(self.purpose, Purpose::Path(_)) => {
+                    return Ok(Verdict::Skip);
+                }
                 (Cell::Number(_), _) => {
-                    format!("is beyond ±{:e}: correct it or leave it blank", limits::MAGNITUDE)
+                    format!(
+                        "is beyond ±{:e}: correct it or leave it blank",
+                        limits::MAGNITUDE
+                    )
                 }
                 (Cell::Ambiguous, _) => {
-                    "could have decimals or thousands: add --decimal point or --decimal comma".to_owned()
+                    "could have decimals or thousands: add --decimal point or --decimal comma"
+                        .to_owned()
                 }
                 (Cell::Text | Cell::Missing, _) => why_not_a_number(bytes).to_owned(),
             };
-            return Err(format!("'{}' in column '{}' {problem}", text(), self.names[index]));
+            return Err(format!(
+                "'{}' in column '{}' {problem}",
+                text(),
+                self.names[index]
+            ));
         }
         Ok(verdict)
     }
 
     fn is_not_data(&self, record: &ByteRecord) -> bool {
         let columns = &self.dialect.columns;
-        let filled = || record.iter().map(<[u8]>::trim_ascii).filter(|field| !field.is_empty());
-        let Some(first) = filled().next() else { return true };
-        let headings =
-            columns.iter().map(|column| column.heading.as_bytes()).filter(|heading| !heading.is_empty());
-        let count =
-            |is_counted: fn(&u8) -> bool| record.as_slice().iter().filter(|byte| is_counted(byte)).count();
+        let filled = || {
+            record
+                .iter()
+                .map(<[u8]>::trim_ascii)
+                .filter(|field| !field.is_empty())
+        };
+        let Some(first) = filled().next() else {
+            return true;
+        };
+        let headings = columns
+            .iter()
+            .map(|column| column.heading.as_bytes())
+            .filter(|heading| !heading.is_empty());
+        let count = |is_counted: fn(&u8) -> bool| {
+            record
+                .as_slice()
+                .iter()
+                .filter(|byte| is_counted(byte))
+                .count()
+        };
         // A title is mostly letters, and a rule, a code fence or an end-of-file mark has no digits.
         // Anything nearer to numbers may be a mistyped row.
         let is_wordy = matches!(first, [b'-' | b'=' | b'`', _, _, ..] | b"\x1a")
@@ -262,7 +343,10 @@ impl BodyReader<'_> {
         let is_off_grid = match self.dialect.delimiter {
             SPACES if columns[0].kind == Kind::Numbers => record.len() != columns.len(),
             _ if filled().any(|field| cell::read(field, None) != Cell::Text) => false,
-            _ => record.len() < columns.len() || filled().count() == 1 && columns[0].kind == Kind::Numbers,
+            _ => {
+                record.len() < columns.len()
+                    || filled().count() == 1 && columns[0].kind == Kind::Numbers
+            }
         };
         is_wordy && is_off_grid || filled().eq(headings)
     }
@@ -271,31 +355,43 @@ impl BodyReader<'_> {
 fn why_not_a_number(bytes: &[u8]) -> &'static str {
     match cell::read(bytes, None).is_numeric() {
         true => "does not have the decimal mark of the rows above: correct it, or set --decimal",
-        false => "is not a number: correct it, leave it blank, or choose other columns with -x and -y",
+        false => {
+            "is not a number: correct it, leave it blank, or choose other columns with -x and -y"
+        }
     }
 }
 
 /// The csv crate ends a record at either `\r` or `\n`.
 fn most_records(text: &[u8]) -> usize {
     let newlines = memchr::memchr_iter(b'\n', text).count();
-    let lone_returns =
-        memchr::memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n')).count();
+    let lone_returns = memchr::memchr_iter(b'\r', text)
+        .filter(|&at| text.get(at + 1) != Some(&b'\n'))
+        .count();
     newlines + lone_returns + usize::from(!text.ends_with(b"\n"))
 }
 
 /// Whether a cell runs over a line break without standing whole between quotes in `written`.
 fn has_open_quote(record: &ByteRecord, written: &[u8]) -> bool {
     let is_closed = |field: &[u8]| {
-        let quoted = format!("\"{}\"", String::from_utf8_lossy(field).replace('"', "\"\""));
+        let quoted = format!(
+            "\"{}\"",
+            String::from_utf8_lossy(field).replace('"', "\"\"")
+        );
         memchr::memmem::find(written, quoted.as_bytes()).is_some()
     };
     memchr::memchr(b'\n', record.as_slice()).is_some()
-        && !record.iter().filter(|field| field.contains(&b'\n')).all(is_closed)
+        && !record
+            .iter()
+            .filter(|field| field.contains(&b'\n'))
+            .all(is_closed)
 }
 
 fn index_of(labels: &mut Vec<String>, word: &str) -> usize {
-    labels.iter().position(|label| label.eq_ignore_ascii_case(word)).unwrap_or_else(|| {
-        labels.push(word.to_owned());
-        labels.len() - 1
-    })
+    labels
+        .iter()
+        .position(|label| label.eq_ignore_ascii_case(word))
+        .unwrap_or_else(|| {
+            labels.push(word.to_owned());
+            labels.len() - 1
+        })
 }

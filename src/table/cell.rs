@@ -17,12 +17,13 @@ impl Cell {
     }
 }
 
-const MISSING: [&str; 15] =
-    ["", "na", "n/a", "n.a.", "nan", "?", "null", "none", "#n/a", "<na>", ".", "..", "-", "–", "—"];
+const MISSING: [&str; 15] = [
+    "", "na", "n/a", "n.a.", "nan", "?", "null", "none", "#n/a", "<na>", ".", "..", "-", "–", "—",
+];
 const CURRENCIES: &str = "$€£¥₹₩₽₺₪₫฿¢";
 const CURRENCY_WORDS: [&str; 17] = [
-    "R$", "US$", "CA$", "A$", "USD", "EUR", "GBP", "CHF", "kr.", "kr", "zł", "Kč", "Ft", "lei", "Rs.", "Rs",
-    "руб.",
+    "R$", "US$", "CA$", "A$", "USD", "EUR", "GBP", "CHF", "kr.", "kr", "zł", "Kč", "Ft", "lei",
+    "Rs.", "Rs", "руб.",
 ];
 
 /// Reads a cell of a column whose decimal mark is `mark`, if that is known.
@@ -46,14 +47,22 @@ fn read_dressed(bytes: &[u8], mark: Option<DecimalMark>) -> Cell {
     let (negative, digits) = undress(&text);
     let value = match mark {
         Some(mark) => value_of(digits, mark),
-        None => match (value_of(digits, DecimalMark::Point), value_of(digits, DecimalMark::Comma)) {
+        None => match (
+            value_of(digits, DecimalMark::Point),
+            value_of(digits, DecimalMark::Comma),
+        ) {
             (Some(point), Some(comma)) if point != comma => return Cell::Ambiguous,
             (point, comma) => point.or(comma),
         },
     };
     match value {
         Some(value) => Cell::Number(if negative { -value } else { value }),
-        None if MISSING.iter().any(|word| word.eq_ignore_ascii_case(trimmed(&text))) => Cell::Missing,
+        None if MISSING
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(trimmed(&text))) =>
+        {
+            Cell::Missing
+        }
         // Accountants write zero as a currency sign and a dash.
         None if negative && digits.is_empty() && text.contains(|c| CURRENCIES.contains(c)) => {
             Cell::Number(0.0)
@@ -69,10 +78,19 @@ fn read_plain(bytes: &[u8], mark: Option<DecimalMark>) -> Option<(f64, Option<De
     plain.copy_from_slice(bytes);
     let place = bytes.iter().position(|byte| matches!(byte, b'.' | b','));
     let found = place.map(|at| {
-        if std::mem::replace(&mut plain[at], b'.') == b'.' { DecimalMark::Point } else { DecimalMark::Comma }
+        if std::mem::replace(&mut plain[at], b'.') == b'.' {
+            DecimalMark::Point
+        } else {
+            DecimalMark::Comma
+        }
     });
-    let is_decimal =
-        place.is_none_or(|at| if mark.is_some() { found == mark } else { bytes.len() - at != 4 });
+    let is_decimal = place.is_none_or(|at| {
+        if mark.is_some() {
+            found == mark
+        } else {
+            bytes.len() - at != 4
+        }
+    });
     let value: f64 = fast_float2::parse(plain).ok()?;
     (is_decimal && !value.is_nan()).then_some((value, found))
 }
@@ -83,7 +101,10 @@ pub fn evidence(text: &str) -> Option<DecimalMark> {
         return mark;
     }
     let (_, digits) = undress(text);
-    match (value_of(digits, DecimalMark::Point), value_of(digits, DecimalMark::Comma)) {
+    match (
+        value_of(digits, DecimalMark::Point),
+        value_of(digits, DecimalMark::Comma),
+    ) {
         (Some(_), None) => Some(DecimalMark::Point),
         (None, Some(_)) => Some(DecimalMark::Comma),
         // Where a dollar or pound sign leads, commas group thousands.
@@ -97,7 +118,10 @@ pub fn evidence(text: &str) -> Option<DecimalMark> {
 /// Without outer spaces and quotes. The csv crate leaves quotes that follow a space.
 pub fn trimmed(text: &str) -> &str {
     let text = text.trim();
-    text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text).trim()
+    text.strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .unwrap_or(text)
+        .trim()
 }
 
 /// Strips a trailing comment, sign, currency, percent and accountants' brackets.
@@ -105,19 +129,33 @@ fn undress(text: &str) -> (bool, &str) {
     let dress = |c: char| c.is_whitespace() || c == '%' || CURRENCIES.contains(c);
     let text = trimmed(text.split_once(" #").map_or(text, |(value, _)| value));
     let bare = |word: &&str| text.strip_prefix(word).or_else(|| text.strip_suffix(word));
-    let text = CURRENCY_WORDS.iter().find_map(bare).unwrap_or(text).trim_matches(dress);
-    let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let text = CURRENCY_WORDS
+        .iter()
+        .find_map(bare)
+        .unwrap_or(text)
+        .trim_matches(dress);
+    let bracketed = text
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'));
     match bracketed.or_else(|| text.strip_prefix(['-', '−', '–'])) {
         Some(rest) => (true, rest.trim_matches(dress)),
-        None => (false, text.strip_prefix('+').unwrap_or(text).trim_matches(dress)),
+        None => (
+            false,
+            text.strip_prefix('+').unwrap_or(text).trim_matches(dress),
+        ),
     }
 }
 
 /// The value of unsigned `digits`, whose whole part may be grouped in threes, or as in India.
 fn value_of(digits: &str, mark: DecimalMark) -> Option<f64> {
-    let (decimal, grouping) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
-    let separates =
-        |c: char| c == grouping || matches!(c, ' ' | '\'' | '’' | '\u{a0}' | '\u{202f}' | '\u{2009}');
+    let (decimal, grouping) = if mark == DecimalMark::Point {
+        ('.', ',')
+    } else {
+        (',', '.')
+    };
+    let separates = |c: char| {
+        c == grouping || matches!(c, ' ' | '\'' | '’' | '\u{a0}' | '\u{202f}' | '\u{2009}')
+    };
     let whole = digits.split(decimal).next()?;
     if whole.contains(separates) {
         let sizes = || whole.split(separates).map(str::len);
@@ -145,13 +183,17 @@ fn value_of(digits: &str, mark: DecimalMark) -> Option<f64> {
         };
         length += 1;
     }
-    fast_float2::parse(&plain[..length]).ok().filter(|value: &f64| !value.is_nan())
+    fast_float2::parse(&plain[..length])
+        .ok()
+        .filter(|value: &f64| !value.is_nan())
 }
 
 /// Whether text is more likely a number gone wrong, such as 6O, 12kg or =2*A2, than a word.
 pub fn is_near_number(text: &str) -> bool {
-    let (digits, letters) =
-        (text.matches(char::is_numeric).count(), text.matches(char::is_alphabetic).count());
+    let (digits, letters) = (
+        text.matches(char::is_numeric).count(),
+        text.matches(char::is_alphabetic).count(),
+    );
     text.starts_with('=') && digits > 0
         || !text.starts_with(char::is_alphabetic)
             && digits > 0
@@ -161,8 +203,10 @@ pub fn is_near_number(text: &str) -> bool {
 
 /// Whether text is shaped like 2021-03-04, 4/3/21 or 12:30.
 pub fn looks_like_date(text: &str) -> bool {
-    let numbers =
-        text.split(['-', '/', '.', ':', ' ', 'T']).filter(|part| part.parse::<u16>().is_ok()).count();
+    let numbers = text
+        .split(['-', '/', '.', ':', ' ', 'T'])
+        .filter(|part| part.parse::<u16>().is_ok())
+        .count();
     numbers >= 2 && text.chars().filter(|c| c.is_alphabetic()).count() <= 3
 }
 
@@ -194,7 +238,16 @@ mod tests {
 
     #[test]
     fn near_numbers_are_text() {
-        for text in ["6O", "1,2,3", "1.2.3", "--1", "1 2", "2021-03-04", "$", "1.5,2.5"] {
+        for text in [
+            "6O",
+            "1,2,3",
+            "1.2.3",
+            "--1",
+            "1 2",
+            "2021-03-04",
+            "$",
+            "1.5,2.5",
+        ] {
             assert_eq!(read(text.as_bytes(), None), Cell::Text, "{text}");
         }
         assert_eq!(read(b"1,5", Some(DecimalMark::Point)), Cell::Text);

@@ -15,9 +15,20 @@ pub fn csv_of(example: Example) -> &'static str {
 
 pub fn csv_of_points(Points(rows): &Points) -> String {
     let features = rows[0].len() - 1;
-    let name = |index| if features == 1 { "x,".to_owned() } else { format!("x{index},") };
+    let name = |index| {
+        if features == 1 {
+            "x,".to_owned()
+        } else {
+            format!("x{index},")
+        }
+    };
     let header: String = (1..=features).map(name).collect();
-    let line =
-        |row: &Vec<f64>| row.iter().map(|value| format!("{value:e}")).collect::<Vec<_>>().join(",") + "\n";
+    let line = |row: &Vec<f64>| {
+        row.iter()
+            .map(|value| format!("{value:e}"))
+            .collect::<Vec<_>>()
+            .join(",")
+            + "\n"
+    };
     header + "y\n" + &rows.iter().map(line).collect::<String>()
 }

@@ -48,28 +48,37 @@ pub fn load(
 ) -> Result<Option<Table>> {
     progress.begin(Stage::Reading, 1);
     let (origin, bytes): (String, Cow<[u8]>) = match source {
-        Source::Example(example) => {
-            (format!("example {}", example.name()), examples::csv_of(*example).as_bytes().into())
-        }
-        Source::Points(points) => {
-            ("--points".to_owned(), examples::csv_of_points(points).into_bytes().into())
-        }
-        Source::File(path) => {
-            (path.display().to_string(), text::read_file(path).map_err(Error::reading(path))?.into())
-        }
+        Source::Example(example) => (
+            format!("example {}", example.name()),
+            examples::csv_of(*example).as_bytes().into(),
+        ),
+        Source::Points(points) => (
+            "--points".to_owned(),
+            examples::csv_of_points(points).into_bytes().into(),
+        ),
+        Source::File(path) => (
+            path.display().to_string(),
+            text::read_file(path).map_err(Error::reading(path))?.into(),
+        ),
         Source::Stdin => {
             let mut bytes = Vec::new();
-            std::io::stdin().read_to_end(&mut bytes).map_err(Error::reading(Path::new("standard input")))?;
+            std::io::stdin()
+                .read_to_end(&mut bytes)
+                .map_err(Error::reading(Path::new("standard input")))?;
             ("standard input".to_owned(), bytes.into())
         }
         Source::Formula(_) | Source::Closure(_) => return Ok(None),
     };
     match parse(&bytes, options, purpose, progress) {
         Ok(table) => Ok(Some(Table { origin, ..table })),
-        Err(Fault { line: Some(line), message }) => {
-            Err(Error::Data(format!("{origin}, line {line}: {message}")))
-        }
-        Err(Fault { line: None, message }) => Err(Error::Data(format!("{origin}: {message}"))),
+        Err(Fault {
+            line: Some(line),
+            message,
+        }) => Err(Error::Data(format!("{origin}, line {line}: {message}"))),
+        Err(Fault {
+            line: None,
+            message,
+        }) => Err(Error::Data(format!("{origin}: {message}"))),
     }
 }
 
@@ -83,7 +92,11 @@ fn parse(
     let mut text = if workbook::is_workbook(bytes) {
         options.delimiter = Some(Delimiter(b','));
         let sheet = workbook::sheet(bytes, &options)?;
-        notes.extend(sheet.has_siblings.then(|| format!("sheet '{}'; --sheet chooses another", sheet.name)));
+        notes.extend(
+            sheet
+                .has_siblings
+                .then(|| format!("sheet '{}'; --sheet chooses another", sheet.name)),
+        );
         sheet.csv.into()
     } else if options.sheet.is_some() {
         return Err(Fault::new("is not a workbook: drop --sheet"));
@@ -96,14 +109,32 @@ fn parse(
     }
     let dialect = Dialect::of(text.as_bytes(), &options)?;
     let text = &text.as_bytes()[..dialect.totals.unwrap_or(text.len())];
-    notes.extend(dialect.totals.map(|_| "the closing totals are left out".to_owned()));
+    notes.extend(
+        dialect
+            .totals
+            .map(|_| "the closing totals are left out".to_owned()),
+    );
     let names = select::names(&dialect.columns);
     let used = select::select(&dialect.columns, &options, purpose)?;
-    let body =
-        body::BodyReader { text, dialect: &dialect, names: &names, used: &used, purpose }.read(progress)?;
-    let named = |indices: &[usize]| indices.iter().map(|&index| names[index].clone()).collect::<Vec<_>>();
+    let body = body::BodyReader {
+        text,
+        dialect: &dialect,
+        names: &names,
+        used: &used,
+        purpose,
+    }
+    .read(progress)?;
+    let named = |indices: &[usize]| {
+        indices
+            .iter()
+            .map(|&index| names[index].clone())
+            .collect::<Vec<_>>()
+    };
     if body.columns[0].is_empty() {
-        return Err(Fault::new(format!("has no row with a value in each of {}", named(&used).join(", "))));
+        return Err(Fault::new(format!(
+            "has no row with a value in each of {}",
+            named(&used).join(", ")
+        )));
     }
     let is_passed_over = |&index: &usize| {
         let column = &dialect.columns[index];
@@ -114,7 +145,8 @@ fn parse(
     };
     let passed_over = named(&(0..names.len()).filter(is_passed_over).collect::<Vec<_>>());
     notes.extend(
-        (!passed_over.is_empty()).then(|| format!("not numbers, so not used: {}", passed_over.join(", "))),
+        (!passed_over.is_empty())
+            .then(|| format!("not numbers, so not used: {}", passed_over.join(", "))),
     );
     Ok(Table {
         origin: String::new(),
@@ -135,11 +167,17 @@ struct Fault {
 
 impl Fault {
     fn new(message: impl ToString) -> Self {
-        Self { line: None, message: message.to_string() }
+        Self {
+            line: None,
+            message: message.to_string(),
+        }
     }
 
     fn at(line: usize, message: impl ToString) -> Self {
-        Self { line: Some(line), ..Self::new(message) }
+        Self {
+            line: Some(line),
+            ..Self::new(message)
+        }
     }
 }
 
@@ -148,6 +186,16 @@ fn position(names: &[String], wanted: &str) -> Option<usize> {
     let wanted = dialect::tidy(wanted);
     let folded = |name: &str| name.trim_start_matches(['#', ' ']).to_lowercase();
     (names.iter().position(|name| *name == wanted))
-        .or_else(|| names.iter().position(|name| folded(name) == folded(&wanted)))
-        .or_else(|| wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < names.len()))
+        .or_else(|| {
+            names
+                .iter()
+                .position(|name| folded(name) == folded(&wanted))
+        })
+        .or_else(|| {
+            wanted
+                .parse::<usize>()
+                .ok()?
+                .checked_sub(1)
+                .filter(|&index| index < names.len())
+        })
 }

@@ -21,7 +21,11 @@ impl<'a> Records<'a> {
             .flexible(true)
             .comment(comment)
             .from_reader(text);
-        Self { reader, aligned: delimiter == SPACES, padded: ByteRecord::new() }
+        Self {
+            reader,
+            aligned: delimiter == SPACES,
+            padded: ByteRecord::new(),
+        }
     }
 
     /// Fills `record`, or returns false at the end. A flexible reader of a slice has no way to fail.
@@ -30,12 +34,23 @@ impl<'a> Records<'a> {
         if !self.aligned {
             return self.reader.read_byte_record(record).unwrap_or(false);
         }
-        if !self.reader.read_byte_record(&mut self.padded).unwrap_or(false) {
+        if !self
+            .reader
+            .read_byte_record(&mut self.padded)
+            .unwrap_or(false)
+        {
             return false;
         }
         record.clear();
-        let words = self.padded.iter().flat_map(|field| field.split(|&byte| byte == b'\t'));
-        record.extend(words.filter(|word| !word.is_empty()).take_while(|word| *word != b"#"));
+        let words = self
+            .padded
+            .iter()
+            .flat_map(|field| field.split(|&byte| byte == b'\t'));
+        record.extend(
+            words
+                .filter(|word| !word.is_empty())
+                .take_while(|word| *word != b"#"),
+        );
         true
     }
 

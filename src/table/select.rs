@@ -19,7 +19,10 @@ pub enum Purpose<'a> {
 pub fn names(columns: &[Column]) -> Vec<String> {
     let mut seen = std::collections::HashMap::new();
     let name = |(index, column): (usize, &Column)| {
-        let times = *seen.entry(column.heading.clone()).and_modify(|times| *times += 1).or_insert(1);
+        let times = *seen
+            .entry(column.heading.clone())
+            .and_modify(|times| *times += 1)
+            .or_insert(1);
         match (column.heading.as_str(), times) {
             ("", _) => format!("column {}", index + 1),
             (heading, 1) => heading.to_owned(),
@@ -30,8 +33,15 @@ pub fn names(columns: &[Column]) -> Vec<String> {
 }
 
 /// The indices of the columns to read, target last.
-pub fn select(columns: &[Column], options: &TableOptions, purpose: Purpose) -> Result<Vec<usize>, Fault> {
-    let table = Columns { columns, names: names(columns) };
+pub fn select(
+    columns: &[Column],
+    options: &TableOptions,
+    purpose: Purpose,
+) -> Result<Vec<usize>, Fault> {
+    let table = Columns {
+        columns,
+        names: names(columns),
+    };
     let numeric: Vec<usize> = (table.index_columns()..columns.len())
         .filter(|&index| columns[index].kind == Kind::Numbers)
         .collect();
@@ -50,24 +60,41 @@ pub fn select(columns: &[Column], options: &TableOptions, purpose: Purpose) -> R
     let target = match &options.y {
         Some(name) if classifies => table.find("-y", name)?,
         Some(name) => table.numeric("-y", table.find("-y", name)?)?,
-        None if classifies && let Some(Column { kind: Kind::Text(_), .. }) = columns.last() => {
+        None if classifies
+            && let Some(Column {
+                kind: Kind::Text(_),
+                ..
+            }) = columns.last() =>
+        {
             columns.len() - 1
         }
-        None => table.default_target(numeric.iter().copied().filter(|index| !features.contains(index)))?,
+        None => table.default_target(
+            numeric
+                .iter()
+                .copied()
+                .filter(|index| !features.contains(index)),
+        )?,
     };
     if features.is_empty() {
-        features = numeric.into_iter().filter(|&index| index != target).collect();
+        features = numeric
+            .into_iter()
+            .filter(|&index| index != target)
+            .collect();
     }
     if features.is_empty() {
         return Err(table.too_few());
     } else if features.len() > limits::FEATURES {
-        return Err(Fault::new(format!("has over {} features: choose some with -x", limits::FEATURES)));
+        return Err(Fault::new(format!(
+            "has over {} features: choose some with -x",
+            limits::FEATURES
+        )));
     }
     features.push(target);
     match (1..features.len()).find(|&index| features[..index].contains(&features[index])) {
-        Some(twice) => {
-            Err(Fault::new(format!("-x and -y name column '{}' twice", table.names[features[twice]])))
-        }
+        Some(twice) => Err(Fault::new(format!(
+            "-x and -y name column '{}' twice",
+            table.names[features[twice]]
+        ))),
         None => Ok(features),
     }
 }
@@ -80,7 +107,11 @@ struct Columns<'a> {
 impl Columns<'_> {
     /// The number of row indices at the left; pandas adds one each time a table is saved.
     fn index_columns(&self) -> usize {
-        let numeric = self.columns.iter().filter(|column| column.kind == Kind::Numbers).count();
+        let numeric = self
+            .columns
+            .iter()
+            .filter(|column| column.kind == Kind::Numbers)
+            .count();
         let is_index = |(position, column): &(usize, &Column)| match column
             .heading
             .to_lowercase()
@@ -97,7 +128,10 @@ impl Columns<'_> {
     }
 
     /// The last numeric column, unless one after it was meant to be numbers.
-    fn default_target(&self, mut candidates: impl DoubleEndedIterator<Item = usize>) -> Result<usize, Fault> {
+    fn default_target(
+        &self,
+        mut candidates: impl DoubleEndedIterator<Item = usize>,
+    ) -> Result<usize, Fault> {
         let target = candidates.next_back().ok_or_else(|| self.too_few())?;
         for (column, name) in self.columns.iter().zip(&self.names).skip(target) {
             if let Kind::Text(example) = &column.kind
@@ -122,7 +156,13 @@ impl Columns<'_> {
             Kind::Text(example) | Kind::Dates(example) => format!("{name} ('{example}')"),
             Kind::Empty => format!("{name} (empty)"),
         };
-        let found: Vec<_> = self.names.iter().zip(self.columns).take(12).map(described).collect();
+        let found: Vec<_> = self
+            .names
+            .iter()
+            .zip(self.columns)
+            .take(12)
+            .map(described)
+            .collect();
         Fault::new(format!(
             "needs a numeric feature and a target, but has {}: check -x, -y and --delimiter",
             found.join(", ")
@@ -137,14 +177,19 @@ impl Columns<'_> {
             )));
         };
         let heading = &self.columns[index].heading;
-        let twin =
-            self.columns.iter().rposition(|column| column.heading == *heading).filter(|&twin| twin != index);
+        let twin = self
+            .columns
+            .iter()
+            .rposition(|column| column.heading == *heading)
+            .filter(|&twin| twin != index);
         match twin {
-            Some(twin) if heading.to_lowercase() == name.trim().to_lowercase() => Err(Fault::new(format!(
-                "has two columns called '{heading}': give {option} the number, {} or {}",
-                index + 1,
-                twin + 1
-            ))),
+            Some(twin) if heading.to_lowercase() == name.trim().to_lowercase() => {
+                Err(Fault::new(format!(
+                    "has two columns called '{heading}': give {option} the number, {} or {}",
+                    index + 1,
+                    twin + 1
+                )))
+            }
             _ => Ok(index),
         }
     }
@@ -160,11 +205,22 @@ impl Columns<'_> {
             }
             Kind::Text(example) => format!("text, such as '{example}'; choose a numeric column"),
         };
-        Err(Fault::new(format!("{option} needs numbers, but column '{}' holds {holds}", self.names[index])))
+        Err(Fault::new(format!(
+            "{option} needs numbers, but column '{}' holds {holds}",
+            self.names[index]
+        )))
     }
 
-    fn of_path(&self, parameters: &[Vec<String>], numeric: Vec<usize>) -> Result<Vec<usize>, Fault> {
-        let by_name = |aliases: &Vec<String>| aliases.iter().find_map(|alias| position(&self.names, alias));
+    fn of_path(
+        &self,
+        parameters: &[Vec<String>],
+        numeric: Vec<usize>,
+    ) -> Result<Vec<usize>, Fault> {
+        let by_name = |aliases: &Vec<String>| {
+            aliases
+                .iter()
+                .find_map(|alias| position(&self.names, alias))
+        };
         match parameters.iter().map(by_name).collect() {
             Some(named) => Ok(named),
             None if numeric.len() == parameters.len()
@@ -173,7 +229,10 @@ impl Columns<'_> {
                 Ok(numeric)
             }
             None => {
-                let wanted: Vec<_> = parameters.iter().map(|aliases| aliases[0].as_str()).collect();
+                let wanted: Vec<_> = parameters
+                    .iter()
+                    .map(|aliases| aliases[0].as_str())
+                    .collect();
                 Err(Fault::new(format!(
                     "--path needs one column for each of {}, but the file has {}",
                     wanted.join(", "),

@@ -5,7 +5,12 @@ use crate::request::DecimalMark;
 use crate::testing::seeded;
 
 fn read_with(bytes: impl AsRef<[u8]>, options: &TableOptions) -> Result<Table, Fault> {
-    parse(bytes.as_ref(), options, Purpose::Regression, &Progress::default())
+    parse(
+        bytes.as_ref(),
+        options,
+        Purpose::Regression,
+        &Progress::default(),
+    )
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Table, Fault> {
@@ -28,7 +33,12 @@ struct Habit {
 
 fn habits() -> impl Strategy<Value = Habit> {
     let one_of = |values: &'static [&'static str]| prop::sample::select(values);
-    let preambles = &["", "\u{feff}", "Results of trial A\n\n", "# made by a script, version 2\n#\n"];
+    let preambles = &[
+        "",
+        "\u{feff}",
+        "Results of trial A\n\n",
+        "# made by a script, version 2\n#\n",
+    ];
     (
         one_of(&[",", ";", "\t", "   ", "|"]),
         one_of(&["\n", "\r\n", "\r"]),
@@ -36,7 +46,12 @@ fn habits() -> impl Strategy<Value = Habit> {
         any::<[bool; 6]>(),
     )
         .prop_map(
-            |(delimiter, line_end, preamble, [comma, grouped, currency, header, text_column, utf_16])| {
+            |(
+                delimiter,
+                line_end,
+                preamble,
+                [comma, grouped, currency, header, text_column, utf_16],
+            )| {
                 let decimal = if comma { ',' } else { '.' };
                 Habit {
                     delimiter,
@@ -55,26 +70,49 @@ fn habits() -> impl Strategy<Value = Habit> {
 
 impl Habit {
     fn cell(&self, cents: i64) -> String {
-        let (whole, grouping) = (cents.abs() / 100, if self.decimal == '.' { ',' } else { '.' });
+        let (whole, grouping) = (
+            cents.abs() / 100,
+            if self.decimal == '.' { ',' } else { '.' },
+        );
         let whole = match self.grouped && whole >= 1000 {
             true => format!("{}{grouping}{:03}", whole / 1000, whole % 1000),
             false => whole.to_string(),
         };
-        let (sign, currency) = (if cents < 0 { "-" } else { "" }, if self.currency { "€" } else { "" });
-        let text = format!("{sign}{currency}{whole}{}{:02}", self.decimal, cents.abs() % 100);
-        if text.contains(self.delimiter) { format!("\"{text}\"") } else { text }
+        let (sign, currency) = (
+            if cents < 0 { "-" } else { "" },
+            if self.currency { "€" } else { "" },
+        );
+        let text = format!(
+            "{sign}{currency}{whole}{}{:02}",
+            self.decimal,
+            cents.abs() % 100
+        );
+        if text.contains(self.delimiter) {
+            format!("\"{text}\"")
+        } else {
+            text
+        }
     }
 
     fn save(&self, rows: &[[i64; 3]]) -> Vec<u8> {
         let line = |label: &str, cells: [String; 3]| {
             let label = self.text_column.then(|| label.to_owned());
-            label.into_iter().chain(cells).collect::<Vec<_>>().join(self.delimiter) + "\n"
+            label
+                .into_iter()
+                .chain(cells)
+                .collect::<Vec<_>>()
+                .join(self.delimiter)
+                + "\n"
         };
-        let header = self.header.then(|| line("town", ["größe", "age", "price"].map(str::to_owned)));
-        let body: String =
-            rows.iter().map(|row| line("\"New York\"", row.map(|cents| self.cell(cents)))).collect();
-        let text =
-            format!("{}{}{body}", self.preamble, header.unwrap_or_default()).replace('\n', self.line_end);
+        let header = self
+            .header
+            .then(|| line("town", ["größe", "age", "price"].map(str::to_owned)));
+        let body: String = rows
+            .iter()
+            .map(|row| line("\"New York\"", row.map(|cents| self.cell(cents))))
+            .collect();
+        let text = format!("{}{}{body}", self.preamble, header.unwrap_or_default())
+            .replace('\n', self.line_end);
         match self.utf_16 {
             true => "\u{feff}"
                 .encode_utf16()
@@ -134,7 +172,11 @@ fn furniture_around_a_table_is_not_data() {
     ];
     for text in spellings {
         let table = read(text).unwrap();
-        assert_eq!((table.names, table.skipped), (vec!["x".to_owned(), "y".to_owned()], 0), "{text}");
+        assert_eq!(
+            (table.names, table.skipped),
+            (vec!["x".to_owned(), "y".to_owned()], 0),
+            "{text}"
+        );
         assert_eq!(table.columns, [[1.5, 2.5, 4.0], [2.0, 4.0, 7.0]], "{text}");
     }
 }
@@ -147,13 +189,19 @@ fn names_that_resemble_typos_are_still_names() {
 
 #[test]
 fn windows_text_keeps_its_letters() {
-    assert_eq!(read(b"Vari\xe9t\xe9;R\xe9colte\n1;2\n2;5\n").unwrap().names, ["Variété", "Récolte"]);
+    assert_eq!(
+        read(b"Vari\xe9t\xe9;R\xe9colte\n1;2\n2;5\n").unwrap().names,
+        ["Variété", "Récolte"]
+    );
 }
 
 #[test]
 fn missing_and_short_rows_are_skipped_and_counted() {
     let table = read("a,b,c\n1,2,3\n4,NA,6\n7,8\n?,1,1\n2,2,2\n").unwrap();
-    assert_eq!((table.columns[2].as_slice(), table.skipped), ([3.0, 2.0].as_slice(), 3));
+    assert_eq!(
+        (table.columns[2].as_slice(), table.skipped),
+        ([3.0, 2.0].as_slice(), 3)
+    );
 }
 
 #[test]
@@ -165,7 +213,11 @@ fn faults_name_their_line() {
         ("x,y\n1,3\n#DIV/0!,5\n3,7\n", 3, "#DIV/0!"),
         ("x,y\n1,$1,250\n2,$2,500\n", 2, "3 cells"),
         ("x,y,note\n1,3,a\n2,5O,\"c\n\nd\"\n3,7,e\n", 3, "5O"),
-        ("x,y,note\n1,3,\"a\n2,5,b\n3,7,\"c\n4,9,d\n", 2, "never closed"),
+        (
+            "x,y,note\n1,3,\"a\n2,5,b\n3,7,\"c\n4,9,d\n",
+            2,
+            "never closed",
+        ),
         ("0,1,2\n1.5,2.5,0\n2.5,1.5,1\n", 1, "--header"),
         ("l,3\n2,5\n3,7\n", 1, "--header"),
         ("1,2O\n2,4\n3,6\n", 1, "2O"),
@@ -176,13 +228,21 @@ fn faults_name_their_line() {
     ];
     for (text, line, cause) in cases {
         let fault = read(text).unwrap_err();
-        assert!(fault.line == Some(line) && fault.message.contains(cause), "{text}: {fault:?}");
+        assert!(
+            fault.line == Some(line) && fault.message.contains(cause),
+            "{text}: {fault:?}"
+        );
     }
 }
 
 #[test]
 fn a_spoilt_last_column_does_not_hand_the_target_to_another() {
-    assert!(read("x,z,y\n1,5,12kg\n2,3,15kg\n").unwrap_err().message.contains("'12kg'"));
+    assert!(
+        read("x,z,y\n1,5,12kg\n2,3,15kg\n")
+            .unwrap_err()
+            .message
+            .contains("'12kg'")
+    );
     let late = "x,z,y\n".to_owned() + &"1,2,\n".repeat(1100) + "1,2,3\n2,1,5\n";
     assert_eq!(read(late).unwrap().columns[2], [3.0, 5.0]);
 }
@@ -190,22 +250,38 @@ fn a_spoilt_last_column_does_not_hand_the_target_to_another() {
 #[test]
 fn the_decimal_option_settles_a_doubt() {
     let last = |mark| {
-        let options = TableOptions { decimal: Some(mark), ..Default::default() };
-        read_with("x;y\n1;1,250\n2;2,500\n", &options).unwrap().columns[1][1]
+        let options = TableOptions {
+            decimal: Some(mark),
+            ..Default::default()
+        };
+        read_with("x;y\n1;1,250\n2;2,500\n", &options)
+            .unwrap()
+            .columns[1][1]
     };
-    assert_eq!([DecimalMark::Point, DecimalMark::Comma].map(last), [2500.0, 2.5]);
+    assert_eq!(
+        [DecimalMark::Point, DecimalMark::Comma].map(last),
+        [2500.0, 2.5]
+    );
 }
 
 #[test]
 fn stretches_join_up_around_skipped_rows_and_quoted_newlines() {
     for note in ["plain", "\"two\nlines\""] {
         let row = |index: usize| {
-            if index % 7 == 6 { format!("{index},,{note}\n") } else { format!("{index},1,{note}\n") }
+            if index % 7 == 6 {
+                format!("{index},,{note}\n")
+            } else {
+                format!("{index},1,{note}\n")
+            }
         };
-        let table = read("x,y,note\n".to_owned() + &(0..70_000).map(row).collect::<String>()).unwrap();
+        let table =
+            read("x,y,note\n".to_owned() + &(0..70_000).map(row).collect::<String>()).unwrap();
         assert_eq!(table.skipped, 10_000);
         assert!(
-            table.columns[0].iter().copied().eq((0..70_000).filter(|index| index % 7 != 6).map(f64::from))
+            table.columns[0]
+                .iter()
+                .copied()
+                .eq((0..70_000).filter(|index| index % 7 != 6).map(f64::from))
         );
     }
 }
@@ -215,14 +291,37 @@ fn a_workbook_reads_like_text() {
     let mut workbook = rust_xlsxwriter::Workbook::new();
     workbook.add_worksheet().write(0, 0, "Read me").unwrap();
     let sheet = workbook.add_worksheet();
-    sheet.write(1, 1, "Week 1").unwrap().write_row(3, 1, ["x", "y"]).unwrap();
-    sheet.write_row_matrix(4, 1, [[1.125, 2.0], [2.375, 4.0]]).unwrap();
-    assert_eq!(read(workbook.save_to_buffer().unwrap()).unwrap().columns, [[1.125, 2.375], [2.0, 4.0]]);
+    sheet
+        .write(1, 1, "Week 1")
+        .unwrap()
+        .write_row(3, 1, ["x", "y"])
+        .unwrap();
+    sheet
+        .write_row_matrix(4, 1, [[1.125, 2.0], [2.375, 4.0]])
+        .unwrap();
+    assert_eq!(
+        read(workbook.save_to_buffer().unwrap()).unwrap().columns,
+        [[1.125, 2.375], [2.0, 4.0]]
+    );
 
     let percent = rust_xlsxwriter::Format::new().set_num_format("0%");
-    workbook.worksheet_from_index(1).unwrap().write_with_format(5, 2, 0.45, &percent).unwrap();
-    assert_eq!(read(workbook.save_to_buffer().unwrap()).unwrap().columns[1], [2.0, 45.0]);
+    workbook
+        .worksheet_from_index(1)
+        .unwrap()
+        .write_with_format(5, 2, 0.45, &percent)
+        .unwrap();
+    assert_eq!(
+        read(workbook.save_to_buffer().unwrap()).unwrap().columns[1],
+        [2.0, 45.0]
+    );
 
-    workbook.worksheet_from_index(1).unwrap().write_row(6, 1, ["3", "6O"]).unwrap();
-    assert_eq!(read(workbook.save_to_buffer().unwrap()).unwrap_err().line, Some(7));
+    workbook
+        .worksheet_from_index(1)
+        .unwrap()
+        .write_row(6, 1, ["3", "6O"])
+        .unwrap();
+    assert_eq!(
+        read(workbook.save_to_buffer().unwrap()).unwrap_err().line,
+        Some(7)
+    );
 }

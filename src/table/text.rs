@@ -23,12 +23,19 @@ pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
         return std::fs::read(path);
     }
     let mut bytes = vec![0; length];
-    let outcomes = parallel::map(parallel::HEAVY, bytes.chunks_mut(PIECE).enumerate(), |(index, piece)| {
-        let mut file = File::open(path)?;
-        file.seek(SeekFrom::Start((index * PIECE) as u64))?;
-        file.read_exact(piece)
-    });
-    outcomes.into_iter().collect::<io::Result<()>>().map(|()| bytes)
+    let outcomes = parallel::map(
+        parallel::HEAVY,
+        bytes.chunks_mut(PIECE).enumerate(),
+        |(index, piece)| {
+            let mut file = File::open(path)?;
+            file.seek(SeekFrom::Start((index * PIECE) as u64))?;
+            file.read_exact(piece)
+        },
+    );
+    outcomes
+        .into_iter()
+        .collect::<io::Result<()>>()
+        .map(|()| bytes)
 }
 
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {

@@ -22,7 +22,11 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 
 /// The sheet asked for, or else the first visible one that holds two rows of numbers.
 pub fn sheet(bytes: &[u8], options: &TableOptions) -> Result<Sheet, Fault> {
-    let broken = |error| Fault::new(format!("is not a readable workbook ({error}): save it as .xlsx or CSV"));
+    let broken = |error| {
+        Fault::new(format!(
+            "is not a readable workbook ({error}): save it as .xlsx or CSV"
+        ))
+    };
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(broken)?;
     let names = workbook.sheet_names();
     let candidates: Vec<usize> = match &options.sheet {
@@ -30,7 +34,12 @@ pub fn sheet(bytes: &[u8], options: &TableOptions) -> Result<Sheet, Fault> {
             .filter(|&index| workbook.sheets_metadata()[index].visible == SheetVisible::Visible)
             .collect(),
         Some(wanted) => {
-            let unknown = || Fault::new(format!("has no --sheet '{wanted}': it has {}", names.join(", ")));
+            let unknown = || {
+                Fault::new(format!(
+                    "has no --sheet '{wanted}': it has {}",
+                    names.join(", ")
+                ))
+            };
             vec![position(&names, wanted).ok_or_else(unknown)?]
         }
     };
@@ -46,20 +55,36 @@ pub fn sheet(bytes: &[u8], options: &TableOptions) -> Result<Sheet, Fault> {
     };
     for name in candidates.iter().map(|&index| &names[index]) {
         let mut cells = workbook.worksheet_range(name).map_err(broken)?;
-        let has_number =
-            |row: &&[Data]| row.iter().any(|data| cell::read(text_of(data).as_bytes(), None).is_numeric());
+        let has_number = |row: &&[Data]| {
+            row.iter()
+                .any(|data| cell::read(text_of(data).as_bytes(), None).is_numeric())
+        };
         if options.sheet.is_none() && cells.rows().filter(has_number).nth(1).is_none() {
             continue;
         }
         show_percentages(&mut cells, &workbook.worksheet_style(name).map_err(broken)?);
         if cells.cells().any(|(.., data)| *data == Data::Empty) {
-            show_uncomputed(&mut cells, &workbook.worksheet_formula(name).map_err(broken)?);
+            show_uncomputed(
+                &mut cells,
+                &workbook.worksheet_formula(name).map_err(broken)?,
+            );
         }
         let mut writer =
-            csv::Writer::from_writer(vec![b'\n'; cells.start().map_or(0, |(row, _)| row as usize)]);
-        cells.rows().try_for_each(|row| writer.write_record(row.iter().map(text_of))).map_err(Fault::new)?;
-        let csv = String::from_utf8(writer.into_inner().map_err(Fault::new)?).map_err(Fault::new)?;
-        return Ok(Sheet { name: name.clone(), csv, has_siblings: candidates.len() > 1 });
+            csv::Writer::from_writer(vec![
+                b'\n';
+                cells.start().map_or(0, |(row, _)| row as usize)
+            ]);
+        cells
+            .rows()
+            .try_for_each(|row| writer.write_record(row.iter().map(text_of)))
+            .map_err(Fault::new)?;
+        let csv =
+            String::from_utf8(writer.into_inner().map_err(Fault::new)?).map_err(Fault::new)?;
+        return Ok(Sheet {
+            name: name.clone(),
+            csv,
+            has_siblings: candidates.len() > 1,
+        });
     }
     Err(Fault::new("has no sheet with rows of numbers"))
 }
@@ -67,9 +92,15 @@ pub fn sheet(bytes: &[u8], options: &TableOptions) -> Result<Sheet, Fault> {
 /// A cell that shows 45% holds 0.45, and must read as it would in the sheet's CSV.
 fn show_percentages(cells: &mut Range<Data>, styles: &StyleRange) {
     for (row, column, style) in styles.cells() {
-        let is_percent = style.number_format.as_ref().is_some_and(|format| format.format_code.contains("0%"));
+        let is_percent = style
+            .number_format
+            .as_ref()
+            .is_some_and(|format| format.format_code.contains("0%"));
         if is_percent && let Some(&Data::Float(share)) = cells.get_value((row, column)) {
-            cells.set_value((row, column), Data::Float(round_to_digits(100.0 * share, 15)));
+            cells.set_value(
+                (row, column),
+                Data::Float(round_to_digits(100.0 * share, 15)),
+            );
         }
     }
 }

@@ -22,13 +22,20 @@ pub fn commands(page: &Path) -> Vec<String> {
             .iter()
             .find_map(|start| line.strip_prefix(start).map(str::to_owned))
     };
-    script.lines().filter_map(arguments).map(|line| line.split(" > ").next().unwrap().to_owned()).collect()
+    script
+        .lines()
+        .filter_map(arguments)
+        .map(|line| line.split(" > ").next().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
 fn every_command_runs() {
-    let pages =
-        project("docs").read_dir().unwrap().map(|entry| entry.unwrap().path()).chain([project("README.md")]);
+    let pages = project("docs")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .chain([project("README.md")]);
     let mut count = 0;
     for page in pages.filter(|page| !page.ends_with("gallery.md")) {
         let scratch = Scratch::new();
@@ -46,15 +53,22 @@ fn every_command_runs() {
 
 #[test]
 fn every_option_is_described() {
-    let (help, page) =
-        (Scratch::new().run("--help"), std::fs::read_to_string(project("docs/options.md")).unwrap());
-    let options: Vec<&str> =
-        help.split([' ', '\n', ',', '`']).filter(|word| word.starts_with("--")).collect();
+    let (help, page) = (
+        Scratch::new().run("--help"),
+        std::fs::read_to_string(project("docs/options.md")).unwrap(),
+    );
+    let options: Vec<&str> = help
+        .split([' ', '\n', ',', '`'])
+        .filter(|word| word.starts_with("--"))
+        .collect();
     assert!(options.len() > 40);
     for option in options
         .into_iter()
         .filter(|option| !["--help", "--version"].contains(&option.trim_end_matches(['\'', ')'])))
     {
-        assert!(page.contains(&format!("`{option}")), "{option} is not in docs/options.md");
+        assert!(
+            page.contains(&format!("`{option}")),
+            "{option} is not in docs/options.md"
+        );
     }
 }

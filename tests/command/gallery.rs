@@ -10,11 +10,17 @@ use crate::scratch::{Scratch, project};
 #[test]
 fn the_gallery_is_current() {
     let scratch = Scratch::new();
-    scratch.write("assets/gallery.toml", std::fs::read(project("assets/gallery.toml")).unwrap());
+    scratch.write(
+        "assets/gallery.toml",
+        std::fs::read(project("assets/gallery.toml")).unwrap(),
+    );
     scratch.run("build assets/gallery.toml");
     let mut drawn = scratch.files();
     drawn.retain(|path, _| path.starts_with("output"));
-    assert_eq!(drawn.len(), project("output/gallery").read_dir().unwrap().count());
+    assert_eq!(
+        drawn.len(),
+        project("output/gallery").read_dir().unwrap().count()
+    );
 
     let by_page = Scratch::new();
     commands(&project("docs/gallery.md"))
@@ -23,12 +29,20 @@ fn the_gallery_is_current() {
         .for_each(|command| drop(by_page.run(command)));
     for (path, bytes) in drawn {
         let name = path.file_name().and_then(OsStr::to_str).unwrap();
-        assert!(by_page.read(name) == bytes, "docs/gallery.md has another command for {name}");
+        assert!(
+            by_page.read(name) == bytes,
+            "docs/gallery.md has another command for {name}"
+        );
         // Maths libraries differ in their last bits between systems, so pictures are compared, not bytes.
-        let (actual, expected) =
-            (frames(&path, &bytes), frames(&path, &std::fs::read(project("").join(&path)).unwrap()));
+        let (actual, expected) = (
+            frames(&path, &bytes),
+            frames(&path, &std::fs::read(project("").join(&path)).unwrap()),
+        );
         assert_eq!(actual.len(), expected.len(), "{name}");
-        actual.iter().zip(&expected).for_each(|(actual, expected)| actual.assert_like(expected, 3, name));
+        actual
+            .iter()
+            .zip(&expected)
+            .for_each(|(actual, expected)| actual.assert_like(expected, 3, name));
     }
 }
 

@@ -26,11 +26,18 @@ fn course(manifest: &str) -> Scratch {
 fn the_first_format_still_opens_whole() {
     let scratch = course(include_str!("first-format.toml"));
     let mut workbook = rust_xlsxwriter::Workbook::new();
-    workbook.add_worksheet().write_row_matrix(0, 0, [[1, 2], [2, 5], [3, 5]]).unwrap();
+    workbook
+        .add_worksheet()
+        .write_row_matrix(0, 0, [[1, 2], [2, 5], [3, 5]])
+        .unwrap();
     scratch.write("course/table.xlsx", workbook.save_to_buffer().unwrap());
     scratch.write("course/font.ttf", dejavu::serif::regular());
     scratch.write("course/run.csv", "0,0\n50,100\n");
-    assert!(scratch.run("build course/figures.toml").ends_with("8 written, 0 up to date\n"));
+    assert!(
+        scratch
+            .run("build course/figures.toml")
+            .ends_with("8 written, 0 up to date\n")
+    );
 
     scratch.run(
         "--theme dark --dpi 40 --range -0.5:2.5 --steps 61 --mark 0,0.5 --minimum off --samples on --cost-range 0.01:6 --log \
@@ -42,23 +49,42 @@ fn the_first_format_still_opens_whole() {
 #[test]
 fn only_changed_files_are_stale_or_rewritten() {
     let scratch = course(TWO_FIGURES);
-    assert!(scratch.refusal("build course/figures.toml --check", 1).contains("missing"));
+    assert!(
+        scratch
+            .refusal("build course/figures.toml --check", 1)
+            .contains("missing")
+    );
     scratch.run("build course/figures.toml");
     scratch.run("build course/figures.toml --check");
     scratch.write("course/table.csv", "1,2\n2,5\n3,5\n");
     let message = scratch.refusal("build course/figures.toml --check", 1);
     assert!(message.contains("map.svg") && !message.contains("curve.svg"));
 
-    let modified = || scratch.path("course/curve.svg").metadata().unwrap().modified().unwrap();
+    let modified = || {
+        scratch
+            .path("course/curve.svg")
+            .metadata()
+            .unwrap()
+            .modified()
+            .unwrap()
+    };
     let before = modified();
-    assert!(scratch.run("build course/figures.toml").ends_with("1 written, 1 up to date\n"));
+    assert!(
+        scratch
+            .run("build course/figures.toml")
+            .ends_with("1 written, 1 up to date\n")
+    );
     assert_eq!(modified(), before);
 }
 
 #[test]
 fn every_mistake_is_named_with_its_line() {
-    let both = course(&TWO_FIGURES.replace("steps", "stepz").replace("print", "paper"))
-        .refusal("build course/figures.toml", 1);
+    let both = course(
+        &TWO_FIGURES
+            .replace("steps", "stepz")
+            .replace("print", "paper"),
+    )
+    .refusal("build course/figures.toml", 1);
     assert!(
         both.contains("line 5: unknown key 'stepz': did you mean 'steps'?")
             && both.contains("line 10: invalid value 'paper'")
@@ -69,10 +95,15 @@ fn every_mistake_is_named_with_its_line() {
         ("table.csv", "lost.csv", "line 8: cannot read"),
         ("= 31", "= ", "line 5"),
         ("steps = 31", "fix = 'size=1'", "line 5: --fix"),
-        ("steps = 31", r#"title = "$\theta$""#, "line 5: 'title' must be in single quotes"),
+        (
+            "steps = 31",
+            r#"title = "$\theta$""#,
+            "line 5: 'title' must be in single quotes",
+        ),
     ];
     for (old, new, expected) in cases {
-        let message = course(&TWO_FIGURES.replace(old, new)).refusal("build course/figures.toml", 1);
+        let message =
+            course(&TWO_FIGURES.replace(old, new)).refusal("build course/figures.toml", 1);
         assert!(message.contains(expected), "{message}");
     }
 }

@@ -21,20 +21,27 @@ fn the_lesson_has_its_textbook_values() {
 #[test]
 fn the_grid_is_linspace_on_both_axes() {
     for (across, up) in [(3, 5), (5, 3)] {
-        let csv =
-            Scratch::new().run(&format!("--range −1:1 --range 0:2 --steps {across}x{up} -o - --format csv"));
+        let csv = Scratch::new().run(&format!(
+            "--range −1:1 --range 0:2 --steps {across}x{up} -o - --format csv"
+        ));
         let rows: Vec<Vec<f64>> = csv
             .lines()
             .skip(1)
             .map(|line| line.split(',').map(|cell| cell.parse().unwrap()).collect())
             .collect();
-        assert_eq!((csv.lines().next(), rows.len()), (Some("theta0,theta1,cost"), 15));
+        assert_eq!(
+            (csv.lines().next(), rows.len()),
+            (Some("theta0,theta1,cost"), 15)
+        );
         for (index, row) in (0..).zip(rows) {
             let (a, b) = (
                 -1.0 + 2.0 * f64::from(index / up) / f64::from(across - 1),
                 2.0 * f64::from(index % up) / f64::from(up - 1),
             );
-            let cost: f64 = [1.0, 2.0, 3.0].iter().map(|x| (a + b * x - x).powi(2) / 6.0).sum();
+            let cost: f64 = [1.0, 2.0, 3.0]
+                .iter()
+                .map(|x| (a + b * x - x).powi(2) / 6.0)
+                .sum();
             assert_near(&json!(row), &[a, b, cost], 1e-13);
         }
     }
@@ -53,10 +60,14 @@ fn a_line_through_the_origin_is_not_called_global() {
 
 #[test]
 fn cost_reads_standard_input_and_named_parameters() {
-    let output = Scratch::new().command("cost - --at w=200,b=110").write_stdin("1,300\n2,500\n").unwrap();
+    let output = Scratch::new()
+        .command("cost - --at w=200,b=110")
+        .write_stdin("1,300\n2,500\n")
+        .unwrap();
     let text = String::from_utf8(output.stdout).unwrap();
     assert!(
-        text.contains("J = 50 at θ₀ = 110, θ₁ = 200") && text.contains("MSE = 100, RMSE = 10, MAE = 10"),
+        text.contains("J = 50 at θ₀ = 110, θ₁ = 200")
+            && text.contains("MSE = 100, RMSE = 10, MAE = 10"),
         "{text}"
     );
 }
@@ -64,7 +75,11 @@ fn cost_reads_standard_input_and_named_parameters() {
 #[test]
 fn standardised_slopes_are_per_deviation() {
     let found = Scratch::new().result("cost --scale standard");
-    assert_near(&found["minimum"]["theta"], &[2.0, (2.0f64 / 3.0).sqrt()], 1e-14);
+    assert_near(
+        &found["minimum"]["theta"],
+        &[2.0, (2.0f64 / 3.0).sqrt()],
+        1e-14,
+    );
 }
 
 #[test]
@@ -85,8 +100,11 @@ fn dips_are_ranked_and_poles_are_not_minima() {
     let found = scratch.result("--function '3*a^4 - 4*a^3 - 12*a^2' --range a=-2:3.1");
     assert_near(&found["minimum"]["theta"], &[2.0], 1e-7);
     assert_near(&found["local_minima"][0]["theta"], &[-1.0], 1e-7);
-    let rosenbrock = scratch.result("--function '(1-a)^2 + 100*(b-a^2)^2' --range a=-2:2.1 --range b=-1:3");
-    assert!(rosenbrock["minimum"]["theta"] == json!([1.0, 1.0]) && rosenbrock["local_minima"].is_null());
+    let rosenbrock =
+        scratch.result("--function '(1-a)^2 + 100*(b-a^2)^2' --range a=-2:2.1 --range b=-1:3");
+    assert!(
+        rosenbrock["minimum"]["theta"] == json!([1.0, 1.0]) && rosenbrock["local_minima"].is_null()
+    );
     for pole in ["1/a", "log(a)"] {
         assert!(
             scratch.result(&format!("--function {pole} --range a=-1:2.3"))["minimum"].is_null(),

@@ -55,7 +55,11 @@ static FUNCTIONS: [Unary; 22] = [
     unary("tanh", f64::tanh, |x| x.cosh().powi(-2)),
     unary("sigmoid", sigmoid, |x| sigmoid(x) * sigmoid(-x)),
     unary("softplus", |x| Loss::Logistic.value(x), sigmoid),
-    unary("relu", |x| if x < 0.0 { 0.0 } else { x }, |x| f64::from(x > 0.0)),
+    unary(
+        "relu",
+        |x| if x < 0.0 { 0.0 } else { x },
+        |x| f64::from(x > 0.0),
+    ),
     unary("sign", |x| if x.is_nan() { x } else { sign(x) }, |_| 0.0),
     unary("floor", f64::floor, |_| 0.0),
     unary("ceil", f64::ceil, |_| 0.0),
@@ -122,7 +126,10 @@ impl Formula {
                 ((function.value)(x), chain((function.slope)(x), tangent))
             }
             Self::Binary(operator, sides) => {
-                let ((a, da), (b, db)) = (sides[0].dual(variables, along), sides[1].dual(variables, along));
+                let ((a, da), (b, db)) = (
+                    sides[0].dual(variables, along),
+                    sides[1].dual(variables, along),
+                );
                 let [by_a, by_b] = operator.slopes(a, b);
                 (operator.value(a, b), chain(by_a, da) + chain(by_b, db))
             }

@@ -6,7 +6,9 @@ use crate::request::limits;
 use crate::testing::{assert_near, seeded};
 
 fn parse(text: &str) -> Result<Formula> {
-    Formula::parse(text, &|name| ["a", "b"].iter().position(|known| *known == name))
+    Formula::parse(text, &|name| {
+        ["a", "b"].iter().position(|known| *known == name)
+    })
 }
 
 #[test]
@@ -36,7 +38,10 @@ fn errors_point_at_the_character() {
     ];
     for (text, character, cause) in cases {
         let message = parse(text).unwrap_err().to_string();
-        assert!(message.contains(&format!("character {character}:")) && message.contains(cause), "{message}");
+        assert!(
+            message.contains(&format!("character {character}:")) && message.contains(cause),
+            "{message}"
+        );
     }
 }
 
@@ -45,25 +50,39 @@ fn the_longest_and_deepest_formulas_fit_the_stack() {
     let nested = |depth: usize| format!("{}a{}", "(".repeat(depth), ")".repeat(depth));
     assert_eq!(parse(&nested(limits::NESTING)).unwrap().value(&[2.0]), 2.0);
     assert!(parse(&nested(limits::NESTING + 1)).is_err());
-    assert_eq!(parse(&("-".repeat(limits::TEXT - 1) + "a")).unwrap().derivative(&[2.0], 0), -1.0);
+    assert_eq!(
+        parse(&("-".repeat(limits::TEXT - 1) + "a"))
+            .unwrap()
+            .derivative(&[2.0], 0),
+        -1.0
+    );
 }
 
 #[test]
 fn derivatives_match_differences() {
-    let calls = FUNCTIONS.iter().map(|function| format!("{}(a*b)", function.name));
+    let calls = FUNCTIONS
+        .iter()
+        .map(|function| format!("{}(a*b)", function.name));
     for text in calls.chain(["a^b", "(-a)^3", "b/a", "min(a, b) - max(a, b)"].map(str::to_owned)) {
         let formula = parse(&text).unwrap();
-        let difference = (formula.value(&[0.6 + 1e-6, 0.7]) - formula.value(&[0.6 - 1e-6, 0.7])) / 2e-6;
+        let difference =
+            (formula.value(&[0.6 + 1e-6, 0.7]) - formula.value(&[0.6 - 1e-6, 0.7])) / 2e-6;
         assert_near(formula.derivative(&[0.6, 0.7], 0), difference, 1e-7);
     }
 }
 
 /// Fully bracketed text, with its value at a = 2.
 fn expressions() -> impl Strategy<Value = (String, f64)> {
-    let leaf = prop_oneof![Just(("a".to_owned(), 2.0)), (1..9u8).prop_map(|n| (n.to_string(), f64::from(n)))];
+    let leaf = prop_oneof![
+        Just(("a".to_owned(), 2.0)),
+        (1..9u8).prop_map(|n| (n.to_string(), f64::from(n)))
+    ];
     leaf.prop_recursive(6, 40, 2, |inner| {
         (inner.clone(), 0..3usize, inner).prop_map(|((x, u), operator, (y, v))| {
-            (format!("({x} {} {y})", ["+", "-", "*"][operator]), [u + v, u - v, u * v][operator])
+            (
+                format!("({x} {} {y})", ["+", "-", "*"][operator]),
+                [u + v, u - v, u * v][operator],
+            )
         })
     })
 }

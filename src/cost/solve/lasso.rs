@@ -52,19 +52,34 @@ fn settle(
     let gradient = hessian * &*phi + linear + prices.component_mul(&phi.map(sign));
     let mut block = hessian.select_rows(&active).select_columns(&active);
     block.set_diagonal(&(block.diagonal() * (1.0 + 1e-12)));
-    let Some(cholesky) = block.cholesky() else { return true };
+    let Some(cholesky) = block.cholesky() else {
+        return true;
+    };
     let step = -cholesky.solve(&gradient.select_rows(&active));
-    let crossings =
-        active.iter().zip(&step).filter(|(j, _)| prices[**j] > 0.0).map(|(&j, step)| (j, -phi[j] / step));
-    let first = crossings.filter(|(_, share)| (0.0..1.0).contains(share)).min_by(|a, b| a.1.total_cmp(&b.1));
-    active.iter().zip(&step).for_each(|(&j, step)| phi[j] += first.map_or(1.0, |(_, share)| share) * step);
+    let crossings = active
+        .iter()
+        .zip(&step)
+        .filter(|(j, _)| prices[**j] > 0.0)
+        .map(|(&j, step)| (j, -phi[j] / step));
+    let first = crossings
+        .filter(|(_, share)| (0.0..1.0).contains(share))
+        .min_by(|a, b| a.1.total_cmp(&b.1));
+    active
+        .iter()
+        .zip(&step)
+        .for_each(|(&j, step)| phi[j] += first.map_or(1.0, |(_, share)| share) * step);
     first.map(|(j, _)| phi[j] = 0.0).is_none()
 }
 
 /// Whether there is curvature in every direction that the penalty does not pin at zero.
-pub fn curves_everywhere(hessian: &DMatrix<f64>, gradient: &DVector<f64>, prices: &DVector<f64>) -> bool {
-    let loose: Vec<usize> =
-        (0..prices.len()).filter(|&j| gradient[j].abs() >= prices[j] * (1.0 - 1e-7)).collect();
+pub fn curves_everywhere(
+    hessian: &DMatrix<f64>,
+    gradient: &DVector<f64>,
+    prices: &DVector<f64>,
+) -> bool {
+    let loose: Vec<usize> = (0..prices.len())
+        .filter(|&j| gradient[j].abs() >= prices[j] * (1.0 - 1e-7))
+        .collect();
     let scale = |i: usize| hessian[(loose[i], loose[i])].abs().sqrt().max(1e-150);
     let block = DMatrix::from_fn(loose.len(), loose.len(), |i, j| {
         hessian[(loose[i], loose[j])] / (scale(i) * scale(j))

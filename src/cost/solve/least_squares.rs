@@ -22,8 +22,10 @@ impl LeastSquares {
         stacked.view_mut((0, size), (size, 1)).copy_from(&-b);
         (0..size).for_each(|j| stacked[(size + j, j)] = standard.ridge[j].sqrt());
         let Factor(factor) = Factor::of_matrix(&stacked);
-        let (triangle, target) =
-            (factor.view((0, 0), (size, size)), DVector::from(factor.column(size).rows(0, size)));
+        let (triangle, target) = (
+            factor.view((0, 0), (size, size)),
+            DVector::from(factor.column(size).rows(0, size)),
+        );
 
         // Standard columns all have this norm. A column that the earlier ones span leaves nothing on the diagonal.
         let unit = (slice.model.data.rows() as f64).sqrt();
@@ -31,13 +33,22 @@ impl LeastSquares {
         if triangle.diagonal().amin() > negligible
             && let Some(phi) = triangle.solve_upper_triangular(&target)
         {
-            return Self { point: standard.unscaled(&phi), unique: true };
+            return Self {
+                point: standard.unscaled(&phi),
+                unique: true,
+            };
         }
         let pivoted = Pivoted::of(triangle.into(), negligible);
-        let free: Vec<DVector<f64>> =
-            pivoted.null_directions().iter().map(|direction| standard.unscaled(direction).into()).collect();
-        let basis =
-            if free.is_empty() { DMatrix::zeros(size, 0) } else { DMatrix::from_columns(&free).qr().q() };
+        let free: Vec<DVector<f64>> = pivoted
+            .null_directions()
+            .iter()
+            .map(|direction| standard.unscaled(direction).into())
+            .collect();
+        let basis = if free.is_empty() {
+            DMatrix::zeros(size, 0)
+        } else {
+            DMatrix::from_columns(&free).qr().q()
+        };
         // Shortening θ cancels large terms, and a second pass wins back the digits that costs.
         let mut point = DVector::zeros(size);
         for _ in 0..2 {
@@ -45,6 +56,9 @@ impl LeastSquares {
             let step = DVector::from(standard.unscaled(&pivoted.solve(left)));
             point += &step - &basis * basis.tr_mul(&step);
         }
-        Self { point: point.data.into(), unique: free.is_empty() }
+        Self {
+            point: point.data.into(),
+            unique: free.is_empty(),
+        }
     }
 }

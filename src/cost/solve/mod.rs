@@ -34,13 +34,21 @@ impl Model {
     /// The best θ that keeps the values in `fixed`.
     pub fn solve(&self, fixed: &[Option<f64>]) -> Solution {
         let mut theta: Vec<f64> = fixed.iter().map(|value| value.unwrap_or(0.0)).collect();
-        let free: Vec<usize> = (0..fixed.len()).filter(|&index| fixed[index].is_none()).collect();
+        let free: Vec<usize> = (0..fixed.len())
+            .filter(|&index| fixed[index].is_none())
+            .collect();
         if free.is_empty() {
-            return Solution { theta, attained: true, unique: true };
+            return Solution {
+                theta,
+                attained: true,
+                unique: true,
+            };
         }
         let slice = ModelSlice::new(self, &theta, &free);
         let solution = solve_slice(&slice);
-        free.iter().zip(tidy(&slice, solution.theta)).for_each(|(&index, value)| theta[index] = value + 0.0);
+        free.iter()
+            .zip(tidy(&slice, solution.theta))
+            .for_each(|(&index, value)| theta[index] = value + 0.0);
         Solution { theta, ..solution }
     }
 }
@@ -51,7 +59,11 @@ fn solve_slice(slice: &ModelSlice) -> Solution {
     let mut standard = Standard::of(slice);
     let squares = LeastSquares::solve(slice, &standard);
     if loss.is_quadratic() && penalty.lasso() == 0.0 {
-        return Solution { theta: squares.point, attained: true, unique: squares.unique };
+        return Solution {
+            theta: squares.point,
+            attained: true,
+            unique: squares.unique,
+        };
     }
     let (phi, attained, unique) = if loss.is_quadratic() {
         let (phi, unique) = lasso::of_squares(slice, &standard);
@@ -65,11 +77,19 @@ fn solve_slice(slice: &ModelSlice) -> Solution {
         (phi, true, unique)
     };
     let unique = unique && (squares.unique || penalty.lasso() > 0.0);
-    Solution { theta: standard.unscaled(&phi), attained, unique }
+    Solution {
+        theta: standard.unscaled(&phi),
+        attained,
+        unique,
+    }
 }
 
 /// Absolute error and Huber's loss, from the least-squares fit.
-fn resist_outliers(slice: &ModelSlice, standard: &Standard, mut phi: DVector<f64>) -> (DVector<f64>, bool) {
+fn resist_outliers(
+    slice: &ModelSlice,
+    standard: &Standard,
+    mut phi: DVector<f64>,
+) -> (DVector<f64>, bool) {
     let rows = standard.rows(slice);
     let absolute = slice.model.loss == Loss::Absolute;
     if absolute && slice.model.penalty.ridge() == 0.0 {
@@ -77,13 +97,19 @@ fn resist_outliers(slice: &ModelSlice, standard: &Standard, mut phi: DVector<f64
     }
     let residual = rows.total(Loss::Absolute, phi.as_slice()) / rows.len() as f64;
     let typical = residual.max(1e-6 * phi.amax()).max(1e-100);
-    let goal = if let Loss::Huber(delta) = slice.model.loss { delta } else { typical * SHARPEST };
+    let goal = if let Loss::Huber(delta) = slice.model.loss {
+        delta
+    } else {
+        typical * SHARPEST
+    };
     // Newton's method needs rows inside the quadratic zone, so the zone narrows by stages.
     let (mut delta, mut problem) = (typical, Smooth::new(&rows, Loss::Huber(typical), standard));
     loop {
         delta = goal.max(delta / 8.0);
-        (problem.loss, problem.ridge) =
-            (Loss::Huber(delta), &standard.ridge * if absolute { delta } else { 1.0 });
+        (problem.loss, problem.ridge) = (
+            Loss::Huber(delta),
+            &standard.ridge * if absolute { delta } else { 1.0 },
+        );
         phi = problem.minimise(phi);
         if delta == goal {
             break;
@@ -99,8 +125,13 @@ fn resist_outliers(slice: &ModelSlice, standard: &Standard, mut phi: DVector<f64
 /// Against curvature, half of what the tilt gains would be paid back.
 fn slides(mut problem: Smooth, phi: &DVector<f64>, delta: f64, size: f64) -> bool {
     // Ridge settles the slopes, so only θ₀ can then be in doubt.
-    let tilt = tilt(phi.len())
-        .zip_map(&problem.ridge, |tilt, ridge| if ridge > 0.0 { 0.0 } else { 30.0 * tilt * delta });
+    let tilt = tilt(phi.len()).zip_map(&problem.ridge, |tilt, ridge| {
+        if ridge > 0.0 {
+            0.0
+        } else {
+            30.0 * tilt * delta
+        }
+    });
     [1.0, -1.0].into_iter().any(|side| {
         problem.tilt = &tilt * side;
         let moved = problem.minimise(phi.clone());
@@ -136,11 +167,12 @@ fn classify(slice: &ModelSlice, standard: &Standard) -> (DVector<f64>, bool, boo
         found.sort_by(|a, b| problem.value(a).total_cmp(&problem.value(b)));
         let [lowest, ..] = found;
         // This loss gives up on wrong rows, so it can keep falling as the sigmoid sharpens to a step.
-        attained =
-            problem.value(&(&lowest * 2.0)) > problem.value(&lowest) * (1.0 + 1e-9) || lowest.amax() < 1.0;
+        attained = problem.value(&(&lowest * 2.0)) > problem.value(&lowest) * (1.0 + 1e-9)
+            || lowest.amax() < 1.0;
         phi = if attained { lowest } else { phi };
     }
-    let unique = attained && (slice.model.penalty.lasso() == 0.0 || problem.curves_everywhere(&phi));
+    let unique =
+        attained && (slice.model.penalty.lasso() == 0.0 || problem.curves_everywhere(&phi));
     (phi, attained, unique)
 }
 
@@ -150,23 +182,38 @@ fn tidy(slice: &ModelSlice, point: Vec<f64>) -> Vec<f64> {
         return point;
     }
     let size = |axis: usize| point[axis].abs() * slice.factor.0.column(axis).norm();
-    let negligible =
-        1e-13 * (0..point.len()).map(size).fold(slice.factor.0.column(point.len()).norm(), f64::max);
+    let negligible = 1e-13
+        * (0..point.len())
+            .map(size)
+            .fold(slice.factor.0.column(point.len()).norm(), f64::max);
     let rounded = |digits| -> Vec<f64> {
         let round = |axis| {
-            if size(axis) < negligible { 0.0 } else { round_to_digits(point[axis], digits) }
+            if size(axis) < negligible {
+                0.0
+            } else {
+                round_to_digits(point[axis], digits)
+            }
         };
         (0..point.len()).map(round).collect()
     };
     let (cost, short) = (slice.value_by_rows(&point), rounded(8));
     let short_cost = slice.value_by_rows(&short);
     let is_short_already = rounded(14) == short && short_cost <= cost * (1.0 + 1e-14);
-    if is_short_already || short_cost < cost * (1.0 - 1e-13) { short } else { point }
+    if is_short_already || short_cost < cost * (1.0 - 1e-13) {
+        short
+    } else {
+        point
+    }
 }
 
 /// The argument from `low` to `high` at which a function with one dip is least.
 /// Each of the `steps` narrows the bracket by 0.618.
-pub fn golden_section(mut low: f64, mut high: f64, steps: usize, function: impl Fn(f64) -> f64) -> f64 {
+pub fn golden_section(
+    mut low: f64,
+    mut high: f64,
+    steps: usize,
+    function: impl Fn(f64) -> f64,
+) -> f64 {
     const SHORT: f64 = 0.381_966_011_250_105;
     let mut best = low + SHORT * (high - low);
     let mut least = function(best);

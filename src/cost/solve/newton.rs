@@ -21,7 +21,13 @@ pub struct Smooth<'a> {
 impl<'a> Smooth<'a> {
     pub fn new(rows: &'a Rows, loss: Loss, standard: &Standard) -> Self {
         let (ridge, lasso) = (standard.ridge.clone(), standard.lasso.clone());
-        Self { rows, loss, tilt: DVector::zeros(ridge.len()), ridge, lasso }
+        Self {
+            rows,
+            loss,
+            tilt: DVector::zeros(ridge.len()),
+            ridge,
+            lasso,
+        }
     }
 
     pub fn value(&self, phi: &DVector<f64>) -> f64 {
@@ -34,9 +40,14 @@ impl<'a> Smooth<'a> {
     /// The gradient and Hessian of all but the lasso.
     fn derivatives(&self, phi: &DVector<f64>) -> (DVector<f64>, DMatrix<f64>) {
         let mut gradient = DVector::zeros(phi.len());
-        self.rows.gradient(self.loss, phi.as_slice(), gradient.as_mut_slice());
-        let hessian = self.rows.hessian(self.loss, phi.as_slice()) + DMatrix::from_diagonal(&self.ridge);
-        (gradient + self.ridge.component_mul(phi) + &self.tilt, hessian)
+        self.rows
+            .gradient(self.loss, phi.as_slice(), gradient.as_mut_slice());
+        let hessian =
+            self.rows.hessian(self.loss, phi.as_slice()) + DMatrix::from_diagonal(&self.ridge);
+        (
+            gradient + self.ridge.component_mul(phi) + &self.tilt,
+            hessian,
+        )
     }
 
     /// Stops once a step can gain nothing that a float could show. That last step is still taken,
@@ -44,11 +55,16 @@ impl<'a> Smooth<'a> {
     pub fn minimise(&self, mut phi: DVector<f64>) -> DVector<f64> {
         let mut value = self.value(&phi);
         for _ in 0..ITERATIONS {
-            let Some(goal) = self.newton_goal(&phi) else { break };
+            let Some(goal) = self.newton_goal(&phi) else {
+                break;
+            };
             let at_goal = self.value(&goal);
             // A step can land level with its start by leaping the valley, which only its middle shows.
             let at_middle = self.value(&((&phi + &goal) / 2.0));
-            if [at_goal, at_middle].iter().all(|other| (other - value).abs() <= 1e-14 * value.abs()) {
+            if [at_goal, at_middle]
+                .iter()
+                .all(|other| (other - value).abs() <= 1e-14 * value.abs())
+            {
                 return goal;
             }
             let (next, lower) = if at_goal <= at_middle.min(value) {
@@ -78,17 +94,28 @@ impl<'a> Smooth<'a> {
         })?;
         Some(match self.lasso.amax() {
             0.0 => phi - cholesky.solve(&gradient),
-            _ => lasso::minimise(&damped, &(gradient - &damped * phi), &self.lasso, phi.clone()),
+            _ => lasso::minimise(
+                &damped,
+                &(gradient - &damped * phi),
+                &self.lasso,
+                phi.clone(),
+            ),
         })
     }
 
     /// The lowest point along a step that overshoots, perhaps by many orders of magnitude.
     fn search(&self, phi: &DVector<f64>, step: &DVector<f64>, value: f64) -> (DVector<f64>, f64) {
         let along = |share: f64| self.value(&(phi + step * share));
-        let helpful =
-            (1..60).map(|power| 0.25f64.powi(power)).find(|&share| along(share) < value).unwrap_or(0.0);
+        let helpful = (1..60)
+            .map(|power| 0.25f64.powi(power))
+            .find(|&share| along(share) < value)
+            .unwrap_or(0.0);
         let refined = golden_section(0.0, 4.0 * helpful, 20, along);
-        let share = if along(refined) < along(helpful) { refined } else { helpful };
+        let share = if along(refined) < along(helpful) {
+            refined
+        } else {
+            helpful
+        };
         (phi + step * share, along(share))
     }
 

@@ -18,7 +18,11 @@ impl Pivoted {
         let qr = matrix.col_piv_qr();
         let triangle = qr.r();
         Self {
-            rank: triangle.diagonal().iter().take_while(|pivot| pivot.abs() > negligible).count(),
+            rank: triangle
+                .diagonal()
+                .iter()
+                .take_while(|pivot| pivot.abs() > negligible)
+                .count(),
             qr,
             triangle,
         }
@@ -39,7 +43,9 @@ impl Pivoted {
 
     fn back_substitute(&self, mut values: DVector<f64>, free: Option<usize>) -> DVector<f64> {
         let rank = self.rank;
-        self.triangle.view((0, 0), (rank, rank)).solve_upper_triangular_mut(&mut values.rows_mut(0, rank));
+        self.triangle
+            .view((0, 0), (rank, rank))
+            .solve_upper_triangular_mut(&mut values.rows_mut(0, rank));
         (rank..values.len()).for_each(|index| values[index] = f64::from(Some(index) == free));
         self.qr.p().inv_permute_rows(&mut values);
         values

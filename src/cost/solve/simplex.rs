@@ -14,9 +14,17 @@ use crate::cost::rows::Rows;
 use crate::cost::vector::{add_scaled, dot, sum_by};
 
 /// The least absolute error plus Σ lassoⱼ|φⱼ|, and whether it is unique.
-pub fn least_absolute(mut rows: Rows, lasso: &DVector<f64>, start: &DVector<f64>) -> (DVector<f64>, bool) {
-    let noise =
-        8.0 * f64::EPSILON * rows.offset.iter().fold(start.amax(), |most, offset| most.max(offset.abs()));
+pub fn least_absolute(
+    mut rows: Rows,
+    lasso: &DVector<f64>,
+    start: &DVector<f64>,
+) -> (DVector<f64>, bool) {
+    let noise = 8.0
+        * f64::EPSILON
+        * rows
+            .offset
+            .iter()
+            .fold(start.amax(), |most, offset| most.max(offset.abs()));
     rows.offset = rows.all(start.as_slice());
     let first_penalty = rows.len();
     let mut simplex = Simplex::new(rows, noise);
@@ -25,7 +33,13 @@ pub fn least_absolute(mut rows: Rows, lasso: &DVector<f64>, start: &DVector<f64>
     }
     let vertex = simplex.descend_from_origin();
     let is_zero = |j: usize| lasso[j] > 0.0 && simplex.z[first_penalty + j] == 0.0;
-    let phi = DVector::from_fn(start.len(), |j, _| if is_zero(j) { 0.0 } else { start[j] + vertex.point[j] });
+    let phi = DVector::from_fn(start.len(), |j, _| {
+        if is_zero(j) {
+            0.0
+        } else {
+            start[j] + vertex.point[j]
+        }
+    });
 
     let tilt = tilt(start.len());
     let unique = vertex.is_sharp || {
@@ -39,8 +53,18 @@ pub fn least_absolute(mut rows: Rows, lasso: &DVector<f64>, start: &DVector<f64>
 /// at least the number of rows, and reaches it just when no z is positive.
 pub fn separates(rows: &Rows) -> bool {
     let count = rows.len();
-    let means: Vec<f64> = rows.columns.iter().map(|column| sum_by(column, |x| x) / count as f64).collect();
-    let mut simplex = Simplex::new(Rows { columns: rows.columns.clone(), offset: vec![0.0; count] }, 1e-11);
+    let means: Vec<f64> = rows
+        .columns
+        .iter()
+        .map(|column| sum_by(column, |x| x) / count as f64)
+        .collect();
+    let mut simplex = Simplex::new(
+        Rows {
+            columns: rows.columns.clone(),
+            offset: vec![0.0; count],
+        },
+        1e-11,
+    );
     simplex.push_row(|j| means[j], 1.0, 2.0 * count as f64);
     simplex.descend_from_origin();
     simplex.z[count] == 0.0 && simplex.z[..count].iter().all(|&z| z <= 1e-9)
@@ -83,7 +107,11 @@ impl Simplex {
     }
 
     fn push_row(&mut self, entry: impl Fn(usize) -> f64, offset: f64, weight: f64) {
-        self.rows.columns.iter_mut().enumerate().for_each(|(j, column)| Arc::make_mut(column).push(entry(j)));
+        self.rows
+            .columns
+            .iter_mut()
+            .enumerate()
+            .for_each(|(j, column)| Arc::make_mut(column).push(entry(j)));
         self.rows.offset.push(offset);
         self.weights.push(weight);
     }
@@ -102,23 +130,35 @@ impl Simplex {
     fn descend(&mut self, tilt: &DVector<f64>) -> Vertex {
         let (size, count) = (self.basis.len(), self.rows.len());
         let tolerance = 1e-10 + 1e-14 * count as f64;
-        let (mut pulls, mut speeds, mut crossings) = (vec![0.0; count], vec![0.0; count], Vec::new());
-        let mut vertex = Vertex { point: DVector::zeros(size), is_sharp: false };
+        let (mut pulls, mut speeds, mut crossings) =
+            (vec![0.0; count], vec![0.0; count], Vec::new());
+        let mut vertex = Vertex {
+            point: DVector::zeros(size),
+            is_sharp: false,
+        };
         // Inverting costs `size` times what an update does, so a large basis is inverted only now and then.
         let (mut inverse, mut updates_left) = (DMatrix::zeros(0, 0), 0);
         for _ in 0..500 + 100 * size {
             let is_fresh = updates_left == 0;
             if is_fresh {
-                let basis = DMatrix::from_fn(size, size, |k, j| self.rows.columns[j][self.basis[k]]);
-                let Some(fresh) = basis.try_inverse() else { break };
+                let basis =
+                    DMatrix::from_fn(size, size, |k, j| self.rows.columns[j][self.basis[k]]);
+                let Some(fresh) = basis.try_inverse() else {
+                    break;
+                };
                 (inverse, updates_left) = (fresh, 1 + size / 8);
             }
-            let zeroing = |offsets: &[f64]| &inverse * DVector::from_fn(size, |k, _| -offsets[self.basis[k]]);
+            let zeroing =
+                |offsets: &[f64]| &inverse * DVector::from_fn(size, |k, _| -offsets[self.basis[k]]);
             let drift = zeroing(&self.jitter);
             vertex.point = zeroing(&self.rows.offset);
             self.move_to(&vertex.point);
             let infinitesimal = |row: usize| {
-                self.rows.columns.iter().zip(&drift).fold(self.jitter[row], |z, (x, d)| z + x[row] * d)
+                self.rows
+                    .columns
+                    .iter()
+                    .zip(&drift)
+                    .fold(self.jitter[row], |z, (x, d)| z + x[row] * d)
             };
             for (row, pull) in pulls.iter_mut().enumerate() {
                 *pull = self.weights[row].copysign(if self.z[row] == 0.0 {
@@ -131,7 +171,8 @@ impl Simplex {
 
             let gradient = DVector::from_fn(size, |j, _| dot(&pulls, &self.rows.columns[j])) + tilt;
             let slopes = inverse.tr_mul(&gradient);
-            let gains = DVector::from_fn(size, |k, _| slopes[k].abs() - self.weights[self.basis[k]]);
+            let gains =
+                DVector::from_fn(size, |k, _| slopes[k].abs() - self.weights[self.basis[k]]);
             if gains.max() <= tolerance && !is_fresh {
                 updates_left = 0;
                 continue;
@@ -140,8 +181,10 @@ impl Simplex {
                 break;
             }
 
-            let freed =
-                DVector::from_fn(size, |k, _| (gains[k] - tolerance) / inverse.column(k).norm()).imax();
+            let freed = DVector::from_fn(size, |k, _| {
+                (gains[k] - tolerance) / inverse.column(k).norm()
+            })
+            .imax();
 
             let edge = inverse.column(freed) * -sign(slopes[freed]);
             speeds.fill(0.0);
@@ -153,29 +196,44 @@ impl Simplex {
             let slowest = 1e-11 * edge.amax();
             crossings.clear();
             crossings.extend(
-                (0..count).filter(|&row| pulls[row] * speeds[row] < -slowest * self.weights[row]).map(
-                    |row| {
+                (0..count)
+                    .filter(|&row| pulls[row] * speeds[row] < -slowest * self.weights[row])
+                    .map(|row| {
                         let (z, speed) = (self.z[row].abs(), speeds[row].abs());
-                        let distance =
-                            if z == 0.0 { (0.0, infinitesimal(row).abs() / speed) } else { (z / speed, 0.0) };
-                        Crossing { distance, rise: 2.0 * self.weights[row] * speed, row }
-                    },
-                ),
+                        let distance = if z == 0.0 {
+                            (0.0, infinitesimal(row).abs() / speed)
+                        } else {
+                            (z / speed, 0.0)
+                        };
+                        Crossing {
+                            distance,
+                            rise: 2.0 * self.weights[row] * speed,
+                            row,
+                        }
+                    }),
             );
-            let Some(entering) = first_to_outweigh(&mut crossings, gains[freed] - tolerance / 2.0) else {
+            let Some(entering) = first_to_outweigh(&mut crossings, gains[freed] - tolerance / 2.0)
+            else {
                 break;
             };
             self.basis[freed] = entering;
-            replace_row(&mut inverse, freed, &DVector::from_fn(size, |j, _| self.rows.columns[j][entering]));
+            replace_row(
+                &mut inverse,
+                freed,
+                &DVector::from_fn(size, |j, _| self.rows.columns[j][entering]),
+            );
             updates_left -= 1;
         }
         vertex
     }
 
     fn move_to(&mut self, point: &DVector<f64>) {
-        self.rows.fill(point.as_slice(), 0..self.z.len(), &mut self.z);
+        self.rows
+            .fill(point.as_slice(), 0..self.z.len(), &mut self.z);
         let noise = self.noise + 1e-13 * point.amax();
-        self.z.iter_mut().for_each(|z| *z = if z.abs() <= noise { 0.0 } else { *z });
+        self.z
+            .iter_mut()
+            .for_each(|z| *z = if z.abs() <= noise { 0.0 } else { *z });
         self.basis.iter().for_each(|&row| self.z[row] = 0.0);
     }
 }
@@ -193,9 +251,12 @@ fn first_to_outweigh(mut crossings: &mut [Crossing], mut fall: f64) -> Option<us
     let mut last = None;
     while !crossings.is_empty() {
         let order = |a: &Crossing, b: &Crossing| {
-            a.distance.partial_cmp(&b.distance).unwrap_or(std::cmp::Ordering::Equal)
+            a.distance
+                .partial_cmp(&b.distance)
+                .unwrap_or(std::cmp::Ordering::Equal)
         };
-        let (nearer, middle, further) = crossings.select_nth_unstable_by(crossings.len() / 2, order);
+        let (nearer, middle, further) =
+            crossings.select_nth_unstable_by(crossings.len() / 2, order);
         let rise: f64 = nearer.iter().map(|crossing| crossing.rise).sum();
         if rise >= fall {
             (last, crossings) = (Some(middle.row), nearer);

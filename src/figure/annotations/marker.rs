@@ -34,8 +34,8 @@ impl Marker {
         // `corners` of them, the first `turn` eighths round from the top, every other one at `waist`.
         let outline = |corners: u32, turn: f64, waist: f64| {
             let corner = |index: u32| {
-                let angle =
-                    std::f64::consts::TAU * (f64::from(index) / f64::from(corners) + turn / 8.0 - 0.25);
+                let angle = std::f64::consts::TAU
+                    * (f64::from(index) / f64::from(corners) + turn / 8.0 - 0.25);
                 at + Vec2::from_angle(angle)
                     * (self.radius() - 0.4)
                     * if index % 2 == 1 { waist } else { 1.0 }
@@ -45,12 +45,24 @@ impl Marker {
         let (hollow, edge) = (Some(palette.paper), Some(Pen::solid(color, 1.4)));
         match self {
             Self::Minimum => {
-                let rim = if palette.paper == Color::WHITE { palette.ink } else { palette.paper };
-                layer.path(outline(10, 0.0, 0.46), Some(color), Some(Pen::solid(rim, 0.9)));
+                let rim = if palette.paper == Color::WHITE {
+                    palette.ink
+                } else {
+                    palette.paper
+                };
+                layer.path(
+                    outline(10, 0.0, 0.46),
+                    Some(color),
+                    Some(Pen::solid(rim, 0.9)),
+                );
             }
             Self::LocalMinimum => layer.path(outline(3, 4.0, 1.0), hollow, edge),
             Self::Start => layer.path(outline(4, 1.0, 1.0), hollow, edge),
-            Self::End => layer.path(outline(4, 0.0, 1.0), Some(color), Some(Pen::solid(palette.paper, 0.7))),
+            Self::End => layer.path(
+                outline(4, 0.0, 1.0),
+                Some(color),
+                Some(Pen::solid(palette.paper, 0.7)),
+            ),
             Self::Sample => {
                 layer.dot(at, self.radius(), palette.paper);
                 layer.dot(at, self.radius() - 0.8, color);
@@ -63,8 +75,12 @@ impl Marker {
 pub fn arrowhead(layer: &mut Layer, tip: Point, heading: Vec2, length: f64, color: Color) {
     if heading.hypot2() > 0.0 {
         let back = heading.normalize() * -length;
-        let corners =
-            [tip, tip + back + back.turn_90() * 0.42, tip + back * 0.78, tip + back - back.turn_90() * 0.42];
+        let corners = [
+            tip,
+            tip + back + back.turn_90() * 0.42,
+            tip + back * 0.78,
+            tip + back - back.turn_90() * 0.42,
+        ];
         layer.path(polygon(&corners), Some(color), None);
     }
 }

@@ -42,14 +42,27 @@ pub struct Wish {
 
 impl Wish {
     /// A label beside one of `anchors`, in the colour of `pen`, and underlined by it if it is dashed.
-    pub fn new(anchors: impl IntoIterator<Item = Point>, wordings: Vec<String>, pen: impl Into<Pen>) -> Self {
+    pub fn new(
+        anchors: impl IntoIterator<Item = Point>,
+        wordings: Vec<String>,
+        pen: impl Into<Pen>,
+    ) -> Self {
         let anchors = anchors.into_iter().map(|at| (at, Moment::ALWAYS)).collect();
-        Self { anchors, radius: 4.0, wordings, pen: pen.into(), is_vital: false }
+        Self {
+            anchors,
+            radius: 4.0,
+            wordings,
+            pen: pen.into(),
+            is_vital: false,
+        }
     }
 
     /// Keeps clear of a marker on the anchor.
     pub fn around(self, marker: Marker) -> Self {
-        Self { radius: marker.radius(), ..self }
+        Self {
+            radius: marker.radius(),
+            ..self
+        }
     }
 
     /// Better drawn over a line, or away from its anchor, than not at all.
@@ -71,7 +84,11 @@ impl Annotator<'_, '_> {
         for &index in self.studies {
             lesser.extend(self.draw_marks(index));
         }
-        for &index in if self.canvas.look.hide_minimum { &[] } else { self.studies } {
+        for &index in if self.canvas.look.hide_minimum {
+            &[]
+        } else {
+            self.studies
+        } {
             lesser.extend(self.draw_dips(index));
             wishes.extend(self.draw_minimum(index));
         }
@@ -79,9 +96,17 @@ impl Annotator<'_, '_> {
         let mut granted: Vec<Wish> = Vec::new();
         for wish in wishes.into_iter().chain(paths).chain(more).chain(lesser) {
             // Costs that agree at a point share its label.
-            let coincide =
-                |other: &Wish| other.anchors.iter().zip(&wish.anchors).any(|(a, b)| a.0.distance(b.0) < 1.0);
-            if !granted.iter().any(|other| other.wordings == wish.wordings && coincide(other)) {
+            let coincide = |other: &Wish| {
+                other
+                    .anchors
+                    .iter()
+                    .zip(&wish.anchors)
+                    .any(|(a, b)| a.0.distance(b.0) < 1.0)
+            };
+            if !granted
+                .iter()
+                .any(|other| other.wordings == wish.wordings && coincide(other))
+            {
                 self.grant(&wish);
                 granted.push(wish);
             }
@@ -90,39 +115,72 @@ impl Annotator<'_, '_> {
     }
 
     pub fn grant(&mut self, wish: &Wish) {
-        let texts: Vec<_> =
-            wish.wordings.iter().map(|words| self.canvas.fonts.set(words, LABEL_TEXT)).collect();
+        let texts: Vec<_> = wish
+            .wordings
+            .iter()
+            .map(|words| self.canvas.fonts.set(words, LABEL_TEXT))
+            .collect();
         let anchors: Vec<Point> = wish.anchors.iter().map(|(at, _)| *at).collect();
         let beside = texts.iter().zip(0..).filter_map(|(text, rank)| {
             let placement = self.placer.beside(&anchors, wish.radius, text.size())?;
-            Some((text, placement, placement.price + TERSENESS * f64::from(rank)))
+            Some((
+                text,
+                placement,
+                placement.price + TERSENESS * f64::from(rank),
+            ))
         });
-        let best = beside.min_by(|a, b| a.2.total_cmp(&b.2)).map(|(text, placement, _)| (text, placement));
-        let apart = || texts.iter().find_map(|text| Some((text, self.placer.along_edge(text.size())?)));
-        let found =
-            if wish.is_vital { best.or_else(apart) } else { best.filter(|(_, place)| !place.crosses_line()) };
-        let Some((text, placement)) = found else { return };
+        let best = beside
+            .min_by(|a, b| a.2.total_cmp(&b.2))
+            .map(|(text, placement, _)| (text, placement));
+        let apart = || {
+            texts
+                .iter()
+                .find_map(|text| Some((text, self.placer.along_edge(text.size())?)))
+        };
+        let found = if wish.is_vital {
+            best.or_else(apart)
+        } else {
+            best.filter(|(_, place)| !place.crosses_line())
+        };
+        let Some((text, placement)) = found else {
+            return;
+        };
         self.placer.commit(placement);
 
         let (mut label, rect) = (Layer::default(), placement.rect);
-        placement.leader.iter().for_each(|leader| label.line(leader, Pen::solid(wish.pen.color, 0.7)));
+        placement
+            .leader
+            .iter()
+            .for_each(|leader| label.line(leader, Pen::solid(wish.pen.color, 0.7)));
         if self.on_color || placement.crosses_line() {
             plate(&mut label, rect, self.canvas.palette);
         }
         if !wish.pen.dash.is_empty() {
             label.line(
-                &[(rect.x0 + 2.5, rect.y1 - 0.6), (rect.x1 - 2.5, rect.y1 - 0.6)].map(Point::from),
+                &[
+                    (rect.x0 + 2.5, rect.y1 - 0.6),
+                    (rect.x1 - 2.5, rect.y1 - 0.6),
+                ]
+                .map(Point::from),
                 wish.pen,
             );
         }
         label.text(text.clone(), rect.center(), 0.0, wish.pen.color);
-        self.canvas
-            .reveal(wish.anchors.get(placement.anchor).map_or(Moment::ALWAYS, |(_, from)| *from), label);
+        self.canvas.reveal(
+            wish.anchors
+                .get(placement.anchor)
+                .map_or(Moment::ALWAYS, |(_, from)| *from),
+            label,
+        );
     }
 
     /// Where costs share a panel, their colour says whose a point is.
     fn own_color(&self, index: usize, alone: Color) -> Color {
-        if self.studies.len() > 1 { self.canvas.palette.cost(index, 1.0).color } else { alone }
+        if self.studies.len() > 1 {
+            self.canvas.palette.cost(index, 1.0).color
+        } else {
+            alone
+        }
     }
 
     fn marker(&mut self, marker: Marker, at: Point, color: Color, from: Moment) {

@@ -24,17 +24,23 @@ pub trait Projection {
     /// Where the point appears, if it is in view.
     fn locate(&self, step: &Step) -> Option<Point> {
         let shares = self.shares(step);
-        shares.iter().all(|share| (-1e-9..=1.0 + 1e-9).contains(share)).then(|| self.project(shares))
+        shares
+            .iter()
+            .all(|share| (-1e-9..=1.0 + 1e-9).contains(share))
+            .then(|| self.project(shares))
     }
 
     /// The visible part of the straight line between two points.
     fn span(&self, from: &Step, to: &Step) -> Option<[Point; 2]> {
         let (a, b) = (self.shares(from), self.shares(to));
         let unit = Rect::new(0.0, 0.0, 1.0, 1.0).inset(1e-9);
-        let within = |i: usize, j: usize| overlap(Point::new(a[i], a[j]), Point::new(b[i], b[j]), unit);
+        let within =
+            |i: usize, j: usize| overlap(Point::new(a[i], a[j]), Point::new(b[i], b[j]), unit);
         let (flat, tall) = (within(0, 1)?, within(2, 2)?);
         let (enter, leave) = (flat.0.max(tall.0), flat.1.min(tall.1));
-        let at = |share: f64| self.project([0, 1, 2].map(|i| (a[i] + share * (b[i] - a[i])).clamp(0.0, 1.0)));
+        let at = |share: f64| {
+            self.project([0, 1, 2].map(|i| (a[i] + share * (b[i] - a[i])).clamp(0.0, 1.0)))
+        };
         (enter <= leave).then(|| [at(enter), at(leave)])
     }
 }
@@ -56,5 +62,9 @@ impl Projection for Flat<'_> {
 
 /// A θ as a point that a projection can show.
 pub fn spot(study: &Study, theta: &[f64], cost: f64) -> Step {
-    Step { iteration: 0, point: study.slice.point(theta), cost }
+    Step {
+        iteration: 0,
+        point: study.slice.point(theta),
+        cost,
+    }
 }

@@ -25,15 +25,34 @@ const TANGENT_REACH: f64 = 62.0;
 
 pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
     let (analysis, palette) = (canvas.analysis, canvas.palette);
-    let studies: Vec<&Study> = indices.iter().map(|&index| &analysis.studies[index]).collect();
-    let terrains: Vec<&Terrain> = studies.iter().filter_map(|study| study.terrain.as_ref()).collect();
-    let extremes: Vec<f64> =
-        studies.iter().zip(&terrains).flat_map(|(study, terrain)| study.cost_extremes(terrain)).collect();
-    let axes =
-        [Axis::linear(terrains[0].view()[0]), Axis::of_cost(canvas.look, &extremes, 5.0, (0.05, 0.04))];
-    let titles = [captions::parameter_title(analysis, &studies, 0), captions::cost_symbol(analysis)];
-    let chart =
-        Chart::new(canvas, room, axes, super::axis_titles(canvas, Panel::Curve, titles), Aspect::Free)?;
+    let studies: Vec<&Study> = indices
+        .iter()
+        .map(|&index| &analysis.studies[index])
+        .collect();
+    let terrains: Vec<&Terrain> = studies
+        .iter()
+        .filter_map(|study| study.terrain.as_ref())
+        .collect();
+    let extremes: Vec<f64> = studies
+        .iter()
+        .zip(&terrains)
+        .flat_map(|(study, terrain)| study.cost_extremes(terrain))
+        .collect();
+    let axes = [
+        Axis::linear(terrains[0].view()[0]),
+        Axis::of_cost(canvas.look, &extremes, 5.0, (0.05, 0.04)),
+    ];
+    let titles = [
+        captions::parameter_title(analysis, &studies, 0),
+        captions::cost_symbol(analysis),
+    ];
+    let chart = Chart::new(
+        canvas,
+        room,
+        axes,
+        super::axis_titles(canvas, Panel::Curve, titles),
+        Aspect::Free,
+    )?;
     chart.draw_axes(canvas, true);
 
     let mut placer = Placer::within(chart.area.inset(-1.0));
@@ -45,13 +64,22 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
             draw_samples(canvas, &chart, grid, pen, studies.len());
         }
         if let Some(name) = captions::study_name(analysis, study) {
-            let mut anchors: Vec<Point> =
-                points(&terrain.grid).step_by(24).map(|pair| chart.place(pair)).collect();
+            let mut anchors: Vec<Point> = points(&terrain.grid)
+                .step_by(24)
+                .map(|pair| chart.place(pair))
+                .collect();
             anchors.retain(|&at| chart.area.contains(at));
             // A name goes where its curve is furthest from the others.
-            let others = || studies.iter().filter(|other| !std::ptr::eq(**other, *study));
+            let others = || {
+                studies
+                    .iter()
+                    .filter(|other| !std::ptr::eq(**other, *study))
+            };
             let room = |at: &Point| {
-                let value = chart.x.extent.at((at.x - chart.area.x0) / chart.area.width());
+                let value = chart
+                    .x
+                    .extent
+                    .at((at.x - chart.area.x0) / chart.area.width());
                 others()
                     .map(|other| (chart.place([value, other.slice.value(&[value])]).y - at.y).abs())
                     .fold(70.0, f64::min)
@@ -78,7 +106,10 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
 }
 
 fn points(grid: &Grid) -> impl Iterator<Item = Pair> {
-    grid.axes()[0].values().zip(grid.costs()).map(|(value, &cost)| [value, cost])
+    grid.axes()[0]
+        .values()
+        .zip(grid.costs())
+        .map(|(value, &cost)| [value, cost])
 }
 
 /// The fine grid, with the exact minima put in so that a kink is sharp, and a gap at each jump.
@@ -89,16 +120,24 @@ fn outline(study: &Study, terrain: &Terrain, chart: &Chart) -> Vec<Pair> {
         .iter()
         .map(|minimum| &minimum.theta)
         .chain(study.minima.local.iter().map(|dip| &dip.theta));
-    let exact = thetas.map(|theta| study.slice.point(theta)).chain(study.minima.flat.iter().cloned());
-    let mut line: Vec<Pair> =
-        points(&terrain.grid).chain(exact.map(|point| [point[0], study.slice.value(&point)])).collect();
+    let exact = thetas
+        .map(|theta| study.slice.point(theta))
+        .chain(study.minima.flat.iter().cloned());
+    let mut line: Vec<Pair> = points(&terrain.grid)
+        .chain(exact.map(|point| [point[0], study.slice.value(&point)]))
+        .collect();
     line.retain(|[value, _]| chart.x.extent.contains(*value));
     line.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let mut broken = line[..1].to_vec();
     for &[a, b] in line.array_windows() {
-        let is_steep =
-            study.cost.model().is_none() && (chart.y.fraction(a[1]) - chart.y.fraction(b[1])).abs() > 0.02;
-        broken.extend((is_steep && jumps(study, a, b)).then_some([f64::NAN; 2]).into_iter().chain([b]));
+        let is_steep = study.cost.model().is_none()
+            && (chart.y.fraction(a[1]) - chart.y.fraction(b[1])).abs() > 0.02;
+        broken.extend(
+            (is_steep && jumps(study, a, b))
+                .then_some([f64::NAN; 2])
+                .into_iter()
+                .chain([b]),
+        );
     }
     broken
 }
@@ -109,7 +148,11 @@ fn jumps(study: &Study, mut a: Pair, mut b: Pair) -> bool {
     for _ in 0..24 {
         let value = (a[0] + b[0]) / 2.0;
         let middle = [value, study.slice.value(&[value])];
-        *(if (middle[1] - a[1]).abs() > (b[1] - middle[1]).abs() { &mut b } else { &mut a }) = middle;
+        *(if (middle[1] - a[1]).abs() > (b[1] - middle[1]).abs() {
+            &mut b
+        } else {
+            &mut a
+        }) = middle;
     }
     let left = (b[1] - a[1]).abs();
     left.is_nan() || left >= 0.5 * rise
@@ -127,13 +170,29 @@ fn draw_samples(canvas: &mut Canvas, chart: &Chart, grid: &Grid, pen: Pen, curve
     if wanted {
         let dots = points(grid).step_by(steps.div_ceil(MOST_DOTS));
         let color = pen.color.mix(canvas.palette.ink, 0.25);
-        chart.dots(&mut canvas.backdrop, dots, (0.3 * spacing).clamp(1.55, 2.0), color);
+        chart.dots(
+            &mut canvas.backdrop,
+            dots,
+            (0.3 * spacing).clamp(1.55, 2.0),
+            color,
+        );
     }
 }
 
 /// Light lines from each mark to the axes.
-fn draw_guides(canvas: &mut Canvas, chart: &Chart, study: &Study, placer: &mut Placer, across_too: bool) {
-    for (number, mark) in study.marks.iter().enumerate().filter(|_| study.marks.len() <= 12) {
+fn draw_guides(
+    canvas: &mut Canvas,
+    chart: &Chart,
+    study: &Study,
+    placer: &mut Placer,
+    across_too: bool,
+) {
+    for (number, mark) in study
+        .marks
+        .iter()
+        .enumerate()
+        .filter(|_| study.marks.len() <= 12)
+    {
         let at = chart.place([study.slice.point(&mark.theta)[0], mark.cost]);
         let is_shared = study.mark_on_minimum() == Some(number) && !canvas.look.hide_minimum;
         if chart.area.inset(1e-6).contains(at) {
@@ -142,12 +201,25 @@ fn draw_guides(canvas: &mut Canvas, chart: &Chart, study: &Study, placer: &mut P
             } else {
                 canvas.mark_pen(number, 1.0).color
             };
-            let ends = [Point::new(at.x, chart.area.y1), Point::new(chart.area.x0, at.y)];
-            let guides: Vec<Vec<Point>> =
-                ends.iter().take(1 + usize::from(across_too)).map(|&end| vec![at, end]).collect();
+            let ends = [
+                Point::new(at.x, chart.area.y1),
+                Point::new(chart.area.x0, at.y),
+            ];
+            let guides: Vec<Vec<Point>> = ends
+                .iter()
+                .take(1 + usize::from(across_too))
+                .map(|&end| vec![at, end])
+                .collect();
             let mut layer = Layer::default();
             guides.iter().for_each(|guide| {
-                layer.line(guide, Pen { color: color.with_opacity(0.55), width: 0.7, dash: DASHED })
+                layer.line(
+                    guide,
+                    Pen {
+                        color: color.with_opacity(0.55),
+                        width: 0.7,
+                        dash: DASHED,
+                    },
+                )
             });
             canvas.reveal(Moment::Marks(number + 1), layer);
             placer.avoid(guides, 2.0 * FAINT);
@@ -164,23 +236,46 @@ fn draw_tangents(canvas: &mut Canvas, chart: &Chart, index: usize, placer: &mut 
             chart.place([value + nudge, cost + nudge * study.gradient(&[value])[0]]),
         );
         let reach = (next - at).normalize() * TANGENT_REACH;
-        let (mut layer, pieces) = (Layer::default(), clip_line(&[at - reach, at + reach], chart.area));
-        pieces.iter().for_each(|piece| layer.line(piece, Pen::solid(pen.color, pen.width)));
+        let (mut layer, pieces) = (
+            Layer::default(),
+            clip_line(&[at - reach, at + reach], chart.area),
+        );
+        pieces
+            .iter()
+            .for_each(|piece| layer.line(piece, Pen::solid(pen.color, pen.width)));
         placer.avoid(pieces, SOLID);
         layer
     };
     for (number, mark) in study.marks.iter().enumerate() {
-        let layer = tangent(study.slice.point(&mark.theta)[0], mark.cost, canvas.mark_pen(number, 1.6));
+        let layer = tangent(
+            study.slice.point(&mark.theta)[0],
+            mark.cost,
+            canvas.mark_pen(number, 1.6),
+        );
         canvas.reveal(Moment::Marks(number + 1), layer);
     }
     for (number, descent) in study.descents.iter().enumerate() {
-        let pen = Pen::solid(canvas.palette.ink.mix(canvas.path_pen(index, number, 1.0).color, 0.3), 1.0);
+        let pen = Pen::solid(
+            canvas
+                .palette
+                .ink
+                .mix(canvas.path_pen(index, number, 1.0).color, 0.3),
+            1.0,
+        );
         let view = chart.x.extent;
         let mut last = f64::INFINITY;
-        for step in descent.steps.iter().filter(|step| view.contains(step.point[0])).take(60) {
+        for step in descent
+            .steps
+            .iter()
+            .filter(|step| view.contains(step.point[0]))
+            .take(60)
+        {
             // Tangents at steps that all but coincide would only thicken one another.
             if (step.point[0] - last).abs() > 0.06 * view.span() {
-                canvas.reveal(Moment::Iteration(step.iteration), tangent(step.point[0], step.cost, pen));
+                canvas.reveal(
+                    Moment::Iteration(step.iteration),
+                    tangent(step.point[0], step.cost, pen),
+                );
                 last = step.point[0];
             }
         }

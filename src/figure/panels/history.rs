@@ -19,7 +19,10 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
     let descents = || studies().flat_map(|study| &study.descents);
     let minimum = studies()
         .map(|study| study.minima.lowest.as_ref().map(|minimum| minimum.cost))
-        .reduce(|a, b| a.zip(b).and_then(|(a, b)| ((a - b).abs() <= 1e-9 * a.abs()).then_some(a)));
+        .reduce(|a, b| {
+            a.zip(b)
+                .and_then(|(a, b)| ((a - b).abs() <= 1e-9 * a.abs()).then_some(a))
+        });
     let minimum = minimum.flatten().filter(|_| !look.hide_minimum);
 
     // A diverging run leaves through the top, so that it does not flatten the others.
@@ -34,33 +37,59 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
             (true, true, false) => 30.0,
             (true, _, true) => 1e3,
         };
-        let ceiling = start + headroom * (start - minimum.unwrap_or(0.0)).abs().max(f64::MIN_POSITIVE);
+        let ceiling = start
+            + headroom
+                * (start - minimum.unwrap_or(0.0))
+                    .abs()
+                    .max(f64::MIN_POSITIVE);
         costs.extend(descent.steps.iter().map(|step| step.cost.min(ceiling)));
         let gone = descent
             .steps
             .iter()
             .rposition(|step| step.cost <= ceiling)
             .map_or(0, |index| descent.steps[index].iteration + 1);
-        last = last.max(if all_diverge { descent.iterations.min(2 * gone) } else { descent.iterations });
+        last = last.max(if all_diverge {
+            descent.iterations.min(2 * gone)
+        } else {
+            descent.iterations
+        });
     }
     let axes = [
         Axis::counting(Interval::around([0.0, last as f64]).padded(0.025, 0.025)),
         Axis::of_cost(look, &costs, 16.0, (0.05, 0.05)),
     ];
-    let titles =
-        super::axis_titles(canvas, Panel::History, ["iteration".to_owned(), captions::cost_symbol(analysis)]);
+    let titles = super::axis_titles(
+        canvas,
+        Panel::History,
+        ["iteration".to_owned(), captions::cost_symbol(analysis)],
+    );
     let chart = Chart::new(canvas, room, axes, titles, Aspect::Free)?;
     chart.draw_axes(canvas, true);
 
     let mut placer = Placer::within(chart.area.inset(-1.0));
     let mut floor_label = None;
     if let Some(cost) = minimum {
-        let pen = Pen { color: canvas.palette.best, width: 1.1, dash: DASHED };
-        let pieces = chart.line(&mut canvas.backdrop, chart.x.extent.ends().map(|at| [at, cost]), pen);
+        let pen = Pen {
+            color: canvas.palette.best,
+            width: 1.1,
+            dash: DASHED,
+        };
+        let pieces = chart.line(
+            &mut canvas.backdrop,
+            chart.x.extent.ends().map(|at| [at, cost]),
+            pen,
+        );
         floor_label = pieces.first().map(|line| {
             let anchors = [0.85, 0.6, 0.15].map(|share| line[0].lerp(line[1], share));
-            let words = format!("minimum J = {}", captions::cost_text(&analysis.studies[indices[0]], cost));
-            Wish::new(anchors, vec![words], pen.color.mix(canvas.palette.ink, 0.25))
+            let words = format!(
+                "minimum J = {}",
+                captions::cost_text(&analysis.studies[indices[0]], cost)
+            );
+            Wish::new(
+                anchors,
+                vec![words],
+                pen.color.mix(canvas.palette.ink, 0.25),
+            )
         });
         placer.avoid(pieces, 4.0 * FAINT);
     }
@@ -71,8 +100,17 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
         studies: indices,
         on_color: false,
     };
-    annotator.draw_paths(false).iter().chain(&floor_label).for_each(|wish| annotator.grant(wish));
-    if analysis.plan.panels.iter().all(|panel| matches!(panel, Panel::History | Panel::Fit)) {
+    annotator
+        .draw_paths(false)
+        .iter()
+        .chain(&floor_label)
+        .for_each(|wish| annotator.grant(wish));
+    if analysis
+        .plan
+        .panels
+        .iter()
+        .all(|panel| matches!(panel, Panel::History | Panel::Fit))
+    {
         annotator.count_steps();
     }
     Ok(())

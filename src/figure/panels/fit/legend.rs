@@ -30,9 +30,14 @@ pub struct Entry {
 pub fn wordings(study: &Study, model: &Model, sample: &Sample, prefix: &str) -> Vec<String> {
     let point = study.slice.point(&sample.theta);
     let cost = captions::cost_text(study, sample.cost);
-    let symbol = format!("{prefix}J({})", captions::coordinates(study, &point).join(", "));
+    let symbol = format!(
+        "{prefix}J({})",
+        captions::coordinates(study, &point).join(", ")
+    );
     let sum = arithmetic(model, &sample.theta).map(|sum| format!("{symbol} = {sum} = {cost}"));
-    sum.into_iter().chain([format!("{symbol} = {cost}"), format!("{prefix}J = {cost}")]).collect()
+    sum.into_iter()
+        .chain([format!("{symbol} = {cost}"), format!("{prefix}J = {cost}")])
+        .collect()
 }
 
 fn arithmetic(model: &Model, theta: &[f64]) -> Option<String> {
@@ -45,16 +50,29 @@ fn arithmetic(model: &Model, theta: &[f64]) -> Option<String> {
     let term = |row: usize| {
         let target = model.data.target[row];
         let residual = model.data.predict(theta, row) - target;
-        let term =
-            if residual.abs() < 1e-12 * target.abs() { 0.0 } else { doubling * model.loss.value(residual) };
+        let term = if residual.abs() < 1e-12 * target.abs() {
+            0.0
+        } else {
+            doubling * model.loss.value(residual)
+        };
         // A term that a student could work out by hand is given whole.
-        typeset(term, if (round_to_digits(term, 6) - term).abs() <= 1e-12 * term { 6 } else { 4 })
+        typeset(
+            term,
+            if (round_to_digits(term, 6) - term).abs() <= 1e-12 * term {
+                6
+            } else {
+                4
+            },
+        )
     };
     let terms = (0..rows).map(term).collect::<Vec<_>>().join(" + ");
     Some(if model.loss == Loss::Rss {
         terms
     } else {
-        format!("({terms})/{}", exact((doubling / model.loss.weight(rows)).round()))
+        format!(
+            "({terms})/{}",
+            exact((doubling / model.loss.weight(rows)).round())
+        )
     })
 }
 
@@ -63,9 +81,16 @@ pub fn draw(canvas: &mut Canvas, entries: &[Entry], area: Rect, as_dots: bool) {
     let width = area.width() - SWATCH - 12.0;
     for (row, entry) in entries.iter().enumerate() {
         let left = Point::new(area.x0 + 6.0, area.y0 + (row as f64 + 0.5) * ROW);
-        let fitting = entry.wordings.iter().find(|words| canvas.fonts.set(words, TEXT).size().width <= width);
-        let Some(words) = fitting.or(entry.wordings.last()) else { continue };
-        let text = canvas.fonts.set_within(&Words::Plain(words.clone()), TEXT, width + 0.5, 1);
+        let fitting = entry
+            .wordings
+            .iter()
+            .find(|words| canvas.fonts.set(words, TEXT).size().width <= width);
+        let Some(words) = fitting.or(entry.wordings.last()) else {
+            continue;
+        };
+        let text = canvas
+            .fonts
+            .set_within(&Words::Plain(words.clone()), TEXT, width + 0.5, 1);
         let mut layer = Layer::default();
         if as_dots {
             layer.dot(left + (SWATCH / 2.0, 0.0), 3.0, entry.pen.color);

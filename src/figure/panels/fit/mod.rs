@@ -26,15 +26,27 @@ const BARS_FOR_ONE: usize = 100;
 const MOST_LINES: usize = 12;
 
 pub fn heading(analysis: &Analysis, study: &Study) -> (String, Vec<String>) {
-    let Some(model) = study.cost.model() else { return Default::default() };
+    let Some(model) = study.cost.model() else {
+        return Default::default();
+    };
     let (data, symbol) = (&model.data, |index| analysis.parameters.symbol(index));
     let mut notes = Vec::new();
     let title = match (data.features.len(), &data.classes) {
         (1, _) => {
-            let intercept =
-                if analysis.plan.roles[0] == Role::Fixed(0.0) { String::new() } else { symbol(0) + " + " };
+            let intercept = if analysis.plan.roles[0] == Role::Fixed(0.0) {
+                String::new()
+            } else {
+                symbol(0) + " + "
+            };
             let line = format!("{intercept}{}x", symbol(1));
-            format!("h(x) = {}", if model.loss.classifies() { format!("σ({line})") } else { line })
+            format!(
+                "h(x) = {}",
+                if model.loss.classifies() {
+                    format!("σ({line})")
+                } else {
+                    line
+                }
+            )
         }
         (2, Some([no, yes])) if model.loss.classifies() => {
             notes.push(format!("{}:  ● {yes}   ○ {no}", data.target_name));
@@ -46,28 +58,48 @@ pub fn heading(analysis: &Analysis, study: &Study) -> (String, Vec<String>) {
         }
     };
     notes.extend(
-        (data.rows() > MOST_ROWS).then(|| format!("a sample of the {} rows", exact(data.rows() as f64))),
+        (data.rows() > MOST_ROWS)
+            .then(|| format!("a sample of the {} rows", exact(data.rows() as f64))),
     );
     (title, notes)
 }
 
 pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
     let analysis = canvas.analysis;
-    let Some(model) = analysis.studies[indices[0]].cost.model() else { return Ok(()) };
+    let Some(model) = analysis.studies[indices[0]].cost.model() else {
+        return Ok(());
+    };
     let picture = Picture::of(model);
     let entries = entries(canvas, indices);
     // The marks come first and give way first: the curve or map beside names them by colour too.
-    let listed = entries.len().min(((room.height() * 0.36 / legend::ROW) as usize).max(1));
-    let below_legend =
-        Rect { y0: room.y0 + listed as f64 * legend::ROW + if listed > 0 { 4.0 } else { 0.0 }, ..room };
+    let listed = entries
+        .len()
+        .min(((room.height() * 0.36 / legend::ROW) as usize).max(1));
+    let below_legend = Rect {
+        y0: room.y0 + listed as f64 * legend::ROW + if listed > 0 { 4.0 } else { 0.0 },
+        ..room
+    };
 
     let starts = indices
         .iter()
         .map(|&index| &analysis.studies[index])
-        .flat_map(|study| study.descents.iter().map(|descent| study.slice.theta(&descent.steps[0].point)));
-    let thetas: Vec<Vec<f64>> =
-        entries.iter().filter_map(|entry| entry.theta.clone()).chain(starts).collect();
-    let axes = extents(&picture, &thetas, analysis.plan.roles[0] == Role::Fixed(0.0)).map(Axis::linear);
+        .flat_map(|study| {
+            study
+                .descents
+                .iter()
+                .map(|descent| study.slice.theta(&descent.steps[0].point))
+        });
+    let thetas: Vec<Vec<f64>> = entries
+        .iter()
+        .filter_map(|entry| entry.theta.clone())
+        .chain(starts)
+        .collect();
+    let axes = extents(
+        &picture,
+        &thetas,
+        analysis.plan.roles[0] == Role::Fixed(0.0),
+    )
+    .map(Axis::linear);
     let chart = Chart::new(
         canvas,
         below_legend,
@@ -82,8 +114,11 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
         .map(|words| words.chars().count())
         .max()
         .unwrap_or(0);
-    let left =
-        if widest as f64 * 5.6 + 27.0 > room.x1 - chart.area.x0 { room.x0 } else { chart.area.x0 - 6.0 };
+    let left = if widest as f64 * 5.6 + 27.0 > room.x1 - chart.area.x0 {
+        room.x0
+    } else {
+        chart.area.x0 - 6.0
+    };
     legend::draw(
         canvas,
         &entries[entries.len() - listed..],
@@ -104,14 +139,20 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
             let shift = 2.4 * (rank as f64 - (barred - 1) as f64 / 2.0);
             let pen = Pen::solid(
                 entry.pen.color.with_opacity(0.6),
-                if picture.rows.len() <= BARS_FOR_ALL { 1.4 } else { 0.7 },
+                if picture.rows.len() <= BARS_FOR_ALL {
+                    1.4
+                } else {
+                    0.7
+                },
             );
             picture.draw_residuals(&mut layer, &chart, theta, pen, shift);
         }
         picture.draw_theta(&mut layer, &chart, theta, entry.pen);
         canvas.reveal(entry.from, layer);
     }
-    indices.iter().for_each(|&index| draw_descents(canvas, &picture, &chart, index));
+    indices
+        .iter()
+        .for_each(|&index| draw_descents(canvas, &picture, &chart, index));
     let mut data = Layer::default();
     picture.draw_data(&mut data, &chart, canvas.palette);
     // A few points stand over the lines; a cloud would bury them.
@@ -129,7 +170,9 @@ fn entries(canvas: &Canvas, indices: &[usize]) -> Vec<Entry> {
     let mut entries = Vec::new();
     for &index in indices {
         let study = &analysis.studies[index];
-        let Some(model): Option<&Model> = study.cost.model() else { continue };
+        let Some(model): Option<&Model> = study.cost.model() else {
+            continue;
+        };
         let shared = study.mark_on_minimum().filter(|_| !hidden);
         let marks = study
             .marks
@@ -143,15 +186,22 @@ fn entries(canvas: &Canvas, indices: &[usize]) -> Vec<Entry> {
             from: Moment::Marks(number + 1),
         }));
         if let Some(minimum) = study.minima.lowest.as_ref().filter(|_| !hidden) {
-            let sample = Sample { theta: minimum.theta.clone(), cost: minimum.cost };
+            let sample = Sample {
+                theta: minimum.theta.clone(),
+                cost: minimum.cost,
+            };
             let name = captions::study_name(analysis, study).filter(|_| indices.len() > 1);
             let pen = if name.is_some() {
                 canvas.palette.cost(index, 2.0)
             } else {
                 Pen::solid(canvas.palette.best, 2.2)
             };
-            let mut wordings =
-                legend::wordings(study, model, &sample, &format!("{}: ", name.as_deref().unwrap_or("best")));
+            let mut wordings = legend::wordings(
+                study,
+                model,
+                &sample,
+                &format!("{}: ", name.as_deref().unwrap_or("best")),
+            );
             wordings.extend(name);
             entries.push(Entry {
                 wordings,
@@ -160,15 +210,25 @@ fn entries(canvas: &Canvas, indices: &[usize]) -> Vec<Entry> {
                 from: shared.map_or(Moment::ALWAYS, |number| Moment::Marks(number + 1)),
             });
         }
-        if study.minima.lowest.is_none() && !hidden && indices.len() == 1 && model.data.features.len() < 3 {
+        if study.minima.lowest.is_none()
+            && !hidden
+            && indices.len() == 1
+            && model.data.features.len() < 3
+        {
             entries.extend(ever_steeper(canvas, study, model));
         }
-        entries.extend(study.descents.iter().enumerate().map(|(number, descent)| Entry {
-            wordings: vec![format!("descent: {}", captions::path_name(study, descent))],
-            theta: None,
-            pen: canvas.path_pen(index, number, 2.0),
-            from: Moment::ALWAYS,
-        }));
+        entries.extend(
+            study
+                .descents
+                .iter()
+                .enumerate()
+                .map(|(number, descent)| Entry {
+                    wordings: vec![format!("descent: {}", captions::path_name(study, descent))],
+                    theta: None,
+                    pen: canvas.path_pen(index, number, 2.0),
+                    from: Moment::ALWAYS,
+                }),
+        );
     }
     entries
 }
@@ -176,7 +236,12 @@ fn entries(canvas: &Canvas, indices: &[usize]) -> Vec<Entry> {
 /// Where no θ is best, three that show why.
 fn ever_steeper(canvas: &Canvas, study: &Study, model: &Model) -> [Entry; 3] {
     [(1.0, 0.4), (2.0, 0.7), (6.0, 1.0)].map(|(factor, opacity)| {
-        let point: Vec<f64> = study.slice.anchor().iter().map(|value| factor * value).collect();
+        let point: Vec<f64> = study
+            .slice
+            .anchor()
+            .iter()
+            .map(|value| factor * value)
+            .collect();
         let sample = study.slice.sample(&point);
         let pen = Pen::solid(canvas.palette.best.with_opacity(opacity), 1.8);
         Entry {
@@ -190,20 +255,28 @@ fn ever_steeper(canvas: &Canvas, study: &Study, model: &Model) -> [Entry; 3] {
 
 /// Holds the data, and the lines too as far as they do not dwarf it.
 fn extents(picture: &Picture, thetas: &[Vec<f64>], through_origin: bool) -> [Interval; 2] {
-    let [mut across, up] =
-        [0, 1].map(|axis| Interval::around(picture.rows.iter().map(|&row| picture.datum(row)[axis])));
-    let shows_origin = through_origin && picture.kind == Kind::Line && across.padded(1.0, 1.0).contains(0.0);
+    let [mut across, up] = [0, 1]
+        .map(|axis| Interval::around(picture.rows.iter().map(|&row| picture.datum(row)[axis])));
+    let shows_origin =
+        through_origin && picture.kind == Kind::Line && across.padded(1.0, 1.0).contains(0.0);
     if shows_origin {
         across = Interval::around([across.from(), across.to(), 0.0]);
     }
     let reach = up.padded(1.5, 1.5);
-    let predicted =
-        thetas.iter().flat_map(|theta| picture.rows.iter().map(|&row| picture.prediction(theta, row)[1]));
+    let predicted = thetas.iter().flat_map(|theta| {
+        picture
+            .rows
+            .iter()
+            .map(|&row| picture.prediction(theta, row)[1])
+    });
     let heights = predicted
         .filter(|&height| reach.contains(height))
         .chain(up.ends())
         .chain(shows_origin.then_some(0.0));
-    [across.padded(0.05, 0.06), Interval::around(heights).padded(0.07, 0.07)]
+    [
+        across.padded(0.05, 0.06),
+        Interval::around(heights).padded(0.07, 0.07),
+    ]
 }
 
 /// The current line of each descent, over a fading trail of earlier ones.
@@ -211,16 +284,26 @@ fn draw_descents(canvas: &mut Canvas, picture: &Picture, chart: &Chart, index: u
     let study = &canvas.analysis.studies[index];
     for (number, descent) in study.descents.iter().enumerate() {
         let pen = canvas.path_pen(index, number, 2.0);
-        let thetas: Vec<(usize, Vec<f64>)> =
-            descent.steps.iter().map(|step| (step.iteration, study.slice.theta(&step.point))).collect();
+        let thetas: Vec<(usize, Vec<f64>)> = descent
+            .steps
+            .iter()
+            .map(|step| (step.iteration, study.slice.theta(&step.point)))
+            .collect();
         // Steps 0 to 5 and then ever sparser, since a descent slows down.
-        let trail =
-            std::iter::successors(Some(0), |&step: &usize| Some(step + 1 + step.saturating_sub(3) * 2 / 3));
-        let trail: Vec<usize> =
-            trail.take(if picture.kind == Kind::Agreement { 0 } else { MOST_LINES + 4 }).collect();
+        let trail = std::iter::successors(Some(0), |&step: &usize| {
+            Some(step + 1 + step.saturating_sub(3) * 2 / 3)
+        });
+        let trail: Vec<usize> = trail
+            .take(if picture.kind == Kind::Agreement {
+                0
+            } else {
+                MOST_LINES + 4
+            })
+            .collect();
         let (picture, chart, alone) = (picture.clone(), chart.clone(), study.descents.len() == 1);
         canvas.cue(move |moment, layer| {
-            let current = thetas.partition_point(|(iteration, _)| *iteration <= moment.iteration()) - 1;
+            let current =
+                thetas.partition_point(|(iteration, _)| *iteration <= moment.iteration()) - 1;
             for &earlier in trail.iter().filter(|&&earlier| earlier < current) {
                 picture.draw_theta(
                     layer,

@@ -40,7 +40,12 @@ impl Picture {
             2 if classifies => Kind::Boundary,
             _ => Kind::Agreement,
         };
-        Self { kind, classifies, rows: drawn_rows(&model.data), data: Arc::clone(&model.data) }
+        Self {
+            kind,
+            classifies,
+            rows: drawn_rows(&model.data),
+            data: Arc::clone(&model.data),
+        }
     }
 
     fn output(&self, h: f64) -> f64 {
@@ -50,7 +55,9 @@ impl Picture {
     pub fn titles(&self) -> [String; 2] {
         let feature = |index: usize| in_units(&self.data.feature_names[index], self.data.scale);
         let target = match &self.data.classes {
-            Some([no, yes]) if [no, yes] != ["0", "1"] => format!("{} (1 = {yes})", self.data.target_name),
+            Some([no, yes]) if [no, yes] != ["0", "1"] => {
+                format!("{} (1 = {yes})", self.data.target_name)
+            }
             _ => self.data.target_name.clone(),
         };
         match self.kind {
@@ -58,7 +65,12 @@ impl Picture {
             Kind::Boundary => [feature(0), feature(1)],
             Kind::Agreement => [
                 format!("actual {target}"),
-                if self.classifies { "predicted chance" } else { "predicted" }.to_owned(),
+                if self.classifies {
+                    "predicted chance"
+                } else {
+                    "predicted"
+                }
+                .to_owned(),
             ],
         }
     }
@@ -90,12 +102,22 @@ impl Picture {
     pub fn draw_data(&self, layer: &mut Layer, chart: &Chart, palette: Palette) {
         let radius = self.dot_radius();
         let of_class = |class: f64| {
-            self.rows.iter().filter(move |&&row| self.data.target[row] == class).map(|&row| self.datum(row))
+            self.rows
+                .iter()
+                .filter(move |&&row| self.data.target[row] == class)
+                .map(|&row| self.datum(row))
         };
         match self.kind {
             Kind::Line => {
-                let color = palette.ink.with_opacity(if self.rows.len() > 60 { 0.55 } else { 1.0 });
-                chart.dots(layer, self.rows.iter().map(|&row| self.datum(row)), radius, color);
+                let color = palette
+                    .ink
+                    .with_opacity(if self.rows.len() > 60 { 0.55 } else { 1.0 });
+                chart.dots(
+                    layer,
+                    self.rows.iter().map(|&row| self.datum(row)),
+                    radius,
+                    color,
+                );
             }
             Kind::Boundary => {
                 chart.dots(layer, of_class(0.0), radius, palette.ink);
@@ -106,7 +128,11 @@ impl Picture {
                 chart.line(
                     layer,
                     chart.x.extent.ends().map(|at| [at, at]),
-                    Pen { color: palette.muted, width: 1.0, dash: DASHED },
+                    Pen {
+                        color: palette.muted,
+                        width: 1.0,
+                        dash: DASHED,
+                    },
                 );
             }
         }
@@ -123,19 +149,37 @@ impl Picture {
                     .collect()
             }
             Kind::Boundary if (theta[2] * up.span()).abs() >= (theta[1] * across.span()).abs() => {
-                across.ends().map(|x| [x, -(theta[0] + theta[1] * x) / theta[2]]).into()
+                across
+                    .ends()
+                    .map(|x| [x, -(theta[0] + theta[1] * x) / theta[2]])
+                    .into()
             }
-            Kind::Boundary => up.ends().map(|y| [-(theta[0] + theta[2] * y) / theta[1], y]).into(),
+            Kind::Boundary => up
+                .ends()
+                .map(|y| [-(theta[0] + theta[2] * y) / theta[1], y])
+                .into(),
             Kind::Agreement => {
                 let predictions = self.rows.iter().map(|&row| self.prediction(theta, row));
-                return chart.dots(layer, predictions, self.dot_radius(), pen.color.with_opacity(0.8));
+                return chart.dots(
+                    layer,
+                    predictions,
+                    self.dot_radius(),
+                    pen.color.with_opacity(0.8),
+                );
             }
         };
         chart.line(layer, line, pen);
     }
 
     /// A bar from each row to its prediction, moved sideways by `shift` so that several θ can be told apart.
-    pub fn draw_residuals(&self, layer: &mut Layer, chart: &Chart, theta: &[f64], pen: Pen, shift: f64) {
+    pub fn draw_residuals(
+        &self,
+        layer: &mut Layer,
+        chart: &Chart,
+        theta: &[f64],
+        pen: Pen,
+        shift: f64,
+    ) {
         let shift = shift * chart.x.extent.span() / chart.area.width();
         for &row in self.rows.iter().filter(|_| self.kind != Kind::Boundary) {
             chart.line(
@@ -155,11 +199,17 @@ fn drawn_rows(data: &Dataset) -> Vec<usize> {
     }
     let mut random = fastrand::Rng::with_seed(0);
     let start = |stretch: usize| (stretch * count / MOST_ROWS) as u64;
-    let mut rows: Vec<usize> =
-        (0..MOST_ROWS).map(|stretch| random.u64(start(stretch)..start(stretch + 1)) as usize).collect();
+    let mut rows: Vec<usize> = (0..MOST_ROWS)
+        .map(|stretch| random.u64(start(stretch)..start(stretch + 1)) as usize)
+        .collect();
     for column in data.features.iter().take(2).chain([&data.target]) {
         let order = |a: &usize, b: &usize| column[*a].total_cmp(&column[*b]);
-        rows.extend((0..count).min_by(order).into_iter().chain((0..count).max_by(order)));
+        rows.extend(
+            (0..count)
+                .min_by(order)
+                .into_iter()
+                .chain((0..count).max_by(order)),
+        );
     }
     rows.sort_unstable();
     rows.dedup();

@@ -27,7 +27,10 @@ impl Camera {
     /// Fits the box into `area`.
     pub fn new(view: View, area: Rect) -> Self {
         let mut builder = ProjectionMatrixBuilder::new();
-        (builder.yaw, builder.pitch) = (-(view.azimuth + 90.0).to_radians(), view.elevation.to_radians());
+        (builder.yaw, builder.pitch) = (
+            -(view.azimuth + 90.0).to_radians(),
+            view.elevation.to_radians(),
+        );
         let unfitted = Self {
             rotation: *builder.into_matrix().as_ref(),
             to_canvas: Affine::FLIP_Y,
@@ -41,20 +44,32 @@ impl Camera {
             ])
         });
         let bounds = corners.fold(Rect::ZERO, |bounds, corner| bounds.union_pt(corner));
-        let (across, down) = (area.width() / bounds.width(), area.height() / bounds.height());
-        let scale =
-            Affine::scale_non_uniform(across.min(MOST_STRETCH * down), down.min(MOST_STRETCH * across));
+        let (across, down) = (
+            area.width() / bounds.width(),
+            area.height() / bounds.height(),
+        );
+        let scale = Affine::scale_non_uniform(
+            across.min(MOST_STRETCH * down),
+            down.min(MOST_STRETCH * across),
+        );
         let to_canvas = Affine::translate(area.center().to_vec2())
             * scale
             * Affine::translate(-bounds.center().to_vec2());
-        Self { to_canvas: to_canvas * Affine::FLIP_Y, ..unfitted }
+        Self {
+            to_canvas: to_canvas * Affine::FLIP_Y,
+            ..unfitted
+        }
     }
 
     /// Right, up and towards the viewer, from the middle of the box.
     pub fn turn(&self, [a, b, height]: Shares) -> [f64; 3] {
         // plotters' matrix starts with a half turn about its first axis.
         let world = [a - 0.5, (0.3 - height) * HEIGHT, b - 0.5];
-        [0, 1, 2].map(|row| (0..3).map(|column| self.rotation[row][column] * world[column]).sum())
+        [0, 1, 2].map(|row| {
+            (0..3)
+                .map(|column| self.rotation[row][column] * world[column])
+                .sum()
+        })
     }
 
     pub fn project(&self, shares: Shares) -> Point {
@@ -76,23 +91,38 @@ pub fn along_valley(terrain: &Terrain, heights: &Axis) -> View {
     let steepness = |azimuth: &f64| {
         let heading = Vec2::from_angle(azimuth.to_radians()) * 0.45;
         let cost = |side: f64| {
-            terrain.slice.value(&[across.at(0.5 + side * heading.x), up.at(0.5 + side * heading.y)])
+            terrain.slice.value(&[
+                across.at(0.5 + side * heading.x),
+                up.at(0.5 + side * heading.y),
+            ])
         };
         Some(cost(1.0) + cost(-1.0))
             .filter(|sum| sum.is_finite())
-            .map_or(f64::MAX, |sum| sum + 1e-3 * sum.abs() * (azimuth + 60.0).abs() / 90.0)
+            .map_or(f64::MAX, |sum| {
+                sum + 1e-3 * sum.abs() * (azimuth + 60.0).abs() / 90.0
+            })
     };
-    let azimuth =
-        [-60.0, -32.0, -120.0, -148.0].into_iter().min_by(|a, b| steepness(a).total_cmp(&steepness(b)));
+    let azimuth = [-60.0, -32.0, -120.0, -148.0]
+        .into_iter()
+        .min_by(|a, b| steepness(a).total_cmp(&steepness(b)));
     let azimuth: f64 = azimuth.unwrap_or(-60.0);
     // High enough to see the bottom over the near rim.
     let heading = Vec2::from_angle(azimuth.to_radians());
     let rim = heading / (2.0 * heading.x.abs().max(heading.y.abs()));
-    let [middle, near] = [Vec2::ZERO, rim]
-        .map(|at| heights.fraction(terrain.slice.value(&[across.at(0.5 + at.x), up.at(0.5 + at.y)])));
+    let [middle, near] = [Vec2::ZERO, rim].map(|at| {
+        heights.fraction(
+            terrain
+                .slice
+                .value(&[across.at(0.5 + at.x), up.at(0.5 + at.y)]),
+        )
+    });
     let sight_line = ((near - middle) * HEIGHT).atan2(rim.hypot()).to_degrees();
     View {
         azimuth,
-        elevation: if sight_line.is_nan() { 30.0 } else { (sight_line + 12.0).clamp(24.0, 42.0) },
+        elevation: if sight_line.is_nan() {
+            30.0
+        } else {
+            (sight_line + 12.0).clamp(24.0, 42.0)
+        },
     }
 }

@@ -32,7 +32,10 @@ pub fn draw(
     let outer = near.map(|end| if camera.is_above { end } else { 1.0 - end });
     let corners = [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
     let leftward = |[a, b]: &[f64; 2]| camera.project([*a, *b, 0.0]).x;
-    let [a, b] = corners.into_iter().min_by(|p, q| leftward(p).total_cmp(&leftward(q))).unwrap_or_default();
+    let [a, b] = corners
+        .into_iter()
+        .min_by(|p, q| leftward(p).total_cmp(&leftward(q)))
+        .unwrap_or_default();
     let edges: [[Shares; 2]; 3] = [
         [[0.0, outer[1], FLOOR], [1.0, outer[1], FLOOR]],
         [[outer[0], 0.0, FLOOR], [outer[0], 1.0, FLOOR]],
@@ -40,9 +43,10 @@ pub fn draw(
     ];
     let middle = camera.project([0.5, 0.5, 0.3]);
     let palette = canvas.palette;
-    canvas
-        .backdrop
-        .line(&[[a, b, FLOOR], [a, b, 0.0]].map(|end| camera.project(end)), Pen::solid(palette.grid, 0.8));
+    canvas.backdrop.line(
+        &[[a, b, FLOOR], [a, b, 0.0]].map(|end| camera.project(end)),
+        Pen::solid(palette.grid, 0.8),
+    );
     let mut titled = Vec::new();
     for (index, (axis, title)) in axes.into_iter().zip(titles).enumerate().rev() {
         let ends = edges[index].map(|end| camera.project(end));
@@ -51,9 +55,14 @@ pub fn draw(
             continue;
         }
         let normal = along.normalize().turn_90();
-        let edge = Edge { ends, outward: normal * normal.dot(ends[0] - middle).signum() };
+        let edge = Edge {
+            ends,
+            outward: normal * normal.dot(ends[0] - middle).signum(),
+        };
         let unit = along.normalize();
-        let room = |size: Size| ((size.width + 7.0) / unit.x.abs()).min((size.height + 4.0) / unit.y.abs());
+        let room = |size: Size| {
+            ((size.width + 7.0) / unit.x.abs()).min((size.height + 4.0) / unit.y.abs())
+        };
         let axis = axis.with_ticks(0.8 * along.hypot(), canvas.fonts, room);
         let far = near.map(|end| 1.0 - end);
         for (at, _) in axis.ticks.iter().filter(|_| index == 2) {
@@ -66,11 +75,16 @@ pub fn draw(
     }
     for (edge, wordings, depth) in titled {
         let along = edge.ends[1] - edge.ends[0];
-        let texts: Vec<Text> =
-            wordings.iter().map(|words| canvas.fonts.set_within(words, AXIS_TEXT, 400.0, 1)).collect();
-        let fitting = texts.iter().filter(|text| text.size().width <= (1.35 * along.hypot()).max(90.0));
-        let places = fitting
-            .flat_map(|text| [(3.0, 0.5), (3.0, 0.38), (3.0, 0.62), (10.0, 0.5)].map(|place| (text, place)));
+        let texts: Vec<Text> = wordings
+            .iter()
+            .map(|words| canvas.fonts.set_within(words, AXIS_TEXT, 400.0, 1))
+            .collect();
+        let fitting = texts
+            .iter()
+            .filter(|text| text.size().width <= (1.35 * along.hypot()).max(90.0));
+        let places = fitting.flat_map(|text| {
+            [(3.0, 0.5), (3.0, 0.38), (3.0, 0.62), (10.0, 0.5)].map(|place| (text, place))
+        });
         for (text, (gap, share)) in places {
             // A long title runs along its edge, where it takes least room.
             let angle = match text.size().width > 2.6 * AXIS_TEXT {
@@ -79,7 +93,15 @@ pub fn draw(
                 false => 0.0,
             };
             let from = edge.ends[0] + along * share + edge.outward * (depth + gap);
-            if put(canvas, text, (from, edge.outward, angle), palette.ink, placer).is_some() {
+            if put(
+                canvas,
+                text,
+                (from, edge.outward, angle),
+                palette.ink,
+                placer,
+            )
+            .is_some()
+            {
                 break;
             }
         }
@@ -94,10 +116,18 @@ fn draw_ticks(canvas: &mut Canvas, edge: &Edge, axis: &Axis, placer: &mut Placer
     for (at, label) in &axis.ticks {
         let root = edge.ends[0].lerp(edge.ends[1], axis.extent.fraction(*at));
         let text = canvas.fonts.set(label, TICK_TEXT);
-        canvas.backdrop.line(&[root, root + edge.outward * 3.0], pen);
+        canvas
+            .backdrop
+            .line(&[root, root + edge.outward * 3.0], pen);
         depth = depth.max(
-            put(canvas, &text, (root + edge.outward * 5.0, edge.outward, 0.0), pen.color, placer)
-                .unwrap_or(0.0)
+            put(
+                canvas,
+                &text,
+                (root + edge.outward * 5.0, edge.outward, 0.0),
+                pen.color,
+                placer,
+            )
+            .unwrap_or(0.0)
                 + 5.0,
         );
     }

@@ -50,29 +50,54 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
     let (analysis, look, palette) = (canvas.analysis, canvas.look, canvas.palette);
     let study = &analysis.studies[index];
     let [across, up] = terrain.plane().map(Axis::linear);
-    let heights =
-        |study: &Study, terrain| Axis::of_cost(look, &study.cost_extremes(terrain), 4.0, (0.0, 0.0));
+    let heights = |study: &Study, terrain| {
+        Axis::of_cost(look, &study.cost_extremes(terrain), 4.0, (0.0, 0.0))
+    };
     let axes = [across, up, heights(study, terrain)];
     let widest = |axis: &Axis| {
-        let ticks = axis.clone().with_ticks(120.0, canvas.fonts, |size| size.height).ticks;
-        ticks.iter().map(|(_, label)| canvas.fonts.set(label, TICK_TEXT).size().width).fold(0.0, f64::max)
+        let ticks = axis
+            .clone()
+            .with_ticks(120.0, canvas.fonts, |size| size.height)
+            .ticks;
+        ticks
+            .iter()
+            .map(|(_, label)| canvas.fonts.set(label, TICK_TEXT).size().width)
+            .fold(0.0, f64::max)
     };
     let floor_labels = widest(&axes[0]).max(widest(&axes[1]));
     let left = widest(&axes[2]).max(floor_labels) + 2.0 * AXIS_TEXT + 4.0;
-    let area = room - Insets::new(left, 4.0, floor_labels + AXIS_TEXT, 2.0 * TICK_TEXT + 0.25 * floor_labels);
+    let area = room
+        - Insets::new(
+            left,
+            4.0,
+            floor_labels + AXIS_TEXT,
+            2.0 * TICK_TEXT + 0.25 * floor_labels,
+        );
     check_room(area.size())?;
     // Surfaces that are compared share the first one's camera.
-    let first = (&analysis.studies[0], analysis.studies[0].terrain.as_ref().unwrap_or(terrain));
-    let view = look.view.unwrap_or_else(|| camera::along_valley(first.1, &heights(first.0, first.1)));
+    let first = (
+        &analysis.studies[0],
+        analysis.studies[0].terrain.as_ref().unwrap_or(terrain),
+    );
+    let view = look
+        .view
+        .unwrap_or_else(|| camera::along_valley(first.1, &heights(first.0, first.1)));
     // Seen from the side or the top, a title lies wholly below the box.
     let is_square_on = !(12.0..75.0).contains(&view.elevation.abs())
         || !(20.0..70.0).contains(&view.azimuth.rem_euclid(90.0));
     let camera = Camera::new(
         view,
-        if is_square_on { area - Insets::new(0.0, 0.0, 0.0, AXIS_TEXT + 2.0) } else { area },
+        if is_square_on {
+            area - Insets::new(0.0, 0.0, 0.0, AXIS_TEXT + 2.0)
+        } else {
+            area
+        },
     );
 
-    let mut placer = Placer::within(Rect { y0: room.y0, ..room.inset(5.0) });
+    let mut placer = Placer::within(Rect {
+        y0: room.y0,
+        ..room.inset(5.0)
+    });
     let titles = super::axis_titles(
         canvas,
         Panel::Surface,
@@ -86,7 +111,13 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
             .chain(scaled.into_iter().chain([symbol]).map(Words::Plain))
             .collect()
     });
-    let (floor, relief) = (floor(canvas, study, terrain, &camera), Relief { camera, axes: axes.clone() });
+    let (floor, relief) = (
+        floor(canvas, study, terrain, &camera),
+        Relief {
+            camera,
+            axes: axes.clone(),
+        },
+    );
     if camera.is_above {
         canvas.backdrop.extend(&floor);
     }
@@ -94,14 +125,29 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
         canvas,
         &camera,
         axes,
-        [x, y, [captions::cost_symbol(analysis), "J".to_owned()].map(Words::Plain).into()],
+        [
+            x,
+            y,
+            [captions::cost_symbol(analysis), "J".to_owned()]
+                .map(Words::Plain)
+                .into(),
+        ],
         &mut placer,
     );
-    let ribs = mesh::draw(&mut canvas.backdrop, terrain, &camera, &relief.axes[2], palette);
+    let ribs = mesh::draw(
+        &mut canvas.backdrop,
+        terrain,
+        &camera,
+        &relief.axes[2],
+        palette,
+    );
     // Labels stand off the bowl and its floor where they can.
     placer.avoid(ribs, FAINT);
-    let boards = (0..=8)
-        .map(|board| [0.0, 1.0].map(|end| camera.project([f64::from(board) / 8.0, end, FLOOR])).into());
+    let boards = (0..=8).map(|board| {
+        [0.0, 1.0]
+            .map(|end| camera.project([f64::from(board) / 8.0, end, FLOOR]))
+            .into()
+    });
     placer.avoid(boards, FAINT);
     if !camera.is_above {
         canvas.backdrop.extend(&floor);
@@ -116,11 +162,25 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
         );
     }
     for (number, mark) in study.marks.iter().enumerate().take(12) {
-        let style = (canvas.mark_pen(number, 1.0).color, Moment::Marks(number + 1));
-        plumb_line(canvas, &relief, &spot(study, &mark.theta, mark.cost), style, &mut placer);
+        let style = (
+            canvas.mark_pen(number, 1.0).color,
+            Moment::Marks(number + 1),
+        );
+        plumb_line(
+            canvas,
+            &relief,
+            &spot(study, &mark.theta, mark.cost),
+            style,
+            &mut placer,
+        );
     }
-    let mut annotator =
-        Annotator { canvas, projection: &relief, placer: &mut placer, studies: &[index], on_color: true };
+    let mut annotator = Annotator {
+        canvas,
+        projection: &relief,
+        placer: &mut placer,
+        studies: &[index],
+        on_color: true,
+    };
     annotator.annotate(Vec::new());
     Ok(())
 }
@@ -133,9 +193,18 @@ fn plumb_line(
     (color, from): (Color, Moment),
     placer: &mut Placer,
 ) {
-    let ([a, b, _], Some(top)) = (relief.shares(step), relief.locate(step)) else { return };
+    let ([a, b, _], Some(top)) = (relief.shares(step), relief.locate(step)) else {
+        return;
+    };
     let (foot, mut layer) = (relief.project([a, b, FLOOR]), Layer::default());
-    layer.line(&[foot, top], Pen { color, width: 0.8, dash: DASHED });
+    layer.line(
+        &[foot, top],
+        Pen {
+            color,
+            width: 0.8,
+            dash: DASHED,
+        },
+    );
     layer.dot(foot, 2.0, color);
     canvas.reveal(from, layer);
     placer.take_around(foot, 6.0);
@@ -147,7 +216,11 @@ fn floor(canvas: &Canvas, study: &Study, terrain: &Terrain, camera: &Camera) -> 
     let place = |share: Point| camera.project([share.x, share.y, FLOOR]);
     let mut layer = Layer::default();
     if camera.is_above {
-        isolines.fill(&mut layer, |level| isolines.band(level, palette).mix(palette.paper, 0.45), place);
+        isolines.fill(
+            &mut layer,
+            |level| isolines.band(level, palette).mix(palette.paper, 0.45),
+            place,
+        );
     }
     for line in (0..isolines.heights.len()).flat_map(|level| isolines.lines(level, place)) {
         layer.line(&line, Pen::solid(palette.muted.with_opacity(0.7), 0.55));
