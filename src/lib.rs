@@ -54,23 +54,23 @@ mod cost;
 mod descent;
 mod sweep;
 
-mod study;
+mod analysis;
 
 mod scene;
 
+mod draw;
 mod export;
-mod figure;
 
 mod report;
 
-mod run;
+mod figure;
 
+pub use analysis::{DataSummary, Minimum, MinimumKind};
 pub use cost::Sample;
 pub use error::{Error, Result};
 pub use export::{Staging, resolved};
+pub use figure::{Figure, Fit, check_outputs};
 pub use progress::{Progress, Stage};
 pub use report::{CostReport, DescentReport, Errors, Report, SweepReport};
 pub use request::Request;
-pub use run::{Figure, Fit, check_outputs};
-pub use study::{DataSummary, Minimum, MinimumKind};
 pub use sweep::{Grid, Linspace};

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use serde::Serialize;
 pub use summary::{figure_summary, numbers_summary};
 
+use crate::analysis::{Analysis, DataSummary, Minimum, Study};
 use crate::cost::{Cost, Model, Sample};
 use crate::descent::{Descent, Method, largest_stable_rate};
 use crate::request::{Choice, Loss, Penalty, Scale};
-use crate::study::{Analysis, DataSummary, Minimum, Study};
 
 /// Everything that a figure or a fit found.
 #[derive(Clone, Debug, Serialize)]

@@ -1,10 +1,10 @@
 //! What was found, as a few lines for a terminal.
 
 use super::{CostReport, DescentReport, Report};
+use crate::analysis::{Analysis, DataSummary, Role, Study};
 use crate::descent::Method;
 use crate::number::{counted, plain};
 use crate::request::Scale;
-use crate::study::{Analysis, DataSummary, Role, Study};
 
 const DIGITS: usize = 6;
 

@@ -2,8 +2,8 @@
 
 use super::{Annotator, Marker, Wish, spot};
 use crate::cost::Sample;
-use crate::figure::captions::cost_text;
-use crate::figure::moments::Moment;
+use crate::draw::captions::cost_text;
+use crate::draw::moments::Moment;
 use crate::number::{exact, typeset};
 
 /// Beyond these, points are drawn without labels.

@@ -3,10 +3,10 @@
 use kurbo::{Affine, Point, Rect, Vec2};
 use plotters::coord::ranged3d::ProjectionMatrixBuilder;
 
-use crate::figure::annotations::Shares;
-use crate::figure::axis::Axis;
+use crate::analysis::Terrain;
+use crate::draw::annotations::Shares;
+use crate::draw::axis::Axis;
 use crate::request::View;
-use crate::study::Terrain;
 
 /// The floor lies this far below the lowest J, as a share of the J axis, so that its contours show.
 pub const FLOOR: f64 = -0.42;

@@ -2,20 +2,20 @@
 
 use kurbo::{Point, Rect, Shape as _, Vec2};
 
+use crate::analysis::{Constraint, Study, Terrain};
+use crate::draw::annotations::{Annotator, Flat, Marker, Wish, arrowhead};
+use crate::draw::axis::Axis;
+use crate::draw::canvas::Canvas;
+use crate::draw::chart::{Aspect, Chart};
+use crate::draw::isolines::Isolines;
+use crate::draw::moments::Moment;
+use crate::draw::palette::DASHED;
+use crate::draw::placer::{FAINT, Placer, SOLID};
+use crate::draw::{captions, ring_labels};
 use crate::error::Result;
-use crate::figure::annotations::{Annotator, Flat, Marker, Wish, arrowhead};
-use crate::figure::axis::Axis;
-use crate::figure::canvas::Canvas;
-use crate::figure::chart::{Aspect, Chart};
-use crate::figure::isolines::Isolines;
-use crate::figure::moments::Moment;
-use crate::figure::palette::DASHED;
-use crate::figure::placer::{FAINT, Placer, SOLID};
-use crate::figure::{captions, ring_labels};
 use crate::request::{Panel, Penalty, Samples};
 use crate::scene::geometry::{clip_line, clip_polygon, polygon};
 use crate::scene::{Layer, Pen};
-use crate::study::{Constraint, Study, Terrain};
 
 /// Grid points closer than this would veil the map.
 const DOT_SPACING: f64 = 9.0;

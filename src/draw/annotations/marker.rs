@@ -2,7 +2,7 @@
 
 use kurbo::{Point, Vec2};
 
-use crate::figure::palette::Palette;
+use crate::draw::palette::Palette;
 use crate::scene::geometry::polygon;
 use crate::scene::{Color, Layer, Pen};
 

@@ -4,13 +4,13 @@ use kurbo::Point;
 use nalgebra::Vector3;
 
 use super::camera::Camera;
-use crate::figure::annotations::Shares;
-use crate::figure::axis::Axis;
-use crate::figure::palette::Palette;
+use crate::analysis::Terrain;
+use crate::draw::annotations::Shares;
+use crate::draw::axis::Axis;
+use crate::draw::palette::Palette;
 use crate::progress::Progress;
 use crate::scene::geometry::{clip_polygon_by, polygon};
 use crate::scene::{Color, Layer, Pen};
-use crate::study::Terrain;
 use crate::sweep::{Grid, Linspace};
 
 /// Facets a side, whatever `--steps` is. A bowl needs fewer than a landscape.

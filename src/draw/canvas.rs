@@ -6,9 +6,9 @@ use kurbo::{Rect, Shape as _};
 
 use super::moments::Moment;
 use super::palette::Palette;
+use crate::analysis::Analysis;
 use crate::request::{Look, Panel};
 use crate::scene::{Fonts, Layer, Pen};
-use crate::study::Analysis;
 
 pub const TICK_TEXT: f64 = 11.0;
 pub const LABEL_TEXT: f64 = 11.5;

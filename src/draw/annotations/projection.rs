@@ -2,10 +2,10 @@
 
 use kurbo::{Point, Rect};
 
+use crate::analysis::Study;
 use crate::descent::Step;
-use crate::figure::chart::Chart;
+use crate::draw::chart::Chart;
 use crate::scene::geometry::overlap;
-use crate::study::Study;
 use crate::sweep::Pair;
 
 /// A position in a panel's box: 0 to 1 along each of up to three axes.

@@ -2,14 +2,14 @@
 
 use kurbo::{Point, Rect};
 
+use crate::analysis::Study;
 use crate::cost::{Model, Sample};
-use crate::figure::canvas::Canvas;
-use crate::figure::captions;
-use crate::figure::moments::Moment;
+use crate::draw::canvas::Canvas;
+use crate::draw::captions;
+use crate::draw::moments::Moment;
 use crate::number::{exact, round_to_digits, typeset};
 use crate::request::{Loss, Penalty};
 use crate::scene::{Layer, Pen, Words};
-use crate::study::Study;
 
 const TEXT: f64 = 10.5;
 pub const ROW: f64 = 14.0;

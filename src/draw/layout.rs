@@ -5,10 +5,10 @@ use kurbo::{Point, Rect, Size};
 use super::canvas::Canvas;
 use super::captions;
 use super::panels::fit;
+use crate::analysis::{Analysis, Study};
 use crate::error::{Result, refuse};
 use crate::request::{Look, Panel, Size as Paper, limits};
 use crate::scene::{Color, Text, Words};
-use crate::study::{Analysis, Study};
 
 const MARGIN: f64 = 10.0;
 const GUTTER: f64 = 18.0;

@@ -22,10 +22,10 @@ use canvas::{Canvas, Cue};
 pub use moments::{Moment, moments};
 use palette::Palette;
 
+use crate::analysis::Analysis;
 use crate::error::Result;
 use crate::request::Look;
 use crate::scene::{Fonts, Layer, Scene};
-use crate::study::Analysis;
 
 pub struct Drawing {
     pub scene: Scene,

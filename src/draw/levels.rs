@@ -3,10 +3,10 @@
 //! A contour's size is the square root of the share of the view that lies below it. Sizes start
 //! small enough to close around the minimum and spread outwards, whatever the loss and its units.
 
+use crate::analysis::Terrain;
 use crate::cost::golden_section;
 use crate::number::roundest;
 use crate::request::Levels;
-use crate::study::Terrain;
 
 const USUAL_COUNT: usize = 9;
 /// The shares of the view inside the first and last contours.

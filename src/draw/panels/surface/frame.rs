@@ -3,10 +3,10 @@
 use kurbo::{Point, Size, Vec2};
 
 use super::camera::{Camera, FLOOR};
-use crate::figure::annotations::Shares;
-use crate::figure::axis::Axis;
-use crate::figure::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
-use crate::figure::placer::{Footprint, Placer};
+use crate::draw::annotations::Shares;
+use crate::draw::axis::Axis;
+use crate::draw::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
+use crate::draw::placer::{Footprint, Placer};
 use crate::scene::{Color, Pen, Text, Words};
 
 /// An axis seen shorter than this is end on, and gets no ticks.

@@ -3,14 +3,14 @@
 use kurbo::Point;
 
 use super::{Annotator, Marker, Wish, arrowhead, spot};
+use crate::analysis::Study;
 use crate::descent::Step;
-use crate::figure::captions;
-use crate::figure::moments::Moment;
-use crate::figure::placer::SOLID;
+use crate::draw::captions;
+use crate::draw::moments::Moment;
+use crate::draw::placer::SOLID;
 use crate::request::Panel;
 use crate::scene::geometry::polygon;
 use crate::scene::{Color, Layer, Pen};
-use crate::study::Study;
 
 impl Annotator<'_, '_> {
     pub(super) fn draw_minimum(&mut self, index: usize) -> Option<Wish> {

@@ -4,11 +4,11 @@ use kurbo::{BezPath, Point, Rect};
 
 use super::levels;
 use super::palette::Palette;
+use crate::analysis::{Study, Terrain};
 use crate::parallel;
 use crate::request::Look;
 use crate::scene::geometry::{clip_line, clip_polygon, polygon, thinned};
 use crate::scene::{Color, Layer};
-use crate::study::{Study, Terrain};
 use crate::sweep::{Bowl, Pair, march, undefined_region};
 
 const UNIT: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);

@@ -5,7 +5,7 @@ use kurbo::{ParamCurve, Point, QuadBez};
 use super::marker::{Marker, arrowhead};
 use super::projection::Projection;
 use crate::descent::{Descent, Step};
-use crate::figure::palette::Palette;
+use crate::draw::palette::Palette;
 use crate::scene::geometry::thinned;
 use crate::scene::{Layer, Pen};
 

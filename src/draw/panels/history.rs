@@ -2,14 +2,14 @@
 
 use kurbo::Rect;
 
+use crate::draw::annotations::{Annotator, Flat, Wish};
+use crate::draw::axis::Axis;
+use crate::draw::canvas::Canvas;
+use crate::draw::captions;
+use crate::draw::chart::{Aspect, Chart};
+use crate::draw::palette::DASHED;
+use crate::draw::placer::{FAINT, Placer};
 use crate::error::Result;
-use crate::figure::annotations::{Annotator, Flat, Wish};
-use crate::figure::axis::Axis;
-use crate::figure::canvas::Canvas;
-use crate::figure::captions;
-use crate::figure::chart::{Aspect, Chart};
-use crate::figure::palette::DASHED;
-use crate::figure::placer::{FAINT, Placer};
 use crate::request::{Interval, Panel};
 use crate::scene::Pen;
 

@@ -6,10 +6,10 @@ use kurbo::Point;
 
 use super::track::Track;
 use super::{Annotator, Marker, Wish, spot};
-use crate::figure::canvas::{LABEL_TEXT, plate};
-use crate::figure::captions;
-use crate::figure::moments::Moment;
-use crate::figure::placer::SOLID;
+use crate::draw::canvas::{LABEL_TEXT, plate};
+use crate::draw::captions;
+use crate::draw::moments::Moment;
+use crate::draw::placer::SOLID;
 use crate::number::{exact, typeset};
 
 /// An end nearer to the minimum than this has arrived.

@@ -7,17 +7,17 @@ use kurbo::Rect;
 use legend::Entry;
 use picture::{Kind, MOST_ROWS, Picture};
 
+use crate::analysis::{Analysis, Role, Study};
 use crate::cost::{Model, Sample};
+use crate::draw::axis::Axis;
+use crate::draw::canvas::Canvas;
+use crate::draw::captions;
+use crate::draw::chart::{Aspect, Chart};
+use crate::draw::moments::Moment;
 use crate::error::Result;
-use crate::figure::axis::Axis;
-use crate::figure::canvas::Canvas;
-use crate::figure::captions;
-use crate::figure::chart::{Aspect, Chart};
-use crate::figure::moments::Moment;
 use crate::number::exact;
 use crate::request::{Interval, Panel};
 use crate::scene::{Layer, Pen};
-use crate::study::{Analysis, Role, Study};
 
 /// Up to this many rows every line has residual bars, and up to this many the first has.
 const BARS_FOR_ALL: usize = 8;

@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use crate::analysis::{Analysis, Minimum};
+use crate::draw::{Drawing, Moment, moments};
 use crate::error::{Error, Result, refuse};
 use crate::export::{self, Staging, resolved};
-use crate::figure::{Drawing, Moment, moments};
 use crate::parallel;
 use crate::progress::{Progress, Stage};
 use crate::report::{self, Report};
 use crate::request::{Choice, Format, Output, Request, Source, Theta};
 use crate::scene::Fonts;
-use crate::study::{Analysis, Minimum};
 use crate::sweep::Grid;
 
 /// Frames of a series that are drawn at once.

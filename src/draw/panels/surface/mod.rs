@@ -7,20 +7,20 @@ mod mesh;
 use camera::{Camera, FLOOR};
 use kurbo::{Insets, Point, Rect};
 
+use crate::analysis::{Study, Terrain};
 use crate::descent::Step;
+use crate::draw::annotations::{Annotator, Projection, Shares, spot};
+use crate::draw::axis::Axis;
+use crate::draw::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
+use crate::draw::captions;
+use crate::draw::chart::check_room;
+use crate::draw::isolines::Isolines;
+use crate::draw::moments::Moment;
+use crate::draw::palette::DASHED;
+use crate::draw::placer::{FAINT, Placer};
 use crate::error::Result;
-use crate::figure::annotations::{Annotator, Projection, Shares, spot};
-use crate::figure::axis::Axis;
-use crate::figure::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
-use crate::figure::captions;
-use crate::figure::chart::check_room;
-use crate::figure::isolines::Isolines;
-use crate::figure::moments::Moment;
-use crate::figure::palette::DASHED;
-use crate::figure::placer::{FAINT, Placer};
 use crate::request::{Panel, Scale};
 use crate::scene::{Color, Layer, Pen, Words};
-use crate::study::{Study, Terrain};
 
 struct Relief {
     camera: Camera,

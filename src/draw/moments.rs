@@ -1,8 +1,8 @@
 //! The frames of a slide build or an animation.
 
+use crate::analysis::{Analysis, Study};
 use crate::descent::Descent;
 use crate::request::Panel;
-use crate::study::{Analysis, Study};
 
 const USUAL_FRAMES: usize = 60;
 

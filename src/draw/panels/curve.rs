@@ -2,19 +2,19 @@
 
 use kurbo::{Point, Rect};
 
+use crate::analysis::{Study, Terrain};
+use crate::draw::annotations::{Annotator, Flat, Wish};
+use crate::draw::axis::Axis;
+use crate::draw::canvas::Canvas;
+use crate::draw::captions;
+use crate::draw::chart::{Aspect, Chart};
+use crate::draw::moments::Moment;
+use crate::draw::palette::DASHED;
+use crate::draw::placer::{FAINT, Placer, SOLID};
 use crate::error::Result;
-use crate::figure::annotations::{Annotator, Flat, Wish};
-use crate::figure::axis::Axis;
-use crate::figure::canvas::Canvas;
-use crate::figure::captions;
-use crate::figure::chart::{Aspect, Chart};
-use crate::figure::moments::Moment;
-use crate::figure::palette::DASHED;
-use crate::figure::placer::{FAINT, Placer, SOLID};
 use crate::request::{Panel, Samples};
 use crate::scene::geometry::clip_line;
 use crate::scene::{Layer, Pen};
-use crate::study::{Study, Terrain};
 use crate::sweep::{Grid, Pair};
 
 /// Grid points closer than this would run together.

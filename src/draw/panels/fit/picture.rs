@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::cost::{Dataset, Model, sigmoid};
-use crate::figure::captions::in_units;
-use crate::figure::chart::Chart;
-use crate::figure::palette::{DASHED, Palette};
+use crate::draw::captions::in_units;
+use crate::draw::chart::Chart;
+use crate::draw::palette::{DASHED, Palette};
 use crate::request::Interval;
 use crate::scene::{Layer, Pen};
 use crate::sweep::Pair;

@@ -1,10 +1,10 @@
 //! The words of a figure.
 
+use crate::analysis::{Analysis, Minimum, Role, Study};
 use crate::descent::{Descent, Method};
 use crate::number::{exact, resolving_digits, round_to_digits, typeset};
 use crate::request::{Choice, Look, Loss, Optimizer, Panel, Scale};
 use crate::scene::Words;
-use crate::study::{Analysis, Minimum, Role, Study};
 
 /// Longer lists of parameters are summed up.
 const LISTED: usize = 4;
