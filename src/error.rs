@@ -1,7 +1,10 @@
 //! What can go wrong, sorted by who can put it right.
 
+use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
+
+use crate::field::Field;
 
 /// A failure. Its message names the option or file at fault, and the remedy.
 #[derive(Debug, thiserror::Error)]
@@ -9,17 +12,20 @@ use std::path::{Path, PathBuf};
 pub enum Error {
     /// The request is malformed or contradicts itself.
     #[error("{0}")]
-    Usage(String),
+    Usage(Refusal),
     /// The request is sound, but its data cannot serve it.
     #[error("{0}")]
-    Data(String),
+    Data(Refusal),
     /// A file could not be read.
     #[error("cannot read {}: {source}", path.display())]
+    #[non_exhaustive]
     Read {
         /// The file.
         path: PathBuf,
         /// The system's reason.
         source: io::Error,
+        /// The option that named the file.
+        field: Option<Field>,
     },
     /// A file could not be written.
     #[error("cannot write {}: {source}", path.display())]
@@ -37,11 +43,72 @@ pub enum Error {
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// A message for the user, with the option that it is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    message: String,
+    field: Option<Field>,
+}
+
+impl From<String> for Refusal {
+    fn from(message: String) -> Self {
+        Self {
+            message,
+            field: None,
+        }
+    }
+}
+
+impl From<&str> for Refusal {
+    fn from(message: &str) -> Self {
+        message.to_owned().into()
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
 impl Error {
-    pub(crate) fn reading(path: &Path) -> impl Fn(io::Error) -> Self {
+    /// The option at fault, where one is.
+    pub fn field(&self) -> Option<Field> {
+        match self {
+            Self::Usage(refusal) | Self::Data(refusal) => refusal.field,
+            Self::Read { field, .. } => *field,
+            Self::Write { .. } => Some(Field::Output),
+            Self::Drawing(_) => None,
+        }
+    }
+
+    /// Blames `field`, unless another is already at fault.
+    pub(crate) fn about(mut self, field: Field) -> Self {
+        match &mut self {
+            Self::Usage(Refusal { field: blamed, .. })
+            | Self::Data(Refusal { field: blamed, .. })
+            | Self::Read { field: blamed, .. } => {
+                blamed.get_or_insert(field);
+            }
+            Self::Write { .. } | Self::Drawing(_) => {}
+        }
+        self
+    }
+
+    pub(crate) fn usage(message: impl Into<Refusal>) -> Self {
+        Self::Usage(message.into())
+    }
+
+    pub(crate) fn data(message: impl Into<Refusal>) -> Self {
+        Self::Data(message.into())
+    }
+
+    #[doc(hidden)]
+    pub fn reading(path: &Path) -> impl Fn(io::Error) -> Self {
         move |source| Self::Read {
             path: path.to_owned(),
             source,
+            field: None,
         }
     }
 
@@ -52,13 +119,18 @@ impl Error {
         }
     }
 
-    pub(crate) fn drawing(reason: impl std::fmt::Display) -> Self {
+    pub(crate) fn drawing(reason: impl fmt::Display) -> Self {
         Self::Drawing(reason.to_string())
     }
 }
 
-/// Returns an [`Error::Usage`] with a formatted message.
+/// Returns an [`Error::Usage`] with a formatted message, after the [`Field`] at fault if there is one.
 macro_rules! refuse {
-    ($($message:tt)*) => { return Err($crate::error::Error::Usage(format!($($message)*))) };
+    ($format:literal $($arguments:tt)*) => {
+        return Err($crate::error::Error::usage(format!($format $($arguments)*)))
+    };
+    ($field:expr, $($message:tt)*) => {
+        return Err($crate::error::Error::usage(format!($($message)*)).about($field))
+    };
 }
 pub(crate) use refuse;

@@ -7,6 +7,7 @@ use crate::analysis::{Analysis, Minimum};
 use crate::draw::{Drawing, Moment, moments};
 use crate::error::{Error, Result, refuse};
 use crate::export::{self, Staging, resolved};
+use crate::field::Field;
 use crate::parallel;
 use crate::progress::{Progress, Stage};
 use crate::report::{self, Report};
@@ -35,10 +36,12 @@ impl Figure {
     /// As [`Figure::new`], advancing `progress` now and while files are drawn.
     pub fn with_progress(request: &Request, progress: Arc<Progress>) -> Result<Self> {
         request.validate()?;
-        let fonts = Arc::new(Fonts::new(request.look.font.as_deref())?);
+        let fonts = Arc::new(
+            Fonts::new(request.look.font.as_deref()).map_err(|error| error.about(Field::Font))?,
+        );
         for (option, text) in request.look.texts() {
             fonts.check_maths(text).map_err(|why| {
-                Error::Usage(format!("{option}, {why}; write \\$ for a dollar sign"))
+                Error::usage(format!("{option}, {why}; write \\$ for a dollar sign"))
             })?;
         }
         let analysis = Analysis::for_figure(request, &progress)?;
@@ -202,6 +205,7 @@ impl Figure {
         let moments = moments(&self.analysis, self.request.frames);
         if moments.is_empty() {
             refuse!(
+                Field::Output,
                 "-o with .gif or {{n}} draws frames, and nothing moves here: add --descend or --mark"
             );
         }
@@ -240,7 +244,10 @@ impl Figure {
                 )
             }
             Format::Csv if self.grid().is_none() => {
-                refuse!("-o .csv writes the grid, and a history alone sweeps nothing: add --sweep")
+                refuse!(
+                    Field::Output,
+                    "-o .csv writes the grid, and a history alone sweeps nothing: add --sweep"
+                )
             }
             Format::Csv => {
                 let names: Vec<String> = self
@@ -274,11 +281,12 @@ pub fn check_outputs<'a>(
         let mut inputs = request.inputs().map(handle).chain(stdin).flatten();
         if handle(&name).is_some_and(|output| inputs.any(|input| input == output)) {
             refuse!(
+                Field::Output,
                 "-o {} would overwrite a file that is being read: choose another name",
                 path.display()
             );
         } else if !seen.insert(name) {
-            refuse!("-o {} is named twice", path.display());
+            refuse!(Field::Output, "-o {} is named twice", path.display());
         }
     }
     Ok(())

@@ -39,6 +39,8 @@
 
 // Each group imports only from those above it.
 mod error;
+mod field;
+mod golden;
 mod number;
 mod parallel;
 mod progress;
@@ -49,27 +51,42 @@ pub mod request;
 
 mod table;
 
-mod cost;
+mod factor;
+mod vector;
+
+mod dataset;
+
+mod loss;
+
+mod enclosure;
+mod formula;
+
+mod objective;
 
 mod descent;
 mod sweep;
 
+mod search;
+
 mod analysis;
 
 mod scene;
+mod wording;
 
 mod draw;
 mod export;
 
+mod page;
 mod report;
 
 mod figure;
 
 pub use analysis::{DataSummary, Minimum, MinimumKind};
-pub use cost::Sample;
-pub use error::{Error, Result};
+pub use error::{Error, Refusal, Result};
 pub use export::{Staging, resolved};
+pub use field::Field;
 pub use figure::{Figure, Fit, check_outputs};
+pub use objective::Sample;
 pub use progress::{Progress, Stage};
 pub use report::{CostReport, DescentReport, Errors, Report, SweepReport};
 pub use request::Request;

@@ -2,10 +2,11 @@
 
 use super::parameters::Parameters;
 use super::plan::Plan;
-use crate::cost::Slice;
 use crate::descent::{Descent, Recipe, automatic_rate};
 use crate::error::{Error, Result, refuse};
+use crate::field::Field;
 use crate::number::{counted, roundest};
+use crate::objective::Slice;
 use crate::parallel;
 use crate::progress::{Progress, Stage};
 use crate::request::{
@@ -69,7 +70,7 @@ pub fn run_all(
         let recipes = recipes(options, slice, &start, distance)?;
         let iterations = recipes.len() * options.iterations();
         progress.begin(Stage::Descending, iterations);
-        let work = iterations.saturating_mul(slice.rows_visited() + 20);
+        let work = iterations.saturating_mul(slice.work() + 20);
         descents = parallel::map(work, recipes, |recipe| {
             Descent::run(slice, &start, recipe, progress)
         });
@@ -77,7 +78,7 @@ pub fn run_all(
     for (name, table) in recorded {
         let descent = Descent::recorded(slice, name.clone(), &table.columns);
         if descent.steps.is_empty() {
-            return Err(Error::Data(format!(
+            return Err(Error::data(format!(
                 "{}: J is undefined at the first point of this --path",
                 table.origin
             )));
@@ -92,14 +93,18 @@ fn start(options: &DescentOptions, slice: &Slice, view: &[Interval]) -> Result<V
     let start = match &options.start {
         Some(start) if start.0.len() == size => start.0.clone(),
         Some(start) => refuse!(
+            Field::Start,
             "--start has {}, and needs {size}, one per parameter that moves",
             counted(start.0.len(), "value")
         ),
-        None if slice.of_model().is_some() => vec![0.0; size],
+        None if slice.cost.predictor().is_some() => vec![0.0; size],
         None => up_the_slope(slice, view),
     };
     if !slice.value(&start).is_finite() {
-        refuse!("J is not finite where the descent starts: choose another --start");
+        refuse!(
+            Field::Start,
+            "J is not finite where the descent starts: choose another --start"
+        );
     }
     Ok(start)
 }
@@ -147,7 +152,7 @@ fn recipes(
     } else {
         &options.batches[..]
     };
-    let rows = slice.of_model().map_or(0, |slice| slice.model.data.rows());
+    let rows = slice.cost.rows().unwrap_or(0);
     let mut recipes = Vec::new();
     for &optimizer in optimizers {
         for &batch in batches {
@@ -159,9 +164,10 @@ fn recipes(
             let (momentum, seed, iterations) =
                 (options.momentum(), options.seed, options.iterations());
             let visits = iterations as f64
-                * (batch.unwrap_or(slice.rows_visited()).max(start.len()) * start.len()) as f64;
+                * (batch.unwrap_or(slice.work()).max(start.len()) * start.len()) as f64;
             if visits > limits::ROW_VISITS / 10.0 {
                 refuse!(
+                    Field::Iterations,
                     "--iterations × rows × parameters is over {:e}: use fewer, or --batch-size",
                     limits::ROW_VISITS / 10.0
                 );

@@ -3,6 +3,7 @@
 use super::parameters::Parameters;
 use super::plan::{Plan, Role, roles};
 use crate::error::{Result, refuse};
+use crate::field::Field;
 use crate::number::counted;
 use crate::request::Theta;
 
@@ -22,6 +23,7 @@ pub fn whole_theta(
                 count if count == plan.moving.len() => plan.moving.clone(),
                 1 if best.len() == 2 => vec![1],
                 count => refuse!(
+                    Field::At,
                     "--at has {}, and needs {}: θ₀, then a slope per feature",
                     counted(count, "value"),
                     best.len()

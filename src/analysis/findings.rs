@@ -7,7 +7,7 @@ use crate::request::{Interval, Loss, Scale};
 impl Study {
     pub fn scale(&self) -> Scale {
         self.cost
-            .model()
+            .scoring()
             .map_or(Scale::None, |model| model.data.scale)
     }
 
@@ -40,7 +40,7 @@ impl Study {
         let costs = terrain.grid.costs();
         let all = Interval::around(costs.iter().copied());
         let mut extremes = all.ends();
-        if self.cost.model().is_none() {
+        if self.cost.scoring().is_none() {
             let spread = terrain.grid.spread();
             let [low, high] = [3, 97].map(|percent| {
                 spread
@@ -113,7 +113,7 @@ impl Study {
     }
 
     pub fn why_no_minimum(&self) -> &'static str {
-        match self.cost.model().map(|model| model.loss) {
+        match self.cost.scoring().map(|model| model.loss) {
             Some(Loss::Logistic) => "no minimum: the classes are separable",
             Some(_) => "no minimum found: J keeps falling as the sigmoid sharpens",
             None => "no minimum: J falls without limit",

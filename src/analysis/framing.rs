@@ -2,8 +2,9 @@
 
 use super::Draft;
 use super::plan::{Plan, Swept};
-use crate::cost::{Cost, Model, Solution};
+use crate::loss::{Scoring, Solution};
 use crate::number::RoundStep;
+use crate::objective::{Cost, Linear};
 use crate::request::{Interval, Loss, Penalty, Request, Scale};
 use crate::sweep::{Bowl, Linspace};
 
@@ -39,7 +40,7 @@ pub(super) fn frames(drafts: &[Draft], plan: &Plan, request: &Request) -> Vec<Ve
             // Standardised parameters share a unit, and equal ranges show how round that makes the bowl.
             let is_standard = drafts[own]
                 .cost
-                .model()
+                .scoring()
                 .is_some_and(|model| model.data.scale == Scale::Standard);
             let growth =
                 if request.look.equal || constraint || is_standard && widest < 5.0 * tight.span() {
@@ -63,10 +64,10 @@ pub(super) fn frames(drafts: &[Draft], plan: &Plan, request: &Request) -> Vec<Ve
 /// For each swept parameter, the values that the frame must hold.
 fn extremes(draft: &Draft, plan: &Plan, constraint: bool) -> Vec<Vec<f64>> {
     let centre = draft.slice.anchor();
-    let mut points = match &draft.cost {
-        Cost::Model(model) if constraint => around_constraint(model, draft, plan),
-        Cost::Model(model) => around_valley(model, draft, plan),
-        Cost::Function(_) => Vec::new(),
+    let mut points = match draft.cost.scoring() {
+        Some(model) if constraint => around_constraint(model, draft, plan),
+        Some(model) => around_valley(model, draft, plan),
+        None => Vec::new(),
     };
     // Points of interest stand a little inside the frame.
     let beyond = |point: &[f64]| {
@@ -104,9 +105,9 @@ fn rounded_around(values: impl IntoIterator<Item = f64>) -> Interval {
     Interval::around([step.times(first), step.times(last)])
 }
 
-fn around_valley(model: &Model, draft: &Draft, plan: &Plan) -> Vec<Vec<f64>> {
+fn around_valley(model: &Scoring, draft: &Draft, plan: &Plan) -> Vec<Vec<f64>> {
     // Sigmoid-squared levels off, so it has no contour to frame; it borrows the logistic one.
-    let convex = Model {
+    let convex = Scoring {
         loss: if model.loss == Loss::SigmoidSquared {
             Loss::Logistic
         } else {
@@ -119,7 +120,7 @@ fn around_valley(model: &Model, draft: &Draft, plan: &Plan) -> Vec<Vec<f64>> {
     } else {
         convex.solve(&plan.fixed())
     };
-    let slice = Cost::Model(convex.clone()).slice(&anchor.theta, &plan.moving);
+    let slice = linear(convex.clone()).slice(&anchor.theta, &plan.moving);
     let centre = slice.point(&anchor.theta);
     let bowl = Bowl::new(&slice, &centre);
 
@@ -169,26 +170,23 @@ fn around_valley(model: &Model, draft: &Draft, plan: &Plan) -> Vec<Vec<f64>> {
 }
 
 /// The cost of predicting one value for every row, near enough to size a frame by.
-fn flat_cost(model: &Model, fixed: &[Option<f64>]) -> f64 {
+fn flat_cost(model: &Scoring, fixed: &[Option<f64>]) -> f64 {
     let quick = if model.loss.classifies() {
         model.loss
     } else {
         Loss::Squared
     };
-    let theta = Model {
+    let theta = Scoring {
         loss: quick,
         ..model.clone()
     }
     .solve(fixed)
     .theta;
-    Cost::Model(model.clone())
-        .slice(&theta, &[])
-        .sample(&[])
-        .cost
+    linear(model.clone()).slice(&theta, &[]).sample(&[]).cost
 }
 
 /// The whole constraint region, and the unpenalised minimum with room for rings around it.
-fn around_constraint(model: &Model, draft: &Draft, plan: &Plan) -> Vec<Vec<f64>> {
+fn around_constraint(model: &Scoring, draft: &Draft, plan: &Plan) -> Vec<Vec<f64>> {
     let touch = draft.slice.anchor();
     let free = draft.slice.point(
         &unpenalised(model, &draft.anchor.theta, &plan.moving)
@@ -217,8 +215,8 @@ pub fn constraint_radius(penalty: Penalty, touch: &[f64]) -> f64 {
 }
 
 /// The model without its penalty, and its best θ with all but the `moving` parameters as in `theta`.
-pub fn unpenalised(model: &Model, theta: &[f64], moving: &[usize]) -> (Model, Solution) {
-    let plain = Model {
+pub fn unpenalised(model: &Scoring, theta: &[f64], moving: &[usize]) -> (Cost, Solution) {
+    let plain = Scoring {
         penalty: Penalty::None,
         ..model.clone()
     };
@@ -226,5 +224,9 @@ pub fn unpenalised(model: &Model, theta: &[f64], moving: &[usize]) -> (Model, So
         .map(|index| (!moving.contains(&index)).then_some(theta[index]))
         .collect();
     let solution = plain.solve(&held);
-    (plain, solution)
+    (linear(plain), solution)
+}
+
+fn linear(scoring: Scoring) -> Cost {
+    std::sync::Arc::new(Linear(scoring))
 }

@@ -2,7 +2,7 @@
 
 use super::Draft;
 use super::plan::Plan;
-use crate::cost::Sample;
+use crate::objective::Sample;
 use crate::request::Interval;
 use crate::sweep::{Dips, Grid, coincide, flat_stretch};
 
@@ -69,7 +69,7 @@ impl Minima {
             }
         };
         let solved = draft.anchor.attained.then(|| draft.slice.anchor());
-        if draft.slice.is_convex() {
+        if draft.slice.cost.is_convex() {
             let Some(point) = solved else {
                 return Self::default();
             };
@@ -116,7 +116,7 @@ impl Minima {
         } = grid
             .map(|grid| Dips::of(&draft.slice, grid))
             .unwrap_or_default();
-        let attained = !bottomless && (solved.is_some() || draft.cost.model().is_none());
+        let attained = !bottomless && (solved.is_some() || draft.cost.scoring().is_none());
         // The solver's point is the more precise, and may lie outside the view.
         let solved = solved.map(|point| (draft.slice.value(&point), point));
         let is_beaten = |(_, least): &(Vec<f64>, f64)| {
@@ -163,7 +163,7 @@ fn better_full_fit(draft: &Draft, plan: &Plan, cost: f64) -> Option<Option<Sampl
     let fixed = plan.fixed();
     let model = draft
         .cost
-        .model()
+        .scoring()
         .filter(|_| fixed.iter().any(Option::is_some))?;
     let full = model.solve(&vec![None; fixed.len()]);
     let sample = draft.cost.slice(&full.theta, &[]).sample(&[]);
@@ -178,7 +178,7 @@ fn better_full_fit(draft: &Draft, plan: &Plan, cost: f64) -> Option<Option<Sampl
 fn rounding_scale(draft: &Draft) -> f64 {
     let absolute = draft
         .cost
-        .model()
+        .scoring()
         .filter(|model| model.loss == crate::request::Loss::Absolute);
     absolute.map_or(0.0, |model| {
         model

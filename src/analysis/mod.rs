@@ -19,9 +19,11 @@ pub use subject::DataSummary;
 use subject::Subject;
 pub use terrain::{Constraint, Terrain};
 
-use crate::cost::{Cost, Sample, Slice, Solution};
 use crate::descent::Descent;
 use crate::error::{Result, refuse};
+use crate::field::Field;
+use crate::loss::Solution;
+use crate::objective::{Cost, Sample, Slice};
 use crate::progress::{Progress, Stage};
 use crate::request::{Loss, Request, Theta, limits};
 use crate::sweep::{Grid, Linspace};
@@ -70,8 +72,8 @@ impl Analysis {
         let recorded = descents::read_recorded(&request.descent, &plan, &parameters)?;
         let mut drafts = Vec::new();
         for cost in costs {
-            let mut draft = Draft::new(cost, &plan, progress);
-            let goal = draft.cost.model().map(|_| draft.slice.anchor());
+            let mut draft = Draft::new(cost, &plan, progress)?;
+            let goal = draft.cost.scoring().map(|_| draft.slice.anchor());
             draft.descents = descents::run_all(
                 &request.descent,
                 &recorded,
@@ -102,6 +104,7 @@ impl Analysis {
     pub fn for_numbers(request: &Request, at: &[Theta], progress: &Progress) -> Result<Self> {
         if request.source.is_function() {
             refuse!(
+                Field::Function,
                 "the best fit needs data; a --function is evaluated at each --mark of its figure"
             );
         }
@@ -113,12 +116,12 @@ impl Analysis {
         let plan = Plan::without_figure(request, &parameters)?;
         let mut studies = Vec::new();
         for cost in costs {
-            let draft = Draft::new(cost, &plan, progress);
+            let draft = Draft::new(cost, &plan, progress)?;
             let thetas = at
                 .iter()
                 .map(|at| evaluate::whole_theta(at, &draft.anchor.theta, &plan, &parameters));
             let marks = thetas
-                .map(|theta| Ok(draft.cost.slice(&theta?, &[]).sample(&[])))
+                .map(|theta| Ok(draft.cost.sample(&theta?)))
                 .collect::<Result<_>>()?;
             studies.push(Study {
                 marks,
@@ -135,22 +138,22 @@ impl Analysis {
 }
 
 impl Draft {
-    fn new(cost: Cost, plan: &Plan, progress: &Progress) -> Self {
+    fn new(cost: Cost, plan: &Plan, progress: &Progress) -> Result<Self> {
         progress.begin(Stage::Solving, 1);
-        let anchor = match cost.model() {
-            Some(model) => model.solve(&plan.fixed()),
+        let anchor = match cost.solve(&plan.fixed())? {
+            Some(solution) => solution,
             None => Solution {
                 theta: plan.fixed().iter().map(|v| v.unwrap_or(0.0)).collect(),
                 attained: false,
                 unique: true,
             },
         };
-        Self {
+        Ok(Self {
             slice: cost.slice(&anchor.theta, &plan.moving),
             cost,
             anchor,
             descents: Vec::new(),
-        }
+        })
     }
 
     fn finish(
@@ -166,10 +169,16 @@ impl Draft {
             .map(|grid| Terrain::of(&self, grid, constraint, progress));
         if let Some(terrain) = &terrain {
             let costs = terrain.grid.costs();
-            if self.cost.model().is_some() && !costs.iter().all(|cost| cost.abs() < 1e300) {
-                refuse!("J overflows within this --range: narrow it, or add --scale standard");
+            if self.cost.scoring().is_some() && !costs.iter().all(|cost| cost.abs() < 1e300) {
+                refuse!(
+                    Field::Range,
+                    "J overflows within this --range: narrow it, or add --scale standard"
+                );
             } else if !costs.iter().any(|cost| cost.is_finite()) {
-                refuse!("J is nowhere finite within this --range: choose another");
+                refuse!(
+                    Field::Range,
+                    "J is nowhere finite within this --range: choose another"
+                );
             }
         }
         let searched = terrain
@@ -193,7 +202,7 @@ impl Draft {
 }
 
 fn check_sweep_size(cost: &Cost, plan: &Plan) -> Result<()> {
-    let Some(model) = cost.model().filter(|model| !model.loss.is_quadratic()) else {
+    let Some(model) = cost.scoring().filter(|model| !model.loss.is_quadratic()) else {
         return Ok(());
     };
     let points: f64 = plan.swept.iter().map(|axis| axis.steps as f64).product();
@@ -205,6 +214,7 @@ fn check_sweep_size(cost: &Cost, plan: &Plan) -> Result<()> {
     };
     if points * share * model.data.rows() as f64 > limits::ROW_VISITS {
         refuse!(
+            Field::Steps,
             "--steps × rows is over {:e} for --loss {}: use fewer steps",
             limits::ROW_VISITS / share,
             model.loss

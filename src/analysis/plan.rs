@@ -2,6 +2,7 @@
 
 use super::parameters::Parameters;
 use crate::error::{Result, refuse};
+use crate::field::Field;
 use crate::number::counted;
 use crate::request::{Fix, Interval, Panel, Request, Steps, limits};
 
@@ -39,6 +40,7 @@ impl Plan {
         let mut chosen = chosen_axes(request, parameters)?;
         if let Some((index, _)) = chosen.iter().find(|(index, _)| roles[*index] != Role::Free) {
             refuse!(
+                Field::Fix,
                 "--fix holds {}, which is swept: drop one or the other",
                 parameters.key(*index)
             );
@@ -68,10 +70,14 @@ impl Plan {
         };
         if moving.is_empty() {
             refuse!(
+                Field::Fix,
                 "--fix holds every parameter, which leaves nothing to draw; `jplot cost --at` evaluates one θ"
             );
         } else if request.cost.constraint && (swept.len() != 2 || moving.contains(&0)) {
-            refuse!("--constraint needs two slopes swept, as in --sweep theta1,theta2");
+            refuse!(
+                Field::Constraint,
+                "--constraint needs two slopes swept, as in --sweep theta1,theta2"
+            );
         }
         let panels = match request.look.panels.is_empty() {
             true => vec![if swept.len() == 1 {
@@ -141,7 +147,7 @@ fn chosen_axes(request: &Request, parameters: &Parameters) -> Result<Chosen> {
     for name in &request.sweep.parameters {
         let index = parameters.resolve("--sweep", name)?;
         if chosen.contains(&(index, None)) {
-            refuse!("--sweep names {name} twice");
+            refuse!(Field::Sweep, "--sweep names {name} twice");
         }
         chosen.push((index, None));
     }
@@ -157,6 +163,7 @@ fn chosen_axes(request: &Request, parameters: &Parameters) -> Result<Chosen> {
         match chosen.iter_mut().find(|(known, _)| *known == index) {
             Some((_, Some(_))) => {
                 refuse!(
+                    Field::Range,
                     "--range gives {} two ranges: name each, as in theta1=0:2",
                     parameters.key(index)
                 )
@@ -167,6 +174,7 @@ fn chosen_axes(request: &Request, parameters: &Parameters) -> Result<Chosen> {
     }
     if chosen.len() > 2 {
         refuse!(
+            Field::Sweep,
             "--sweep and --range name {} parameters between them, and a figure has room for two",
             chosen.len()
         );
@@ -184,7 +192,10 @@ fn complete_axes(chosen: &mut Chosen, request: &Request, roles: &[Role]) -> Resu
     let asks_for_plane = request.sweep.steps.is_some_and(|steps| steps.up.is_some());
     let wanted = match chosen.len() {
         2 if look.shows(Panel::Curve) => {
-            refuse!("--show curve sweeps one parameter: give one --range or --sweep name")
+            refuse!(
+                Field::Show,
+                "--show curve sweeps one parameter: give one --range or --sweep name"
+            )
         }
         _ if needs_plane => 2,
         0 if look.panels == [Panel::History] => 0,
@@ -207,6 +218,7 @@ fn complete_axes(chosen: &mut Chosen, request: &Request, roles: &[Role]) -> Resu
     }
     if needs_plane && chosen.len() < 2 {
         refuse!(
+            Field::Show,
             "--show contour, --show surface and --constraint need two parameters that --fix leaves free"
         );
     }
@@ -218,11 +230,15 @@ fn steps_per_axis(steps: Option<Steps>, axes: usize) -> Result<[usize; 2]> {
         return Ok([if axes == 1 { 61 } else { 201 }; 2]);
     };
     if axes == 1 && up.is_some() {
-        refuse!("--steps gives two counts, but one parameter is swept");
+        refuse!(
+            Field::Steps,
+            "--steps gives two counts, but one parameter is swept"
+        );
     }
     let up = up.unwrap_or(across);
     if axes == 2 && across.saturating_mul(up) > limits::GRID_POINTS {
         refuse!(
+            Field::Steps,
             "--steps makes {across} × {up} grid points, and the limit is {} (4001 × 4001)",
             limits::GRID_POINTS
         );
@@ -259,6 +275,7 @@ fn marks(request: &Request, swept: &[Swept], size: usize) -> Result<Vec<Vec<f64>
         .find(|mark| size > 1 && ![0, size].contains(&mark.0.len()))
     {
         refuse!(
+            Field::Mark,
             "--mark has {}, and needs {size}, one per swept parameter; repeat it for more points",
             counted(mark.0.len(), "value")
         );
@@ -270,6 +287,7 @@ fn marks(request: &Request, swept: &[Swept], size: usize) -> Result<Vec<Vec<f64>
         .collect();
     if marks.len() > limits::MARKS {
         refuse!(
+            Field::Mark,
             "--mark may give at most {} points; --samples on shows the whole grid",
             limits::MARKS
         );

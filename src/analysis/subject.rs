@@ -3,8 +3,12 @@
 use std::sync::Arc;
 
 use super::parameters::Parameters;
-use crate::cost::{Cost, Dataset, Formula, Function, Model};
+use crate::dataset::Dataset;
 use crate::error::{Result, refuse};
+use crate::field::Field;
+use crate::formula::Formula;
+use crate::loss::Scoring;
+use crate::objective::{Cost, Function, Linear};
 use crate::progress::Progress;
 use crate::request::{Request, Source};
 use crate::table::{self, Purpose};
@@ -76,11 +80,11 @@ impl Subject {
             data = data.scaled(variants[0].scale);
         }
         let costs = variants.iter().map(|v| {
-            Cost::Model(Model {
+            Arc::new(Linear(Scoring {
                 data: data.scaled(v.scale),
                 loss: v.loss,
                 penalty: v.penalty,
-            })
+            })) as Cost
         });
         Ok(Self {
             data: Some(summary),
@@ -102,6 +106,7 @@ impl Subject {
                 }
                 (None, Source::Closure(_)) => format!("theta{position}"),
                 _ => refuse!(
+                    Field::Function,
                     "with --function, each --range starts with its variable's name, as in a=-2:2"
                 ),
             });
@@ -122,12 +127,15 @@ impl Subject {
             _ => None,
         };
         let Some(function) = function.filter(|_| swept > 0) else {
-            refuse!("--function needs a --range for each variable, as in a=-2:2");
+            refuse!(
+                Field::Function,
+                "--function needs a --range for each variable, as in a=-2:2"
+            );
         };
         Ok(Self {
             data: None,
             parameters,
-            costs: vec![Cost::Function(function)],
+            costs: vec![Arc::new(function)],
         })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Draft;
 use super::framing::{constraint_radius, unpenalised};
-use crate::cost::{Cost, Slice};
+use crate::objective::Slice;
 use crate::progress::Progress;
 use crate::request::{Interval, Penalty};
 use crate::sweep::{Grid, Linspace, Pair};
@@ -43,12 +43,12 @@ impl Terrain {
         let (mut slice, mut lowest) = (draft.slice.clone(), draft.anchor.clone());
         let penalised = draft
             .cost
-            .model()
+            .scoring()
             .filter(|model| constraint && model.penalty != Penalty::None);
         let constraint = penalised.map(|model| {
             let touch = slice.point(&lowest.theta);
             let (plain, free) = unpenalised(model, &lowest.theta, &slice.moving);
-            (slice, lowest) = (Cost::Model(plain).slice(&lowest.theta, &slice.moving), free);
+            (slice, lowest) = (plain.slice(&lowest.theta, &slice.moving), free);
             Constraint {
                 penalty: model.penalty,
                 radius: constraint_radius(model.penalty, &touch),
@@ -71,7 +71,8 @@ impl Terrain {
             true => Arc::clone(grid),
             false => Arc::new(Grid::sweep(&slice, &axes, progress)),
         };
-        let centre = (lowest.attained && slice.is_convex()).then(|| slice.point(&lowest.theta));
+        let centre =
+            (lowest.attained && slice.cost.is_convex()).then(|| slice.point(&lowest.theta));
         Self {
             relief: Interval::around(grid.costs().iter().copied()).span(),
             slice,
@@ -91,11 +92,7 @@ impl Terrain {
 
     /// The direction of the valley's floor, if the two swept columns are all but proportional.
     pub fn thin_valley(&self) -> Option<Pair> {
-        let shape = self
-            .slice
-            .of_model()
-            .filter(|_| self.slice.moving.len() == 2)?
-            .shape();
+        let shape = self.slice.shape().filter(|shape| shape.ncols() == 2)?;
         let width = shape[(1, 1)].abs() / shape.column(1).norm();
         (1e-13..THIN)
             .contains(&width)

@@ -67,7 +67,7 @@ pub fn build(path: &Path, check: bool, quiet: bool) -> Result<()> {
         }
     }
     if !mistakes.is_empty() {
-        return Err(Error::Data(mistakes.join("\nerror: ")));
+        return Err(Error::Data(mistakes.join("\nerror: ").into()));
     }
 
     let total: usize = built.iter().map(|(_, figure)| figure.files.len()).sum();
@@ -90,11 +90,14 @@ pub fn build(path: &Path, check: bool, quiet: bool) -> Result<()> {
     }
     staging.commit()?;
     if check && !lines.is_empty() {
-        return Err(Error::Data(format!(
-            "outputs are out of date; run jplot build {}\n{}",
-            path.display(),
-            lines.concat().trim_end()
-        )));
+        return Err(Error::Data(
+            format!(
+                "outputs are out of date; run jplot build {}\n{}",
+                path.display(),
+                lines.concat().trim_end()
+            )
+            .into(),
+        ));
     }
     let summary = format!(
         "{}{} written, {} up to date\n",

@@ -33,8 +33,7 @@ impl Entry {
 }
 
 fn blamed<'a>(settings: &'a [Setting], error: &Error) -> Option<&'a str> {
-    let message = error.to_string();
-    let option = message.split([' ', ':', ',']).next()?.strip_prefix("--")?;
+    let option = error.field()?.key();
     settings
         .iter()
         .find(|setting| setting.key == option)
@@ -58,10 +57,7 @@ struct Reader<'a> {
 
 /// The sound figures, and a message for each mistake.
 pub fn read(path: &Path) -> Result<(Vec<Entry>, Vec<String>)> {
-    let bytes = std::fs::read(path).map_err(|source| Error::Read {
-        path: path.to_owned(),
-        source,
-    })?;
+    let bytes = std::fs::read(path).map_err(Error::reading(path))?;
     let text = encoding_rs::UTF_8.decode(&bytes);
     let flags = FigureFlags::augment_args(
         clap::Command::new("")
@@ -227,9 +223,9 @@ impl Reader<'_> {
                 "keys are the long options of `jplot --help`".to_owned(),
                 |name| format!("did you mean '{name}'?"),
             );
-            return Err(Error::Usage(format!("unknown key '{key}': {hint}")));
+            return Err(Error::Usage(format!("unknown key '{key}': {hint}").into()));
         };
-        let wrong = |wanted: &str| Error::Usage(format!("'{key}' must be {wanted}"));
+        let wrong = |wanted: &str| Error::Usage(format!("'{key}' must be {wanted}").into());
         let prefix = match (flag.get_long(), flag.get_short()) {
             (Some(long), _) => format!("--{long}="),
             (None, Some(short)) => format!("-{short}="),
@@ -288,7 +284,8 @@ impl Reader<'_> {
                 first_paragraph
                     .split_whitespace()
                     .collect::<Vec<_>>()
-                    .join(" "),
+                    .join(" ")
+                    .into(),
             )
         })
     }

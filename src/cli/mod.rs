@@ -1,7 +1,7 @@
 //! The command line: parse, run, print, and choose the exit status.
 
 mod build;
-mod convert;
+
 mod flags;
 mod manifest;
 mod terminal;
@@ -83,7 +83,7 @@ fn piped_format(is_piped: bool, stream: &StreamFlags) -> Result<Option<Format>> 
         }
         (_, format) => return Ok(format),
     };
-    Err(Error::Usage(refusal.to_owned()))
+    Err(Error::Usage(refusal.into()))
 }
 
 fn cost(
@@ -109,7 +109,8 @@ fn print_report(
     let text = match flags {
         PrintFlags { quiet: true, .. } => return Ok(()),
         PrintFlags { json: true, .. } => {
-            serde_json::to_string_pretty(report).map_err(|error| Error::Data(error.to_string()))?
+            serde_json::to_string_pretty(report)
+                .map_err(|error| Error::Data(error.to_string().into()))?
                 + "\n"
         }
         _ => summary(),

@@ -8,7 +8,7 @@ use batches::Batches;
 use optimizer::Updater;
 pub use rate::{automatic_rate, largest_stable_rate};
 
-use crate::cost::Slice;
+use crate::objective::Slice;
 use crate::progress::Progress;
 use crate::request::Optimizer;
 
@@ -55,7 +55,7 @@ pub struct Descent {
 impl Descent {
     /// J must be finite at `start`.
     pub fn run(slice: &Slice, start: &[f64], recipe: Recipe, progress: &Progress) -> Self {
-        let rows = slice.of_model().map_or(0, |slice| slice.model.data.rows());
+        let rows = slice.cost.rows().unwrap_or(0);
         let mut batches = recipe
             .batch
             .filter(|&size| size < rows)

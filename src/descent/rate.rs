@@ -1,25 +1,26 @@
 //! Learning rates that the cost's curvature allows.
 
 use super::{Descent, Recipe};
-use crate::cost::Slice;
 use crate::number::{decimal, magnitude};
+use crate::objective::Slice;
 use crate::progress::Progress;
 use crate::request::{Loss, Optimizer};
 
 /// The largest eigenvalue of the Hessian, or for a loss that is not quadratic a bound on it.
 fn steepest_curvature(slice: &Slice) -> Option<f64> {
-    let model = slice
-        .of_model()
-        .filter(|slice| slice.model.loss != Loss::Absolute)?;
-    let shape = model.shape();
+    slice
+        .cost
+        .scoring()
+        .filter(|scoring| scoring.loss != Loss::Absolute)?;
+    let shape = slice.shape()?;
     Some(shape.tr_mul(&shape).symmetric_eigenvalues().max()).filter(|&curvature| curvature > 0.0)
 }
 
 /// For squared loss, plain descent converges just below this rate and diverges just above it.
 pub fn largest_stable_rate(slice: &Slice) -> Option<f64> {
-    slice
-        .of_model()
-        .filter(|slice| slice.model.loss.is_quadratic())?;
+    if !slice.is_quadratic() {
+        return None;
+    }
     steepest_curvature(slice).map(|curvature| 2.0 / curvature)
 }
 

@@ -71,7 +71,7 @@ pub fn axis_titles(look: &Look, own: [String; 2]) -> [Words; 2] {
 
 /// The loss, penalty and scaling of a study, each `None` where it goes without saying.
 fn traits(study: &Study) -> [Option<String>; 3] {
-    let Some(model) = study.cost.model() else {
+    let Some(model) = study.cost.scoring() else {
         return [None, None, None];
     };
     let loss = match model.loss {
@@ -261,7 +261,7 @@ pub fn coordinates(study: &Study, point: &[f64]) -> Vec<String> {
         (study.slice.value(&rounded) - cost).abs() <= 0.004 * cost.abs()
     };
     let extra = (0..7)
-        .filter(|_| cost != 0.0 && study.cost.model().is_some())
+        .filter(|_| cost != 0.0 && study.cost.scoring().is_some())
         .find(is_faithful)
         .unwrap_or(0);
     shown(extra)

@@ -12,6 +12,7 @@ use plotters::prelude::{
 use super::axis::Axis;
 use super::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
 use crate::error::{Result, refuse};
+use crate::field::Field;
 use crate::scene::geometry::{clip_line, thinned};
 use crate::scene::{Color, Dash, Fonts, Layer, Pen, Recorder, SUBUNITS, Text, Words, to_subunits};
 use crate::sweep::Pair;
@@ -101,6 +102,7 @@ impl Chart {
                 );
                 if area.size().min_side() < SMALLEST / 2.0 {
                     refuse!(
+                        Field::Equal,
                         "with --equal or --constraint these ranges make a sliver: give ranges of like size, or --scale standard"
                     );
                 }
@@ -247,6 +249,7 @@ impl Chart {
 pub fn check_room(size: Size) -> Result<()> {
     if size.min_side() < SMALLEST {
         refuse!(
+            Field::Size,
             "the text leaves no room for the plot: use a larger --size, a smaller --font-size or fewer panels"
         );
     }

@@ -52,7 +52,7 @@ impl Isolines {
     }
 
     pub fn at(terrain: &Terrain, heights: Vec<f64>) -> Self {
-        let (view, rows) = (terrain.plane(), terrain.slice.rows_visited());
+        let (view, rows) = (terrain.plane(), terrain.slice.work());
         let bowl = terrain
             .centre
             .as_ref()
@@ -91,7 +91,7 @@ impl Isolines {
                 .or_else(|| marched.next())
                 .unwrap_or_default()
         });
-        let undefined = if terrain.slice.of_model().is_some() {
+        let undefined = if terrain.slice.cost.is_continuous() {
             Vec::new()
         } else {
             undefined_region(&terrain.grid)

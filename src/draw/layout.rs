@@ -7,6 +7,7 @@ use super::captions;
 use super::panels::fit;
 use crate::analysis::{Analysis, Study};
 use crate::error::{Result, refuse};
+use crate::field::Field;
 use crate::request::{Look, Panel, Size as Paper, limits};
 use crate::scene::{Color, Text, Words};
 
@@ -50,6 +51,7 @@ pub fn cells(analysis: &Analysis) -> Result<Vec<Cell>> {
     }
     if cells.len() > limits::PANELS {
         refuse!(
+            Field::Show,
             "--show and the list of costs make {} panels, and the limit is {}",
             cells.len(),
             limits::PANELS

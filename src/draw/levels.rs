@@ -4,7 +4,7 @@
 //! small enough to close around the minimum and spread outwards, whatever the loss and its units.
 
 use crate::analysis::Terrain;
-use crate::cost::golden_section;
+use crate::golden::golden_section;
 use crate::number::roundest;
 use crate::request::Levels;
 

@@ -8,7 +8,8 @@ use serde::Serialize;
 pub use summary::{figure_summary, numbers_summary};
 
 use crate::analysis::{Analysis, DataSummary, Minimum, Study};
-use crate::cost::{Cost, Model, Sample};
+use crate::objective::{Predictor, Sample};
+
 use crate::descent::{Descent, Method, largest_stable_rate};
 use crate::request::{Choice, Loss, Penalty, Scale};
 
@@ -131,7 +132,7 @@ impl Report {
 
 impl CostReport {
     fn of(analysis: &Analysis, study: &Study) -> Self {
-        let model = study.cost.model();
+        let model = study.cost.scoring();
         let strength = |wanted: &str| {
             model?
                 .penalty
@@ -150,8 +151,10 @@ impl CostReport {
             .iter()
             .map(|minimum| &minimum.theta)
             .chain(study.marks.iter().map(|mark| &mark.theta));
-        let measured =
-            model.filter(|model| analysis.plan.panels.is_empty() && !model.loss.classifies());
+        let measured = study
+            .cost
+            .predictor()
+            .filter(|model| analysis.plan.panels.is_empty() && !model.scoring().loss.classifies());
         Self {
             loss: model.map_or("function".to_owned(), |model| model.loss.to_string()),
             ridge: strength("ridge"),
@@ -217,17 +220,8 @@ impl DescentReport {
 }
 
 impl Errors {
-    fn of(model: &Model, theta: &[f64]) -> Self {
-        let under = |loss| {
-            Cost::Model(Model {
-                loss,
-                penalty: Penalty::None,
-                ..model.clone()
-            })
-            .slice(theta, &[])
-            .sample(&[])
-            .cost
-        };
+    fn of(model: &dyn Predictor, theta: &[f64]) -> Self {
+        let under = |loss| model.rescored(loss, Penalty::None).sample(theta).cost;
         let mse = under(Loss::Mse);
         Self {
             mse,

@@ -7,6 +7,7 @@ use super::limits;
 use super::sweep::Values;
 use super::value::{choice, number, within};
 use crate::error::{Error, Result, refuse};
+use crate::field::Field;
 
 /// A learning rate. Written as a number or `auto`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -114,17 +115,18 @@ impl DescentOptions {
             .iter()
             .any(|rate| matches!(rate, Rate::Given(r) if !(r.is_finite() && *r > 0.0)))
         {
-            refuse!("--descend needs rates above 0, or auto");
+            refuse!(Field::Descend, "--descend needs rates above 0, or auto");
         } else if self.batches.contains(&Batch::Rows(0)) {
-            refuse!("--batch-size must be 1 or more, or all");
+            refuse!(Field::BatchSize, "--batch-size must be 1 or more, or all");
         } else if !(0.0..1.0).contains(&self.momentum()) {
-            refuse!("--momentum must be at least 0 and below 1");
+            refuse!(Field::Momentum, "--momentum must be at least 0 and below 1");
         } else if paths + self.recorded.len() > limits::PATHS {
             refuse!(
+                Field::Descend,
                 "--descend, --optimizer, --batch-size and --path may make at most {} paths",
                 limits::PATHS
             );
         }
-        within("--iterations", self.iterations(), 1..=limits::ITERATIONS)
+        within(Field::Iterations, self.iterations(), 1..=limits::ITERATIONS)
     }
 }

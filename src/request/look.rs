@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::limits;
-use super::value::{Interval, choice, count, number, numbers, within};
+use super::value::{Interval, between, choice, count, number, numbers, within};
 use crate::error::{Error, Result, refuse};
+use crate::field::Field;
 
 choice! {
     /// One picture of a figure.
@@ -148,14 +149,15 @@ impl Look {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        within("--dpi", self.dpi(), 10.0..=2400.0)?;
-        within("--font-size", self.font_size.unwrap_or(12.0), 2.0..=200.0)?;
+        within(Field::Dpi, self.dpi(), 10.0..=2400.0)?;
+        within(Field::FontSize, self.font_size.unwrap_or(12.0), 2.0..=200.0)?;
         for side in self.pixels() {
-            within(
+            between(
                 "each side in pixels, from --size and --dpi,",
                 side,
                 16.0..=limits::PIXELS,
-            )?;
+            )
+            .map_err(|error| error.about(Field::Size))?;
         }
         if let Some((option, _)) = self
             .texts()
@@ -163,22 +165,26 @@ impl Look {
         {
             refuse!("{option} may have at most {} characters", limits::TEXT);
         } else if self.log && self.cost_range.is_some_and(|range| range.from() <= 0.0) {
-            refuse!("--cost-range must start above 0 with --log");
+            refuse!(
+                Field::CostRange,
+                "--cost-range must start above 0 with --log"
+            );
         } else if (1..self.panels.len())
             .any(|index| self.panels[..index].contains(&self.panels[index]))
         {
-            refuse!("--show names a panel twice");
+            refuse!(Field::Show, "--show names a panel twice");
         } else if self.shows(Panel::Curve)
             && (self.shows(Panel::Contour) || self.shows(Panel::Surface))
         {
             refuse!(
+                Field::Show,
                 "--show: a curve sweeps one parameter and a contour or surface two, so draw two figures"
             );
         }
         match &self.levels {
-            Some(Levels::Count(count)) => within("--levels", *count, 1..=limits::LEVELS),
+            Some(Levels::Count(count)) => within(Field::Levels, *count, 1..=limits::LEVELS),
             Some(Levels::Heights(heights)) => {
-                within("the number of --levels", heights.len(), 1..=limits::LEVELS)
+                between("the number of --levels", heights.len(), 1..=limits::LEVELS)
             }
             None => Ok(()),
         }
@@ -219,7 +225,7 @@ impl FromStr for View {
         let [azimuth, elevation] = numbers(text)?[..] else {
             refuse!("write it as AZIMUTH,ELEVATION, such as -60,30")
         };
-        within("the elevation", elevation, -90.0..=90.0)?;
+        between("the elevation", elevation, -90.0..=90.0)?;
         Ok(Self {
             azimuth: azimuth % 360.0,
             elevation,

@@ -5,21 +5,24 @@ mod data;
 mod descent;
 pub mod limits;
 mod look;
+mod loss;
 mod output;
 mod sweep;
 mod value;
 
 use std::path::Path;
 
-pub use cost::{CostOptions, Loss, Penalty, Scale};
-pub use data::{Closure, DecimalMark, Delimiter, Example, Points, Source, TableOptions};
-pub use descent::{Batch, DescentOptions, Optimizer, Rate};
-pub use look::{Colormap, Levels, Look, Notation, Panel, Samples, Size, Theme, View};
-pub use output::{Format, Output};
-pub use sweep::{Fix, Mark, Range, Steps, SweepOptions, Theta, Values};
+pub use cost::*;
+pub use data::*;
+pub use descent::*;
+pub use look::*;
+pub use loss::*;
+pub use output::*;
+pub use sweep::*;
 pub use value::{Choice, Interval, count, number};
 
 use crate::error::{Result, refuse};
+use crate::field::Field;
 
 /// One figure. The default is the lesson's U-curve.
 #[derive(Clone, Debug, Default)]
@@ -48,10 +51,13 @@ impl Request {
         self.descent.validate()?;
         self.look.validate()?;
         self.frames.map_or(Ok(()), |frames| {
-            value::within("--frames", frames, 2..=limits::FRAMES)
+            value::within(Field::Frames, frames, 2..=limits::FRAMES)
         })?;
         if self.look.shows(Panel::History) && !self.descent.has_paths() {
-            refuse!("--show history draws a descent: add --descend RATE, or --descend auto");
+            refuse!(
+                Field::Show,
+                "--show history draws a descent: add --descend RATE, or --descend auto"
+            );
         }
         if self.source.is_function() {
             let needs_data = [

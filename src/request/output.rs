@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::value::{Choice, choice};
 use crate::error::{Result, refuse};
+use crate::field::Field;
 
 choice! {
     /// A kind of file.
@@ -34,6 +35,7 @@ impl Output {
         let Ok(format) = Format::named(&path.extension().unwrap_or_default().to_string_lossy())
         else {
             refuse!(
+                Field::Output,
                 "-o {}: end the name with .png, .svg, .pdf, .gif or .csv",
                 path.display()
             );
@@ -41,6 +43,7 @@ impl Output {
         let output = Self { path, format };
         if output.is_series() && matches!(format, Format::Gif | Format::Csv) {
             refuse!(
+                Field::Output,
                 "-o {}: {FRAME_NUMBER} numbers frames in PNG, SVG or PDF only",
                 output.path.display()
             );

@@ -3,8 +3,9 @@
 use std::str::FromStr;
 
 use super::limits;
-use super::value::{Interval, count, named, number, numbers, within};
+use super::value::{Interval, between, count, named, number, numbers};
 use crate::error::{Error, Result, refuse};
+use crate::field::Field;
 
 /// The grid and the points on it.
 #[derive(Clone, Debug, Default)]
@@ -25,10 +26,14 @@ impl SweepOptions {
     pub(super) fn validate(&self) -> Result<()> {
         if self.ranges.len() > 2 {
             refuse!(
+                Field::Range,
                 "--range can be given once for a curve or twice for a map; hold other parameters with --fix"
             );
         } else if self.parameters.len() > 2 {
-            refuse!("--sweep takes one parameter for a curve or two for a map");
+            refuse!(
+                Field::Sweep,
+                "--sweep takes one parameter for a curve or two for a map"
+            );
         }
         Ok(())
     }
@@ -66,7 +71,7 @@ impl Steps {
     /// `across` points on each axis, or `up` on the second.
     pub fn new(across: usize, up: Option<usize>) -> Result<Self> {
         for steps in [across, up.unwrap_or(across)] {
-            within("the points on an axis", steps, 2..=limits::STEPS)?;
+            between("the points on an axis", steps, 2..=limits::STEPS)?;
         }
         Ok(Self { across, up })
     }

@@ -2,6 +2,7 @@
 
 use super::limits;
 use crate::error::{Error, Result, refuse};
+use crate::field::Field;
 
 /// Reads a finite number. A Unicode minus or an en dash, as slides and PDFs paste them, is a minus.
 pub fn number(text: &str) -> Result<f64> {
@@ -34,14 +35,22 @@ pub fn named(text: &str) -> (Option<&str>, &str) {
         .map_or((None, text), |(name, rest)| (Some(name.trim()), rest))
 }
 
-/// Refuses `value` unless it lies in `allowed`.
-pub fn within<T>(option: &str, value: T, allowed: std::ops::RangeInclusive<T>) -> Result<()>
+/// Refuses the value of `field` unless it lies in `allowed`.
+pub fn within<T>(field: Field, value: T, allowed: std::ops::RangeInclusive<T>) -> Result<()>
+where
+    T: PartialOrd + std::fmt::Display,
+{
+    between(&field.to_string(), value, allowed).map_err(|error| error.about(field))
+}
+
+/// Refuses `value`, which the message calls `what`, unless it lies in `allowed`.
+pub fn between<T>(what: &str, value: T, allowed: std::ops::RangeInclusive<T>) -> Result<()>
 where
     T: PartialOrd + std::fmt::Display,
 {
     if !allowed.contains(&value) {
         refuse!(
-            "{option} must be from {} to {}, not {value}",
+            "{what} must be from {} to {}, not {value}",
             allowed.start(),
             allowed.end()
         );
@@ -163,7 +172,7 @@ pub trait Choice: Copy + 'static {
             .find(|value| value.name().eq_ignore_ascii_case(word.trim()))
             .ok_or_else(|| {
                 let names: Vec<_> = Self::ALL.iter().map(|value| value.name()).collect();
-                Error::Usage(format!("'{word}' is not one of {}", names.join(", ")))
+                Error::usage(format!("'{word}' is not one of {}", names.join(", ")))
             })
     }
 }
@@ -173,6 +182,7 @@ macro_rules! choice {
     ($(#[$meta:meta])* $name:ident { $($(#[$value_meta:meta])* $value:ident = $word:literal,)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
         pub enum $name {
             $(#[doc = concat!("`", $word, "`")] #[doc = ""] $(#[$value_meta])* $value,)+
         }
@@ -186,4 +196,4 @@ macro_rules! choice {
         }
     };
 }
-pub(super) use choice;
+pub(crate) use choice;

@@ -51,7 +51,7 @@ impl Fonts {
                 .map(|face| face.tables().glyf.is_some() || face.tables().cff.is_some())
             {
                 Ok(true) => Ok(Arc::new(bytes)),
-                _ => Err(Error::Data(format!(
+                _ => Err(Error::data(format!(
                     "--font {}: use a .ttf, .otf or .ttc font with outlines",
                     path.display()
                 ))),

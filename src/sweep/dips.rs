@@ -1,8 +1,8 @@
 //! The minima of a cost that is not convex: each dip of a grid, refined by Nelder and Mead's method.
 
 use super::Grid;
-use crate::cost::Slice;
 use crate::number::roundest;
+use crate::objective::Slice;
 use crate::parallel;
 use crate::request::Interval;
 
@@ -43,7 +43,7 @@ impl Dips {
             cell: 1.0 / grid.axes()[0].steps as f64,
         };
         let starts = grid_dips(grid);
-        let work = starts.len() * 400 * (slice.rows_visited() + 50);
+        let work = starts.len() * 400 * (slice.work() + 50);
         let mut refined = parallel::map(work, starts, |start| search.refine(&start));
         refined.sort_by(|a, b| a.1.total_cmp(&b.1));
 

@@ -1,6 +1,7 @@
 //! The stretch over which a convex cost stays at its least.
 
-use crate::cost::{Slice, golden_section};
+use crate::golden::golden_section;
+use crate::objective::Slice;
 use crate::request::Interval;
 
 const SLICES: usize = 12;

@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView2};
 
-use crate::cost::Slice;
+use crate::objective::{Line, Slice};
 use crate::parallel;
 use crate::progress::{Progress, Stage};
 use crate::request::Interval;
@@ -65,18 +65,20 @@ impl Grid {
                 .zip(costs.chunks_mut(PIECE))
                 .map(move |piece| (row, piece))
         });
-        let per_point = if slice.of_model().is_some() {
-            slice.rows_visited() + 2
-        } else {
-            40
-        };
+        let per_point = slice.work() + 2;
         parallel::map(
             points.saturating_mul(per_point),
             pieces,
             |(row, (first, costs))| {
                 let mut start = vec![across.map_or(0.0, |axis| axis.value(row)); axes.len()];
                 start[along] = line.value(first);
-                slice.line(&start, along, line.step(), |k| line.value(first + k), costs);
+                let piece = Line {
+                    start: &start,
+                    axis: along,
+                    step: line.step(),
+                    coordinate: &|index| line.value(first + index),
+                };
+                slice.line(&piece, costs);
                 progress.advance(costs.len());
             },
         );

@@ -5,7 +5,7 @@
 use nalgebra::DMatrix;
 
 use super::Pair;
-use crate::cost::Slice;
+use crate::objective::Slice;
 use crate::request::Interval;
 
 /// A ring is refined until its chords are off by less than this share of the view.
@@ -26,7 +26,7 @@ impl<'a> Bowl<'a> {
         let curves = |shape: &DMatrix<f64>| {
             (0..shape.ncols()).all(|j| shape[(j, j)].abs() > 1e-13 * shape.column(j).norm())
         };
-        let shape = slice.of_model().map(|model| model.shape()).filter(curves);
+        let shape = slice.shape().filter(curves);
         let identity = DMatrix::identity(centre.len(), centre.len());
         let axes = shape.and_then(|shape| shape.solve_upper_triangular(&identity));
         Self {

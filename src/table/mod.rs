@@ -74,11 +74,11 @@ pub fn load(
         Err(Fault {
             line: Some(line),
             message,
-        }) => Err(Error::Data(format!("{origin}, line {line}: {message}"))),
+        }) => Err(Error::data(format!("{origin}, line {line}: {message}"))),
         Err(Fault {
             line: None,
             message,
-        }) => Err(Error::Data(format!("{origin}: {message}"))),
+        }) => Err(Error::data(format!("{origin}: {message}"))),
     }
 }
 

@@ -74,7 +74,7 @@ impl Annotator<'_, '_> {
             format!("{narrow_heading}\n{}\n{height}", place.replace(", ", "\n")),
             format!(
                 "{}{}\n{compact}",
-                if study.slice.is_convex() {
+                if study.slice.cost.is_convex() {
                     "minimum"
                 } else {
                     "lowest"

@@ -1,10 +1,10 @@
 //! Sampled points and local minima.
 
 use super::{Annotator, Marker, Wish, spot};
-use crate::cost::Sample;
 use crate::draw::captions::cost_text;
 use crate::draw::moments::Moment;
 use crate::number::{exact, typeset};
+use crate::objective::Sample;
 
 /// Beyond these, points are drawn without labels.
 const LABELLED_MARKS: usize = 30;

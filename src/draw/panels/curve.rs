@@ -130,7 +130,7 @@ fn outline(study: &Study, terrain: &Terrain, chart: &Chart) -> Vec<Pair> {
     line.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let mut broken = line[..1].to_vec();
     for &[a, b] in line.array_windows() {
-        let is_steep = study.cost.model().is_none()
+        let is_steep = !study.cost.is_continuous()
             && (chart.y.fraction(a[1]) - chart.y.fraction(b[1])).abs() > 0.02;
         broken.extend(
             (is_steep && jumps(study, a, b))

@@ -3,11 +3,12 @@
 use kurbo::{Point, Rect};
 
 use crate::analysis::Study;
-use crate::cost::{Model, Sample};
 use crate::draw::canvas::Canvas;
 use crate::draw::captions;
 use crate::draw::moments::Moment;
+use crate::loss::Scoring;
 use crate::number::{exact, round_to_digits, typeset};
+use crate::objective::Sample;
 use crate::request::{Loss, Penalty};
 use crate::scene::{Layer, Pen, Words};
 
@@ -27,7 +28,7 @@ pub struct Entry {
 }
 
 /// "J(0.5) = (0.25 + 1 + 2.25)/6 = 0.58", then shorter ways to say it.
-pub fn wordings(study: &Study, model: &Model, sample: &Sample, prefix: &str) -> Vec<String> {
+pub fn wordings(study: &Study, model: &Scoring, sample: &Sample, prefix: &str) -> Vec<String> {
     let point = study.slice.point(&sample.theta);
     let cost = captions::cost_text(study, sample.cost);
     let symbol = format!(
@@ -40,7 +41,7 @@ pub fn wordings(study: &Study, model: &Model, sample: &Sample, prefix: &str) -> 
         .collect()
 }
 
-fn arithmetic(model: &Model, theta: &[f64]) -> Option<String> {
+fn arithmetic(model: &Scoring, theta: &[f64]) -> Option<String> {
     let rows = model.data.rows();
     if rows > SUMMED_ROWS || model.penalty != Penalty::None || model.loss.classifies() {
         return None;

@@ -8,14 +8,15 @@ use legend::Entry;
 use picture::{Kind, MOST_ROWS, Picture};
 
 use crate::analysis::{Analysis, Role, Study};
-use crate::cost::{Model, Sample};
 use crate::draw::axis::Axis;
 use crate::draw::canvas::Canvas;
 use crate::draw::captions;
 use crate::draw::chart::{Aspect, Chart};
 use crate::draw::moments::Moment;
 use crate::error::Result;
+use crate::loss::Scoring;
 use crate::number::exact;
+use crate::objective::Sample;
 use crate::request::{Interval, Panel};
 use crate::scene::{Layer, Pen};
 
@@ -26,7 +27,7 @@ const BARS_FOR_ONE: usize = 100;
 const MOST_LINES: usize = 12;
 
 pub fn heading(analysis: &Analysis, study: &Study) -> (String, Vec<String>) {
-    let Some(model) = study.cost.model() else {
+    let Some(model) = study.cost.scoring() else {
         return Default::default();
     };
     let (data, symbol) = (&model.data, |index| analysis.parameters.symbol(index));
@@ -66,7 +67,7 @@ pub fn heading(analysis: &Analysis, study: &Study) -> (String, Vec<String>) {
 
 pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
     let analysis = canvas.analysis;
-    let Some(model) = analysis.studies[indices[0]].cost.model() else {
+    let Some(model) = analysis.studies[indices[0]].cost.scoring() else {
         return Ok(());
     };
     let picture = Picture::of(model);
@@ -170,7 +171,7 @@ fn entries(canvas: &Canvas, indices: &[usize]) -> Vec<Entry> {
     let mut entries = Vec::new();
     for &index in indices {
         let study = &analysis.studies[index];
-        let Some(model): Option<&Model> = study.cost.model() else {
+        let Some(model): Option<&Scoring> = study.cost.scoring() else {
             continue;
         };
         let shared = study.mark_on_minimum().filter(|_| !hidden);
@@ -234,7 +235,7 @@ fn entries(canvas: &Canvas, indices: &[usize]) -> Vec<Entry> {
 }
 
 /// Where no θ is best, three that show why.
-fn ever_steeper(canvas: &Canvas, study: &Study, model: &Model) -> [Entry; 3] {
+fn ever_steeper(canvas: &Canvas, study: &Study, model: &Scoring) -> [Entry; 3] {
     [(1.0, 0.4), (2.0, 0.7), (6.0, 1.0)].map(|(factor, opacity)| {
         let point: Vec<f64> = study
             .slice

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::cost::{Dataset, Model, sigmoid};
+use crate::dataset::Dataset;
 use crate::draw::captions::in_units;
 use crate::draw::chart::Chart;
 use crate::draw::palette::{DASHED, Palette};
+use crate::loss::{Scoring, sigmoid};
 use crate::request::Interval;
 use crate::scene::{Layer, Pen};
 use crate::sweep::Pair;
@@ -33,7 +34,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn of(model: &Model) -> Self {
+    pub fn of(model: &Scoring) -> Self {
         let classifies = model.loss.classifies();
         let kind = match model.data.features.len() {
             1 => Kind::Line,

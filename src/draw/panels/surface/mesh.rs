@@ -27,7 +27,7 @@ pub fn draw(
     heights: &Axis,
     palette: Palette,
 ) -> Vec<Vec<Point>> {
-    let facets = if terrain.slice.is_convex() {
+    let facets = if terrain.slice.cost.is_convex() {
         BOWL_FACETS
     } else {
         LANDSCAPE_FACETS
@@ -94,7 +94,7 @@ pub fn draw(
         let height = kept.iter().map(|corner| corner[2].max(0.0)).sum::<f64>() / kept.len() as f64;
         // Most of a bowl is low, so the colours are spread as the square root.
         let color = shaded(
-            palette.relief(if terrain.slice.is_convex() {
+            palette.relief(if terrain.slice.cost.is_convex() {
                 height.sqrt()
             } else {
                 height

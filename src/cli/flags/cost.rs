@@ -1,0 +1,42 @@
+//! Which cost the data is scored by.
+
+use clap::Args;
+use jplot::Request;
+use jplot::request::{Fix, Loss, Notation, Penalty, Scale, number};
+
+use super::choice;
+
+#[derive(Args)]
+#[command(next_help_heading = "Cost")]
+pub struct CostFlags {
+    /// Rescale the features: none, center, standard
+    #[arg(long, value_name = "HOW,…", value_delimiter = ',', value_parser = choice::<Scale>(), hide_possible_values = true)]
+    pub scale: Vec<Scale>,
+    /// squared (default), mse, rss, absolute, huber[:δ], logistic, sigmoid-squared
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
+    pub loss: Vec<Loss>,
+    /// Add λΣθ²/2m
+    #[arg(long, value_name = "λ,…", value_delimiter = ',', value_parser = number, allow_hyphen_values = true)]
+    pub ridge: Vec<f64>,
+    /// Add λΣ|θ|/m; with --ridge, the two are compared
+    #[arg(long, value_name = "λ,…", value_delimiter = ',', value_parser = number, allow_hyphen_values = true)]
+    pub lasso: Vec<f64>,
+    /// Hold a parameter at a value, or at `best`
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub fix: Vec<Fix>,
+    /// The parameters' symbols: theta, wb, beta
+    #[arg(long, value_name = "NAME", value_parser = choice::<Notation>(), hide_possible_values = true)]
+    pub notation: Option<Notation>,
+}
+
+impl CostFlags {
+    pub fn apply(self, request: &mut Request) {
+        let ridges = self.ridge.into_iter().map(Penalty::Ridge);
+        let lassos = self.lasso.into_iter().map(Penalty::Lasso);
+        request.cost.losses = self.loss;
+        request.cost.penalties = ridges.chain(lassos).collect();
+        request.cost.scales = self.scale;
+        request.sweep.fixed = self.fix;
+        request.look.notation = self.notation.unwrap_or_default();
+    }
+}

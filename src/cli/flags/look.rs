@@ -1,0 +1,109 @@
+//! How the figure looks.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use jplot::Request;
+use jplot::request::{Colormap, Interval, Levels, Panel, Size, Theme, View, number};
+
+use super::choice;
+
+#[derive(Args)]
+#[command(next_help_heading = "Figure")]
+pub struct LookFlags {
+    /// Left to right: curve, contour, surface, fit, history
+    #[arg(long, value_name = "PANEL,…", value_delimiter = ',', value_parser = choice::<Panel>(), hide_possible_values = true)]
+    pub show: Vec<Panel>,
+    /// A number of contours, or their heights
+    #[arg(
+        long,
+        value_name = "N|A,B,…",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
+    pub levels: Option<Levels>,
+    /// The extent of the J axis
+    #[arg(
+        long,
+        value_name = "FROM:TO",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
+    pub cost_range: Option<Interval>,
+    /// A logarithmic J axis
+    #[arg(long, hide_short_help = true)]
+    pub log: bool,
+    /// The surface's camera, in degrees
+    #[arg(
+        long,
+        value_name = "AZIMUTH,ELEVATION",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
+    pub view: Option<View>,
+    /// One scale on both axes of a map
+    #[arg(long, hide_short_help = true)]
+    pub equal: bool,
+    /// light (default), dark, print
+    #[arg(long, value_name = "NAME", value_parser = choice::<Theme>(), hide_possible_values = true)]
+    pub theme: Option<Theme>,
+    /// Leave out the background
+    #[arg(long, hide_short_help = true)]
+    pub transparent: bool,
+    /// Colours for heights
+    #[arg(long, value_name = "NAME", value_parser = choice::<Colormap>(), hide_short_help = true)]
+    pub colormap: Option<Colormap>,
+    /// 1600x900, 12x8cm or 8x4.5in (default)
+    #[arg(long, value_name = "WxH", allow_hyphen_values = true)]
+    pub size: Option<Size>,
+    /// Pixels per inch [default: 200]
+    #[arg(long, value_name = "N", value_parser = number, allow_hyphen_values = true, hide_short_help = true)]
+    pub dpi: Option<f64>,
+    /// The size of text in points [default: 12 at the default size]
+    #[arg(long, value_name = "PT", value_parser = number, allow_hyphen_values = true, hide_short_help = true)]
+    pub font_size: Option<f64>,
+    /// A .ttf, .otf or .ttc to use before the bundled font
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    pub font: Option<PathBuf>,
+    /// The title, with LaTeX maths between $…$
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub title: Option<String>,
+    /// The label of the horizontal axis
+    #[arg(
+        long,
+        value_name = "TEXT",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
+    pub xlabel: Option<String>,
+    /// The label of the vertical axis
+    #[arg(
+        long,
+        value_name = "TEXT",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
+    pub ylabel: Option<String>,
+}
+
+impl LookFlags {
+    pub fn apply(self, request: &mut Request, folder: &Path) {
+        let look = &mut request.look;
+        look.panels = self.show;
+        look.levels = self.levels;
+        look.cost_range = self.cost_range;
+        look.log = self.log;
+        look.view = self.view;
+        look.equal = self.equal;
+        look.transparent = self.transparent;
+        look.colormap = self.colormap;
+        look.dpi = self.dpi;
+        look.font_size = self.font_size;
+        look.title = self.title;
+        look.xlabel = self.xlabel;
+        look.ylabel = self.ylabel;
+        look.theme = self.theme.unwrap_or_default();
+        look.size = self.size.unwrap_or_default();
+        look.font = self.font.map(|path| folder.join(path));
+    }
+}

@@ -1,0 +1,57 @@
+//! What is swept and sampled.
+
+use clap::Args;
+use jplot::Request;
+use jplot::request::{Mark, Range, Samples, Source, Steps};
+
+use super::{choice, switch};
+
+#[derive(Args)]
+#[command(next_help_heading = "Sweep")]
+pub struct SweepFlags {
+    /// A typed J in place of data: 'a^2 + 2*b^2'
+    #[arg(
+        long,
+        value_name = "J",
+        group = "source",
+        allow_hyphen_values = true,
+        help_heading = "Cost"
+    )]
+    pub function: Option<String>,
+    /// Draw the penalty as its circle or diamond
+    #[arg(long, help_heading = "Cost")]
+    pub constraint: bool,
+    /// Once for a curve (θ₁), twice for a map (θ₀, θ₁); NAME= chooses
+    #[arg(long, value_name = "FROM:TO", allow_hyphen_values = true)]
+    pub range: Vec<Range>,
+    /// Sweep these parameters over automatic ranges
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
+    pub sweep: Vec<String>,
+    /// Grid points per axis, N or NxM [default: 61, or 201 for a map]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    pub steps: Option<Steps>,
+    /// A sampled point, labelled with its cost; repeatable; or `none`
+    #[arg(long, value_name = "V,…", allow_hyphen_values = true)]
+    pub mark: Vec<Mark>,
+    /// off leaves the minimum unmarked, for an exercise
+    #[arg(long, value_name = "on|off", value_parser = switch("on", "off"), hide_possible_values = true)]
+    pub minimum: Option<bool>,
+    /// Dots at the grid's points: auto, on, off
+    #[arg(long, value_name = "WHEN", value_parser = choice::<Samples>(), hide_possible_values = true, hide_short_help = true)]
+    pub samples: Option<Samples>,
+}
+
+impl SweepFlags {
+    pub fn apply(self, request: &mut Request) {
+        if let Some(function) = self.function {
+            request.source = Source::Formula(function);
+        }
+        request.cost.constraint = self.constraint;
+        request.sweep.ranges = self.range;
+        request.sweep.parameters = self.sweep;
+        request.sweep.steps = self.steps;
+        request.sweep.marks = self.mark;
+        request.look.hide_minimum = self.minimum == Some(false);
+        request.look.samples = self.samples.unwrap_or_default();
+    }
+}

@@ -1,0 +1,1 @@
+//! Interval arithmetic, rounded outward.

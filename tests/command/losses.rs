@@ -1,0 +1,1 @@
+//! The losses and penalties, against their definitions.
