@@ -1,9 +1,11 @@
-//! Rows ready to be fitted: features scaled, classes coded 0 and 1.
+//! Rows ready to be fitted: features expanded and scaled, classes coded 0 and 1.
 
 use std::sync::{Arc, OnceLock};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::factor::Factor;
+use crate::field::Field;
+use crate::monomials::{self, Powers};
 use crate::request::{Scale, limits};
 use crate::table::Table;
 use crate::vector;
@@ -11,19 +13,29 @@ use crate::vector;
 /// Shared, so that costs and their slices never copy the data.
 pub type Column = Arc<Vec<f64>>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Dataset {
-    pub feature_names: Vec<String>,
-    pub target_name: String,
+    /// The columns that a prediction is made from. Without a degree, these are the features.
+    pub inputs: Vec<Column>,
+    pub input_names: Vec<String>,
+    /// The columns that the slopes multiply.
     pub features: Vec<Column>,
+    pub feature_names: Vec<String>,
+    pub degree: Option<usize>,
+    /// For each feature, the exponent of each input. Empty without a degree.
+    pub powers: Vec<Powers>,
     pub target: Column,
+    pub target_name: String,
     /// What 0 and 1 stand for, if the target is a class.
     pub classes: Option<[String; 2]>,
     pub scale: Scale,
+    /// What `scale` did to each feature.
+    rescalings: Vec<Rescaling>,
     factor: OnceLock<Factor>,
 }
 
 impl Dataset {
+    /// The table's last column is the target.
     pub fn new(table: Table, classify: bool) -> Result<Self> {
         let Table {
             origin,
@@ -32,68 +44,135 @@ impl Dataset {
             labels,
             ..
         } = table;
-        let vanishes = |column: &Vec<f64>| {
-            column
-                .iter()
-                .all(|value| value.abs() < limits::MAGNITUDE.recip())
-                && column.iter().any(|&v| v != 0.0)
-        };
-        if let Some(index) = columns.iter().position(vanishes) {
+        if let Some(index) = columns.iter().position(|column| vanishes(column)) {
+            let name = &names[index];
             return Err(Error::data(format!(
-                "{origin}: column '{}' is too small to square: rescale it",
-                names[index]
+                "{origin}: column '{name}' is too small to square: rescale it"
             )));
         }
-        let (target_name, mut target) = (
-            names.pop().unwrap_or_default(),
-            columns.pop().unwrap_or_default(),
-        );
-        let classes = classify.then(|| code_classes(&mut target, &labels)).transpose().map_err(|found| {
-            Error::data(format!(
-                "{origin}: this --loss needs a target with two values, but '{target_name}' has {found}: choose another with -y"
-            ))
-        })?;
+        let target_name = names.pop().unwrap_or_default();
+        let mut target = columns.pop().unwrap_or_default();
+        let mut classes = None;
+        if classify {
+            let coded = code_classes(&mut target, &labels).map_err(|found| {
+                let message = format!(
+                    "{origin}: this --loss needs a target with two values, but '{target_name}' has {found}: choose another with -y"
+                );
+                Error::data(message).about(Field::Loss)
+            });
+            classes = Some(coded?);
+        }
+        let features = columns.into_iter().map(Arc::new).collect();
         Ok(Self {
+            input_names: names.clone(),
             feature_names: names,
             target_name,
-            features: columns.into_iter().map(Arc::new).collect(),
-            target: Arc::new(target),
             classes,
-            scale: Scale::None,
-            factor: OnceLock::new(),
+            ..Self::of_columns(features, Arc::new(target))
         })
     }
 
+    /// Nameless and unscaled.
+    pub fn of_columns(features: Vec<Column>, target: Column) -> Self {
+        Self {
+            inputs: features.clone(),
+            features,
+            target,
+            ..Self::default()
+        }
+    }
+
+    /// With every monomial of the inputs up to `degree` as a feature.
+    pub fn polynomial(&self, degree: usize) -> Result<Self> {
+        let Some(powers) = monomials::up_to(degree, self.inputs.len(), limits::FEATURES) else {
+            refuse!(
+                Field::Degree,
+                "--degree {degree} makes more than {} features: lower it, or choose fewer columns with -x",
+                limits::FEATURES
+            );
+        };
+        if powers.len().saturating_mul(self.rows()) > limits::POLYNOMIAL_CELLS {
+            refuse!(
+                Field::Degree,
+                "--degree {degree} makes more than {:e} values of features: lower it, or use fewer rows",
+                limits::POLYNOMIAL_CELLS
+            );
+        }
+        let mut expanded = Self {
+            degree: Some(degree),
+            features: Vec::new(),
+            feature_names: Vec::new(),
+            factor: OnceLock::new(),
+            ..self.clone()
+        };
+        for monomial in &powers {
+            let name = monomials::name(monomial, &self.input_names);
+            let at_row = |row: usize| monomials::value(monomial, |input| self.inputs[input][row]);
+            let column: Vec<f64> = (0..self.rows()).map(at_row).collect();
+            if vanishes(&column) || column.iter().any(|value| value.abs() > limits::MAGNITUDE) {
+                refuse!(
+                    Field::Degree,
+                    "--degree {degree} takes {name} beyond what can be squared: lower it, or rescale the column"
+                );
+            }
+            expanded.features.push(Arc::new(column));
+            expanded.feature_names.push(name);
+        }
+        Ok(Self { powers, ..expanded })
+    }
+
+    /// The data must not be scaled yet, unless by `scale`.
     pub fn scaled(self: &Arc<Self>, scale: Scale) -> Arc<Self> {
         if scale == self.scale {
             return Arc::clone(self);
         }
-        Arc::new(Self {
-            feature_names: self.feature_names.clone(),
-            target_name: self.target_name.clone(),
-            features: self
-                .features
-                .iter()
-                .map(|column| Arc::new(rescale(column, scale)))
-                .collect(),
-            target: Arc::clone(&self.target),
-            classes: self.classes.clone(),
+        let mut scaled = Self {
             scale,
+            features: Vec::new(),
             factor: OnceLock::new(),
-        })
+            ..Self::clone(self)
+        };
+        for column in &self.features {
+            let rescaling = Rescaling::of(column, scale);
+            let values = column.iter().map(|&value| rescaling.apply(value));
+            scaled.features.push(Arc::new(values.collect()));
+            scaled.rescalings.push(rescaling);
+        }
+        if self.degree.is_none() {
+            scaled.inputs.clone_from(&scaled.features);
+        }
+        Arc::new(scaled)
+    }
+
+    /// The units of `inputs`. A polynomial's are as given, since it is its monomials that are scaled.
+    pub fn input_scale(&self) -> Scale {
+        if self.degree.is_some() {
+            Scale::None
+        } else {
+            self.scale
+        }
     }
 
     pub fn rows(&self) -> usize {
         self.target.len()
     }
 
-    /// h(x) for one row.
+    /// One feature, at a point that need not be a row of the data.
+    pub fn feature_at(&self, feature: usize, inputs: &[f64]) -> f64 {
+        let Some(monomial) = self.powers.get(feature) else {
+            return inputs[feature];
+        };
+        let value = monomials::value(monomial, |input| inputs[input]);
+        self.rescalings
+            .get(feature)
+            .map_or(value, |rescaling| rescaling.apply(value))
+    }
+
+    /// The linear h(x) for one row.
     pub fn predict(&self, theta: &[f64], row: usize) -> f64 {
+        let terms = self.features.iter().zip(&theta[1..]);
         theta[0]
-            + self
-                .features
-                .iter()
-                .zip(&theta[1..])
+            + terms
                 .map(|(column, slope)| column[row] * slope)
                 .sum::<f64>()
     }
@@ -101,28 +180,47 @@ impl Dataset {
     /// The triangular factor of [1 X y].
     pub fn factor(&self) -> &Factor {
         self.factor.get_or_init(|| {
-            let columns: Vec<&[f64]> = self
-                .features
-                .iter()
-                .chain([&self.target])
-                .map(|c| c.as_slice())
-                .collect();
+            let columns = self.features.iter().chain([&self.target]);
+            let columns: Vec<&[f64]> = columns.map(|column| column.as_slice()).collect();
             Factor::with_intercept(&columns)
         })
     }
 }
 
-fn rescale(column: &[f64], scale: Scale) -> Vec<f64> {
-    let rows = column.len() as f64;
-    // Measuring from the first value keeps a constant column at exactly zero.
-    let mut centred: Vec<f64> = column.iter().map(|value| value - column[0]).collect();
-    let mean = vector::sum_by(&centred, |value| value) / rows;
-    centred.iter_mut().for_each(|value| *value -= mean);
-    let deviation = (vector::dot(&centred, &centred) / rows).sqrt();
-    if scale == Scale::Standard && deviation > 0.0 {
-        centred.iter_mut().for_each(|value| *value /= deviation);
+/// Whether a column is not zero, and yet its squares would be.
+fn vanishes(column: &[f64]) -> bool {
+    column
+        .iter()
+        .all(|value| value.abs() < limits::MAGNITUDE.recip())
+        && column.iter().any(|&value| value != 0.0)
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Rescaling {
+    /// Measuring from the first value keeps a constant column at exactly zero.
+    first: f64,
+    /// The mean, measured from `first`.
+    mean: f64,
+    divisor: f64,
+}
+
+impl Rescaling {
+    fn of(column: &[f64], scale: Scale) -> Self {
+        let rows = column.len() as f64;
+        let first = column[0];
+        let mean = vector::sum_by(column, |value| value - first) / rows;
+        let variance = vector::sum_by(column, |value| (value - first - mean).powi(2)) / rows;
+        let divides = scale == Scale::Standard && variance > 0.0;
+        Self {
+            first,
+            mean,
+            divisor: if divides { variance.sqrt() } else { 1.0 },
+        }
     }
-    centred
+
+    fn apply(self, value: f64) -> f64 {
+        (value - self.first - self.mean) / self.divisor
+    }
 }
 
 /// Codes the larger number, or the word later in the alphabet, as 1. Fails with what it found.
@@ -154,8 +252,8 @@ fn code_classes(target: &mut [f64], labels: &[String]) -> Result<[String; 2], &'
     } else {
         [second, first]
     };
-    target
-        .iter_mut()
-        .for_each(|value| *value = f64::from(*value == values[1]));
+    for value in target {
+        *value = f64::from(*value == values[1]);
+    }
     Ok(values.map(name))
 }

@@ -54,7 +54,10 @@ mod table;
 mod factor;
 mod vector;
 
+mod monomials;
+
 mod dataset;
+mod lattice;
 
 mod loss;
 

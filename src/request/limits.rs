@@ -6,10 +6,14 @@ pub const MAGNITUDE: f64 = 1e100;
 pub const NARROWEST_RANGE: f64 = 1e-11;
 /// Grid points on one axis.
 pub const STEPS: usize = 1_000_001;
-/// Grid points in all.
+/// Grid points of one cost, and rows of a CSV.
 pub const GRID_POINTS: usize = 4001 * 4001;
 /// Features of a model.
 pub const FEATURES: usize = 500;
+/// The degree of a polynomial.
+pub const DEGREE: usize = 50;
+/// Rows times monomials of a polynomial.
+pub const POLYNOMIAL_CELLS: usize = 500_000_000;
 /// Costs compared in one figure.
 pub const COSTS: usize = 6;
 /// Panels in one figure.
@@ -26,6 +30,8 @@ pub const ITERATIONS: usize = 100_000_000;
 pub const ROW_VISITS: f64 = 1e12;
 /// Frames of an animation.
 pub const FRAMES: usize = 1000;
+/// Pixels times frames of an animation: 1,000 frames at 4K.
+pub const ANIMATION_PIXELS: f64 = 1e10;
 /// Pixels on one side of a figure.
 pub const PIXELS: f64 = 16_000.0;
 /// Characters of a typed function, title or axis label.

@@ -127,6 +127,15 @@ impl Interval {
         self.from + fraction * self.span()
     }
 
+    /// One of `steps` evenly spaced values, to the same bits as NumPy's `linspace`.
+    pub(crate) fn nth_of(self, index: usize, steps: usize) -> f64 {
+        if index + 1 == steps {
+            self.to
+        } else {
+            self.from + index as f64 * (self.span() / (steps - 1) as f64)
+        }
+    }
+
     pub(crate) fn fraction(self, value: f64) -> f64 {
         (value - self.from) / self.span()
     }

@@ -1,0 +1,151 @@
+//! A lattice from a NumPy array, as `numpy.save` writes it.
+
+use ndarray::{Array2, ShapeBuilder};
+
+use super::Lattice;
+use crate::number::counted;
+use crate::request::{Interval, limits};
+
+const MAGIC: &[u8] = b"\x93NUMPY";
+const DAMAGED: &str = "is cut short or damaged: save it again with numpy.save";
+
+pub fn is_npy(bytes: &[u8]) -> bool {
+    bytes.starts_with(MAGIC)
+}
+
+/// The array's columns run along the first of `ranges`, and its rows along the second.
+pub fn from_npy(bytes: &[u8], ranges: &[Interval]) -> Result<Lattice, String> {
+    let (header, body) = split(bytes).ok_or(DAMAGED)?;
+    let shape = shape(header).ok_or(DAMAGED)?;
+    let (height, width) = match shape[..] {
+        [width] if width > 1 => (1, width),
+        [height, width] if height > 1 && width > 1 => (height, width),
+        _ => {
+            return Err(format!(
+                "has the shape {shape:?}, and a grid has one or two axes of two or more points"
+            ));
+        }
+    };
+    if ranges.len() != shape.len() {
+        return Err(format!(
+            "has {} and does not say what values they take: give one --range for each, as in a=-1:1",
+            counted(shape.len(), "dimension")
+        ));
+    }
+    let points = height.saturating_mul(width);
+    if points > limits::GRID_POINTS {
+        return Err(format!(
+            "has more than {} points: thin it",
+            limits::GRID_POINTS
+        ));
+    }
+    let descriptor = entry(header, "descr").ok_or(DAMAGED)?;
+    let values = values(descriptor, body)?;
+    let is_fortran = entry(header, "fortran_order")
+        .ok_or(DAMAGED)?
+        .starts_with("True");
+    let costs =
+        Array2::from_shape_vec((height, width).set_f(is_fortran), values).map_err(|_| DAMAGED)?;
+    if costs
+        .iter()
+        .any(|cost| cost.is_finite() && cost.abs() > limits::MAGNITUDE)
+    {
+        return Err(format!(
+            "has a cost beyond ±{:e}: clip it, or make it NaN for a gap",
+            limits::MAGNITUDE
+        ));
+    }
+    let axes = ranges.iter().zip([width, height]);
+    Ok(Lattice {
+        coordinates: axes
+            .map(|(range, steps)| (0..steps).map(|index| range.nth_of(index, steps)).collect())
+            .collect(),
+        costs: costs.mapv_into(|cost| if cost.is_finite() { cost } else { f64::NAN }),
+    })
+}
+
+/// The header, which is a Python dictionary, and the values. Its length has two bytes in version 1 and four since.
+fn split(bytes: &[u8]) -> Option<(&str, &[u8])> {
+    let ([major, _], rest) = bytes.strip_prefix(MAGIC)?.split_first_chunk()?;
+    let (length, rest) = rest.split_at_checked(if *major == 1 { 2 } else { 4 })?;
+    let length = length
+        .iter()
+        .rev()
+        .fold(0, |sum, &byte| sum << 8 | usize::from(byte));
+    let (header, body) = rest.split_at_checked(length)?;
+    Some((str::from_utf8(header).ok()?, body))
+}
+
+/// The header from the value of `key` onwards.
+fn entry<'a>(header: &'a str, key: &str) -> Option<&'a str> {
+    Some(header.split_once(&format!("'{key}':"))?.1.trim_start())
+}
+
+fn shape(header: &str) -> Option<Vec<usize>> {
+    let (sizes, _) = entry(header, "shape")?.strip_prefix('(')?.split_once(')')?;
+    let sizes = sizes
+        .split(',')
+        .map(str::trim)
+        .filter(|size| !size.is_empty());
+    sizes.map(|size| size.parse().ok()).collect()
+}
+
+fn values(descriptor: &str, body: &[u8]) -> Result<Vec<f64>, String> {
+    let code = descriptor.split('\'').nth(1).unwrap_or_default();
+    Ok(match code {
+        "<f8" => decode(body, f64::from_le_bytes),
+        ">f8" => decode(body, f64::from_be_bytes),
+        "<f4" => decode(body, |bytes| f32::from_le_bytes(bytes).into()),
+        ">f4" => decode(body, |bytes| f32::from_be_bytes(bytes).into()),
+        "<i8" => decode(body, |bytes| i64::from_le_bytes(bytes) as f64),
+        "<i4" => decode(body, |bytes| i32::from_le_bytes(bytes).into()),
+        _ => {
+            return Err(format!(
+                "holds values of type '{code}': save array.astype(float) instead"
+            ));
+        }
+    })
+}
+
+fn decode<const SIZE: usize>(body: &[u8], value: fn([u8; SIZE]) -> f64) -> Vec<f64> {
+    body.as_chunks().0.iter().copied().map(value).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    fn file(header: &str, values: &[f32]) -> Vec<u8> {
+        let mut bytes = [
+            MAGIC,
+            &[1, 0],
+            &(header.len() as u16).to_le_bytes(),
+            header.as_bytes(),
+        ]
+        .concat();
+        bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+        bytes
+    }
+
+    #[test]
+    fn both_memory_orders_give_one_lattice() {
+        let ranges = [
+            Interval::new(0.0, 4.0).unwrap(),
+            Interval::new(-1.0, 1.0).unwrap(),
+        ];
+        for (order, values) in [
+            ("False", [1., 2., 3., 4., 5., 6.]),
+            ("True", [1., 4., 2., 5., 3., 6.]),
+        ] {
+            let header =
+                format!("{{'descr': '<f4', 'fortran_order': {order}, 'shape': (2, 3), }}\n");
+            let bytes = file(&header, &values);
+            let lattice = from_npy(&bytes, &ranges).unwrap();
+            assert_eq!(lattice.costs, array![[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]);
+            assert_eq!(lattice.coordinates, [vec![0.0, 2.0, 4.0], vec![-1.0, 1.0]]);
+            assert!((0..bytes.len()).all(|end| from_npy(&bytes[..end], &ranges).is_err()));
+        }
+    }
+}

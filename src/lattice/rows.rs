@@ -1,0 +1,121 @@
+//! A lattice from a table with one row per point, in any order.
+
+use ndarray::Array2;
+
+use super::Lattice;
+use crate::number::plain;
+use crate::request::limits;
+
+/// What the last column of a grid is usually called.
+const COST_NAMES: [&str; 3] = ["cost", "loss", "j"];
+/// Values are evenly spaced if no gap differs from the first by this share of it.
+const EVEN: f64 = 1e-3;
+
+/// `columns` holds one or two parameters and then the cost. Fails with what is wrong.
+pub fn from_rows(names: &[String], columns: &[Vec<f64>]) -> Result<Lattice, String> {
+    let (costs, parameters) = columns.split_last().ok_or("has no columns")?;
+    let coordinates: Vec<Vec<f64>> = parameters.iter().map(|column| distinct(column)).collect();
+    if let Some(axis) = coordinates.iter().position(|values| values.len() < 2) {
+        return Err(format!(
+            "{} has one value, and an axis needs two: drop that column",
+            names[axis]
+        ));
+    }
+    let width = coordinates[0].len();
+    let height = coordinates.get(1).map_or(1, Vec::len);
+    let describe = |cell: usize| {
+        let values = coordinates.iter().zip([cell % width, cell / width]);
+        let named = names.iter().zip(values);
+        let parts =
+            named.map(|(name, (values, index))| format!("{name} = {}", plain(values[index], 17)));
+        parts.collect::<Vec<_>>().join(", ")
+    };
+
+    // Sorting finds a fault without first making room for a lattice that a ragged table would not fill.
+    let mut cells: Vec<(usize, f64)> = Vec::with_capacity(costs.len());
+    for (row, &cost) in costs.iter().enumerate() {
+        let index =
+            |axis: usize| coordinates[axis].partition_point(|&value| value < parameters[axis][row]);
+        let up = if parameters.len() == 2 { index(1) } else { 0 };
+        cells.push((up * width + index(0), cost));
+    }
+    cells.sort_unstable_by_key(|(cell, _)| *cell);
+    if let Some([(cell, _), _]) = cells.array_windows().find(|[a, b]| a.0 == b.0) {
+        return Err(format!(
+            "the point {} is given twice: keep one row for each point",
+            describe(*cell)
+        ));
+    }
+    let complete = cells
+        .iter()
+        .enumerate()
+        .take_while(|(expected, (cell, _))| expected == cell)
+        .count();
+    if complete < width * height {
+        return Err(format!(
+            "the point {} has no row, so this is not a whole grid: add it, with a blank cost if there is none",
+            describe(complete)
+        ));
+    }
+    if cells.len() > limits::GRID_POINTS {
+        return Err(format!(
+            "has more than {} points: thin it",
+            limits::GRID_POINTS
+        ));
+    }
+    let costs = Array2::from_shape_fn((height, width), |(row, column)| {
+        cells[row * width + column].1
+    });
+    Ok(Lattice { coordinates, costs })
+}
+
+/// Whether a table of features and a target, less `skipped` rows, is a landscape rather than data to fit.
+pub fn looks_like_lattice(names: &[String], columns: &[Vec<f64>], skipped: usize) -> bool {
+    if !names
+        .last()
+        .is_some_and(|name| COST_NAMES.contains(&name.to_lowercase().as_str()))
+    {
+        return false;
+    }
+    match columns {
+        // Any feature without repeats is a lattice of a kind. Years, epochs and counts are data; a linspace is not.
+        [values, _] => {
+            let axis = distinct(values);
+            axis.len() == values.len()
+                && is_even(&axis)
+                && axis.iter().any(|value| value.fract() != 0.0)
+        }
+        [across, up, _] => {
+            let mut points: Vec<[u64; 2]> = across
+                .iter()
+                .zip(up)
+                .map(|(a, b)| [a.to_bits(), b.to_bits()])
+                .collect();
+            points.sort_unstable();
+            points.dedup();
+            let sides = [distinct(across).len(), distinct(up).len()];
+            points.len() == across.len()
+                && sides.iter().all(|&side| side > 1)
+                && sides[0] * sides[1] <= points.len() + skipped
+        }
+        _ => false,
+    }
+}
+
+fn distinct(column: &[f64]) -> Vec<f64> {
+    // Adding zero turns −0 into 0.
+    let mut values: Vec<f64> = column.iter().map(|value| value + 0.0).collect();
+    values.sort_unstable_by(f64::total_cmp);
+    values.dedup();
+    values
+}
+
+fn is_even(values: &[f64]) -> bool {
+    let [first, second, _, ..] = values else {
+        return false;
+    };
+    let gap = second - first;
+    values
+        .array_windows()
+        .all(|[a, b]| (b - a - gap).abs() <= EVEN * gap)
+}
