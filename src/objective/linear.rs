@@ -44,8 +44,10 @@ impl Predictor for Linear {
     }
 
     fn predict(&self, theta: &[f64], features: &[f64]) -> f64 {
-        let terms = features.iter().zip(&theta[1..]);
-        theta[0] + terms.map(|(x, slope)| x * slope).sum::<f64>()
+        let slopes = theta[1..].iter().enumerate();
+        let terms =
+            slopes.map(|(feature, slope)| slope * self.0.data.feature_at(feature, features));
+        theta[0] + terms.sum::<f64>()
     }
 
     fn rescored(&self, loss: Loss, penalty: Penalty) -> Cost {
@@ -81,6 +83,12 @@ impl Kernel for ModelSlice {
         } else {
             self.model.data.rows()
         }
+    }
+
+    fn point_price(&self) -> f64 {
+        // These visit each row once for hundreds of points.
+        let is_piecewise = matches!(self.model.loss, Loss::Absolute | Loss::Huber(_));
+        self.work() as f64 * if is_piecewise { 0.01 } else { 1.0 }
     }
 
     fn shape(&self) -> Option<DMatrix<f64>> {

@@ -2,6 +2,8 @@
 
 mod function;
 mod linear;
+mod profile;
+mod sampled;
 mod slice;
 
 use std::fmt::Debug;
@@ -9,6 +11,8 @@ use std::sync::Arc;
 
 pub use function::Function;
 pub use linear::Linear;
+pub use profile::Profile;
+pub use sampled::Sampled;
 pub use slice::{Kernel, Line, Sample, Slice};
 
 use crate::error::Result;
@@ -45,6 +49,11 @@ pub trait Objective: Debug + Send + Sync {
     fn predictor(&self) -> Option<&dyn Predictor> {
         None
     }
+
+    /// For a cost that is known only from samples, the rising values of a parameter that they lie at.
+    fn sample_positions(&self, _parameter: usize) -> Option<&[f64]> {
+        None
+    }
 }
 
 /// A cost that scores a hypothesis h against data.
@@ -67,6 +76,10 @@ impl dyn Objective {
     /// J at a whole θ, as it is reported.
     pub fn sample(self: &Arc<Self>, theta: &[f64]) -> Sample {
         self.slice(theta, &[]).sample(&[])
+    }
+
+    pub fn is_sampled(&self) -> bool {
+        self.sample_positions(0).is_some()
     }
 
     /// The data, loss and penalty of a cost that predicts.

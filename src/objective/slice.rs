@@ -63,6 +63,19 @@ pub trait Kernel: Debug + Send + Sync {
     fn is_quadratic(&self) -> bool {
         false
     }
+
+    /// The price of one point of a sweep, where whole lines come cheaper than their values.
+    fn point_price(&self) -> f64 {
+        self.work() as f64
+    }
+
+    /// A parameter that is neither moving nor held, but at its best for each point.
+    fn follower(&self) -> Option<usize> {
+        None
+    }
+
+    /// Sets the follower in a whole θ.
+    fn follow(&self, _point: &[f64], _theta: &mut [f64]) {}
 }
 
 #[derive(Clone, Debug)]
@@ -98,6 +111,7 @@ impl Slice {
             // Adding zero turns −0 into 0.
             theta[index] = value + 0.0;
         }
+        self.follow(point, &mut theta);
         theta
     }
 
@@ -113,7 +127,8 @@ impl Slice {
     /// The parameters that do not move, with their values.
     pub fn held(&self) -> impl Iterator<Item = (usize, f64)> {
         let parameters = self.theta.iter().copied().enumerate();
-        parameters.filter(|(index, _)| !self.moving.contains(index))
+        parameters
+            .filter(|&(index, _)| !self.moving.contains(&index) && self.follower() != Some(index))
     }
 
     pub fn sample(&self, point: &[f64]) -> Sample {

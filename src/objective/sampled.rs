@@ -1,0 +1,51 @@
+//! A cost that is known only at the points of a lattice.
+
+use std::sync::Arc;
+
+use super::{Kernel, Objective};
+use crate::lattice::Lattice;
+
+#[derive(Debug)]
+pub struct Sampled(pub Arc<Lattice>);
+
+impl Objective for Sampled {
+    fn kernel(&self, theta: &[f64], moving: &[usize]) -> Arc<dyn Kernel> {
+        let mut held = [0.0; 2];
+        held[..theta.len()].copy_from_slice(theta);
+        Arc::new(SampledKernel {
+            lattice: Arc::clone(&self.0),
+            held,
+            moving: moving.to_vec(),
+        })
+    }
+
+    fn sample_positions(&self, parameter: usize) -> Option<&[f64]> {
+        self.0.coordinates.get(parameter).map(Vec::as_slice)
+    }
+}
+
+#[derive(Debug)]
+struct SampledKernel {
+    lattice: Arc<Lattice>,
+    held: [f64; 2],
+    moving: Vec<usize>,
+}
+
+impl Kernel for SampledKernel {
+    fn value(&self, point: &[f64]) -> f64 {
+        let mut theta = self.held;
+        for (&index, &value) in self.moving.iter().zip(point) {
+            theta[index] = value;
+        }
+        self.lattice.interpolate(&theta)
+    }
+
+    /// Samples do not show a slope.
+    fn gradient(&self, _point: &[f64], _batch: Option<&[u32]>, gradient: &mut [f64]) {
+        gradient.fill(f64::NAN);
+    }
+
+    fn work(&self) -> usize {
+        30
+    }
+}
