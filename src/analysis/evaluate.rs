@@ -1,5 +1,6 @@
 //! The whole θ that each `--at` stands for.
 
+use super::draft::Draft;
 use super::parameters::Parameters;
 use super::plan::{Plan, Role, roles};
 use crate::error::{Result, refuse};
@@ -7,49 +8,44 @@ use crate::field::Field;
 use crate::number::counted;
 use crate::request::Theta;
 
-/// Parameters that `at` leaves out are as in `best`, except that a lone slope goes through the origin.
-pub fn whole_theta(
+/// Parameters that `at` leaves out are at their best fit, except that a lone slope goes through the origin.
+pub(super) fn whole_theta(
     at: &Theta,
-    best: &[f64],
+    draft: &Draft,
     plan: &Plan,
     parameters: &Parameters,
 ) -> Result<Vec<f64>> {
+    let best = &draft.anchor.theta;
+    let has_lone_slope = parameters.intercept().is_some() && best.len() == 2;
     let mut given = vec![Role::Free; best.len()];
     match at {
-        Theta::Named(fixes) => given = roles(fixes, parameters, "--at")?,
+        Theta::Named(fixes) => given = roles(fixes, parameters, Field::At)?,
         Theta::Listed(values) => {
             let indices = match values.0.len() {
                 count if count == best.len() => (0..count).collect(),
-                count if count == plan.moving.len() => plan.moving.clone(),
-                1 if best.len() == 2 => vec![1],
+                count if count == draft.slice.moving.len() => draft.slice.moving.clone(),
+                1 if has_lone_slope => vec![1],
                 count => refuse!(
                     Field::At,
-                    "--at has {}, and needs {}: θ₀, then a slope per feature",
+                    "--at has {}, and needs {}, one for each of {}",
                     counted(count, "value"),
-                    best.len()
+                    best.len(),
+                    parameters.listed(best.len())
                 ),
             };
-            indices
-                .into_iter()
-                .zip(&values.0)
-                .for_each(|(index, &value)| given[index] = Role::Fixed(value));
+            for (index, &value) in indices.into_iter().zip(&values.0) {
+                given[index] = Role::Fixed(value);
+            }
         }
     }
-    if matches!(
-        (&given[..], plan.roles[0]),
-        ([Role::Free, Role::Fixed(_)], Role::Free)
-    ) {
+    if has_lone_slope
+        && plan.roles[0] == Role::Free
+        && matches!(given[..], [Role::Free, Role::Fixed(_)])
+    {
         given[0] = Role::Fixed(0.0);
     }
-    Ok(given
-        .iter()
-        .zip(best)
-        .map(|(role, &best)| {
-            if let Role::Fixed(value) = role {
-                *value
-            } else {
-                best
-            }
-        })
+    let values = given.iter().zip(best);
+    Ok(values
+        .map(|(role, &best)| role.fixed_value().unwrap_or(best))
         .collect())
 }

@@ -1,232 +1,330 @@
 //! Automatic ranges: a box around a contour, so that any units show a closed valley.
 
-use super::Draft;
-use super::plan::{Plan, Swept};
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use nalgebra::{DMatrix, DVector};
+
+use super::constraint::Unpenalised;
+use super::draft::Draft;
+use super::plan::Plan;
+use crate::error::Result;
 use crate::loss::{Scoring, Solution};
 use crate::number::RoundStep;
-use crate::objective::{Cost, Linear};
-use crate::request::{Interval, Loss, Penalty, Request, Scale};
+use crate::objective::{Cost, Linear, Predictor, Slice};
+use crate::request::{Interval, Loss, Panel, Penalty, Request, Scale};
 use crate::sweep::{Bowl, Linspace};
 
-/// Each draft's axes. Costs share a frame when their θ has the same units, or when they share a panel.
-pub(super) fn frames(drafts: &[Draft], plan: &Plan, request: &Request) -> Vec<Vec<Linspace>> {
-    let automatic = plan.swept.iter().any(|axis| axis.interval.is_none());
-    let constraint = request.cost.constraint;
-    let extremes: Vec<_> = drafts
-        .iter()
-        .filter(|_| automatic)
-        .map(|draft| extremes(draft, plan, constraint))
-        .collect();
-    let shared = request.cost.scales.len() < 2 || plan.swept.len() == 1;
-    let frame = |own: usize| {
-        let values = |axis: usize| {
-            let sharing = extremes
-                .iter()
-                .enumerate()
-                .filter(move |(index, _)| shared || *index == own);
-            sharing.flat_map(move |(_, extremes)| extremes[axis].iter().copied())
+/// A mark or a step has this share of its distance from the minimum to spare beyond it.
+const OVERHANG: f64 = 0.15;
+/// The minimum stands at least this share of the frame away from each edge.
+const MINIMUM_MARGIN: f64 = 0.04;
+/// A diverging path is framed until J has grown by this share of its first height above the minimum.
+const OVERSHOOT: f64 = 0.5;
+/// The ends of a range are multiples of about this share of it.
+const ROUNDING_SHARE: f64 = 1.0 / 40.0;
+/// An end this share of a step past a round value is still rounded to it.
+const ROUNDING_SLACK: f64 = 1e-3;
+/// A contour that is further away than this never closes.
+const UNBOUNDED: f64 = 1e60;
+/// The directions in which a dip is measured.
+const RAYS: usize = 24;
+/// The points tried along each of them.
+const RAY_STEPS: usize = 16;
+
+type Point = Vec<f64>;
+
+/// What one cost's frame must hold.
+pub(super) struct Extent {
+    points: Vec<Point>,
+    minima: Vec<Point>,
+}
+
+impl Extent {
+    pub fn of(draft: &Draft, unpenalised: Option<&Unpenalised>, plan: &Plan) -> Result<Self> {
+        let centre = draft.slice.anchor();
+        let mut points = match (unpenalised, draft.cost.predictor()) {
+            _ if !plan.frames_itself() => Vec::new(),
+            (Some(unpenalised), _) => around_constraint(unpenalised, &centre),
+            (None, Some(predictor)) => around_fit(predictor, draft, plan)?,
+            (None, None) => Vec::new(),
         };
-        let tight: Vec<Interval> = plan
+        points.extend(plan.marks.iter().map(|mark| beyond(mark, &centre)));
+        let least = draft.slice.value(&centre);
+        for descent in &draft.descents {
+            let first = descent.steps[0].cost;
+            let ceiling = if descent.diverged() {
+                first + OVERSHOOT * (first - least).abs()
+            } else {
+                f64::INFINITY
+            };
+            let framed = descent.steps.iter().take_while(|step| step.cost <= ceiling);
+            points.extend(framed.map(|step| beyond(&step.point, &centre)));
+        }
+        let minima = Vec::from_iter(draft.anchor.attained.then_some(centre));
+        Ok(Self { points, minima })
+    }
+}
+
+/// Each draft's axes. Costs share a frame when their θ has the same units, or when they share a panel.
+pub(super) fn frames(extents: &[Extent], plan: &Plan, request: &Request) -> Vec<Vec<Linspace>> {
+    let cost = &request.cost;
+    let is_shared = plan.swept.len() == 1 || (cost.scales.len() < 2 && cost.degrees.len() < 2);
+    let mut frames = Vec::new();
+    for (index, variant) in cost.variants().iter().enumerate() {
+        let sharing = if is_shared {
+            extents
+        } else {
+            &extents[index..=index]
+        };
+        let mut intervals: Vec<Interval> = plan
             .swept
             .iter()
             .enumerate()
-            .map(|(j, axis)| axis.interval.unwrap_or_else(|| Interval::around(values(j))))
+            .map(|(axis, swept)| swept.interval.unwrap_or_else(|| tight(sharing, axis)))
             .collect();
-        let widest = tight
+        // Standardised slopes share a unit, and one scale shows how round that makes the bowl.
+        let is_standard = variant.scale == Scale::Standard && cost.model.is_none();
+        if let [across, up] = &mut intervals[..]
+            && (request.look.equal || cost.constraint || is_standard)
+        {
+            stretch_to_aspect(across, up, map_aspect(plan, request));
+        }
+        let axes = plan
+            .swept
             .iter()
-            .map(|interval| interval.span())
-            .fold(0.0, f64::max);
-        let linspace = |(axis, tight): (&Swept, Interval)| {
-            // Standardised parameters share a unit, and equal ranges show how round that makes the bowl.
-            let is_standard = drafts[own]
-                .cost
-                .scoring()
-                .is_some_and(|model| model.data.scale == Scale::Standard);
-            let growth =
-                if request.look.equal || constraint || is_standard && widest < 5.0 * tight.span() {
-                    (widest / tight.span() - 1.0) / 2.0
-                } else {
-                    0.0
-                };
-            let interval = axis
-                .interval
-                .unwrap_or_else(|| rounded_around(tight.padded(growth, growth).ends()));
-            Linspace {
-                interval,
-                steps: axis.steps,
-            }
-        };
-        plan.swept.iter().zip(tight).map(linspace).collect()
-    };
-    (0..drafts.len()).map(frame).collect()
-}
-
-/// For each swept parameter, the values that the frame must hold.
-fn extremes(draft: &Draft, plan: &Plan, constraint: bool) -> Vec<Vec<f64>> {
-    let centre = draft.slice.anchor();
-    let mut points = match draft.cost.scoring() {
-        Some(model) if constraint => around_constraint(model, draft, plan),
-        Some(model) => around_valley(model, draft, plan),
-        None => Vec::new(),
-    };
-    // Points of interest stand a little inside the frame.
-    let beyond = |point: &[f64]| {
-        (0..point.len())
-            .map(|j| point[j] + 0.15 * (point[j] - centre[j]))
-            .collect()
-    };
-    points.extend(plan.marks.iter().map(|mark| beyond(mark)));
-    for descent in &draft.descents {
-        // A diverging path shows its first overshoots and then leaves the frame.
-        let first = descent.steps[0].cost - draft.slice.value(&centre);
-        let tame =
-            |cost: f64| !descent.diverged() || cost - descent.steps[0].cost <= 0.5 * first.abs();
-        points.extend(
-            descent
-                .steps
-                .iter()
-                .take_while(|step| tame(step.cost))
-                .map(|step| beyond(&step.point)),
-        );
+            .zip(intervals)
+            .map(|(swept, interval)| Linspace {
+                interval: swept.interval.unwrap_or_else(|| rounded_outward(interval)),
+                steps: swept.steps,
+            });
+        frames.push(axes.collect());
     }
-    (0..centre.len())
-        .map(|axis| points.iter().map(|point| point[axis]).collect())
-        .collect()
+    frames
 }
 
-/// The interval with round ends that holds `values`.
-fn rounded_around(values: impl IntoIterator<Item = f64>) -> Interval {
-    let tight = Interval::around(values);
-    let step = RoundStep::at_least(tight.span() / 40.0);
-    let (first, last) = (
-        (tight.from() / step.size() + 1e-3).floor(),
-        (tight.to() / step.size() - 1e-3).ceil(),
-    );
+fn tight(extents: &[Extent], axis: usize) -> Interval {
+    let minima = extents
+        .iter()
+        .flat_map(|extent| &extent.minima)
+        .map(|point| point[axis]);
+    let points = extents
+        .iter()
+        .flat_map(|extent| &extent.points)
+        .map(|point| point[axis]);
+    let bare = Interval::around(points.chain(minima.clone()));
+    let margin = MINIMUM_MARGIN * bare.span();
+    let around_minima = minima.flat_map(|value| [value - margin, value + margin]);
+    Interval::around(around_minima.chain(bare.ends()))
+}
+
+/// Width over height for a map with one scale. Alone it fills the canvas, and beside others it is square.
+fn map_aspect(plan: &Plan, request: &Request) -> f64 {
+    let [width, height] = request.look.inches();
+    if plan.cells.len() == 1 && plan.shows(Panel::Contour) {
+        (width / height).clamp(1.0, 2.0)
+    } else {
+        1.0
+    }
+}
+
+/// Grows whichever interval is short, about its middle.
+fn stretch_to_aspect(across: &mut Interval, up: &mut Interval, aspect: f64) {
+    let height = up.span().max(across.span() / aspect);
+    for (interval, span) in [(across, height * aspect), (up, height)] {
+        let growth = (span / interval.span() - 1.0) / 2.0;
+        *interval = interval.padded(growth, growth);
+    }
+}
+
+fn rounded_outward(tight: Interval) -> Interval {
+    let step = RoundStep::at_least(tight.span() * ROUNDING_SHARE);
+    let first = (tight.from() / step.size() + ROUNDING_SLACK).floor();
+    let last = (tight.to() / step.size() - ROUNDING_SLACK).ceil();
     Interval::around([step.times(first), step.times(last)])
 }
 
-fn around_valley(model: &Scoring, draft: &Draft, plan: &Plan) -> Vec<Vec<f64>> {
-    // Sigmoid-squared levels off, so it has no contour to frame; it borrows the logistic one.
-    let convex = Scoring {
-        loss: if model.loss == Loss::SigmoidSquared {
-            Loss::Logistic
-        } else {
-            model.loss
-        },
-        ..model.clone()
-    };
-    let anchor = if convex.loss == model.loss {
-        draft.anchor.clone()
-    } else {
-        convex.solve(&plan.fixed())
-    };
-    let slice = linear(convex.clone()).slice(&anchor.theta, &plan.moving);
-    let centre = slice.point(&anchor.theta);
-    let bowl = Bowl::new(&slice, &centre);
+fn beyond(point: &[f64], centre: &[f64]) -> Point {
+    let pairs = point.iter().zip(centre);
+    pairs
+        .map(|(value, centre)| value + OVERHANG * (value - centre))
+        .collect()
+}
 
-    // The natural height is that of the model without slopes, so the frame reaches past a flat line.
-    let mut flat = plan.fixed();
-    flat[1..]
-        .iter_mut()
-        .for_each(|slope| *slope = slope.or(Some(0.0)));
-    let (flat, least) = (flat_cost(&convex, &flat), slice.sample(&centre).cost);
-    let rise = match (flat - least).max(least) {
-        // Far enough for the sigmoid to saturate, which is where its squared error levels off.
-        _ if model.loss == Loss::SigmoidSquared && centre.len() == 1 => 2.0,
-        _ if model.loss == Loss::SigmoidSquared => 0.8,
-        _ if model.loss == Loss::Logistic && centre.len() == 1 => 0.8,
-        _ if model.loss == Loss::Logistic => 0.8 * (flat - least).max(0.15 * flat),
-        0.0 => 1.0,
-        height if convex.loss.is_quadratic() => height * if centre.len() == 1 { 2.25 } else { 1.5 },
-        height => height * if centre.len() == 1 { 1.5 } else { 1.2 },
+fn moved(centre: &[f64], direction: &[f64], distance: f64) -> Point {
+    let pairs = centre.iter().zip(direction);
+    pairs.map(|(value, step)| value + distance * step).collect()
+}
+
+/// The whole constraint region, and the unpenalised minimum with room for rings around it.
+fn around_constraint(unpenalised: &Unpenalised, touch: &[f64]) -> Vec<Point> {
+    let free = unpenalised.slice.point(&unpenalised.centre.theta);
+    let radius = (1.0 + OVERHANG) * unpenalised.constraint.radius;
+    let pull = (free[0] - touch[0]).hypot(free[1] - touch[1]);
+    let room = (1.3 * pull).max(0.4 * radius);
+    let mut points = Vec::new();
+    for side in [-1.0, 1.0] {
+        points.push(vec![side * radius; 2]);
+        points.push(moved(&free, &[side; 2], room));
+    }
+    points
+}
+
+/// Points of a contour around the best fit.
+fn around_fit(predictor: &dyn Predictor, draft: &Draft, plan: &Plan) -> Result<Vec<Point>> {
+    // A loss that levels off has no contour to frame, so it borrows a convex one's.
+    let Scoring { loss, penalty, .. } = *predictor.scoring();
+    let stand_in = if loss == Loss::SigmoidSquared {
+        Loss::Logistic
+    } else {
+        loss
     };
+    let cost = predictor.rescored(stand_in, penalty);
+    let mut anchor = draft.anchor.clone();
+    if stand_in != loss {
+        anchor = cost.solve(&draft.fixed(plan))?.unwrap_or(anchor);
+    }
+    let slice = cost.slice(&anchor.theta, &draft.slice.moving);
+    let least = slice.sample(&slice.anchor()).cost;
+    let flat = flat_cost(&cost, draft, plan)?.unwrap_or(least);
+    let rise = rise(loss, stand_in, Heights { least, flat }, slice.moving.len());
+    Ok(if cost.is_convex() {
+        around_bowl(&slice, &anchor, rise)
+    } else {
+        around_dip(&slice, rise)
+    })
+}
+
+struct Heights {
+    least: f64,
+    /// The cost of predicting one value for every row.
+    flat: f64,
+}
+
+/// How far above the minimum the framed contour lies: far enough to reach past a flat line.
+fn rise(loss: Loss, stand_in: Loss, heights: Heights, axes: usize) -> f64 {
+    let gain = heights.flat - heights.least;
+    let natural = gain.max(heights.least);
+    let [on_curve, on_map] = if stand_in != loss {
+        // Far enough for the sigmoid to saturate, which is where its error levels off.
+        [2.0, 0.8]
+    } else if loss.classifies() {
+        [0.8, 0.8 * gain.max(0.15 * heights.flat)]
+    } else if natural == 0.0 {
+        [1.0, 1.0]
+    } else if loss.is_quadratic() {
+        [2.25 * natural, 1.5 * natural]
+    } else {
+        [1.5 * natural, 1.2 * natural]
+    };
+    if axes == 1 { on_curve } else { on_map }
+}
+
+/// The cost of the line without slopes, near enough to size a frame by.
+fn flat_cost(cost: &Cost, draft: &Draft, plan: &Plan) -> Result<Option<f64>> {
+    let Some(scoring) = cost.scoring() else {
+        return Ok(None);
+    };
+    let mut fixed = vec![Some(0.0); scoring.data.features.len() + 1];
+    fixed[0] = None;
+    // What the user fixed carries over to the flat line, if this is a line.
+    if cost.is_convex() && draft.anchor.theta.len() == fixed.len() {
+        for (flat, own) in fixed.iter_mut().zip(draft.fixed(plan)) {
+            *flat = own.or(*flat);
+        }
+    }
+    // Least squares stands in for the slower solvers.
+    let loss = if scoring.loss.classifies() {
+        scoring.loss
+    } else {
+        Loss::default()
+    };
+    let line: Cost = Arc::new(Linear(scoring.clone()));
+    let quick: Cost = Arc::new(Linear(Scoring {
+        loss,
+        penalty: Penalty::None,
+        ..scoring.clone()
+    }));
+    Ok(quick
+        .solve(&fixed)?
+        .map(|flat| line.sample(&flat.theta).cost))
+}
+
+fn around_bowl(slice: &Slice, anchor: &Solution, rise: f64) -> Vec<Point> {
+    let centre = slice.anchor();
+    let bowl = Bowl::new(slice, &centre);
     if anchor.attained
         && centre.len() == 2
         && let Some(ring) = bowl.ring(rise, None)
     {
         return ring.iter().map(|point| point.to_vec()).collect();
     }
-    let along = |axis: usize, side: f64| {
-        let mut direction = vec![0.0; centre.len()];
-        direction[axis] = side;
-        bowl.reach(&direction, rise).filter(|&reach| reach < 1e60)
-    };
-    let ends = |axis: usize| {
-        let reaches = [along(axis, -1.0), along(axis, 1.0)];
-        let fallback = 1.5
+    let mut points = Vec::new();
+    for axis in 0..centre.len() {
+        let directions = [-1.0, 1.0].map(|side| {
+            let mut direction = vec![0.0; centre.len()];
+            direction[axis] = side;
+            direction
+        });
+        let reaches = directions.each_ref().map(|direction| {
+            bowl.reach(direction, rise)
+                .filter(|&reach| reach < UNBOUNDED)
+        });
+        let far = 1.5
             * reaches[0]
                 .or(reaches[1])
                 .unwrap_or(1.0)
                 .max(centre[axis].abs());
-        // Without a minimum, the frame shows the long way down.
-        let [down, up] = reaches.map(|reach| reach.filter(|_| anchor.attained).unwrap_or(fallback));
-        [-down, up].map(|shift| {
-            (0..centre.len())
-                .map(|j| centre[j] + if j == axis { shift } else { 0.0 })
-                .collect()
-        })
-    };
-    (0..centre.len()).flat_map(ends).collect()
-}
-
-/// The cost of predicting one value for every row, near enough to size a frame by.
-fn flat_cost(model: &Scoring, fixed: &[Option<f64>]) -> f64 {
-    let quick = if model.loss.classifies() {
-        model.loss
-    } else {
-        Loss::Squared
-    };
-    let theta = Scoring {
-        loss: quick,
-        ..model.clone()
+        for (direction, reach) in directions.iter().zip(reaches) {
+            // Without a minimum, the frame shows the long way down.
+            let distance = reach.filter(|_| anchor.attained).unwrap_or(far);
+            points.push(moved(&centre, direction, distance));
+        }
     }
-    .solve(fixed)
-    .theta;
-    linear(model.clone()).slice(&theta, &[]).sample(&[]).cost
+    points
 }
 
-/// The whole constraint region, and the unpenalised minimum with room for rings around it.
-fn around_constraint(model: &Scoring, draft: &Draft, plan: &Plan) -> Vec<Vec<f64>> {
-    let touch = draft.slice.anchor();
-    let free = draft.slice.point(
-        &unpenalised(model, &draft.anchor.theta, &plan.moving)
-            .1
-            .theta,
-    );
-    let radius = 1.15 * constraint_radius(model.penalty, &touch);
-    let room = (1.3 * (free[0] - touch[0]).hypot(free[1] - touch[1])).max(0.4 * radius);
-    [-1.0, 1.0]
-        .into_iter()
-        .flat_map(|side| {
-            [
-                vec![side * radius; 2],
-                free.iter().map(|v| v + side * room).collect(),
-            ]
-        })
-        .collect()
-}
-
-pub fn constraint_radius(penalty: Penalty, touch: &[f64]) -> f64 {
-    if let Penalty::Lasso(_) = penalty {
-        touch[0].abs() + touch[1].abs()
-    } else {
-        touch[0].hypot(touch[1])
+/// Where J is not convex it may level off, wave or blow up. So each ray goes as far as the dip's
+/// own curvature says, and stops early where J has risen enough or is undefined.
+fn around_dip(slice: &Slice, rise: f64) -> Vec<Point> {
+    let centre = slice.anchor();
+    let ceiling = slice.value(&centre) + rise;
+    let axes = ellipse_axes(slice, &centre, rise);
+    let rays = if centre.len() == 1 { 2 } else { RAYS };
+    let mut points = Vec::new();
+    for ray in 0..rays {
+        let (sine, cosine) = (TAU * ray as f64 / rays as f64).sin_cos();
+        let direction = &axes * DVector::from_row_slice(&[cosine, sine][..centre.len()]);
+        let mut point = centre.clone();
+        for step in 1..=RAY_STEPS {
+            point = moved(
+                &centre,
+                direction.as_slice(),
+                step as f64 / RAY_STEPS as f64,
+            );
+            let cost = slice.value(&point);
+            if cost.is_nan() || cost > ceiling {
+                break;
+            }
+        }
+        points.push(point);
     }
+    points
 }
 
-/// The model without its penalty, and its best θ with all but the `moving` parameters as in `theta`.
-pub fn unpenalised(model: &Scoring, theta: &[f64], moving: &[usize]) -> (Cost, Solution) {
-    let plain = Scoring {
-        penalty: Penalty::None,
-        ..model.clone()
-    };
-    let held: Vec<_> = (0..theta.len())
-        .map(|index| (!moving.contains(&index)).then_some(theta[index]))
-        .collect();
-    let solution = plain.solve(&held);
-    (linear(plain), solution)
-}
-
-fn linear(scoring: Scoring) -> Cost {
-    std::sync::Arc::new(Linear(scoring))
+/// The columns span the contour that a quadratic bowl would have; with no curvature, each value's own size.
+fn ellipse_axes(slice: &Slice, centre: &[f64], rise: f64) -> DMatrix<f64> {
+    let size = centre.len();
+    let inverse = slice
+        .shape()
+        .and_then(|shape| shape.solve_upper_triangular(&DMatrix::identity(size, size)));
+    match inverse.map(|inverse| inverse * (2.0 * rise).sqrt()) {
+        Some(axes) if axes.iter().all(|entry| entry.abs() < UNBOUNDED) => axes,
+        _ => {
+            let sizes = centre
+                .iter()
+                .map(|&value| if value == 0.0 { 1.0 } else { value.abs() });
+            DMatrix::from_diagonal(&DVector::from_iterator(size, sizes))
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! The minimum of a study, and what may honestly be said of it.
 
-use super::Draft;
+use super::draft::Draft;
 use super::plan::Plan;
 use crate::objective::Sample;
 use crate::request::Interval;

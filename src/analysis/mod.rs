@@ -1,9 +1,12 @@
 //! Everything numerical that a request asks for: its costs solved, framed, swept and descended.
 
+mod constraint;
 mod descents;
+mod draft;
 mod evaluate;
 mod findings;
 mod framing;
+mod levels;
 mod minimum;
 mod parameters;
 mod plan;
@@ -12,20 +15,23 @@ mod terrain;
 
 use std::sync::Arc;
 
-pub use minimum::{Minima, Minimum, MinimumKind};
+pub use constraint::Constraint;
+use constraint::{Unpenalised, with_follower};
+use draft::Draft;
+use framing::Extent;
+pub use minimum::*;
 pub use parameters::Parameters;
-pub use plan::{Plan, Role};
+pub use plan::{PanelGroup, Plan, Role};
 pub use subject::DataSummary;
 use subject::Subject;
-pub use terrain::{Constraint, Terrain};
+pub use terrain::Terrain;
 
 use crate::descent::Descent;
 use crate::error::{Result, refuse};
 use crate::field::Field;
-use crate::loss::Solution;
 use crate::objective::{Cost, Sample, Slice};
 use crate::progress::{Progress, Stage};
-use crate::request::{Loss, Request, Theta, limits};
+use crate::request::{Request, Theta, limits};
 use crate::sweep::{Grid, Linspace};
 
 #[derive(Debug)]
@@ -44,35 +50,24 @@ pub struct Study {
     /// These two are `None` when nothing is swept.
     pub grid: Option<Arc<Grid>>,
     pub terrain: Option<Terrain>,
+    /// The heights of its contours.
+    pub levels: Vec<f64>,
     pub minima: Minima,
+    /// Under `--constraint`, the best θ with no penalty.
+    pub unpenalised: Option<Sample>,
     pub marks: Vec<Sample>,
     pub descents: Vec<Descent>,
 }
 
-/// A study before its frame is known.
-struct Draft {
-    cost: Cost,
-    /// The θ that the slice passes through.
-    anchor: Solution,
-    slice: Slice,
-    descents: Vec<Descent>,
-}
-
 impl Analysis {
     pub fn for_figure(request: &Request, progress: &Progress) -> Result<Self> {
-        let Subject {
-            data,
-            parameters,
-            costs,
-        } = Subject::of(request, progress)?;
-        let plan = Plan::of(request, &parameters)?;
-        costs
-            .iter()
-            .try_for_each(|cost| check_sweep_size(cost, &plan))?;
-        let recorded = descents::read_recorded(&request.descent, &plan, &parameters)?;
-        let mut drafts = Vec::new();
-        for cost in costs {
-            let mut draft = Draft::new(cost, &plan, progress)?;
+        let subject = Subject::of(request, progress)?;
+        let plan = Plan::of(request, &subject)?;
+        let recorded = descents::read_recorded(&request.descent, &plan, &subject.parameters)?;
+        let mut drafts = solve(request, &subject, &plan, progress)?;
+        let mut unpenalised = Vec::new();
+        let mut extents = Vec::new();
+        for draft in &mut drafts {
             let goal = draft.cost.scoring().map(|_| draft.slice.anchor());
             draft.descents = descents::run_all(
                 &request.descent,
@@ -81,20 +76,24 @@ impl Analysis {
                 &plan,
                 progress,
             )?;
-            drafts.push(draft);
+            let plain = if request.cost.constraint {
+                Unpenalised::of(draft, &plan)?
+            } else {
+                None
+            };
+            extents.push(Extent::of(draft, plain.as_ref(), &plan)?);
+            unpenalised.push(plain);
         }
-        let frames = framing::frames(&drafts, &plan, request);
-        let finish = |(draft, axes): (Draft, Vec<Linspace>)| {
-            draft.finish(&plan, &axes, request.cost.constraint, progress)
-        };
-        let studies = drafts
-            .into_iter()
-            .zip(frames)
-            .map(finish)
-            .collect::<Result<_>>()?;
+        let frames = framing::frames(&extents, &plan, request);
+        let mut studies = Vec::new();
+        for ((draft, plain), axes) in drafts.into_iter().zip(unpenalised).zip(frames) {
+            let mut study = Study::swept(draft, plain, &axes, &plan, progress)?;
+            study.levels = levels::choose(&study, &request.look)?;
+            studies.push(study);
+        }
         Ok(Self {
-            data,
-            parameters,
+            data: subject.data,
+            parameters: subject.parameters,
             plan,
             studies,
         })
@@ -102,122 +101,117 @@ impl Analysis {
 
     /// The best fit of each cost, with `at` as its marks.
     pub fn for_numbers(request: &Request, at: &[Theta], progress: &Progress) -> Result<Self> {
-        if request.source.is_function() {
+        if !request.fits() {
             refuse!(
                 Field::Function,
                 "the best fit needs data; a --function is evaluated at each --mark of its figure"
             );
         }
-        let Subject {
-            data,
-            parameters,
-            costs,
-        } = Subject::of(request, progress)?;
-        let plan = Plan::without_figure(request, &parameters)?;
+        let subject = Subject::of(request, progress)?;
+        let plan = Plan::without_figure(request, &subject)?;
         let mut studies = Vec::new();
-        for cost in costs {
-            let draft = Draft::new(cost, &plan, progress)?;
-            let thetas = at
-                .iter()
-                .map(|at| evaluate::whole_theta(at, &draft.anchor.theta, &plan, &parameters));
-            let marks = thetas
-                .map(|theta| Ok(draft.cost.sample(&theta?)))
-                .collect::<Result<_>>()?;
+        for draft in solve(request, &subject, &plan, progress)? {
+            let mut marks = Vec::new();
+            for at in at {
+                let theta = evaluate::whole_theta(at, &draft, &plan, &subject.parameters)?;
+                marks.push(draft.cost.sample(&theta));
+            }
             studies.push(Study {
                 marks,
-                ..draft.finish(&plan, &[], false, progress)?
+                ..Study::new(draft, &plan, None)?
             });
         }
         Ok(Self {
-            data,
-            parameters,
+            data: subject.data,
+            parameters: subject.parameters,
             plan,
             studies,
         })
     }
 }
 
-impl Draft {
-    fn new(cost: Cost, plan: &Plan, progress: &Progress) -> Result<Self> {
-        progress.begin(Stage::Solving, 1);
-        let anchor = match cost.solve(&plan.fixed())? {
-            Some(solution) => solution,
-            None => Solution {
-                theta: plan.fixed().iter().map(|v| v.unwrap_or(0.0)).collect(),
-                attained: false,
-                unique: true,
-            },
-        };
-        Ok(Self {
-            slice: cost.slice(&anchor.theta, &plan.moving),
-            cost,
-            anchor,
-            descents: Vec::new(),
-        })
+fn solve(
+    request: &Request,
+    subject: &Subject,
+    plan: &Plan,
+    progress: &Progress,
+) -> Result<Vec<Draft>> {
+    let is_free = |&index: &usize| plan.roles[index].fixed_value().is_none();
+    let follower = subject
+        .parameters
+        .intercept()
+        .filter(is_free)
+        .filter(|_| request.cost.constraint);
+    let mut costs = Vec::new();
+    for (cost, size) in &subject.costs {
+        let cost = with_follower(Arc::clone(cost), follower);
+        check_sweep_size(&cost, *size, plan)?;
+        costs.push((cost, *size));
     }
+    progress.begin(Stage::Solving, costs.len());
+    let mut drafts = Vec::new();
+    for (cost, size) in costs {
+        drafts.push(Draft::new(cost, size, plan)?);
+        progress.advance(1);
+    }
+    Ok(drafts)
+}
 
-    fn finish(
-        self,
-        plan: &Plan,
-        axes: &[Linspace],
-        constraint: bool,
-        progress: &Progress,
-    ) -> Result<Study> {
-        let grid = (!axes.is_empty()).then(|| Arc::new(Grid::sweep(&self.slice, axes, progress)));
-        let terrain = grid
-            .as_ref()
-            .map(|grid| Terrain::of(&self, grid, constraint, progress));
-        if let Some(terrain) = &terrain {
-            let costs = terrain.grid.costs();
-            if self.cost.scoring().is_some() && !costs.iter().all(|cost| cost.abs() < 1e300) {
-                refuse!(
-                    Field::Range,
-                    "J overflows within this --range: narrow it, or add --scale standard"
-                );
-            } else if !costs.iter().any(|cost| cost.is_finite()) {
-                refuse!(
-                    Field::Range,
-                    "J is nowhere finite within this --range: choose another"
-                );
-            }
-        }
-        let searched = terrain
-            .as_ref()
-            .filter(|terrain| terrain.constraint.is_none())
-            .map(|terrain| &terrain.grid);
-        Ok(Study {
-            minima: Minima::of(&self, plan, searched.or(grid.as_ref()).map(Arc::as_ref)),
+impl Study {
+    /// `searched` is fine enough to show every dip.
+    fn new(draft: Draft, plan: &Plan, searched: Option<&Grid>) -> Result<Self> {
+        Ok(Self {
+            minima: Minima::of(&draft, plan, searched),
             marks: plan
                 .marks
                 .iter()
-                .map(|point| self.slice.sample(point))
+                .map(|point| draft.slice.sample(point))
                 .collect(),
-            grid,
-            terrain,
-            cost: self.cost,
-            slice: self.slice,
-            descents: self.descents,
+            grid: None,
+            terrain: None,
+            levels: Vec::new(),
+            unpenalised: None,
+            cost: draft.cost,
+            slice: draft.slice,
+            descents: draft.descents,
+        })
+    }
+
+    fn swept(
+        draft: Draft,
+        unpenalised: Option<Unpenalised>,
+        axes: &[Linspace],
+        plan: &Plan,
+        progress: &Progress,
+    ) -> Result<Self> {
+        if axes.is_empty() {
+            return Self::new(draft, plan, None);
+        }
+        let grid = Arc::new(Grid::of(&draft.slice, axes, progress)?);
+        let terrain = Terrain::of(&draft, unpenalised.as_ref(), axes, &grid, progress)?;
+        let is_own_terrain = unpenalised.is_none() && !draft.cost.is_sampled();
+        let searched = if is_own_terrain { &terrain.grid } else { &grid };
+        let study = Self::new(draft, plan, Some(searched))?;
+        Ok(Self {
+            grid: Some(grid),
+            terrain: Some(terrain),
+            unpenalised: unpenalised.and_then(|plain| plain.fit),
+            ..study
         })
     }
 }
 
-fn check_sweep_size(cost: &Cost, plan: &Plan) -> Result<()> {
-    let Some(model) = cost.scoring().filter(|model| !model.loss.is_quadratic()) else {
+fn check_sweep_size(cost: &Cost, size: usize, plan: &Plan) -> Result<()> {
+    if plan.swept.is_empty() {
         return Ok(());
-    };
+    }
     let points: f64 = plan.swept.iter().map(|axis| axis.steps as f64).product();
-    // Absolute and Huber loss visit each row once for hundreds of points.
-    let share = if matches!(model.loss, Loss::Absolute | Loss::Huber(_)) {
-        0.01
-    } else {
-        1.0
-    };
-    if points * share * model.data.rows() as f64 > limits::ROW_VISITS {
+    let price = cost.slice(&vec![0.0; size], &plan.moving).point_price();
+    if points * price > limits::ROW_VISITS {
         refuse!(
             Field::Steps,
-            "--steps × rows is over {:e} for --loss {}: use fewer steps",
-            limits::ROW_VISITS / share,
-            model.loss
+            "this cost can be swept at {:.0} grid points at most, and {points} are asked for: use fewer --steps or rows",
+            limits::ROW_VISITS / price
         );
     }
     Ok(())

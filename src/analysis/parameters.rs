@@ -1,8 +1,11 @@
 //! What the parameters are called, by the user and in the figure.
 
 use crate::error::{Result, refuse};
+use crate::field::Field;
 use crate::number::{SUBSCRIPTS, subscript};
 use crate::request::Notation;
+
+const MOST_LISTED: usize = 30;
 
 #[derive(Clone, Debug)]
 pub enum Parameters {
@@ -21,6 +24,11 @@ impl Parameters {
             Self::Model { features, .. } => features.len() + 1,
             Self::Variables(names) => names.len(),
         }
+    }
+
+    /// The parameter that no feature multiplies and no penalty reaches.
+    pub fn intercept(&self) -> Option<usize> {
+        matches!(self, Self::Model { .. }).then_some(0)
     }
 
     /// The name in reports and grids, whatever the notation.
@@ -122,22 +130,27 @@ impl Parameters {
         index.filter(|&index| index < self.count())
     }
 
-    pub fn resolve(&self, option: &str, name: &str) -> Result<usize> {
-        if let Some(index) = self.find(name) {
-            return Ok(index);
+    pub fn resolve(&self, field: Field, name: &str) -> Result<usize> {
+        match self.find(name) {
+            Some(index) => Ok(index),
+            None => refuse!(
+                field,
+                "{field}: there is no parameter '{name}'; use one of {}",
+                self.listed(self.count())
+            ),
         }
-        let described = |index| {
-            self.key(index)
-                + &self
-                    .feature(index)
-                    .map(|f| format!(" ({f})"))
-                    .unwrap_or_default()
-        };
-        let known: Vec<String> = (0..self.count().min(30)).map(described).collect();
-        refuse!(
-            "{option}: there is no parameter '{name}'; use one of {}",
-            known.join(", ")
-        )
+    }
+
+    /// The first `count` parameters, for a message.
+    pub fn listed(&self, count: usize) -> String {
+        let mut names = Vec::new();
+        for index in 0..count.min(MOST_LISTED) {
+            names.push(match self.feature(index) {
+                Some(feature) => format!("{} ({feature})", self.key(index)),
+                None => self.key(index),
+            });
+        }
+        names.join(", ")
     }
 }
 

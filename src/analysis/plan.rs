@@ -1,10 +1,16 @@
 //! A request's names and defaults resolved against the parameters that exist.
 
 use super::parameters::Parameters;
+use super::subject::Subject;
 use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::number::counted;
 use crate::request::{Fix, Interval, Panel, Request, Steps, limits};
+
+const CURVE_STEPS: usize = 61;
+const MAP_STEPS: usize = 201;
+/// The slopes that the lesson samples. The last is its minimum.
+const LESSON_MARKS: [f64; 3] = [0.0, 0.5, 1.0];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -15,6 +21,15 @@ pub enum Role {
     Fixed(f64),
 }
 
+impl Role {
+    pub fn fixed_value(self) -> Option<f64> {
+        match self {
+            Self::Fixed(value) => Some(value),
+            Self::Free | Self::Best => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Swept {
     pub index: usize,
@@ -23,72 +38,105 @@ pub struct Swept {
     pub steps: usize,
 }
 
-#[derive(Debug)]
+impl Swept {
+    fn framed(index: usize) -> Self {
+        Self {
+            index,
+            interval: None,
+            steps: MAP_STEPS,
+        }
+    }
+}
+
+/// A panel with the studies that it shows.
+#[derive(Clone, Debug)]
+pub struct PanelGroup {
+    pub panel: Panel,
+    pub studies: Vec<usize>,
+}
+
+/// Polynomials of several degrees differ in their number of parameters. A plan speaks of the most.
+#[derive(Debug, Default)]
 pub struct Plan {
     pub roles: Vec<Role>,
     pub swept: Vec<Swept>,
     /// The swept parameters; if there are none, all that are not held.
     pub moving: Vec<usize>,
+    /// A value for each of `moving`.
     pub marks: Vec<Vec<f64>>,
     pub panels: Vec<Panel>,
+    pub cells: Vec<PanelGroup>,
 }
 
 impl Plan {
     /// For a figure.
-    pub fn of(request: &Request, parameters: &Parameters) -> Result<Self> {
-        let mut roles = roles(&request.sweep.fixed, parameters, "--fix")?;
-        let mut chosen = chosen_axes(request, parameters)?;
-        if let Some((index, _)) = chosen.iter().find(|(index, _)| roles[*index] != Role::Free) {
-            refuse!(
-                Field::Fix,
-                "--fix holds {}, which is swept: drop one or the other",
-                parameters.key(*index)
-            );
+    pub(super) fn of(request: &Request, subject: &Subject) -> Result<Self> {
+        let parameters = &subject.parameters;
+        let mut roles = fixed_roles(request, subject)?;
+        let mut swept = chosen_axes(request, parameters)?;
+        for axis in &swept {
+            let name = parameters.key(axis.index);
+            if roles[axis.index] != Role::Free {
+                refuse!(
+                    Field::Fix,
+                    "--fix holds {name}, which is swept: drop one or the other"
+                );
+            }
+            if axis.index >= subject.shared_parameters() {
+                refuse!(
+                    Field::Degree,
+                    "{name} is swept, and the lowest --degree lacks it: sweep another"
+                );
+            }
         }
-        complete_axes(&mut chosen, request, &roles)?;
-        let through_origin = !request.source.is_function()
-            && roles == [Role::Free; 2]
-            && matches!(chosen[..], [(1, _)]);
-        if through_origin {
-            roles[0] = Role::Fixed(0.0);
+        complete_axes(&mut swept, request, subject, &roles)?;
+        set_steps(&mut swept, request, subject.costs.len())?;
+        for axis in &mut swept {
+            if let Some(positions) = subject.costs[0].0.sample_positions(axis.index) {
+                axis.interval
+                    .get_or_insert(Interval::around(positions.iter().copied()));
+            }
         }
-        let steps = steps_per_axis(request.sweep.steps, chosen.len())?;
-        let swept: Vec<Swept> = chosen
-            .into_iter()
-            .zip(steps)
-            .map(|((index, interval), steps)| Swept {
-                index,
-                interval,
-                steps,
-            })
-            .collect();
-        let moving: Vec<usize> = match swept.len() {
-            0 => (0..roles.len())
+
+        let is_lone_slope =
+            matches!(swept[..], [Swept { index: 1, .. }]) && roles == [Role::Free; 2];
+        if is_lone_slope && let Some(intercept) = parameters.intercept() {
+            roles[intercept] = Role::Fixed(0.0);
+        }
+        let moving: Vec<usize> = if swept.is_empty() {
+            (0..roles.len())
                 .filter(|&index| roles[index] == Role::Free)
-                .collect(),
-            _ => swept.iter().map(|axis| axis.index).collect(),
+                .collect()
+        } else {
+            swept.iter().map(|axis| axis.index).collect()
         };
-        if moving.is_empty() {
+        if moving
+            .first()
+            .is_none_or(|&first| first >= subject.shared_parameters())
+        {
             refuse!(
                 Field::Fix,
                 "--fix holds every parameter, which leaves nothing to draw; `jplot cost --at` evaluates one θ"
             );
-        } else if request.cost.constraint && (swept.len() != 2 || moving.contains(&0)) {
+        }
+        if request.cost.constraint
+            && parameters
+                .intercept()
+                .is_some_and(|index| moving.contains(&index))
+        {
             refuse!(
                 Field::Constraint,
                 "--constraint needs two slopes swept, as in --sweep theta1,theta2"
             );
         }
-        let panels = match request.look.panels.is_empty() {
-            true => vec![if swept.len() == 1 {
-                Panel::Curve
-            } else {
-                Panel::Contour
-            }],
-            false => request.look.panels.clone(),
+        let panels = match (&request.look.panels[..], swept.len()) {
+            ([], 1) => vec![Panel::Curve],
+            ([], _) => vec![Panel::Contour],
+            (given, _) => given.to_vec(),
         };
         Ok(Self {
-            marks: marks(request, &swept, moving.len())?,
+            marks: marks(request, &swept, &moving)?,
+            cells: group_panels(&panels, request)?,
             roles,
             swept,
             moving,
@@ -97,79 +145,95 @@ impl Plan {
     }
 
     /// For numbers alone: nothing is swept and nothing drawn.
-    pub fn without_figure(request: &Request, parameters: &Parameters) -> Result<Self> {
-        let roles = roles(&request.sweep.fixed, parameters, "--fix")?;
+    pub(super) fn without_figure(request: &Request, subject: &Subject) -> Result<Self> {
+        let roles = fixed_roles(request, subject)?;
         let moving = (0..roles.len())
-            .filter(|&index| !matches!(roles[index], Role::Fixed(_)))
+            .filter(|&index| roles[index].fixed_value().is_none())
             .collect();
         Ok(Self {
             roles,
             moving,
-            swept: Vec::new(),
-            marks: Vec::new(),
-            panels: Vec::new(),
+            ..Self::default()
         })
     }
 
     pub fn fixed(&self) -> Vec<Option<f64>> {
-        self.roles
-            .iter()
-            .map(|role| {
-                if let Role::Fixed(value) = role {
-                    Some(*value)
-                } else {
-                    None
-                }
-            })
-            .collect()
+        self.roles.iter().map(|role| role.fixed_value()).collect()
+    }
+
+    pub fn shows(&self, panel: Panel) -> bool {
+        self.panels.contains(&panel)
+    }
+
+    /// Whether any range is left for the figure to choose.
+    pub fn frames_itself(&self) -> bool {
+        self.swept.iter().any(|axis| axis.interval.is_none())
     }
 }
 
-pub fn roles(fixes: &[Fix], parameters: &Parameters, option: &str) -> Result<Vec<Role>> {
+fn fixed_roles(request: &Request, subject: &Subject) -> Result<Vec<Role>> {
+    let fixes = &request.sweep.fixed;
+    if let Some(fix) = fixes.iter().find(|fix| fix.value.is_none())
+        && !request.fits()
+    {
+        refuse!(
+            Field::Fix,
+            "--fix {}=best needs a fit: give a --function's variable a value",
+            fix.name
+        );
+    }
+    roles(fixes, &subject.parameters, Field::Fix)
+}
+
+pub(super) fn roles(fixes: &[Fix], parameters: &Parameters, field: Field) -> Result<Vec<Role>> {
     let mut roles = vec![Role::Free; parameters.count()];
     for Fix { name, value } in fixes {
-        let role = &mut roles[parameters.resolve(option, name)?];
+        let role = &mut roles[parameters.resolve(field, name)?];
         if *role != Role::Free {
-            refuse!("{option} gives {name} twice");
-        } else if value.is_none() && matches!(parameters, Parameters::Variables(_)) {
-            refuse!("{option} {name}=best needs data: give a --function's variable a value");
+            refuse!(field, "{field} gives {name} twice");
         }
         *role = value.map_or(Role::Best, Role::Fixed);
     }
     Ok(roles)
 }
 
-type Chosen = Vec<(usize, Option<Interval>)>;
-
 /// The axes that `--sweep` and `--range` ask for.
-fn chosen_axes(request: &Request, parameters: &Parameters) -> Result<Chosen> {
-    let mut chosen = Chosen::new();
+fn chosen_axes(request: &Request, parameters: &Parameters) -> Result<Vec<Swept>> {
+    let mut chosen: Vec<Swept> = Vec::new();
     for name in &request.sweep.parameters {
-        let index = parameters.resolve("--sweep", name)?;
-        if chosen.contains(&(index, None)) {
+        let index = parameters.resolve(Field::Sweep, name)?;
+        if chosen.iter().any(|axis| axis.index == index) {
             refuse!(Field::Sweep, "--sweep names {name} twice");
         }
-        chosen.push((index, None));
+        chosen.push(Swept::framed(index));
     }
     let ranges = &request.sweep.ranges;
     let listed = chosen.len();
     for (position, range) in ranges.iter().enumerate() {
         let index = match &range.name {
-            Some(name) => parameters.resolve("--range", name)?,
-            None if position < listed => chosen[position].0,
-            None if ranges.len() == 1 && !request.source.is_function() => 1,
-            None => position,
+            Some(name) => parameters.resolve(Field::Range, name)?,
+            None if position < listed => chosen[position].index,
+            None if ranges.len() == 1 && parameters.intercept().is_some() => 1,
+            None if position < parameters.count() => position,
+            None => refuse!(
+                Field::Range,
+                "--range is given twice, and there is one parameter: drop one"
+            ),
         };
-        match chosen.iter_mut().find(|(known, _)| *known == index) {
-            Some((_, Some(_))) => {
-                refuse!(
-                    Field::Range,
-                    "--range gives {} two ranges: name each, as in theta1=0:2",
-                    parameters.key(index)
-                )
-            }
-            Some((_, interval)) => *interval = Some(range.interval),
-            None => chosen.push((index, Some(range.interval))),
+        let interval = Some(range.interval);
+        match chosen.iter_mut().find(|axis| axis.index == index) {
+            Some(Swept {
+                interval: Some(_), ..
+            }) => refuse!(
+                Field::Range,
+                "--range gives {} two ranges: name each, as in theta1=0:2",
+                parameters.key(index)
+            ),
+            Some(axis) => axis.interval = interval,
+            None => chosen.push(Swept {
+                interval,
+                ..Swept::framed(index)
+            }),
         }
     }
     if chosen.len() > 2 {
@@ -182,94 +246,126 @@ fn chosen_axes(request: &Request, parameters: &Parameters) -> Result<Chosen> {
     Ok(chosen)
 }
 
-/// Adds the axes that the panels need and the user left open.
-fn complete_axes(chosen: &mut Chosen, request: &Request, roles: &[Role]) -> Result<()> {
+fn needs_plane(request: &Request) -> bool {
     let look = &request.look;
-    let needs_plane =
-        look.shows(Panel::Contour) || look.shows(Panel::Surface) || request.cost.constraint;
-    let slopes = (1..roles.len()).filter(|&index| roles[index] == Role::Free);
-    let intercept = (roles[0] == Role::Free).then_some(0);
-    let asks_for_plane = request.sweep.steps.is_some_and(|steps| steps.up.is_some());
-    let wanted = match chosen.len() {
-        2 if look.shows(Panel::Curve) => {
+    look.shows(Panel::Contour) || look.shows(Panel::Surface) || request.cost.constraint
+}
+
+/// Whether anything but `--sweep` and `--range` calls for a grid.
+fn needs_sweep(request: &Request) -> bool {
+    let sweep = &request.sweep;
+    request.look.panels.is_empty()
+        || request.look.shows(Panel::Curve)
+        || sweep.steps.is_some()
+        || sweep.exports_grid
+        || sweep.marks.iter().any(|mark| !mark.0.is_empty())
+}
+
+fn wanted_axes(request: &Request, given: usize) -> Result<usize> {
+    let shows_curve = request.look.shows(Panel::Curve);
+    let has_two_counts = request.sweep.steps.is_some_and(|steps| steps.up.is_some());
+    Ok(match given {
+        2 if shows_curve => {
             refuse!(
                 Field::Show,
                 "--show curve sweeps one parameter: give one --range or --sweep name"
             )
         }
-        _ if needs_plane => 2,
-        0 if look.panels == [Panel::History] => 0,
-        0 if look.shows(Panel::Curve) || (request.source.is_lesson() && !asks_for_plane) => 1,
+        _ if needs_plane(request) => 2,
+        0 if !needs_sweep(request) => 0,
+        0 if shows_curve || (request.is_lesson() && !has_two_counts) => 1,
         0 => 2,
         given => given,
+    })
+}
+
+/// Adds the axes that the panels need and the user left open.
+fn complete_axes(
+    swept: &mut Vec<Swept>,
+    request: &Request,
+    subject: &Subject,
+    roles: &[Role],
+) -> Result<()> {
+    let given = swept.len();
+    let wanted = if subject.costs[0].0.is_sampled() {
+        // Nothing tells where a sampled cost should be held.
+        roles.iter().filter(|&&role| role == Role::Free).count()
+    } else {
+        wanted_axes(request, given)?
     };
-    let preferred: Vec<usize> = match wanted == 2 && !request.cost.constraint {
-        true => intercept.into_iter().chain(slopes).collect(),
-        false => slopes.chain(intercept).collect(),
-    };
-    let given = chosen.len();
-    for index in preferred {
-        if chosen.len() < wanted && chosen.iter().all(|(known, _)| *known != index) {
-            chosen.push((index, None));
+    let mut candidates: Vec<usize> = (0..subject.shared_parameters()).collect();
+    if subject.parameters.intercept().is_some() && (wanted == 1 || request.cost.constraint) {
+        // Slopes go before θ₀.
+        candidates.rotate_left(1);
+    }
+    for index in candidates {
+        let is_open = roles[index] == Role::Free && swept.iter().all(|axis| axis.index != index);
+        if swept.len() < wanted && is_open {
+            swept.push(Swept::framed(index));
         }
     }
-    if chosen.len() > given {
-        chosen.sort_by_key(|(index, _)| *index);
+    if swept.len() > given {
+        swept.sort_by_key(|axis| axis.index);
     }
-    if needs_plane && chosen.len() < 2 {
+    if needs_plane(request) && swept.len() < 2 {
         refuse!(
             Field::Show,
             "--show contour, --show surface and --constraint need two parameters that --fix leaves free"
         );
     }
+    if request.look.shows(Panel::Curve) && swept.len() > 1 {
+        refuse!(
+            Field::Show,
+            "--show curve has one parameter, and this --grid has two: show a contour or surface"
+        );
+    }
     Ok(())
 }
 
-fn steps_per_axis(steps: Option<Steps>, axes: usize) -> Result<[usize; 2]> {
-    let Some(Steps { across, up }) = steps else {
-        return Ok([if axes == 1 { 61 } else { 201 }; 2]);
+fn set_steps(swept: &mut [Swept], request: &Request, costs: usize) -> Result<()> {
+    let usual = if swept.len() == 1 {
+        CURVE_STEPS
+    } else {
+        MAP_STEPS
     };
-    if axes == 1 && up.is_some() {
+    let Steps { across, up } = request.sweep.steps.unwrap_or(Steps {
+        across: usual,
+        up: None,
+    });
+    if swept.len() == 1 && up.is_some() {
         refuse!(
             Field::Steps,
             "--steps gives two counts, but one parameter is swept"
         );
     }
-    let up = up.unwrap_or(across);
-    if axes == 2 && across.saturating_mul(up) > limits::GRID_POINTS {
+    let mut points = 1_usize;
+    for (axis, steps) in swept.iter_mut().zip([across, up.unwrap_or(across)]) {
+        axis.steps = steps;
+        points = points.saturating_mul(steps);
+    }
+    let limit = limits::GRID_POINTS;
+    if points > limit {
         refuse!(
             Field::Steps,
-            "--steps makes {across} × {up} grid points, and the limit is {} (4001 × 4001)",
-            limits::GRID_POINTS
+            "--steps makes {points} grid points, and the limit is {limit} (4001 × 4001)"
         );
     }
-    Ok([across, up])
+    if request.sweep.exports_grid && points * costs > limit {
+        refuse!(
+            Field::Steps,
+            "--steps and {costs} costs make a CSV of {} rows, and the limit is {limit}: use fewer of either",
+            points * costs
+        );
+    }
+    Ok(())
 }
 
-fn marks(request: &Request, swept: &[Swept], size: usize) -> Result<Vec<Vec<f64>>> {
+fn marks(request: &Request, swept: &[Swept], moving: &[usize]) -> Result<Vec<Vec<f64>>> {
     let given = &request.sweep.marks;
-    if let [
-        Swept {
-            index: 1, interval, ..
-        },
-    ] = swept
-        && given.is_empty()
-        && request.source.is_lesson()
-    {
-        // The last would give an exercise away.
-        let defaults = if request.look.hide_minimum {
-            &[0.0, 0.5][..]
-        } else {
-            &[0.0, 0.5, 1.0]
-        };
-        let in_range = |value: &f64| interval.is_none_or(|interval| interval.contains(*value));
-        return Ok(defaults
-            .iter()
-            .copied()
-            .filter(in_range)
-            .map(|value| vec![value])
-            .collect());
+    if given.is_empty() && request.is_lesson() {
+        return Ok(lesson_marks(request, swept, moving));
     }
+    let size = moving.len();
     if let Some(mark) = given
         .iter()
         .find(|mark| size > 1 && ![0, size].contains(&mark.0.len()))
@@ -280,11 +376,8 @@ fn marks(request: &Request, swept: &[Swept], size: usize) -> Result<Vec<Vec<f64>
             counted(mark.0.len(), "value")
         );
     }
-    let marks: Vec<Vec<f64>> = given
-        .iter()
-        .flat_map(|mark| mark.0.chunks(size))
-        .map(<[f64]>::to_vec)
-        .collect();
+    let points = given.iter().flat_map(|mark| mark.0.chunks(size));
+    let marks: Vec<Vec<f64>> = points.map(<[f64]>::to_vec).collect();
     if marks.len() > limits::MARKS {
         refuse!(
             Field::Mark,
@@ -293,4 +386,60 @@ fn marks(request: &Request, swept: &[Swept], size: usize) -> Result<Vec<Vec<f64>
         );
     }
     Ok(marks)
+}
+
+/// Lines through the origin, on the curve of θ₁ or in a fit panel that stands without one.
+fn lesson_marks(request: &Request, swept: &[Swept], moving: &[usize]) -> Vec<Vec<f64>> {
+    let interval = match swept {
+        [
+            Swept {
+                index: 1, interval, ..
+            },
+        ] => *interval,
+        [] if request.look.shows(Panel::Fit) && moving.contains(&1) => None,
+        _ => return Vec::new(),
+    };
+    // The last would give an exercise away.
+    let shown = LESSON_MARKS.len() - usize::from(request.look.hide_minimum);
+    let mut marks = Vec::new();
+    for &slope in &LESSON_MARKS[..shown] {
+        if interval.is_none_or(|interval| interval.contains(slope)) {
+            let theta = [0.0, slope];
+            marks.push(moving.iter().map(|&index| theta[index]).collect());
+        }
+    }
+    marks
+}
+
+/// Costs share a panel where that can be read, and stand side by side otherwise.
+fn group_panels(panels: &[Panel], request: &Request) -> Result<Vec<PanelGroup>> {
+    let variants = request.cost.variants();
+    let all: Vec<usize> = (0..variants.len()).collect();
+    // A polynomial's fit is drawn over the unscaled data.
+    let has_one_unit = |variant: usize| {
+        variants[variant].degree.is_some() || variants[variant].scale == variants[0].scale
+    };
+    let mut cells = Vec::new();
+    for &panel in panels {
+        let is_shared = match panel {
+            Panel::Curve | Panel::History => true,
+            Panel::Fit => all.iter().copied().all(has_one_unit),
+            Panel::Contour | Panel::Surface => false,
+        };
+        for studies in all.chunks(if is_shared { all.len() } else { 1 }) {
+            cells.push(PanelGroup {
+                panel,
+                studies: studies.to_vec(),
+            });
+        }
+    }
+    if cells.len() > limits::PANELS {
+        refuse!(
+            Field::Show,
+            "--show and the list of costs make {} panels, and the limit is {}: show fewer",
+            cells.len(),
+            limits::PANELS
+        );
+    }
+    Ok(cells)
 }

@@ -1,17 +1,18 @@
-//! The costs that a request speaks of, built from its data or function.
+//! The costs that a request speaks of, built from its data, function or grid.
 
 use std::sync::Arc;
 
 use super::parameters::Parameters;
 use crate::dataset::Dataset;
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::field::Field;
 use crate::formula::Formula;
+use crate::lattice;
 use crate::loss::Scoring;
 use crate::objective::{Cost, Function, Linear};
 use crate::progress::Progress;
-use crate::request::{Request, Source};
-use crate::table::{self, Purpose};
+use crate::request::{Request, Source, Variant};
+use crate::table::{self, Purpose, Table};
 
 /// What was read.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -23,7 +24,7 @@ pub struct DataSummary {
     pub skipped: usize,
     /// The features' column names.
     pub features: Vec<String>,
-    /// The target's column name.
+    /// The target's column name; empty for a function that has none.
     pub target: String,
     /// What 0 and 1 stand for, if the target is a class.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,108 +35,178 @@ pub struct DataSummary {
     pub(crate) notes: Vec<String>,
 }
 
-pub struct Subject {
+impl DataSummary {
+    fn of(table: &Table) -> Self {
+        let mut features = table.names.clone();
+        Self {
+            rows: table.columns[0].len(),
+            skipped: table.skipped,
+            target: features.pop().unwrap_or_default(),
+            features,
+            classes: None,
+            origin: table.origin.clone(),
+            notes: table.notes.clone(),
+        }
+    }
+}
+
+pub(super) struct Subject {
     pub data: Option<DataSummary>,
     pub parameters: Parameters,
-    pub costs: Vec<Cost>,
+    /// Each cost, with how many of the parameters it has.
+    pub costs: Vec<(Cost, usize)>,
 }
 
 impl Subject {
     pub fn of(request: &Request, progress: &Progress) -> Result<Self> {
-        let variants = request.cost.variants();
-        let classify = variants.iter().any(|variant| variant.loss.classifies());
-        let purpose = if classify {
+        if request.fits() {
+            Self::linear(request, progress)
+        } else {
+            Self::of_function(request)
+        }
+    }
+
+    /// The number of parameters that every cost has.
+    pub fn shared_parameters(&self) -> usize {
+        self.costs.iter().map(|(_, size)| *size).min().unwrap_or(0)
+    }
+
+    fn linear(request: &Request, progress: &Progress) -> Result<Self> {
+        let classifies = request.cost.losses.iter().any(|loss| loss.classifies());
+        let purpose = if classifies {
             Purpose::Classification
         } else {
             Purpose::Regression
         };
-        let Some(mut table) = table::load(&request.source, &request.table, purpose, progress)?
-        else {
-            return Self::of_function(request);
-        };
-        let (origin, skipped, notes) = (
-            table.origin.clone(),
-            table.skipped,
-            std::mem::take(&mut table.notes),
-        );
-        let mut data = Arc::new(Dataset::new(table, classify)?);
-        let (features, target) = (data.feature_names.clone(), data.target_name.clone());
+        let (summary, data) = load_dataset(request, purpose, classifies, progress)?;
+        let scorings = scorings(&request.cost.variants(), data)?;
+        let widest = scorings
+            .iter()
+            .map(|scoring| &scoring.data.feature_names)
+            .max_by_key(|names| names.len());
         let parameters = Parameters::Model {
-            features: features.clone(),
+            features: widest.cloned().unwrap_or_default(),
             notation: request.look.notation,
         };
-        let summary = DataSummary {
-            rows: data.rows(),
-            skipped,
-            features,
-            target,
-            classes: data.classes.clone(),
-            origin,
-            notes,
-        };
-        if variants
-            .iter()
-            .all(|variant| variant.scale == variants[0].scale)
-        {
-            data = data.scaled(variants[0].scale);
+        let mut costs: Vec<(Cost, usize)> = Vec::new();
+        for scoring in scorings {
+            let size = scoring.data.features.len() + 1;
+            costs.push((Arc::new(Linear(scoring)), size));
         }
-        let costs = variants.iter().map(|v| {
-            Arc::new(Linear(Scoring {
-                data: data.scaled(v.scale),
-                loss: v.loss,
-                penalty: v.penalty,
-            })) as Cost
-        });
         Ok(Self {
             data: Some(summary),
             parameters,
-            costs: costs.collect(),
+            costs,
         })
     }
 
     /// A function's variables are those with ranges, in axis order, and then those that are fixed.
     fn of_function(request: &Request) -> Result<Self> {
-        let mut names = Vec::new();
-        for (position, range) in request.sweep.ranges.iter().enumerate() {
-            names.push(match (&range.name, &request.source) {
-                (Some(name), _)
-                    if name.starts_with(char::is_alphabetic)
-                        && name.chars().all(|c| c.is_alphanumeric() || c == '_') =>
-                {
-                    name.clone()
-                }
-                (None, Source::Closure(_)) => format!("theta{position}"),
-                _ => refuse!(
-                    Field::Function,
-                    "with --function, each --range starts with its variable's name, as in a=-2:2"
-                ),
-            });
-        }
-        let swept = names.len();
-        for fix in &request.sweep.fixed {
-            if !names.contains(&fix.name) {
-                names.push(fix.name.clone());
-            }
-        }
-        let parameters = Parameters::Variables(names);
+        let parameters = Parameters::Variables(variables(request)?);
         let function = match &request.source {
-            Source::Formula(text) => Some(Function::Formula(Arc::new(Formula::parse(
-                text,
-                &|name| parameters.find(name),
-            )?))),
-            Source::Closure(closure) => Some(Function::Closure(closure.clone())),
-            _ => None,
+            Source::Formula(text) => Function::Formula(Arc::new(Formula::parse(text, &|name| {
+                parameters.find(name)
+            })?)),
+            Source::Closure(closure) => Function::Closure(closure.clone()),
+            _ => refuse!("no function"),
         };
-        let Some(function) = function.filter(|_| swept > 0) else {
-            refuse!(
-                Field::Function,
-                "--function needs a --range for each variable, as in a=-2:2"
-            );
-        };
+        let size = parameters.count();
         Ok(Self {
             data: None,
             parameters,
-            costs: vec![Arc::new(function)],
+            costs: vec![(Arc::new(function), size)],
         })
     }
+}
+
+/// The names of the ranges, in axis order, and then of what is fixed.
+fn variables(request: &Request) -> Result<Vec<String>> {
+    if request.sweep.ranges.is_empty() {
+        refuse!(
+            Field::Function,
+            "--function needs a --range for each variable, as in a=-2:2"
+        );
+    }
+    let mut names = Vec::new();
+    for (position, range) in request.sweep.ranges.iter().enumerate() {
+        names.push(match &range.name {
+            Some(name) if is_word(name) => name.clone(),
+            None if request.function().is_none() => format!("theta{position}"),
+            _ => refuse!(
+                Field::Range,
+                "each --range starts with its variable's name here, as in a=-2:2"
+            ),
+        });
+    }
+    for fix in &request.sweep.fixed {
+        if !names.contains(&fix.name) {
+            names.push(fix.name.clone());
+        }
+    }
+    Ok(names)
+}
+
+fn is_word(name: &str) -> bool {
+    name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+fn load_table(request: &Request, purpose: Purpose, progress: &Progress) -> Result<Table> {
+    let table = table::load(&request.source, &request.table, purpose, progress)?;
+    table.ok_or_else(|| Error::usage("this cost needs data: name a file, --points or an --example"))
+}
+
+fn load_dataset(
+    request: &Request,
+    purpose: Purpose,
+    classifies: bool,
+    progress: &Progress,
+) -> Result<(DataSummary, Dataset)> {
+    let table = load_table(request, purpose, progress)?;
+    if request.table.y.is_none()
+        && lattice::looks_like_lattice(&table.names, &table.columns, table.skipped)
+    {
+        let (origin, cost) = (&table.origin, &table.names[table.names.len() - 1]);
+        let message = format!(
+            "{origin} is a grid of costs rather than data to fit: draw it with --grid, or fit it all the same with -y {cost}"
+        );
+        return Err(Error::data(message).about(Field::Data));
+    }
+    let summary = DataSummary::of(&table);
+    let data = Dataset::new(table, classifies)?;
+    Ok((
+        DataSummary {
+            classes: data.classes.clone(),
+            ..summary
+        },
+        data,
+    ))
+}
+
+/// Variants that agree in degree and scale share their data.
+fn scorings(variants: &[Variant], data: Dataset) -> Result<Vec<Scoring>> {
+    let raw = Arc::new(data);
+    let mut scorings: Vec<Scoring> = Vec::new();
+    for &Variant {
+        loss,
+        penalty,
+        scale,
+        degree,
+    } in variants
+    {
+        let mut earlier = scorings.iter().map(|scoring| &scoring.data);
+        let data = match (
+            earlier.find(|data| data.scale == scale && data.degree == degree),
+            degree,
+        ) {
+            (Some(data), _) => Arc::clone(data),
+            (None, Some(degree)) => Arc::new(raw.polynomial(degree)?).scaled(scale),
+            (None, None) => raw.scaled(scale),
+        };
+        scorings.push(Scoring {
+            data,
+            loss,
+            penalty,
+        });
+    }
+    Ok(scorings)
 }

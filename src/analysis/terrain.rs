@@ -1,16 +1,41 @@
 //! The landscape that the panels draw, which need not be as coarse or as fine as `--steps`.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::Draft;
-use super::framing::{constraint_radius, unpenalised};
-use crate::objective::Slice;
+use super::constraint::{Constraint, Unpenalised};
+use super::draft::Draft;
+use crate::error::{Result, refuse};
+use crate::field::Field;
 use crate::progress::Progress;
-use crate::request::{Interval, Penalty};
+use crate::request::Interval;
 use crate::sweep::{Grid, Linspace, Pair};
+
+use crate::objective::Slice;
 
 /// A valley narrower than this share of its length cannot be drawn as rings.
 const THIN: f64 = 0.03;
+/// One that is narrower than this has no width but rounding: its floor is flat.
+const FLAT: f64 = 1e-13;
+/// Differences of costs beyond this would overflow.
+const LARGEST_COST: f64 = 1e300;
+
+/// The steps that a terrain is swept with, unless the user's own grid has steps within `enough`.
+struct Fineness {
+    steps: usize,
+    enough: RangeInclusive<usize>,
+}
+
+const CURVE: Fineness = Fineness {
+    steps: 721,
+    enough: 721..=5000,
+};
+const MAP: Fineness = Fineness {
+    steps: 201,
+    enough: 151..=401,
+};
+/// Under a constraint each point costs a search, and the rings are traced rather than read off.
+const CONSTRAINED_STEPS: usize = 81;
 
 #[derive(Clone, Debug)]
 pub struct Terrain {
@@ -24,62 +49,59 @@ pub struct Terrain {
     pub constraint: Option<Constraint>,
 }
 
-/// The region of slopes that a penalty amounts to.
-#[derive(Clone, Copy, Debug)]
-pub struct Constraint {
-    pub penalty: Penalty,
-    pub radius: f64,
-    /// The height of the contour that touches it.
-    pub height: f64,
-}
-
 impl Terrain {
+    /// `axes` frame the view, and `grid` is the user's own.
     pub(super) fn of(
         draft: &Draft,
+        unpenalised: Option<&Unpenalised>,
+        axes: &[Linspace],
         grid: &Arc<Grid>,
-        constraint: bool,
         progress: &Progress,
-    ) -> Self {
-        let (mut slice, mut lowest) = (draft.slice.clone(), draft.anchor.clone());
-        let penalised = draft
-            .cost
-            .scoring()
-            .filter(|model| constraint && model.penalty != Penalty::None);
-        let constraint = penalised.map(|model| {
-            let touch = slice.point(&lowest.theta);
-            let (plain, free) = unpenalised(model, &lowest.theta, &slice.moving);
-            (slice, lowest) = (plain.slice(&lowest.theta, &slice.moving), free);
-            Constraint {
-                penalty: model.penalty,
-                radius: constraint_radius(model.penalty, &touch),
-                height: slice.value(&touch),
-            }
-        });
-        let (enough, steps) = if grid.axes().len() == 1 {
-            (721..=5000, 721)
-        } else {
-            (151..=401, 201)
-        };
-        let axes: Vec<Linspace> = grid
-            .axes()
-            .iter()
-            .map(|axis| Linspace { steps, ..*axis })
-            .collect();
-        let grid = match constraint.is_none()
-            && grid.axes().iter().all(|axis| enough.contains(&axis.steps))
-        {
-            true => Arc::clone(grid),
-            false => Arc::new(Grid::sweep(&slice, &axes, progress)),
-        };
-        let centre =
-            (lowest.attained && slice.cost.is_convex()).then(|| slice.point(&lowest.theta));
-        Self {
-            relief: Interval::around(grid.costs().iter().copied()).span(),
-            slice,
-            grid,
-            centre,
-            constraint,
+    ) -> Result<Self> {
+        let slice = unpenalised.map_or(&draft.slice, |plain| &plain.slice);
+        let lowest = unpenalised.map_or(&draft.anchor, |plain| &plain.centre);
+        let fineness = if axes.len() == 1 { CURVE } else { MAP };
+        let mut axes = axes.to_vec();
+        for (axis, own) in axes.iter_mut().zip(grid.axes()) {
+            axis.steps = if unpenalised.is_some() {
+                CONSTRAINED_STEPS
+            } else if slice.cost.is_sampled() {
+                through_samples(own.steps, &fineness)
+            } else if grid
+                .axes()
+                .iter()
+                .all(|own| fineness.enough.contains(&own.steps))
+            {
+                own.steps
+            } else {
+                fineness.steps
+            };
         }
+        let grid = if axes == grid.axes() && unpenalised.is_none() && !slice.cost.is_sampled() {
+            Arc::clone(grid)
+        } else {
+            Arc::new(Grid::sweep(slice, &axes, progress))
+        };
+        let costs = grid.costs();
+        if slice.cost.is_continuous() && !costs.iter().all(|cost| cost.abs() < LARGEST_COST) {
+            refuse!(
+                Field::Range,
+                "J overflows within this --range: narrow it, or add --scale standard"
+            );
+        }
+        if !costs.iter().any(|cost| cost.is_finite()) {
+            refuse!(
+                Field::Range,
+                "J is nowhere finite within this --range: choose another"
+            );
+        }
+        Ok(Self {
+            relief: Interval::around(costs.iter().copied()).span(),
+            centre: (lowest.attained && slice.cost.is_convex()).then(|| slice.point(&lowest.theta)),
+            slice: slice.clone(),
+            constraint: unpenalised.map(|plain| plain.constraint),
+            grid,
+        })
     }
 
     pub fn view(&self) -> Vec<Interval> {
@@ -92,11 +114,19 @@ impl Terrain {
 
     /// The direction of the valley's floor, if the two swept columns are all but proportional.
     pub fn thin_valley(&self) -> Option<Pair> {
-        let shape = self.slice.shape().filter(|shape| shape.ncols() == 2)?;
+        let shape = self.slice.shape()?;
+        if shape.ncols() != 2 || !self.slice.cost.is_continuous() {
+            return None;
+        }
         let width = shape[(1, 1)].abs() / shape.column(1).norm();
-        (1e-13..THIN)
-            .contains(&width)
-            .then(|| [-shape[(0, 1)] / shape[(0, 0)], 1.0])
-            .filter(|d| d[0].is_finite())
+        let slant = -shape[(0, 1)] / shape[(0, 0)];
+        ((FLAT..THIN).contains(&width) && slant.is_finite()).then_some([slant, 1.0])
     }
+}
+
+/// Fine enough steps that, where samples are evenly spaced, fall on each of them.
+fn through_samples(samples: usize, fineness: &Fineness) -> usize {
+    let gaps = samples.max(2) - 1;
+    let steps = gaps * (fineness.steps - 1).div_ceil(gaps) + 1;
+    steps.min(2 * fineness.enough.end())
 }

@@ -22,10 +22,13 @@ pub fn encode(parameters: &[String], grids: &[&Grid]) -> Result<Vec<u8>> {
     for (variant, grid) in (1..).zip(grids) {
         let costs = grid.costs();
         // Each axis value is written many times, and spelled once.
-        let axes: Vec<Vec<String>> = grid
-            .axes()
-            .iter()
-            .map(|axis| axis.values().map(|value| format!("{value:?}")).collect())
+        let axes: Vec<Vec<String>> = (0..grid.axes().len())
+            .map(|axis| {
+                grid.coordinates(axis)
+                    .iter()
+                    .map(|value| format!("{value:?}"))
+                    .collect()
+            })
             .collect();
         let rows = |run: std::ops::Range<usize>| {
             let mut writer = csv::WriterBuilder::new()

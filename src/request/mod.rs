@@ -12,7 +12,8 @@ mod value;
 
 use std::path::Path;
 
-pub use cost::*;
+pub(crate) use cost::Variant;
+pub use cost::{CostOptions, Guess, Scale};
 pub use data::*;
 pub use descent::*;
 pub use look::*;
@@ -59,24 +60,73 @@ impl Request {
                 "--show history draws a descent: add --descend RATE, or --descend auto"
             );
         }
-        if self.source.is_function() {
-            let needs_data = [
-                (
-                    "--loss, --ridge, --lasso or --scale",
-                    !self.cost.is_default(),
-                ),
-                (
-                    "-x or -y",
-                    !self.table.x.is_empty() || self.table.y.is_some(),
-                ),
-                ("--batch-size", !self.descent.batches.is_empty()),
-                ("--show fit", self.look.shows(Panel::Fit)),
-            ];
-            if let Some((option, _)) = needs_data.iter().find(|(_, given)| *given) {
-                refuse!("{option} needs data, and --function has none");
-            }
+        if let Some(field) = self.inapplicable().first() {
+            let reason = if matches!(self.source, Source::Closure(_)) || self.function().is_some() {
+                if self.has_rows() {
+                    "does not apply to a --function, which is the whole of J"
+                } else {
+                    "needs rows of data, and this --function has no mean(…) or sum(…) to run over them; a hypothesis is typed with --model"
+                }
+            } else {
+                "does not apply to a --grid, which has only its samples"
+            };
+            refuse!(*field, "{field} {reason}");
         }
         Ok(())
+    }
+
+    /// The options that were given, and have no meaning for this kind of cost.
+    pub fn inapplicable(&self) -> Vec<Field> {
+        let mut given = Vec::new();
+        if !self.fits() {
+            given.extend(self.cost.lists().map(|(field, length)| (field, length > 0)));
+            given.push((Field::Model, self.cost.model.is_some()));
+            given.push((Field::Guess, !self.cost.guesses.is_empty()));
+            given.push((Field::Constraint, self.cost.constraint));
+            given.push((Field::Show, self.look.shows(Panel::Fit)));
+        }
+        if !self.has_rows() {
+            given.push((
+                Field::Data,
+                matches!(self.source, Source::File(_) | Source::Stdin),
+            ));
+            given.push((Field::Points, matches!(self.source, Source::Points(_))));
+            given.push((
+                Field::Example,
+                matches!(self.source, Source::Example(_)) && !self.source.is_lesson(),
+            ));
+            given.push((Field::X, !self.table.x.is_empty()));
+            given.push((Field::Y, self.table.y.is_some()));
+            given.push((Field::BatchSize, !self.descent.batches.is_empty()));
+        }
+        let given = given.into_iter().filter(|(_, is_given)| *is_given);
+        given.map(|(field, _)| field).collect()
+    }
+
+    /// The text of a typed J.
+    pub(crate) fn function(&self) -> Option<&str> {
+        match &self.source {
+            Source::Formula(text) => Some(text),
+            _ => self.cost.function.as_deref(),
+        }
+    }
+
+    /// Whether J is computed from the rows of a table.
+    pub(crate) fn has_rows(&self) -> bool {
+        !self.source.is_function() && self.cost.function.as_deref().is_none_or(runs_over_rows)
+    }
+
+    /// Whether J scores a hypothesis against data.
+    pub(crate) fn fits(&self) -> bool {
+        self.has_rows() && self.cost.function.is_none()
+    }
+
+    /// Whether this is the lesson's own line through its three points.
+    pub(crate) fn is_lesson(&self) -> bool {
+        self.source.is_lesson()
+            && self.fits()
+            && self.cost.model.is_none()
+            && self.cost.degrees.is_empty()
     }
 
     /// The files that this request reads.
@@ -91,4 +141,17 @@ impl Request {
             .chain(&self.look.font)
             .map(|path| path.as_path())
     }
+}
+
+/// Whether a formula calls `mean` or `sum`.
+fn runs_over_rows(formula: &str) -> bool {
+    let mut calls = formula
+        .split_inclusive('(')
+        .filter_map(|part| part.strip_suffix('('));
+    calls.any(|before| {
+        let mut words = before
+            .trim_end()
+            .rsplit(|c: char| !c.is_alphanumeric() && c != '_');
+        matches!(words.next(), Some("mean" | "sum"))
+    })
 }

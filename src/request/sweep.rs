@@ -20,6 +20,8 @@ pub struct SweepOptions {
     pub fixed: Vec<Fix>,
     /// Sampled points. Empty leaves the lesson's own.
     pub marks: Vec<Mark>,
+    /// The grid is wanted as CSV, so there is a sweep even if no panel shows one.
+    pub exports_grid: bool,
 }
 
 impl SweepOptions {

@@ -2,6 +2,8 @@
 
 use ndarray::{Array2, ArrayView2};
 
+use crate::error::{Result, refuse};
+use crate::field::Field;
 use crate::objective::{Line, Slice};
 use crate::parallel;
 use crate::progress::{Progress, Stage};
@@ -22,11 +24,7 @@ pub struct Linspace {
 impl Linspace {
     /// One value, to the same bits as NumPy's `linspace`.
     pub fn value(&self, index: usize) -> f64 {
-        if index + 1 == self.steps {
-            self.interval.to()
-        } else {
-            self.interval.from() + index as f64 * self.step()
-        }
+        self.interval.nth_of(index, self.steps)
     }
 
     /// Every value.
@@ -43,10 +41,47 @@ impl Linspace {
 #[derive(Clone, Debug)]
 pub struct Grid {
     axes: Vec<Linspace>,
+    coordinates: Vec<Vec<f64>>,
     costs: Array2<f64>,
 }
 
 impl Grid {
+    /// The user's grid: a sampled cost's own samples within the ranges, and for any other a sweep.
+    pub(crate) fn of(slice: &Slice, axes: &[Linspace], progress: &Progress) -> Result<Self> {
+        let mut coordinates: Vec<Vec<f64>> = Vec::new();
+        for (axis, &parameter) in axes.iter().zip(&slice.moving) {
+            let Some(positions) = slice.cost.sample_positions(parameter) else {
+                return Ok(Self::sweep(slice, axes, progress));
+            };
+            let inside = positions
+                .iter()
+                .copied()
+                .filter(|&at| axis.interval.contains(at));
+            coordinates.push(inside.collect());
+        }
+        if coordinates.iter().any(|values| values.len() < 2) {
+            refuse!(
+                Field::Range,
+                "--range holds fewer than two of the grid's values: widen or drop it"
+            );
+        }
+        let axes = coordinates.iter().map(|values| Linspace {
+            interval: Interval::around(values.iter().copied()),
+            steps: values.len(),
+        });
+        let mut grid = Self {
+            axes: axes.collect(),
+            coordinates,
+            costs: Array2::default((0, 0)),
+        };
+        let shape = (
+            grid.coordinates.get(1).map_or(1, Vec::len),
+            grid.coordinates[0].len(),
+        );
+        grid.costs = Array2::from_shape_fn(shape, |index| slice.value(&grid.point(index)));
+        Ok(grid)
+    }
+
     pub(crate) fn sweep(slice: &Slice, axes: &[Linspace], progress: &Progress) -> Self {
         // A line has a price per row, so few long lines beat many short ones.
         let along = usize::from(axes.len() == 2 && axes[1].steps > axes[0].steps);
@@ -84,12 +119,18 @@ impl Grid {
         );
         Self {
             axes: axes.to_vec(),
+            coordinates: axes.iter().map(|axis| axis.values().collect()).collect(),
             costs: if along == 0 {
                 costs
             } else {
                 costs.reversed_axes()
             },
         }
+    }
+
+    /// The values along one axis. They are its linspace, unless the samples came with a spacing of their own.
+    pub fn coordinates(&self, axis: usize) -> &[f64] {
+        &self.coordinates[axis]
     }
 
     /// The swept axes, horizontal first.
@@ -103,10 +144,10 @@ impl Grid {
     }
 
     pub(crate) fn point(&self, (row, column): (usize, usize)) -> Vec<f64> {
-        self.axes
+        self.coordinates
             .iter()
             .zip([column, row])
-            .map(|(axis, index)| axis.value(index))
+            .map(|(values, index)| values[index])
             .collect()
     }
 

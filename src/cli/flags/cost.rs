@@ -2,7 +2,7 @@
 
 use clap::Args;
 use jplot::Request;
-use jplot::request::{Fix, Loss, Notation, Penalty, Scale, number};
+use jplot::request::{Fix, Guess, Loss, Notation, Penalty, Scale, count, number};
 
 use super::choice;
 
@@ -21,6 +21,20 @@ pub struct CostFlags {
     /// Add λΣ|θ|/m; with --ridge, the two are compared
     #[arg(long, value_name = "λ,…", value_delimiter = ',', value_parser = number, allow_hyphen_values = true)]
     pub lasso: Vec<f64>,
+    /// A typed hypothesis, fitted under any loss: 'a*exp(-k*x)'
+    #[arg(long, value_name = "H", allow_hyphen_values = true)]
+    pub model: Option<String>,
+    /// Where a model's fit starts looking: a=1,k=0.5
+    #[arg(
+        long,
+        value_name = "NAME=VALUE,…",
+        value_delimiter = ',',
+        hide_short_help = true
+    )]
+    pub guess: Vec<Guess>,
+    /// A polynomial in the features; a list compares the fits
+    #[arg(long, value_name = "N,…", value_delimiter = ',', value_parser = count, allow_hyphen_values = true)]
+    pub degree: Vec<usize>,
     /// Hold a parameter at a value, or at `best`
     #[arg(long, value_name = "NAME=VALUE")]
     pub fix: Vec<Fix>,
@@ -36,6 +50,9 @@ impl CostFlags {
         request.cost.losses = self.loss;
         request.cost.penalties = ridges.chain(lassos).collect();
         request.cost.scales = self.scale;
+        request.cost.degrees = self.degree;
+        request.cost.model = self.model;
+        request.cost.guesses = self.guess;
         request.sweep.fixed = self.fix;
         request.look.notation = self.notation.unwrap_or_default();
     }

@@ -1,0 +1,85 @@
+//! A penalty seen as a region of slopes, which the unpenalised contours touch.
+
+use std::sync::Arc;
+
+use super::draft::Draft;
+use super::plan::Plan;
+use crate::error::Result;
+use crate::loss::Solution;
+use crate::objective::{Cost, Profile, Sample, Slice};
+use crate::request::Penalty;
+use crate::sweep::Pair;
+
+/// The region of slopes that a penalty amounts to.
+#[derive(Clone, Copy, Debug)]
+pub struct Constraint {
+    pub penalty: Penalty,
+    pub radius: f64,
+    /// The height of the contour that touches it.
+    pub height: f64,
+    /// The fit with no penalty. `None` where further slopes are held, since it then lies off the plane.
+    pub unpenalised: Option<Pair>,
+}
+
+/// A draft's cost with its penalty taken off.
+pub(super) struct Unpenalised {
+    /// Over the same two slopes.
+    pub slice: Slice,
+    /// The lowest point of that slice.
+    pub centre: Solution,
+    /// The best θ of all, given what is fixed.
+    pub fit: Option<Sample>,
+    pub constraint: Constraint,
+}
+
+impl Unpenalised {
+    /// `None` for a cost with no penalty.
+    pub fn of(draft: &Draft, plan: &Plan) -> Result<Option<Self>> {
+        let Some(predictor) = draft.cost.predictor() else {
+            return Ok(None);
+        };
+        let (loss, penalty) = (predictor.scoring().loss, predictor.scoring().penalty);
+        if penalty == Penalty::None {
+            return Ok(None);
+        }
+        let plain = with_follower(
+            predictor.rescored(loss, Penalty::None),
+            draft.slice.follower(),
+        );
+        let fixed = draft.fixed(plan);
+        let mut held = fixed.clone();
+        for (index, value) in draft.slice.held() {
+            held[index] = Some(value);
+        }
+        let (Some(centre), Some(fit)) = (plain.solve(&held)?, plain.solve(&fixed)?) else {
+            return Ok(None);
+        };
+        let slice = plain.slice(&draft.anchor.theta, &draft.slice.moving);
+        let touch = draft.slice.anchor();
+        let lowest = slice.point(&centre.theta);
+        let constraint = Constraint {
+            penalty,
+            radius: match penalty {
+                Penalty::Lasso(_) => touch[0].abs() + touch[1].abs(),
+                Penalty::Ridge(_) | Penalty::None => touch[0].hypot(touch[1]),
+            },
+            height: slice.value(&touch),
+            unpenalised: (centre.attained && held == fixed).then(|| [lowest[0], lowest[1]]),
+        };
+        let fit = fit.attained.then(|| plain.sample(&fit.theta));
+        Ok(Some(Self {
+            slice,
+            centre,
+            fit,
+            constraint,
+        }))
+    }
+}
+
+/// The cost with `intercept`, if there is one, always at its best.
+pub(super) fn with_follower(cost: Cost, intercept: Option<usize>) -> Cost {
+    match intercept {
+        Some(intercept) => Arc::new(Profile { cost, intercept }),
+        None => cost,
+    }
+}
