@@ -47,6 +47,8 @@ mod progress;
 #[cfg(test)]
 mod testing;
 
+mod optimizer;
+
 pub mod request;
 
 mod table;

@@ -17,13 +17,17 @@ impl Batches {
         }
     }
 
+    pub fn per_epoch(&self) -> usize {
+        self.order.len().div_ceil(self.size)
+    }
+
     /// The last batch of an epoch may be short. Only the rows drawn are shuffled.
     pub fn draw(&mut self) -> &[u32] {
         let rows = self.order.len();
         let batch = self.next..rows.min(self.next + self.size);
         for index in batch.clone() {
-            self.order
-                .swap(index, self.random.u32(index as u32..rows as u32) as usize);
+            let chosen = self.random.u32(index as u32..rows as u32);
+            self.order.swap(index, chosen as usize);
         }
         self.next = batch.end % rows;
         &self.order[batch]

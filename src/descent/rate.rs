@@ -1,19 +1,43 @@
-//! Learning rates that the cost's curvature allows.
+//! Learning rates that the cost allows.
 
-use super::{Descent, Recipe};
+use super::course::{Course, stride};
+use super::divergence::has_risen;
+use super::path::{Descent, Ending};
+use super::recipe::{Pace, Recipe};
 use crate::number::{decimal, magnitude};
 use crate::objective::Slice;
+use crate::optimizer::{Needs, Scales};
 use crate::progress::Progress;
-use crate::request::{Loss, Optimizer};
+
+/// Plain descent is stable below 2 over the steepest curvature, and does not zigzag below 1.
+const SHARE_OF_CURVATURE: f64 = 0.7;
+/// Without a curvature, the first step goes this share of the way.
+const FIRST_STRIDE: f64 = 0.1;
+/// A batch's gradient is noisy, so its rate is this many times smaller.
+const BATCH_CAUTION: f64 = 3.0;
+/// Batches may lift J above its start by this share of it.
+const BATCH_NOISE: f64 = 0.5;
+/// Where the cost gives no hint.
+const FALLBACK_RATE: f64 = 0.1;
+const TRIAL_ITERATIONS: usize = 100;
+const MOST_HALVINGS: usize = 60;
+/// A step of this share of the way is small enough, even if J jitters.
+const SHORT_STRIDE: f64 = 0.05;
+/// Jitter at a kink may halve a rate that the curvature allows this many times.
+const KINK_HALVINGS: usize = 3;
 
 /// The largest eigenvalue of the Hessian, or for a loss that is not quadratic a bound on it.
 fn steepest_curvature(slice: &Slice) -> Option<f64> {
-    slice
-        .cost
-        .scoring()
-        .filter(|scoring| scoring.loss != Loss::Absolute)?;
+    if !slice.is_quadratic() {
+        slice.hessian(&slice.anchor(), None)?;
+    }
     let shape = slice.shape()?;
-    Some(shape.tr_mul(&shape).symmetric_eigenvalues().max()).filter(|&curvature| curvature > 0.0)
+    let hessian = shape.tr_mul(&shape);
+    if !hessian.iter().all(|entry| entry.is_finite()) {
+        return None;
+    }
+    let curvature = hessian.symmetric_eigenvalues().max();
+    (curvature > 0.0).then_some(curvature)
 }
 
 /// For squared loss, plain descent converges just below this rate and diverges just above it.
@@ -24,44 +48,45 @@ pub fn largest_stable_rate(slice: &Slice) -> Option<f64> {
     steepest_curvature(slice).map(|curvature| 2.0 / curvature)
 }
 
-/// A one-digit rate at which `recipe` goes downhill. `distance` is roughly how far it has to go.
-pub fn automatic_rate(slice: &Slice, start: &[f64], distance: f64, recipe: Recipe) -> f64 {
-    let mut gradient = vec![0.0; start.len()];
-    slice.gradient(start, None, &mut gradient);
-    let slope = gradient
+/// A one-digit rate at which `recipe` goes downhill from every start.
+pub fn automatic_rate(course: &Course, recipe: &Recipe) -> f64 {
+    let rates = course
+        .starts
         .iter()
-        .map(|slope| slope * slope)
-        .sum::<f64>()
-        .sqrt();
-    let plain =
-        steepest_curvature(slice).map_or(0.1 * distance / slope, |curvature| 0.7 / curvature);
-    let guess = match recipe.optimizer {
-        Optimizer::Gd => plain,
-        Optimizer::Momentum | Optimizer::Nesterov => plain * (1.0 - recipe.momentum).max(0.2),
-        Optimizer::RmsProp | Optimizer::Adam => distance / 30.0,
+        .map(|start| rate_from(start, course, recipe));
+    rates.fold(f64::INFINITY, f64::min)
+}
+
+/// A guess is tried, and halved while J ever tops its start. Across a kink J may do so at any rate,
+/// so the halving also stops once a smaller rate would only slow the path.
+fn rate_from(start: &[f64], course: &Course, recipe: &Recipe) -> f64 {
+    let Course {
+        slice, distance, ..
+    } = *course;
+    let curvature = steepest_curvature(slice);
+    let plain_rate = match curvature {
+        Some(curvature) => SHARE_OF_CURVATURE / curvature,
+        None => FIRST_STRIDE * distance / steepness(slice, start),
     };
-    let mut rate = one_digit(if guess.is_normal() {
-        guess / if recipe.batch.is_some() { 3.0 } else { 1.0 }
-    } else {
-        0.1
-    });
-    // A bound is not always to be had, so the rate is tried, and halved while J ever tops its start.
-    for _ in 0..40 {
+    let scales = Scales {
+        plain_rate,
+        distance,
+    };
+    let is_known_stable = curvature.is_some() && slice.cost.is_convex() && recipe.batch.is_none();
+    let mut rate = first_guess(recipe, scales);
+    for halvings in 0..MOST_HALVINGS {
         let trial = Recipe {
-            rate,
-            iterations: recipe.iterations.min(100),
-            ..recipe
+            pace: Pace::Constant(rate),
+            iterations: recipe.iterations.min(TRIAL_ITERATIONS),
+            ..recipe.clone()
         };
-        let Descent {
-            steps, iterations, ..
-        } = Descent::run(slice, start, trial, &Progress::default());
-        let allowed = steps[0].cost
-            + if recipe.batch.is_some() {
-                0.5 * steps[0].cost.abs()
-            } else {
-                0.0
-            };
-        if iterations == trial.iterations && steps.iter().all(|step| step.cost <= allowed) {
+        let path = Descent::run(slice, start, &trial, &Progress::default());
+        let is_bounded = !path.diverged() && path.ending != Ending::Undefined;
+        // Newton's method climbs to a saddle or a maximum at any rate.
+        let may_climb = recipe.rule.definition().needs == Needs::Hessian;
+        let is_slow_enough = (is_known_stable && halvings >= KINK_HALVINGS)
+            || longest_stride(&path) <= SHORT_STRIDE * distance;
+        if is_bounded && (stays_below_start(&path, recipe) || may_climb || is_slow_enough) {
             break;
         }
         rate = one_digit(rate / 2.0);
@@ -69,7 +94,40 @@ pub fn automatic_rate(slice: &Slice, start: &[f64], distance: f64, recipe: Recip
     rate
 }
 
+fn first_guess(recipe: &Recipe, scales: Scales) -> f64 {
+    let first_rate = recipe.rule.definition().first_rate;
+    match first_rate.map(|first_rate| first_rate(scales, &recipe.decays)) {
+        Some(guess) if guess.is_normal() && recipe.batch.is_some() => {
+            one_digit(guess / BATCH_CAUTION)
+        }
+        Some(guess) if guess.is_normal() => one_digit(guess),
+        _ => FALLBACK_RATE,
+    }
+}
+
+fn steepness(slice: &Slice, point: &[f64]) -> f64 {
+    let mut gradient = vec![0.0; point.len()];
+    slice.gradient(point, None, &mut gradient);
+    gradient.into_iter().fold(0.0, f64::hypot)
+}
+
+fn stays_below_start(path: &Descent, recipe: &Recipe) -> bool {
+    let mut ceiling = path.steps[0].cost;
+    if recipe.batch.is_some() {
+        ceiling += BATCH_NOISE * ceiling.abs();
+    }
+    !path.steps.iter().any(|step| has_risen(ceiling, step.cost))
+}
+
+fn longest_stride(path: &Descent) -> f64 {
+    let legs = path.steps.array_windows();
+    let strides = legs.map(|[from, to]| stride(&from.point, &to.point));
+    strides.fold(0.0, f64::max)
+}
+
+/// Rounds down, but not past a round number that `value` misses only by rounding.
 fn one_digit(value: f64) -> f64 {
+    const SLACK: f64 = 1e-9;
     let power = magnitude(value);
-    decimal((decimal(value, -power) + 1e-9).floor(), power)
+    decimal((decimal(value, -power) + SLACK).floor(), power)
 }

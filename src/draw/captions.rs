@@ -1,9 +1,9 @@
 //! The words of a figure.
 
 use crate::analysis::{Analysis, Minimum, Role, Study};
-use crate::descent::{Descent, Method};
+use crate::descent::{Descent, Method, Setting, settings};
 use crate::number::{exact, resolving_digits, round_to_digits, typeset};
-use crate::request::{Choice, Look, Loss, Optimizer, Panel, Scale};
+use crate::request::{Choice, Look, Loss, Panel, Scale};
 use crate::scene::Words;
 
 /// Longer lists of parameters are summed up.
@@ -285,40 +285,24 @@ pub fn location(analysis: &Analysis, study: &Study, minimum: &Minimum) -> String
 
 /// "Adam, α = 0.1, diverges"
 pub fn path_name(study: &Study, descent: &Descent) -> String {
-    let recipes = || {
-        study.descents.iter().filter_map(|descent| {
-            if let Method::Run(recipe) = &descent.method {
-                Some(recipe)
-            } else {
-                None
-            }
-        })
-    };
     let mut parts = Vec::new();
-    match &descent.method {
-        Method::Recorded(name) => parts.push(name.chars().take(30).collect()),
-        Method::Run(recipe) => {
-            let optimizer = match recipe.optimizer {
-                Optimizer::Gd => "GD",
-                Optimizer::Momentum => "momentum",
-                Optimizer::Nesterov => "Nesterov",
-                Optimizer::RmsProp => "RMSProp",
-                Optimizer::Adam => "Adam",
-            };
-            parts.extend(
-                recipes()
-                    .any(|other| other.optimizer != Optimizer::Gd)
-                    .then(|| optimizer.to_owned()),
-            );
-            parts.extend(recipes().any(|other| other.batch.is_some()).then(
-                || match recipe.batch {
-                    None => "full batch".to_owned(),
-                    Some(1) => "stochastic".to_owned(),
-                    Some(size) => format!("batches of {size}"),
-                },
-            ));
-            parts.push(format!("α = {}", exact(recipe.rate)));
-        }
+    if let Method::Recorded(name) = &descent.method {
+        parts.push(name.chars().take(30).collect());
+    }
+    for setting in settings(&study.descents, descent) {
+        parts.push(match setting {
+            Setting::Rule(rule) => rule.name().to_owned(),
+            Setting::Decay { symbol, value } => format!("{symbol} = {}", exact(value)),
+            Setting::Batch(None) => "full batch".to_owned(),
+            Setting::Batch(Some(1)) => "stochastic".to_owned(),
+            Setting::Batch(Some(size)) => format!("batches of {size}"),
+            Setting::Rate(rate) => format!("α = {}", exact(rate)),
+            Setting::Schedule(text) => format!("α = {text}"),
+            Setting::Start(point) => {
+                let values: Vec<String> = point.into_iter().map(exact).collect();
+                format!("from {}", values.join(", "))
+            }
+        });
     }
     parts.join(", ") + if descent.diverged() { " diverges" } else { "" }
 }

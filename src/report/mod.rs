@@ -208,8 +208,8 @@ impl DescentReport {
             None
         };
         Self {
-            rate: recipe.map(|recipe| recipe.rate),
-            optimizer: recipe.map_or("recorded", |recipe| recipe.optimizer.name()),
+            rate: recipe.and_then(|recipe| recipe.constant_rate()),
+            optimizer: recipe.map_or("recorded", |recipe| recipe.rule.name()),
             batch_size: recipe.and_then(|recipe| recipe.batch),
             iterations: descent.iterations,
             diverged: descent.diverged(),

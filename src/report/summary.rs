@@ -2,7 +2,6 @@
 
 use super::{CostReport, DescentReport, Report};
 use crate::analysis::{Analysis, DataSummary, Role, Study};
-use crate::descent::Method;
 use crate::number::{counted, plain};
 use crate::request::Scale;
 
@@ -43,16 +42,11 @@ pub fn figure_summary(analysis: &Analysis, report: &Report) -> String {
             );
         }
         for (descent, outcome) in study.descents.iter().zip(&found.descents) {
-            let is_cut_short = matches!(&descent.method, Method::Run(recipe) if descent.iterations < recipe.iterations);
-            lines.add(
-                "Descent",
-                writer.descent(outcome)
-                    + if is_cut_short {
-                        ", beyond which J is not finite"
-                    } else {
-                        ""
-                    },
-            );
+            let mut line = writer.descent(outcome);
+            if let Some(note) = descent.ending.note() {
+                line += &format!(", {note}");
+            }
+            lines.add("Descent", line);
         }
         if let Some(rate) = found.largest_stable_rate {
             lines.add(

@@ -1,33 +1,29 @@
 //! Which descents to run.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use clap::Args;
 use jplot::Request;
 use jplot::request::{Batch, Optimizer, Rate, Values, count, number};
 
-use super::choice;
-
 #[derive(Args)]
 #[command(next_help_heading = "Descent")]
 pub struct DescentFlags {
-    /// One path per learning rate; `auto` picks a stable one
-    #[arg(
-        long,
-        value_name = "RATE,…",
-        value_delimiter = ',',
-        allow_hyphen_values = true
-    )]
-    pub descend: Vec<Rate>,
-    /// The first point [default: zeros]
+    /// One path per learning rate: a number, `auto`, or a schedule such as '5/(t+50)'
+    #[arg(long, value_name = "RATE,…", allow_hyphen_values = true)]
+    pub descend: Vec<List<Rate>>,
+    /// The first point; repeatable [default: zeros]
     #[arg(long, value_name = "V,…", allow_hyphen_values = true)]
-    pub start: Option<Values>,
+    pub start: Vec<Values>,
     /// The number of updates [default: 100]
     #[arg(long, value_name = "N", value_parser = count, allow_hyphen_values = true)]
     pub iterations: Option<usize>,
-    /// gd (default), momentum, nesterov, rmsprop, adam
-    #[arg(long, value_name = "NAME,…", value_delimiter = ',', value_parser = choice::<Optimizer>(), hide_possible_values = true)]
-    pub optimizer: Vec<Optimizer>,
+    /// gd (default), momentum, nesterov, adagrad, rmsprop, adam, newton, line-search
+    ///
+    /// Decays follow colons and a path's own rate follows @, as in momentum:0.5 or adam:0.9:0.99@0.1
+    #[arg(long, value_name = "NAME,…")]
+    pub optimizer: Vec<List<Optimizer>>,
     /// The momentum coefficient [default: 0.9]
     #[arg(long, value_name = "β", value_parser = number, allow_hyphen_values = true, hide_short_help = true)]
     pub momentum: Option<f64>,
@@ -58,14 +54,49 @@ pub struct DescentFlags {
 impl DescentFlags {
     pub fn apply(self, request: &mut Request, folder: &Path) {
         let descent = &mut request.descent;
-        descent.rates = self.descend;
-        descent.optimizers = self.optimizer;
+        descent.rates = List::joined(self.descend);
+        descent.optimizers = List::joined(self.optimizer);
         descent.batches = self.batch_size;
-        descent.start = self.start;
+        let mut starts = self.start.into_iter();
+        descent.start = starts.next();
+        descent.further_starts = starts.collect();
         descent.iterations = self.iterations;
         descent.momentum = self.momentum;
         descent.seed = self.seed.unwrap_or_default();
         descent.recorded = self.path.iter().map(|path| folder.join(path)).collect();
         request.look.tangents = self.tangents;
+    }
+}
+
+/// Values between commas. A comma in brackets belongs to a formula, as in max(0.01, 1/t).
+#[derive(Clone)]
+pub struct List<T>(Vec<T>);
+
+impl<T> List<T> {
+    fn joined(lists: Vec<Self>) -> Vec<T> {
+        lists.into_iter().flat_map(|list| list.0).collect()
+    }
+}
+
+impl<T: FromStr> FromStr for List<T> {
+    type Err = T::Err;
+
+    fn from_str(text: &str) -> Result<Self, T::Err> {
+        let mut values = Vec::new();
+        let mut start = 0;
+        let mut depth = 0_usize;
+        for (index, character) in text.char_indices() {
+            match character {
+                '(' => depth += 1,
+                ')' => depth = depth.saturating_sub(1),
+                ',' if depth == 0 => {
+                    values.push(text[start..index].parse()?);
+                    start = index + 1;
+                }
+                _ => {}
+            }
+        }
+        values.push(text[start..].parse()?);
+        Ok(Self(values))
     }
 }

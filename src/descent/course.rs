@@ -1,0 +1,96 @@
+//! Where descents start, and how far they have to go.
+
+use crate::number::roundest;
+use crate::objective::Slice;
+use crate::request::Interval;
+
+/// Shares of two axes that lie near the corners but off the diagonals, where a path would be straight.
+const CORNERS: [[f64; 2]; 5] = [[0.9, 0.2], [0.9, 0.8], [0.1, 0.2], [0.1, 0.8], [0.6, 0.4]];
+/// A start may move by this share of its axis to become a round number.
+const LEEWAY: f64 = 0.03;
+/// Without a range, a parameter starts within this share of its best value.
+const NEIGHBOURHOOD: f64 = 0.6;
+/// A start whose J is within this share of the goal's is already there.
+const ARRIVED: f64 = 1e-6;
+
+/// What the runs on one cost have in common.
+pub struct Course<'a> {
+    pub slice: &'a Slice,
+    pub starts: &'a [Vec<f64>],
+    /// Roughly the most that one parameter has to change. It is above 0.
+    pub distance: f64,
+}
+
+impl<'a> Course<'a> {
+    /// `goal` is the minimum, if that is known, and `view` the ranges that are.
+    pub fn new(
+        slice: &'a Slice,
+        starts: &'a [Vec<f64>],
+        goal: Option<&[f64]>,
+        view: &[Interval],
+    ) -> Self {
+        let mut distance: f64 = 0.0;
+        if let Some(goal) = goal {
+            let lowest = slice.value(goal);
+            for start in starts {
+                if (slice.value(start) - lowest).abs() > ARRIVED * lowest.abs() {
+                    distance = distance.max(stride(start, goal));
+                }
+            }
+        }
+        if distance == 0.0 {
+            let half_spans = view.iter().map(|range| range.span() / 2.0);
+            distance = half_spans.reduce(f64::max).unwrap_or(1.0);
+        }
+        Self {
+            slice,
+            starts,
+            distance,
+        }
+    }
+}
+
+/// The most that one parameter differs between two points.
+pub fn stride(from: &[f64], to: &[f64]) -> f64 {
+    let changes = from.iter().zip(to).map(|(a, b)| (a - b).abs());
+    changes.fold(0.0, f64::max)
+}
+
+/// Zeros for a linear model, as the courses have it. Zeros are a saddle or a pole of most other costs,
+/// which start well up the slope. `ranges` are those of the first moving parameters, where given.
+pub fn default_start(slice: &Slice, ranges: &[Option<Interval>]) -> Vec<f64> {
+    let is_linear = slice.cost.predictor().is_some() && slice.cost.is_continuous();
+    if is_linear {
+        return vec![0.0; slice.moving.len()];
+    }
+    let mut view = Vec::new();
+    for (axis, best) in slice.anchor().into_iter().enumerate() {
+        let near = [1.0 - NEIGHBOURHOOD, 1.0 + NEIGHBOURHOOD].map(|factor| factor * best);
+        let given = ranges.get(axis).copied().flatten();
+        view.push(given.unwrap_or_else(|| Interval::around(near)));
+    }
+    up_the_slope(slice, &view)
+}
+
+/// The highest of a few round points near the corners of `view`.
+pub fn up_the_slope(slice: &Slice, view: &[Interval]) -> Vec<f64> {
+    let points = CORNERS.map(|shares| round_point(view, shares));
+    let highest = points
+        .into_iter()
+        .max_by(|a, b| height(slice, a).total_cmp(&height(slice, b)));
+    highest.unwrap_or_default()
+}
+
+fn round_point(view: &[Interval], shares: [f64; 2]) -> Vec<f64> {
+    let mut point = Vec::new();
+    for (range, share) in view.iter().zip(shares.into_iter().cycle()) {
+        let [low, wanted, high] = [-LEEWAY, 0.0, LEEWAY].map(|shift| range.at(share + shift));
+        point.push(roundest(low, wanted, high));
+    }
+    point
+}
+
+fn height(slice: &Slice, point: &[f64]) -> f64 {
+    let cost = slice.value(point);
+    if cost.is_finite() { cost } else { f64::MIN }
+}

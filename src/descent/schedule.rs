@@ -1,0 +1,63 @@
+//! A learning rate that changes from update to update.
+
+use std::sync::Arc;
+
+use crate::error::{Result, refuse};
+use crate::field::Field;
+use crate::formula::Formula;
+use crate::number::plain;
+
+/// A formula in t, which counts the updates from 0.
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    text: String,
+    formula: Arc<Formula>,
+    /// The last t that was checked. Later updates keep its rate.
+    last: usize,
+}
+
+impl Schedule {
+    /// Checks the rate of every update. `field` is the option that it was typed in.
+    pub fn new(text: &str, field: Field, iterations: usize) -> Result<Self> {
+        let formula = Formula::parse(text, &|name| (name == "t").then_some(0))?;
+        let schedule = Self {
+            text: text.split_whitespace().collect::<Vec<_>>().join(" "),
+            formula: Arc::new(formula),
+            last: iterations.saturating_sub(1),
+        };
+        for update in 0..iterations {
+            let rate = schedule.rate(update);
+            let fault = if rate.is_nan() {
+                "undefined".to_owned()
+            } else if rate.is_infinite() {
+                "infinite".to_owned()
+            } else if rate < 0.0 {
+                plain(rate, 3)
+            } else {
+                continue;
+            };
+            refuse!(
+                field,
+                "{field}: the rate {} is {fault} at t = {update}; it must be finite and not \
+                 negative from t = 0 to {}, as 5/(t + 50) is",
+                schedule.text,
+                schedule.last
+            );
+        }
+        Ok(schedule)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn rate(&self, update: usize) -> f64 {
+        self.formula.value(&[update.min(self.last) as f64])
+    }
+}
+
+impl PartialEq for Schedule {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}

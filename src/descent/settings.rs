@@ -1,0 +1,107 @@
+//! What tells one path from the others, and what they share.
+
+use super::path::Descent;
+use super::recipe::{Pace, Recipe};
+use crate::request::Rule;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Setting {
+    Rule(Rule),
+    Decay {
+        symbol: &'static str,
+        value: f64,
+    },
+    /// Rows per update; `None` is all of them.
+    Batch(Option<usize>),
+    Rate(f64),
+    /// A formula in t, as it was typed.
+    Schedule(String),
+    Start(Vec<f64>),
+}
+
+impl Setting {
+    /// Whether the two answer the same question, alike or not.
+    fn compares_with(&self, other: &Self) -> bool {
+        match self {
+            Self::Rule(_) => matches!(other, Self::Rule(_)),
+            Self::Decay { symbol, .. } => {
+                matches!(other, Self::Decay { symbol: theirs, .. } if theirs == symbol)
+            }
+            Self::Batch(_) => matches!(other, Self::Batch(_)),
+            Self::Rate(_) | Self::Schedule(_) => matches!(other, Self::Rate(_) | Self::Schedule(_)),
+            Self::Start(_) => matches!(other, Self::Start(_)),
+        }
+    }
+}
+
+/// The name of `descent` among `all`: the settings in which some other run differs from it. Where
+/// none does, those that are not taken for granted. Empty for a recorded path.
+pub fn settings(all: &[Descent], descent: &Descent) -> Vec<Setting> {
+    let mut telling = every_setting(descent);
+    telling.retain(|setting| is_contested(all, setting));
+    if telling.is_empty() {
+        descent.recipe().map(notable).unwrap_or_default()
+    } else {
+        telling
+    }
+}
+
+/// The settings that are not taken for granted and that no name gives, since the runs agree on them.
+pub fn shared_settings(all: &[Descent]) -> Vec<Setting> {
+    let mut shared = Vec::new();
+    for descent in all {
+        let name = settings(all, descent);
+        for setting in descent.recipe().map(notable).unwrap_or_default() {
+            if !name.contains(&setting) && !shared.contains(&setting) {
+                shared.push(setting);
+            }
+        }
+    }
+    shared
+}
+
+fn is_contested(all: &[Descent], setting: &Setting) -> bool {
+    let mut others = all.iter().flat_map(every_setting);
+    others.any(|other| setting.compares_with(&other) && other != *setting)
+}
+
+fn every_setting(descent: &Descent) -> Vec<Setting> {
+    let Some(recipe) = descent.recipe() else {
+        return Vec::new();
+    };
+    let mut settings = vec![Setting::Rule(recipe.rule)];
+    for (decay, value) in recipe.named_decays() {
+        let symbol = decay.symbol;
+        settings.push(Setting::Decay { symbol, value });
+    }
+    settings.push(Setting::Batch(recipe.batch));
+    settings.extend(pace(recipe));
+    settings.push(Setting::Start(descent.steps[0].point.clone()));
+    settings
+}
+
+fn notable(recipe: &Recipe) -> Vec<Setting> {
+    let mut settings = Vec::new();
+    if recipe.rule != Rule::Gd {
+        settings.push(Setting::Rule(recipe.rule));
+    }
+    for (decay, value) in recipe.named_decays() {
+        if value != decay.default {
+            let symbol = decay.symbol;
+            settings.push(Setting::Decay { symbol, value });
+        }
+    }
+    if recipe.batch.is_some() {
+        settings.push(Setting::Batch(recipe.batch));
+    }
+    settings.extend(pace(recipe));
+    settings
+}
+
+fn pace(recipe: &Recipe) -> Option<Setting> {
+    match &recipe.pace {
+        Pace::Constant(rate) => Some(Setting::Rate(*rate)),
+        Pace::Scheduled(schedule) => Some(Setting::Schedule(schedule.text().to_owned())),
+        Pace::Searched => None,
+    }
+}

@@ -1,0 +1,78 @@
+//! m ← β₁m + (1 − β₁)g; s ← β₂s + (1 − β₂)g²; θ ← θ − αm̂ / (√ŝ + ε)
+//!
+//! The hats undo the pull of the zeros that m and s start from.
+
+use super::updater::{Decay, Definition, Ground, Halt, Needs, Updater, blend, flushed};
+
+const EPSILON: f64 = 1e-8;
+
+pub static DEFINITION: Definition = Definition {
+    name: "adam",
+    decays: &[
+        Decay {
+            symbol: "β₁",
+            default: 0.9,
+            is_momentum: false,
+        },
+        Decay {
+            symbol: "β₂",
+            default: 0.999,
+            is_momentum: false,
+        },
+    ],
+    needs: Needs::Gradient,
+    first_rate: Some(|scales, _| scales.distance / 30.0),
+    begin: |decays, size| {
+        Box::new(Adam {
+            slopes: Moment::new(decays[0], size),
+            squares: Moment::new(decays[1], size),
+        })
+    },
+};
+
+struct Adam {
+    slopes: Moment,
+    squares: Moment,
+}
+
+/// A moving average for each parameter.
+struct Moment {
+    decay: f64,
+    /// The weight that the starting zeros still have.
+    bias: f64,
+    averages: Vec<f64>,
+}
+
+impl Moment {
+    fn new(decay: f64, size: usize) -> Self {
+        Self {
+            decay,
+            bias: 1.0,
+            averages: vec![0.0; size],
+        }
+    }
+
+    fn age(&mut self) {
+        self.bias = flushed(self.bias * self.decay);
+    }
+
+    /// The unbiased average, with `sample` in it.
+    fn add(&mut self, parameter: usize, sample: f64) -> f64 {
+        let average = &mut self.averages[parameter];
+        *average = blend(*average, self.decay, sample);
+        *average / (1.0 - self.bias)
+    }
+}
+
+impl Updater for Adam {
+    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn Ground) -> Result<(), Halt> {
+        self.slopes.age();
+        self.squares.age();
+        for (parameter, slope) in slopes.iter_mut().enumerate() {
+            let mean = self.slopes.add(parameter, *slope);
+            let mean_square = self.squares.add(parameter, *slope * *slope);
+            *slope = mean / (mean_square.sqrt() + EPSILON);
+        }
+        Ok(())
+    }
+}

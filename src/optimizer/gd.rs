@@ -1,0 +1,19 @@
+//! θ ← θ − αg
+
+use super::updater::{Definition, Ground, Halt, Needs, Updater};
+
+pub static DEFINITION: Definition = Definition {
+    name: "gd",
+    decays: &[],
+    needs: Needs::Gradient,
+    first_rate: Some(|scales, _| scales.plain_rate),
+    begin: |_, _| Box::new(Plain),
+};
+
+struct Plain;
+
+impl Updater for Plain {
+    fn steer(&mut self, _: &mut [f64], _: &[f64], _: &dyn Ground) -> Result<(), Halt> {
+        Ok(())
+    }
+}

@@ -1,0 +1,141 @@
+//! θ ← θ − tg, for the least t at which J stops falling.
+//!
+//! The minimum is found from the slope along the line, which changes sign there. J itself is flat
+//! to rounding over half of t's digits.
+
+use super::updater::{Definition, Ground, Halt, Needs, Updater};
+
+/// The first probe moves θ by this share of its size.
+const FIRST_PROBE: f64 = 1e-9;
+/// Later searches start at this share of the last t.
+const RETREAT: f64 = 1.0 / 1024.0;
+/// Each probe is this many times as far as the last. Where there may be several dips, one is
+/// found unless it is narrower than a fifth of its distance.
+const CONVEX_GROWTH: f64 = 4.0;
+const CAUTIOUS_GROWTH: f64 = 1.2;
+/// A line that still falls this far away has no minimum.
+const FURTHEST: f64 = 1e100;
+/// J has risen if it is up by this share of itself.
+const ROUNDING: f64 = 1e-9;
+/// The bracket is halved until it is this share of t, or this many times.
+const PRECISION: f64 = 1e-13;
+const MOST_HALVINGS: usize = 100;
+
+pub static DEFINITION: Definition = Definition {
+    name: "line-search",
+    decays: &[],
+    needs: Needs::Line,
+    first_rate: None,
+    begin: |_, _| Box::new(LineSearch { last: 0.0 }),
+};
+
+struct LineSearch {
+    /// The t of the update before.
+    last: f64,
+}
+
+impl Updater for LineSearch {
+    fn steer(
+        &mut self,
+        slopes: &mut [f64],
+        point: &[f64],
+        ground: &dyn Ground,
+    ) -> Result<(), Halt> {
+        let steepest = largest(slopes);
+        if !steepest.is_normal() {
+            return Ok(());
+        }
+        let first = if self.last.is_normal() {
+            RETREAT * self.last
+        } else {
+            FIRST_PROBE * largest(point).max(FIRST_PROBE) / steepest
+        };
+        self.last = Line::new(ground, point, slopes).first_minimum(first)?;
+        for slope in slopes {
+            *slope *= self.last;
+        }
+        Ok(())
+    }
+}
+
+fn largest(values: &[f64]) -> f64 {
+    values.iter().fold(0.0, |most, value| value.abs().max(most))
+}
+
+/// The points `origin` − t × `gradient`.
+struct Line<'a> {
+    ground: &'a dyn Ground,
+    origin: &'a [f64],
+    gradient: &'a [f64],
+    steepest: f64,
+    /// The lowest J so far.
+    lowest: f64,
+    probe: Vec<f64>,
+    slopes: Vec<f64>,
+}
+
+impl<'a> Line<'a> {
+    fn new(ground: &'a dyn Ground, origin: &'a [f64], gradient: &'a [f64]) -> Self {
+        Self {
+            ground,
+            origin,
+            gradient,
+            steepest: largest(gradient),
+            lowest: ground.value(origin),
+            probe: origin.to_vec(),
+            slopes: gradient.to_vec(),
+        }
+    }
+
+    fn first_minimum(mut self, first_probe: f64) -> Result<f64, Halt> {
+        let growth = if self.ground.is_convex() {
+            CONVEX_GROWTH
+        } else {
+            CAUTIOUS_GROWTH
+        };
+        let mut before = 0.0;
+        let mut beyond = first_probe.max(f64::MIN_POSITIVE);
+        while self.still_falls_at(beyond) {
+            if beyond * self.steepest > FURTHEST {
+                return Err(Halt::NoMinimumOnLine);
+            }
+            before = beyond;
+            beyond *= growth;
+        }
+        if self.lowest < -FURTHEST {
+            return Err(Halt::NoMinimumOnLine);
+        }
+        for _ in 0..MOST_HALVINGS {
+            if beyond - before <= PRECISION * before {
+                break;
+            }
+            let middle = f64::midpoint(before, beyond);
+            if self.still_falls_at(middle) {
+                before = middle;
+            } else {
+                beyond = middle;
+            }
+        }
+        Ok(before)
+    }
+
+    fn still_falls_at(&mut self, t: f64) -> bool {
+        for (axis, value) in self.probe.iter_mut().enumerate() {
+            *value = self.origin[axis] - t * self.gradient[axis];
+        }
+        // Unless J is convex, the slope alone would miss a ridge or a gap between two probes.
+        if !self.ground.is_convex() {
+            let cost = self.ground.value(&self.probe);
+            if !cost.is_finite() || cost > self.lowest + ROUNDING * self.lowest.abs() {
+                return false;
+            }
+            self.lowest = self.lowest.min(cost);
+        }
+        self.ground.gradient(&self.probe, &mut self.slopes);
+        let pairs = self.slopes.iter().zip(self.gradient);
+        let fall: f64 = pairs
+            .map(|(here, first)| here * (first / self.steepest))
+            .sum();
+        fall > 0.0
+    }
+}
