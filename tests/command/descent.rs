@@ -1,5 +1,7 @@
 //! Descents against their closed forms.
 
+use serde_json::Value;
+
 use crate::scratch::{Scratch, assert_near};
 
 #[test]
@@ -77,4 +79,182 @@ fn a_long_run_makes_no_larger_a_file() {
             .len()
     };
     assert!(size(1_000_000) < size(1000) + 500);
+}
+
+const BOWL: &str =
+    "--function 0.1*a^2+2*b^2 --range a=-6:2 --range b=-3:3 --start -5,-2 --show history";
+const PARABOLA: &str = "--function x^2 --range x=-12:12";
+
+fn paths(arguments: &str) -> Vec<Value> {
+    let found = Scratch::new().result(arguments);
+    found["descents"].as_array().unwrap().clone()
+}
+
+fn verdicts(arguments: &str) -> Vec<bool> {
+    let paths = paths(arguments);
+    paths.iter().map(|path| path["diverged"] == true).collect()
+}
+
+#[test]
+fn each_path_has_its_own_decays_and_rate() {
+    let found = paths(
+        "--function 2*x --range x=-5:1 --start 0 --descend 0.1 --iterations 2 --momentum 0.2 \
+         --optimizer gd@0.3,momentum,momentum:0.5,rmsprop:0.75,adagrad@1",
+    );
+    let rmsprop = 0.1 / 0.25f64.sqrt() + 0.1 / 0.4375f64.sqrt();
+    let distances = [1.2, 0.44, 0.5, rmsprop, 1.0 + 0.5f64.sqrt()];
+    assert_eq!(found.len(), distances.len());
+    for (path, distance) in found.iter().zip(distances) {
+        assert_near(&path["theta"], &[-distance], 1e-7);
+    }
+}
+
+#[test]
+fn adam_takes_both_of_its_decays() {
+    // The gradients are 2 and then 1.
+    let found = paths(&format!(
+        "{PARABOLA} --start 1 --iterations 2 --optimizer adam:0.5:0.75@0.5"
+    ));
+    let second_step = 0.5 * (1.0 / 0.75) / (1.0f64 / 0.4375).sqrt();
+    assert_near(&found[0]["theta"], &[0.5 - second_step], 1e-7);
+}
+
+#[test]
+fn a_schedule_counts_from_zero_and_may_hold_commas() {
+    // The factors 1 − 2α are 1/2, 2/3, 3/4, … and their product telescopes.
+    let found = paths(&format!(
+        "{PARABOLA} --start 10 --iterations 9 --descend 'max(0, 0.5/(t + 2)),0.5'"
+    ));
+    assert_near(&found[0]["theta"], &[1.0], 1e-12);
+    assert_near(&found[1]["theta"], &[0.0], 0.0);
+}
+
+#[test]
+fn newton_reaches_the_stationary_point_of_a_quadratic_in_one_step() {
+    let square = "--range a=-3:3 --range b=-3:3 --start 2,1 --optimizer newton@auto --iterations 1";
+    for function in [
+        "(a-1)^2-3*(b+2)^2",
+        "(a-1)*(b+2)",
+        "1e20*(a-1)^2+1e-20*(b+2)^2",
+    ] {
+        let found = paths(&format!("--function '{function}' {square}"));
+        assert_near(&found[0]["theta"], &[1.0, -2.0], 1e-12);
+        assert!(found[0]["diverged"] == false);
+    }
+}
+
+#[test]
+fn newton_stops_where_the_hessian_is_singular() {
+    let trough = "--function '(a + 3*b)^2' --range a=-1:1 --range b=-1:1 --optimizer newton@1";
+    assert_eq!(paths(trough)[0]["iterations"], 0);
+    assert!(Scratch::new().run(trough).contains("Hessian is singular"));
+}
+
+#[test]
+fn line_search_turns_by_right_angles() {
+    let after = |iterations: u8| -> Vec<f64> {
+        let found = paths(&format!(
+            "{BOWL} --optimizer line-search --iterations {iterations}"
+        ));
+        serde_json::from_value(found[0]["theta"].clone()).unwrap()
+    };
+    let (first, second) = (after(1), after(2));
+    let turn =
+        (first[0] + 5.0) * (second[0] - first[0]) + (first[1] + 2.0) * (second[1] - first[1]);
+    assert!(turn.abs() < 1e-10 && second != first, "{turn}");
+}
+
+#[test]
+fn line_search_takes_the_first_dip_and_says_when_there_is_none() {
+    let options = "--range x=-20:20 --start 0 --optimizer line-search --iterations 1";
+    let found = paths(&format!("--function 'cos(x) - x/2' {options}"));
+    assert_near(
+        &found[0]["theta"],
+        &[7.0 * std::f64::consts::FRAC_PI_6],
+        1e-9,
+    );
+    let summary = Scratch::new().run(&format!("--function 'exp(-x) - x' {options}"));
+    assert!(summary.contains("falls without end"), "{summary}");
+}
+
+#[test]
+fn every_path_runs_from_every_start() {
+    let found = paths(&format!(
+        "{PARABOLA} --start -4 --start 8 --descend 0.25,0.375 --iterations 1"
+    ));
+    assert_eq!(found.len(), 4);
+    for (path, end) in found.iter().zip([-2.0, 4.0, -1.0, 2.0]) {
+        assert_near(&path["theta"], &[end], 0.0);
+    }
+}
+
+#[test]
+fn only_a_cost_that_runs_away_has_diverged() {
+    let barely = format!("{PARABOLA} --start 1 --descend 0.9999,1,1.0001 --iterations 1");
+    assert_eq!(verdicts(&barely), [false, false, true]);
+    // The zigzag has begun to grow, though J is still below its start.
+    assert_eq!(
+        verdicts(&format!("{BOWL} --descend 0.501 --iterations 40")),
+        [true]
+    );
+    for bounded in [
+        "--function 'abs(x)' --range x=-1:1 --start 0.001 --descend 0.3 --iterations 7",
+        "--function x^2 --range x=-1:1 --start 1e-12 --optimizer adam@0.1,rmsprop@0.1",
+        "--function '(x^2 - 1)^2' --range x=-2:2 --start 1.001 --descend 0.3 --iterations 30",
+        "--function 'cos(x)' --range x=-2:2 --start 0.7 --optimizer newton@0.01",
+        "--function x^2 --range x=-1:1 --start 1 --optimizer momentum:0.99@0.001 --iterations 60",
+    ] {
+        assert!(!verdicts(bounded).contains(&true), "{bounded}");
+    }
+}
+
+#[test]
+fn batches_that_jitter_around_the_minimum_have_not_diverged() {
+    let data = "--points '0,1 1,0 2,3 3,2 4,5 5,4 6,4' --start 0.5714,0.7143 --batch-size 1";
+    for seed in 0..8 {
+        let found = verdicts(&format!(
+            "{data} --descend 0.0001,0.03,1 --iterations 31 --seed {seed}"
+        ));
+        assert_eq!(found, [false, false, true], "seed {seed}");
+    }
+}
+
+#[test]
+fn the_automatic_rate_does_not_vanish_at_a_kink() {
+    for (kinked, least) in [
+        ("--example signals --lasso 60", 0.01),
+        ("--example signals --lasso 6000", 0.01),
+        ("--example signals --loss absolute --lasso 60", 1e-4),
+        (
+            "--function 'abs(a) + abs(b)' --range a=-1:1 --range b=-1:1 --start 1e-9,0",
+            0.01,
+        ),
+    ] {
+        let found = paths(&format!("{kinked} --descend auto"));
+        assert!(found[0]["rate"].as_f64().unwrap() >= least, "{found:?}");
+        assert!(found[0]["diverged"] == false);
+    }
+}
+
+#[test]
+fn settings_that_cannot_work_are_refused_with_the_reason() {
+    let scratch = Scratch::new();
+    for (options, reason) in [
+        ("--descend '0.1 - t/100'", "at t = 11"),
+        ("--descend 1/t", "infinite at t = 0"),
+        ("--descend 'k/t'", "--descend"),
+        ("--descend fast", "formula in t"),
+        ("--optimizer momentum:1@0.1", "below 1"),
+        ("--optimizer gd:0.1", "too many decays"),
+        ("--optimizer gd@0.1,adam", "adam has no rate"),
+        ("--optimizer line-search@1", "drop the rate"),
+        (
+            "--optimizer line-search --batch-size 1",
+            "drop --batch-size",
+        ),
+        ("--optimizer newton@1 --loss absolute", "curvature"),
+    ] {
+        let message = scratch.refusal(options, 2);
+        assert!(message.contains(reason), "{options}: {message}");
+    }
 }
