@@ -1,12 +1,30 @@
 //! Round numbers, and numbers written for people.
 
+/// Significant digits that a float always holds.
+const MOST_DIGITS: usize = 15;
+/// A logarithm this close below a whole number is that number.
+const LOGARITHM_ERROR: f64 = 1e-13;
+/// A value this close to a short decimal, relatively, was typed or rounded as that decimal.
+const DECIMAL_ERROR: f64 = 2e-15;
+/// A result this close to a short decimal, relatively, is taken to be exactly that.
+const RESULT_ERROR: f64 = 1e-10;
+/// A size this far above a round step, relatively, still takes that step.
+const STEP_ERROR: f64 = 1e-9;
+/// A multiple this share of a step outside a range is on its end.
+const END_ERROR: f64 = 1e-6;
+/// About as many places as the eye can tell apart along an axis.
+const RESOLUTION: f64 = 500.0;
+
+pub const SUBSCRIPTS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
+pub const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+
 /// The power of ten of the leading digit.
 pub fn magnitude(value: f64) -> i32 {
     if value == 0.0 {
-        0
-    } else {
-        (value.abs().log10() + 1e-13).floor().clamp(-400.0, 400.0) as i32
+        return 0;
     }
+    let power = (value.abs().log10() + LOGARITHM_ERROR).floor();
+    power.clamp(-400.0, 400.0) as i32
 }
 
 /// `count` × 10^`power`, as near as a float gets: 3 × 0.1 is not 0.3.
@@ -22,6 +40,23 @@ pub fn round_to_digits(value: f64, digits: usize) -> f64 {
     format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
 }
 
+/// Whether rounding to `digits` changes a value by at most `error` of itself.
+fn has_digits(value: f64, digits: usize, error: f64) -> bool {
+    (round_to_digits(value, digits) - value).abs() <= error * value.abs()
+}
+
+/// Whether a result has no more digits than these, but for rounding.
+pub fn is_exact(value: f64, digits: usize) -> bool {
+    has_digits(value, digits, RESULT_ERROR)
+}
+
+/// The digits of the short decimal that a float stands for.
+fn digits_of(value: f64) -> usize {
+    (1..MOST_DIGITS)
+        .find(|&digits| has_digits(value, digits, DECIMAL_ERROR))
+        .unwrap_or(MOST_DIGITS)
+}
+
 /// A spacing of 1, 2 or 5 times a power of ten.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RoundStep {
@@ -35,27 +70,19 @@ impl RoundStep {
             leading: 1.0,
             power: magnitude(size),
         };
-        while step.size() < size * (1.0 - 1e-9) {
+        while step.size() < size * (1.0 - STEP_ERROR) {
             step = step.coarser();
         }
         step
     }
 
     pub fn coarser(self) -> Self {
-        match self.leading {
-            1.0 => Self {
-                leading: 2.0,
-                ..self
-            },
-            2.0 => Self {
-                leading: 5.0,
-                ..self
-            },
-            _ => Self {
-                leading: 1.0,
-                power: self.power + 1,
-            },
-        }
+        let (leading, power) = match self.leading {
+            1.0 => (2.0, self.power),
+            2.0 => (5.0, self.power),
+            _ => (1.0, self.power + 1),
+        };
+        Self { leading, power }
     }
 
     pub fn size(self) -> f64 {
@@ -63,15 +90,14 @@ impl RoundStep {
     }
 
     pub fn times(self, count: f64) -> f64 {
+        // Adding zero turns −0 into 0.
         decimal(count * self.leading, self.power) + 0.0
     }
 
     /// The multiples of this step from `from` to `to`.
     pub fn multiples(self, from: f64, to: f64) -> Vec<f64> {
-        let (first, last) = (
-            (from / self.size() - 1e-6).ceil(),
-            (to / self.size() + 1e-6).floor(),
-        );
+        let first = (from / self.size() - END_ERROR).ceil();
+        let last = (to / self.size() + END_ERROR).floor();
         (0..(last - first + 1.0) as usize)
             .map(|index| self.times(first + index as f64))
             .collect()
@@ -84,74 +110,38 @@ pub fn roundest(low: f64, wanted: f64, high: f64) -> f64 {
         return 0.0;
     }
     let top = magnitude(low.abs().max(high.abs()));
-    let steps = (top - 16..=top)
-        .rev()
-        .flat_map(|power| [5.0, 1.0].map(|leading| RoundStep { leading, power }));
-    steps
-        .filter_map(|step| {
-            let (first, last) = ((low / step.size()).ceil(), (high / step.size()).floor());
-            (first <= last).then(|| step.times((wanted / step.size()).round().clamp(first, last)))
-        })
-        .next()
-        .unwrap_or(wanted)
+    for power in (top - MOST_DIGITS as i32 - 1..=top).rev() {
+        for leading in [5.0, 1.0] {
+            let step = RoundStep { leading, power };
+            let first = (low / step.size()).ceil();
+            let last = (high / step.size()).floor();
+            if first <= last {
+                return step.times((wanted / step.size()).round().clamp(first, last));
+            }
+        }
+    }
+    wanted
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Notation {
+    /// 500 000
+    Full,
+    /// 5×10⁵ and 1×10⁶
+    Scientific,
+    /// 5×10⁵ and 10⁶
+    Powers,
 }
 
 /// Typeset with `digits` significant digits: a true minus, grouped thousands, ×10ⁿ at the extremes.
 /// Trailing zeros stay when they are measured (−3.90) and go when the value is exact (0.5).
 pub fn typeset(value: f64, digits: usize) -> String {
-    typeset_as(
-        value,
-        digits,
-        is_extreme(round_to_digits(value, digits), digits),
-    )
-}
-
-/// Whether a number is shorter as a power of ten.
-fn is_extreme(value: f64, digits: usize) -> bool {
-    let power = magnitude(value);
-    let needs_most_digits = (0..15).contains(&power) && digits as i32 > power - 2;
-    !((-4..6).contains(&power) || needs_most_digits)
-}
-
-fn typeset_as(value: f64, digits: usize, scientific: bool) -> String {
-    if !value.is_finite() {
-        return if value.is_nan() {
-            "undefined"
-        } else if value > 0.0 {
-            "∞"
-        } else {
-            "−∞"
-        }
-        .to_owned();
-    }
-    let rounded = round_to_digits(value, digits);
-    let exact = (rounded - value).abs() <= 1e-10 * value.abs();
-    let power = magnitude(rounded);
-    let trim = |text: String| match exact && text.contains('.') {
-        true => text.trim_end_matches('0').trim_end_matches('.').to_owned(),
-        false => text,
-    };
-    let body = if scientific && value != 0.0 {
-        match trim(format!("{:.*}", digits - 1, decimal(rounded.abs(), -power))).as_str() {
-            "1" => format!("10{}", superscript(power)),
-            mantissa => format!("{mantissa}×10{}", superscript(power)),
-        }
+    let notation = if is_extreme(round_to_digits(value, digits), digits, 6) {
+        Notation::Powers
     } else {
-        let decimals = (digits as i32 - 1 - power).max(0) as usize;
-        group_thousands(&trim(format!("{:.decimals$}", value.abs())))
+        Notation::Full
     };
-    if value < 0.0 {
-        format!("−{body}")
-    } else {
-        body
-    }
-}
-
-/// The digits of the short decimal that a float stands for.
-fn digits_of(value: f64) -> usize {
-    (1..15)
-        .find(|&digits| (round_to_digits(value, digits) - value).abs() <= 2e-15 * value.abs())
-        .unwrap_or(15)
+    typeset_as(value, digits, notation)
 }
 
 /// Typeset with just the digits that it has, as suits a round height or a typed rate.
@@ -159,50 +149,98 @@ pub fn exact(value: f64) -> String {
     typeset(value, digits_of(value))
 }
 
-/// The ticks of one axis, all with powers of ten or all without.
+/// The ticks of one axis or the heights of one map, in one notation.
 pub fn alike(values: &[f64]) -> Vec<String> {
     let digits: Vec<usize> = values.iter().map(|&value| digits_of(value)).collect();
     let most_digits = digits.iter().copied().fold(1, usize::max);
-    let sizes = || {
-        values
-            .iter()
-            .map(|value| value.abs())
-            .filter(|&size| size > 0.0)
+    let mut sizes = values
+        .iter()
+        .map(|value| value.abs())
+        .filter(|&size| size > 0.0);
+    let (longest, short) = if sizes.clone().all(is_power_of_ten) {
+        (5, Notation::Powers)
+    } else {
+        (7, Notation::Scientific)
     };
-    let scientific = sizes().any(|size| is_extreme(size, most_digits));
+    let notation = if sizes.any(|size| is_extreme(size, most_digits, longest)) {
+        short
+    } else {
+        Notation::Full
+    };
     values
         .iter()
         .zip(digits)
-        .map(|(&value, digits)| typeset_as(value, digits, scientific))
+        .map(|(&value, digits)| typeset_as(value, digits, notation))
         .collect()
+}
+
+fn is_power_of_ten(size: f64) -> bool {
+    (decimal(size, -magnitude(size)) - 1.0).abs() <= DECIMAL_ERROR
+}
+
+/// Whether a number is tiny, or has more than `longest` whole digits of which many say nothing.
+fn is_extreme(value: f64, digits: usize, longest: i32) -> bool {
+    let power = magnitude(value);
+    let needs_most_digits = (0..MOST_DIGITS as i32).contains(&power) && digits as i32 > power - 2;
+    !((-4..longest).contains(&power) || needs_most_digits)
+}
+
+fn typeset_as(value: f64, digits: usize, notation: Notation) -> String {
+    let sign = if value < 0.0 { "−" } else { "" };
+    if value.is_nan() {
+        return "NaN".to_owned();
+    } else if value.is_infinite() {
+        return format!("{sign}∞");
+    }
+    let rounded = round_to_digits(value.abs(), digits);
+    let power = magnitude(rounded);
+    let in_full = notation == Notation::Full || value == 0.0;
+    let mut figures = if in_full {
+        let decimals = (digits as i32 - 1 - power).max(0) as usize;
+        format!("{:.decimals$}", value.abs())
+    } else {
+        format!("{:.*}", digits - 1, decimal(rounded, -power))
+    };
+    if is_exact(value, digits) && figures.contains('.') {
+        figures.truncate(figures.trim_end_matches('0').trim_end_matches('.').len());
+    }
+    if in_full {
+        format!("{sign}{}", group_thousands(&figures))
+    } else if notation == Notation::Powers && figures == "1" {
+        format!("{sign}10{}", superscript(power))
+    } else {
+        format!("{sign}{figures}×10{}", superscript(power))
+    }
 }
 
 /// The significant digits that tell a value from its neighbours on an axis that covers `span`.
 pub fn resolving_digits(value: f64, span: f64) -> usize {
-    let digits = magnitude(value) - magnitude(span / 500.0) + 1;
-    digits.clamp(if value.abs() < 1.0 { 2 } else { 3 }, 14) as usize
+    let digits = magnitude(value) - magnitude(span / RESOLUTION) + 1;
+    let least = if value.abs() < 1.0 { 2 } else { 3 };
+    digits.clamp(least, MOST_DIGITS as i32 - 1) as usize
 }
 
 /// In ASCII that can be pasted back into a command.
 pub fn plain(value: f64, digits: usize) -> String {
+    const IN_FULL: std::ops::Range<i32> = -5..12;
     if value.is_nan() {
         return "undefined".to_owned();
     }
     // Written in full, a number shows no zeros in place of its last whole digits.
-    let whole_digits = if magnitude(value) < 12 {
+    let whole_digits = if magnitude(value) < IN_FULL.end {
         (magnitude(value) + 1).max(0) as usize
     } else {
         0
     };
     let rounded = round_to_digits(value, digits.max(whole_digits)) + 0.0;
-    if (-5..12).contains(&magnitude(rounded)) {
+    if IN_FULL.contains(&magnitude(rounded)) {
         rounded.to_string()
     } else {
         format!("{rounded:e}")
     }
 }
 
-/// "1 row", "3 rows".
+/// "1 row", "3 rows", for the terminal.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -219,11 +257,9 @@ fn group_thousands(text: &str) -> String {
     grouped
 }
 
-fn superscript(power: i32) -> String {
-    in_script(power, ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'])
+pub fn superscript(power: i32) -> String {
+    in_script(power, SUPERSCRIPTS)
 }
-
-pub const SUBSCRIPTS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
 
 pub fn subscript(index: usize) -> String {
     in_script(index, SUBSCRIPTS)
@@ -253,11 +289,17 @@ mod tests {
             exact(1_700_000_000.5),
             "1\u{202f}700\u{202f}000\u{202f}000.5"
         );
-        assert_eq!(alike(&[0.0, 5e5, 1e6]), ["0", "5×10⁵", "10⁶"]);
-        assert_eq!(
-            typeset(3.5 / 6.0, resolving_digits(3.5 / 6.0, 5.25)),
-            "0.58"
-        );
+        let cost = 3.5 / 6.0;
+        assert_eq!(typeset(cost, resolving_digits(cost, 5.25)), "0.58");
+    }
+
+    #[test]
+    fn ticks_share_one_notation() {
+        let in_full = ["0", "500\u{202f}000", "1\u{202f}000\u{202f}000"];
+        assert_eq!(alike(&[0.0, 5e5, 1e6]), in_full);
+        assert_eq!(alike(&[0.0, 5e6, 1e7]), ["0", "5×10⁶", "1×10⁷"]);
+        assert_eq!(alike(&[1e-6, 1e-3, 1.0]), ["10⁻⁶", "10⁻³", "10⁰"]);
+        assert_eq!(alike(&[0.1, 1.0, 10.0]), ["0.1", "1", "10"]);
     }
 
     #[test]
