@@ -60,6 +60,7 @@ impl Drawing {
             description: captions::description(analysis, look),
             fonts: Arc::clone(fonts),
             backdrop: canvas.backdrop,
+            groups: Vec::new(),
         };
         Ok(Self {
             scene,

@@ -4,145 +4,209 @@ use std::collections::BTreeMap;
 
 use krilla::configure::{ConfigurationBuilder, PdfVersion};
 use krilla::geom::{Path, PathBuilder, Transform};
+use krilla::metadata::Metadata;
 use krilla::num::NormalizedF32;
+use krilla::page::PageSettings;
 use krilla::paint::{Fill, FillRule, LineCap, LineJoin, Stroke, StrokeDash};
 use krilla::surface::Surface;
-use krilla::text::{Font, GlyphId, KrillaGlyph};
-use kurbo::{Affine, Circle, PathEl, Shape as _};
+use krilla::text::{Font, GlyphId, KrillaGlyph, Tag};
+use krilla::{Data, Document, SerializeSettings};
+use kurbo::{Affine, Circle, PathEl, Point, Shape as _};
 
 use crate::error::{Error, Result};
-use crate::scene::{Color, Layer, Pen, PlacedGlyph, Scene, Shape};
+use crate::scene::{
+    Color, Fonts, Layer, Pen, PlacedGlyph, REGULAR_WEIGHT, Scene, Shape, Text, Typeface,
+};
+
+const POINTS_PER_INCH: f64 = 72.0;
+/// Coordinates are rounded to this many parts of a unit: finer than any printer, in half the bytes.
+const PRECISION: f64 = 100.0;
 
 pub fn encode(scene: &Scene, overlay: &Layer) -> Result<Vec<u8>> {
-    let [width, height] = scene.inches.map(|side| side * 72.0);
+    let [width, height] = scene.inches.map(|side| side * POINTS_PER_INCH);
+    let size = PageSettings::from_wh(width as f32, height as f32)
+        .ok_or(Error::drawing("the page is empty"))?;
+    let mut document = document(scene)?;
+    let mut page = document.start_page_with(size);
+    let mut painter = Painter {
+        surface: page.surface(),
+        fonts: &scene.fonts,
+        embedded: BTreeMap::new(),
+    };
+    painter.push(Affine::scale(width / scene.size.width));
+    if !scene.transparent {
+        let paper = scene.size.to_rect().path_elements(0.0);
+        painter.path(paper, Some(fill(scene.background)), None);
+    }
+    for shape in scene.backdrop.0.iter().chain(&overlay.0) {
+        painter.shape(shape);
+    }
+    painter.surface.pop();
+    drop(painter);
+    page.finish();
+    document.finish().map_err(failure)
+}
+
+fn document(scene: &Scene) -> Result<Document> {
     // pdfLaTeX warns when it includes a later version than this.
     let configuration = ConfigurationBuilder::new()
         .with_version(PdfVersion::Pdf15)
         .finish()
-        .map_err(|error| Error::drawing(format!("{error:?}")))?;
-    let settings = krilla::SerializeSettings {
+        .map_err(failure)?;
+    let mut document = Document::new_with(SerializeSettings {
         configuration,
         xmp_metadata: false,
         enable_tagging: false,
-        ..Default::default()
-    };
-    let mut document = krilla::Document::new_with(settings);
-    document.set_metadata(
-        krilla::metadata::Metadata::new()
-            .title(scene.title.clone())
-            .description(scene.description.clone()),
-    );
-    let size = krilla::page::PageSettings::from_wh(width as f32, height as f32)
-        .ok_or(Error::drawing("the page is empty"))?;
-    let mut page = document.start_page_with(size);
-    let mut surface = page.surface();
-    surface.push_transform(&transform(Affine::scale(width / scene.size.width)));
-    if !scene.transparent {
-        draw(
-            &mut surface,
-            scene.size.to_rect().path_elements(0.1),
-            Some(scene.background),
-            None,
-        );
-    }
-    let mut fonts = BTreeMap::new();
-    for shape in scene.backdrop.0.iter().chain(&overlay.0) {
+        ..SerializeSettings::default()
+    });
+    let metadata = Metadata::new()
+        .title(scene.title.clone())
+        .description(scene.description.clone());
+    document.set_metadata(metadata);
+    Ok(document)
+}
+
+fn failure(reason: impl std::fmt::Debug) -> Error {
+    Error::drawing(format!("{reason:?}"))
+}
+
+struct Painter<'a> {
+    surface: Surface<'a>,
+    fonts: &'a Fonts,
+    embedded: BTreeMap<Typeface, Option<Font>>,
+}
+
+impl Painter<'_> {
+    fn shape(&mut self, shape: &Shape) {
         match shape {
-            Shape::Path { path, fill, pen } => draw(&mut surface, path.iter(), *fill, *pen),
+            Shape::Path {
+                path,
+                fill: color,
+                pen,
+            } => {
+                let even_odd = color.map(|color| Fill {
+                    rule: FillRule::EvenOdd,
+                    ..fill(color)
+                });
+                self.path(path.iter(), even_odd, *pen);
+            }
+            Shape::Union { path, color } => self.path(path.iter(), Some(fill(*color)), None),
             Shape::Dots {
                 centres,
                 radius,
                 color,
-            } => {
-                // A round-ended line of almost no length is a dot, in a tenth of a circle's bytes.
-                let dots = centres
-                    .iter()
-                    .flat_map(|&at| [PathEl::MoveTo(at), PathEl::LineTo(at + (0.01, 0.0))]);
-                match centres[..] {
-                    [only] => draw(
-                        &mut surface,
-                        Circle::new(only, *radius).path_elements(0.01),
-                        Some(*color),
-                        None,
-                    ),
-                    _ => draw(
-                        &mut surface,
-                        dots,
-                        None,
-                        Some(Pen::solid(*color, 2.0 * radius)),
-                    ),
-                }
-            }
+            } => self.dots(centres, *radius, *color),
             Shape::Text {
                 text,
-                transform: placement,
+                transform,
                 color,
-            } => {
-                surface.push_transform(&transform(*placement));
-                surface.set_fill(Some(fill(*color, FillRule::NonZero)));
-                surface.set_stroke(None);
-                let style =
-                    |placed: &PlacedGlyph| (placed.glyph.typeface, placed.size, placed.origin.y);
-                for run in text.glyphs.chunk_by(|a, b| style(a) == style(b)) {
-                    let typeface = run[0].glyph.typeface;
-                    if let Some(font) = fonts
-                        .entry(typeface)
-                        .or_insert_with(|| Font::new(scene.fonts.file(typeface).into(), 0))
-                    {
-                        draw_run(&mut surface, run, font.clone());
-                    }
-                }
-                surface.pop();
-            }
+            } => self.text(text, *transform, *color),
         }
     }
-    surface.pop();
-    surface.finish();
-    page.finish();
-    document
-        .finish()
-        .map_err(|error| Error::drawing(format!("{error:?}")))
+
+    fn path(
+        &mut self,
+        elements: impl Iterator<Item = PathEl>,
+        fill: Option<Fill>,
+        pen: Option<Pen>,
+    ) {
+        if let Some(path) = path(elements) {
+            self.surface.set_fill(fill);
+            self.surface.set_stroke(pen.map(stroke));
+            self.surface.draw_path(&path);
+        }
+    }
+
+    fn dots(&mut self, centres: &[Point], radius: f64, color: Color) {
+        let least = PRECISION.recip();
+        if let [only] = centres {
+            let circle = Circle::new(*only, radius).path_elements(least);
+            self.path(circle, Some(fill(color)), None);
+        } else {
+            // A round-ended line of almost no length is a dot, in a tenth of a circle's bytes.
+            let lines = centres
+                .iter()
+                .flat_map(|&at| [PathEl::MoveTo(at), PathEl::LineTo(at + (least, 0.0))]);
+            self.path(lines, None, Some(Pen::solid(color, 2.0 * radius)));
+        }
+    }
+
+    fn text(&mut self, text: &Text, transform: Affine, color: Color) {
+        let characters = text.characters();
+        self.surface.set_stroke(None);
+        for run in text.glyphs.chunk_by(share_a_run) {
+            let first = &run[0];
+            let typeface = first.glyph.typeface;
+            let Some(font) = self.font(typeface) else {
+                continue;
+            };
+            self.push(transform * Affine::translate(first.origin.to_vec2()) * typeface.slant());
+            self.surface
+                .set_fill(Some(fill(first.color.unwrap_or(color))));
+            let origin = krilla::geom::Point::from_xy(0.0, 0.0);
+            let size = first.size as f32;
+            self.surface
+                .draw_glyphs(origin, &glyphs(run), font, &characters, size, false);
+            self.surface.pop();
+        }
+    }
+
+    fn font(&mut self, typeface: Typeface) -> Option<Font> {
+        let fonts = self.fonts;
+        let font = self.embedded.entry(typeface);
+        font.or_insert_with(|| embed(fonts, typeface)).clone()
+    }
+
+    fn push(&mut self, affine: Affine) {
+        let [a, b, c, d, e, f] = affine.as_coeffs().map(|entry| entry as f32);
+        self.surface
+            .push_transform(&Transform::from_row(a, b, c, d, e, f));
+    }
 }
 
-fn draw_run(surface: &mut Surface, run: &[PlacedGlyph], font: Font) {
-    let mut text = String::new();
-    let glyph = |(index, placed): (usize, &PlacedGlyph)| {
-        let advance = run.get(index + 1).map_or(placed.glyph.advance, |next| {
-            (next.origin.x - placed.origin.x) / placed.size
-        });
-        let start = text.len();
-        text.push(placed.glyph.character);
-        KrillaGlyph::new(
-            GlyphId::new(placed.glyph.id.into()),
+fn embed(fonts: &Fonts, typeface: Typeface) -> Option<Font> {
+    let file: std::sync::Arc<dyn AsRef<[u8]> + Send + Sync> = fonts.file(typeface);
+    let (axis, weight) = REGULAR_WEIGHT;
+    let location = fonts
+        .is_variable(typeface)
+        .then(|| (Tag::new(axis), weight));
+    Font::new_variable(Data::from(file), 0, location.as_slice())
+}
+
+fn share_a_run(a: &PlacedGlyph, b: &PlacedGlyph) -> bool {
+    a.glyph.typeface == b.glyph.typeface
+        && a.size == b.size
+        && a.color == b.color
+        && a.origin.y == b.origin.y
+}
+
+fn glyphs(run: &[PlacedGlyph]) -> Vec<KrillaGlyph> {
+    let mut glyphs = Vec::with_capacity(run.len());
+    for (index, placed) in run.iter().enumerate() {
+        let advance = match run.get(index + 1) {
+            Some(next) => (next.origin.x - placed.origin.x) / placed.size,
+            None => placed.glyph.advance,
+        };
+        let id = GlyphId::new(placed.glyph.id);
+        let cluster = placed.cluster.clone();
+        glyphs.push(KrillaGlyph::new(
+            id,
             advance as f32,
             0.0,
             0.0,
             0.0,
-            start..text.len(),
+            cluster,
             None,
-        )
-    };
-    let glyphs: Vec<KrillaGlyph> = run.iter().enumerate().map(glyph).collect();
-    let origin = krilla::geom::Point::from_xy(run[0].origin.x as f32, run[0].origin.y as f32);
-    surface.draw_glyphs(origin, &glyphs, font, &text, run[0].size as f32, false);
+        ));
+    }
+    glyphs
 }
 
-fn draw(
-    surface: &mut Surface,
-    elements: impl Iterator<Item = PathEl>,
-    color: Option<Color>,
-    pen: Option<Pen>,
-) {
-    if let Some(path) = path(elements) {
-        surface.set_fill(color.map(|color| fill(color, FillRule::EvenOdd)));
-        surface.set_stroke(pen.map(stroke));
-        surface.draw_path(&path);
-    }
+fn short(value: f64) -> f32 {
+    ((value * PRECISION).round() / PRECISION) as f32
 }
 
 fn path(elements: impl Iterator<Item = PathEl>) -> Option<Path> {
-    // Two decimals are finer than any printer, and half the bytes.
-    let short = |value: f64| ((value * 100.0).round() / 100.0) as f32;
     let mut path = PathBuilder::new();
     for element in elements {
         match element {
@@ -163,18 +227,17 @@ fn path(elements: impl Iterator<Item = PathEl>) -> Option<Path> {
     path.finish()
 }
 
-fn fill(color: Color, rule: FillRule) -> Fill {
+fn fill(color: Color) -> Fill {
     let [red, green, blue] = color.rgb;
-    let opacity = NormalizedF32::new(color.opacity() as f32).unwrap_or(NormalizedF32::ONE);
     Fill {
         paint: krilla::color::rgb::Color::new(red, green, blue).into(),
-        opacity,
-        rule,
+        opacity: NormalizedF32::new(color.opacity() as f32).unwrap_or(NormalizedF32::ONE),
+        rule: FillRule::NonZero,
     }
 }
 
 fn stroke(pen: Pen) -> Stroke {
-    let Fill { paint, opacity, .. } = fill(pen.color, FillRule::NonZero);
+    let Fill { paint, opacity, .. } = fill(pen.color);
     let dash = (!pen.dash.is_empty()).then(|| StrokeDash {
         array: pen.dashes().map(|length| length as f32).collect(),
         offset: 0.0,
@@ -188,9 +251,4 @@ fn stroke(pen: Pen) -> Stroke {
         line_join: LineJoin::Round,
         ..Stroke::default()
     }
-}
-
-fn transform(affine: Affine) -> Transform {
-    let [a, b, c, d, e, f] = affine.as_coeffs().map(|entry| entry as f32);
-    Transform::from_row(a, b, c, d, e, f)
 }

@@ -118,6 +118,11 @@ fn record(context: &mut RenderContext, shape: &Shape, view: Affine, visible: Rec
                 context.stroke_path(path);
             }
         }
+        Shape::Union { path, color } => {
+            context.set_fill_rule(Fill::NonZero);
+            context.set_paint(paint(*color));
+            context.fill_path(path);
+        }
         Shape::Dots {
             centres,
             radius,
@@ -139,8 +144,8 @@ fn record(context: &mut RenderContext, shape: &Shape, view: Affine, visible: Rec
             color,
         } => {
             context.set_fill_rule(Fill::NonZero);
-            context.set_paint(paint(*color));
             for placed in &text.glyphs {
+                context.set_paint(paint(placed.color.unwrap_or(*color)));
                 context.set_transform(view * *transform * placed.transform());
                 context.fill_path(&placed.glyph.outline);
             }

@@ -1,56 +1,86 @@
 //! sRGB colours with opacity.
 
+use std::str::FromStr;
+
+use color::{Oklab, Srgb};
+
+use crate::error::{Error, Result, refuse};
+
+/// An sRGB colour. Written as in CSS: `navy`, `#003359`, `rgb(0 51 89)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Color {
-    pub rgb: [u8; 3],
-    pub alpha: u8,
+    pub(crate) rgb: [u8; 3],
+    pub(crate) alpha: u8,
 }
 
 impl Color {
-    pub const WHITE: Self = Self::hex(0xffffff);
-    pub const BLACK: Self = Self::hex(0x000000);
+    pub(crate) const WHITE: Self = Self::hex(0xffffff);
+    pub(crate) const BLACK: Self = Self::hex(0x000000);
 
+    /// An opaque colour from its code, such as `0x003359`.
     pub const fn hex(code: u32) -> Self {
         let [_, red, green, blue] = code.to_be_bytes();
         Self {
             rgb: [red, green, blue],
-            alpha: 255,
+            alpha: u8::MAX,
         }
     }
 
-    pub fn with_opacity(self, opacity: f64) -> Self {
+    pub(crate) fn with_opacity(self, opacity: f64) -> Self {
         Self {
             alpha: (opacity * 255.0).round() as u8,
             ..self
         }
     }
 
-    pub fn opacity(self) -> f64 {
+    pub(crate) fn opacity(self) -> f64 {
         f64::from(self.alpha) / 255.0
     }
 
     /// `share` of the way to `other`.
-    pub fn mix(self, other: Self, share: f64) -> Self {
-        let channel = |i: usize| {
-            (f64::from(self.rgb[i]) * (1.0 - share) + f64::from(other.rgb[i]) * share + 0.5) as u8
-        };
-        Self {
-            rgb: [0, 1, 2].map(channel),
-            ..self
+    pub(crate) fn mix(self, other: Self, share: f64) -> Self {
+        let mut rgb = self.rgb;
+        for (channel, toward) in rgb.iter_mut().zip(other.rgb) {
+            let mixed = f64::from(*channel) * (1.0 - share) + f64::from(toward) * share;
+            *channel = (mixed + 0.5) as u8;
         }
+        Self { rgb, ..self }
     }
 
     /// WCAG's contrast ratio, from 1 to 21.
-    pub fn contrast(self, other: Self) -> f64 {
-        let (a, b) = (self.luminance() + 0.05, other.luminance() + 0.05);
+    pub(crate) fn contrast(self, other: Self) -> f64 {
+        const FLARE: f64 = 0.05;
+        let [a, b] = [self, other].map(|color| color.luminance() + FLARE);
         a.max(b) / a.min(b)
     }
 
+    /// How unlike two colours look: their distance in Oklab, where black to white is 1.
+    pub(crate) fn distance(self, other: Self) -> f64 {
+        let [a, b] = [self, other].map(|color| color.opaque().convert::<Oklab>());
+        a.difference(b).into()
+    }
+
     fn luminance(self) -> f64 {
-        let [red, green, blue] = self.rgb.map(|channel| match f64::from(channel) / 255.0 {
-            dark if dark <= 0.04045 => dark / 12.92,
-            light => ((light + 0.055) / 1.055).powf(2.4),
-        });
-        0.2126 * red + 0.7152 * green + 0.0722 * blue
+        self.opaque().relative_luminance().into()
+    }
+
+    fn opaque(self) -> color::OpaqueColor<Srgb> {
+        let [red, green, blue] = self.rgb;
+        color::OpaqueColor::from_rgb8(red, green, blue)
+    }
+}
+
+impl FromStr for Color {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let Ok(parsed) = color::parse_color(text.trim()) else {
+            refuse!("'{text}' is not a CSS colour, such as navy or '#003359'")
+        };
+        let color::Rgba8 { r, g, b, a } = parsed.to_alpha_color::<Srgb>().to_rgba8();
+        Ok(Self {
+            rgb: [r, g, b],
+            alpha: a,
+        })
     }
 }

@@ -1,199 +1,186 @@
-//! The bundled typefaces and the user's, as glyphs with outlines.
+//! The bundled typefaces and the user's, and which of them sets each character.
 
-use std::collections::{BTreeSet, HashMap};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use kurbo::{BezPath, Shape};
-use ttf_parser::{Face, GlyphId, OutlineBuilder};
-
+use super::face::{self, Face, FontFile, Glyph, Shaped, Style, Typeface};
 use crate::error::{Error, Result};
+use crate::field::Field;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Typeface {
-    /// The user's font.
-    Own,
-    Regular,
-    Oblique,
-    Bold,
-    /// A KaTeX font, for symbols that the text family lacks, such as big operators.
-    Symbols(&'static str),
+/// A bundled family of type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Family {
+    /// Fira Sans.
+    #[default]
+    Sans,
+    /// Computer Modern, as in LaTeX.
+    Serif,
 }
 
-/// Measured in ems, with y downwards from the baseline.
-#[derive(Debug)]
-pub struct Glyph {
-    pub typeface: Typeface,
-    pub id: u16,
-    pub character: char,
-    pub advance: f64,
-    pub outline: BezPath,
-    pub bounds: kurbo::Rect,
-}
+/// Where the signs that a text face lacks are found.
+const SYMBOLS: [Typeface; 3] = [
+    Typeface::Katex("Main-Regular"),
+    Typeface::Katex("Math-Italic"),
+    Typeface::Katex("AMS-Regular"),
+];
 
+#[derive(Default)]
 pub struct Fonts {
-    own: Option<Arc<Vec<u8>>>,
-    regular: Face<'static>,
-    glyphs: Mutex<HashMap<(Typeface, char), Arc<Glyph>>>,
+    family: Family,
+    own: Option<FontFile>,
+    cache: Mutex<Cache>,
 }
 
-impl std::fmt::Debug for Fonts {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+/// All that has been asked for so far. Layout measures the same words many times.
+#[derive(Default)]
+struct Cache {
+    faces: BTreeMap<Typeface, Face>,
+    choices: BTreeMap<(Style, char), Option<Typeface>>,
+    words: BTreeMap<(Typeface, bool, String), Arc<[Shaped]>>,
+    missing: BTreeSet<char>,
+}
+
+impl fmt::Debug for Fonts {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("Fonts")
     }
 }
 
+impl Family {
+    fn typeface(self, style: Style) -> Typeface {
+        match (self, style) {
+            (Self::Sans, _) => Typeface::Sans(style),
+            (Self::Serif, Style::Upright) => Typeface::Roman,
+            (Self::Serif, Style::Italic) => Typeface::Katex("Math-Italic"),
+            (Self::Serif, Style::Bold) => Typeface::Katex("Main-Bold"),
+            (Self::Serif, Style::BoldItalic) => Typeface::Katex("Math-BoldItalic"),
+        }
+    }
+}
+
 impl Fonts {
-    pub fn new(own: Option<&Path>) -> Result<Self> {
-        let read = |path: &Path| {
-            let bytes = std::fs::read(path).map_err(Error::reading(path))?;
-            match Face::parse(&bytes, 0)
-                .map(|face| face.tables().glyf.is_some() || face.tables().cff.is_some())
-            {
-                Ok(true) => Ok(Arc::new(bytes)),
-                _ => Err(Error::data(format!(
-                    "--font {}: use a .ttf, .otf or .ttc font with outlines",
-                    path.display()
-                ))),
-            }
-        };
-        let regular = Face::parse(dejavu::sans_condensed::regular(), 0).map_err(Error::drawing)?;
+    /// The user's `own` font sets every character that it has, and `family` the rest.
+    pub fn open(family: Family, own: Option<&Path>) -> Result<Self> {
+        let own = own.map(read).transpose();
         Ok(Self {
-            own: own.map(read).transpose()?,
-            regular,
-            glyphs: Mutex::default(),
+            family,
+            own: own.map_err(|error| error.about(Field::Font))?,
+            cache: Mutex::default(),
         })
     }
 
     /// The font file behind a typeface.
-    pub fn file(&self, typeface: Typeface) -> Arc<dyn AsRef<[u8]> + Send + Sync> {
-        match typeface {
-            Typeface::Own => self.own.clone().unwrap_or_default(),
-            Typeface::Regular => Arc::new(dejavu::sans_condensed::regular()),
-            Typeface::Oblique => Arc::new(dejavu::sans_condensed::oblique()),
-            Typeface::Bold => Arc::new(dejavu::sans_condensed::bold()),
-            Typeface::Symbols(name) => Arc::new(
-                ratex_katex_fonts::ttf_bytes(&format!("KaTeX_{name}.ttf")).unwrap_or_default(),
-            ),
-        }
-    }
-
-    /// The glyph from the user's font, `wanted` or the regular face, whichever has it first; else an empty box.
-    pub fn glyph(&self, wanted: Typeface, character: char) -> Arc<Glyph> {
-        let mut glyphs = self
-            .glyphs
-            .lock()
-            .unwrap_or_else(|poisoned| poisoned.into_inner());
-        let load =
-            || {
-                let own = (self.own.is_some() && !matches!(wanted, Typeface::Symbols(_)))
-                    .then_some(Typeface::Own);
-                let found =
-                    own.into_iter()
-                        .chain([wanted, Typeface::Regular])
-                        .find_map(|typeface| {
-                            let file = self.file(typeface);
-                            let parsed;
-                            let face = match typeface {
-                                Typeface::Regular => &self.regular,
-                                _ => {
-                                    parsed = Face::parse((*file).as_ref(), 0).ok()?;
-                                    &parsed
-                                }
-                            };
-                            Some(trace(
-                                face,
-                                typeface,
-                                face.glyph_index(character)?,
-                                character,
-                            ))
-                        });
-                Arc::new(found.unwrap_or_else(|| {
-                    trace(&self.regular, Typeface::Regular, GlyphId(0), character)
-                }))
+    pub fn file(&self, typeface: Typeface) -> FontFile {
+        macro_rules! bundled {
+            ($name:literal) => {
+                Cow::Borrowed(&include_bytes!(concat!("../../assets/fonts/", $name))[..])
             };
-        Arc::clone(glyphs.entry((wanted, character)).or_insert_with(load))
+        }
+        Arc::new(match typeface {
+            Typeface::Own | Typeface::OwnSlanted => return self.own.clone().unwrap_or_default(),
+            Typeface::Sans(Style::Upright) => bundled!("FiraSans-Regular.ttf"),
+            Typeface::Sans(Style::Italic) => bundled!("FiraSans-Italic.ttf"),
+            Typeface::Sans(Style::Bold) => bundled!("FiraSans-Bold.ttf"),
+            Typeface::Sans(Style::BoldItalic) => bundled!("FiraSans-BoldItalic.ttf"),
+            Typeface::Roman => bundled!("JplotRoman.ttf"),
+            Typeface::Katex(name) => ratex_katex_fonts::ttf_bytes(&format!("KaTeX_{name}.ttf"))
+                .unwrap_or(bundled!("JplotRoman.ttf")),
+        })
     }
 
-    /// The adjustment between two letters, in ems.
-    pub fn kerning(&self, left: &Glyph, right: &Glyph) -> f64 {
-        let applies = [left, right]
-            .iter()
-            .all(|g| g.typeface == Typeface::Regular && g.character.is_alphabetic());
-        let tables = self
-            .regular
-            .tables()
-            .kern
-            .filter(|_| applies)
-            .into_iter()
-            .flat_map(|kern| kern.subtables);
-        let units = tables
-            .filter_map(|table| table.glyphs_kerning(GlyphId(left.id), GlyphId(right.id)))
-            .next();
-        f64::from(units.unwrap_or(0)) / f64::from(self.regular.units_per_em())
+    /// Whether a typeface has axes, of which it is set at [`face::REGULAR_WEIGHT`].
+    pub fn is_variable(&self, typeface: Typeface) -> bool {
+        self.face(&mut self.cache(), typeface).is_variable()
     }
 
     /// The characters so far that no font had.
     pub fn missing(&self) -> BTreeSet<char> {
-        let glyphs = self
-            .glyphs
-            .lock()
-            .unwrap_or_else(|poisoned| poisoned.into_inner());
-        glyphs
-            .values()
-            .filter(|glyph| glyph.id == 0)
-            .map(|glyph| glyph.character)
-            .collect()
+        self.cache().missing.clone()
+    }
+
+    /// The typeface of ordinary words.
+    pub(super) fn primary(&self) -> Typeface {
+        match self.own {
+            Some(_) => Typeface::Own,
+            None => self.family.typeface(Style::Upright),
+        }
+    }
+
+    /// The first typeface that has a character.
+    pub(super) fn choose(&self, style: Style, character: char) -> Option<Typeface> {
+        let mut cache = self.cache();
+        if let Some(&choice) = cache.choices.get(&(style, character)) {
+            return choice;
+        }
+        let own = self.own.as_ref().map(|_| match style {
+            Style::Upright | Style::Bold => Typeface::Own,
+            Style::Italic | Style::BoldItalic => Typeface::OwnSlanted,
+        });
+        let bundled = [style, Style::Upright].map(|style| self.family.typeface(style));
+        let mut candidates = own.into_iter().chain(bundled).chain(SYMBOLS);
+        let choice = candidates.find(|&typeface| {
+            let face = self.face(&mut cache, typeface);
+            face.glyph_id(character).is_some()
+        });
+        cache.choices.insert((style, character), choice);
+        choice
+    }
+
+    /// One character's glyph, unshaped, if the typeface has it.
+    pub(super) fn glyph(&self, typeface: Typeface, character: char) -> Option<Arc<Glyph>> {
+        let mut cache = self.cache();
+        let face = self.face(&mut cache, typeface);
+        face.glyph_id(character).map(|id| face.glyph(id))
+    }
+
+    /// The box that stands for a character which no font has.
+    pub(super) fn missing_glyph(&self, character: char) -> Arc<Glyph> {
+        let mut cache = self.cache();
+        cache.missing.insert(character);
+        self.face(&mut cache, self.primary()).glyph(0)
+    }
+
+    pub(super) fn shape(
+        &self,
+        typeface: Typeface,
+        word: &str,
+        right_to_left: bool,
+    ) -> Arc<[Shaped]> {
+        let mut cache = self.cache();
+        let key = (typeface, right_to_left, word.to_owned());
+        if let Some(shaped) = cache.words.get(&key) {
+            return Arc::clone(shaped);
+        }
+        let face = self.face(&mut cache, typeface);
+        let shaped: Arc<[Shaped]> = face.shape(word, right_to_left).into();
+        for missing in shaped.iter().filter(|shaped| shaped.glyph.is_missing()) {
+            cache.missing.extend(word[missing.cluster.clone()].chars());
+        }
+        cache.words.insert(key, Arc::clone(&shaped));
+        shaped
+    }
+
+    fn cache(&self) -> MutexGuard<'_, Cache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn face<'a>(&self, cache: &'a mut Cache, typeface: Typeface) -> &'a mut Face {
+        let entry = cache.faces.entry(typeface);
+        entry.or_insert_with(|| Face::new(typeface, self.file(typeface)))
     }
 }
 
-fn trace(face: &Face, typeface: Typeface, id: GlyphId, character: char) -> Glyph {
-    let mut pen = Tracer {
-        path: BezPath::new(),
-        scale: f64::from(face.units_per_em()).recip(),
-    };
-    face.outline_glyph(id, &mut pen);
-    let advance = f64::from(face.glyph_hor_advance(id).unwrap_or(0)) * pen.scale;
-    Glyph {
-        typeface,
-        id: id.0,
-        character,
-        advance,
-        bounds: pen.path.bounding_box(),
-        outline: pen.path,
+fn read(path: &Path) -> Result<FontFile> {
+    let bytes = std::fs::read(path).map_err(Error::reading(path))?;
+    if !face::has_outlines(&bytes) {
+        return Err(Error::data(format!(
+            "--font {}: use serif, or a .ttf, .otf or .ttc font with outlines",
+            path.display()
+        )));
     }
-}
-
-struct Tracer {
-    path: BezPath,
-    scale: f64,
-}
-
-impl Tracer {
-    fn at(&self, x: f32, y: f32) -> (f64, f64) {
-        (f64::from(x) * self.scale, -f64::from(y) * self.scale)
-    }
-}
-
-impl OutlineBuilder for Tracer {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.path.move_to(self.at(x, y));
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.path.line_to(self.at(x, y));
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        self.path.quad_to(self.at(x1, y1), self.at(x, y));
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.path
-            .curve_to(self.at(x1, y1), self.at(x2, y2), self.at(x, y));
-    }
-
-    fn close(&mut self) {
-        self.path.close_path();
-    }
+    Ok(Arc::new(Cow::Owned(bytes)))
 }
