@@ -1,7 +1,9 @@
-//! Each theme's colours. Neighbours in a list differ in lightness or along blue–orange, which
-//! every common colour blindness keeps.
+//! Each theme's colours, and the user's in their place.
+//!
+//! Neighbours in a list differ in lightness or along blue–orange, which every common colour
+//! blindness keeps.
 
-use crate::request::{Colormap, Look, Theme};
+use crate::request::{Colormap, Look, MOST_COLORS, Theme};
 use crate::scene::{Color, Dash, Pen};
 
 /// What tells lines apart in print, and elsewhere once the colours run out.
@@ -14,11 +16,69 @@ const DASHES: [Dash; 6] = [
     &[1.4, 2.0],
 ];
 pub const DASHED: Dash = &[3.0, 3.5];
+const ACCENTS: usize = 6;
+/// Colours nearer than this in Oklab would be taken for each other.
+const ALIKE: f64 = 0.12;
+/// A lone colour for heights starts from this tint of itself.
+const FAINTEST: f64 = 0.04;
+const NEAR_BLACK: Color = Color::hex(0x14202e);
+
+struct Scheme {
+    paper: u32,
+    ink: u32,
+    muted: u32,
+    grid: u32,
+    curve: u32,
+    star: u32,
+    best: u32,
+    accents: [u32; ACCENTS],
+    /// From the bottom to the top. A surface's are stronger than a map's, as no text lies on it.
+    bands: [u32; 4],
+    relief: [u32; 4],
+}
+
+const LIGHT: Scheme = Scheme {
+    paper: 0xffffff,
+    ink: 0x1c2330,
+    muted: 0x5b6575,
+    grid: 0xe7eaef,
+    curve: 0x0b8a5c,
+    star: 0xffbe1a,
+    best: 0xc77c00,
+    accents: [0xd7301f, 0x1f4fc4, 0x8b2f9e, 0x6b4312, 0x00707f, 0xc2357f],
+    bands: [0xfffbe0, 0xcfecc9, 0x8ccfcb, 0x5c9fce],
+    relief: [0xf7f3b0, 0x8fd6a8, 0x2fa3b8, 0x2b56a3],
+};
+
+const DARK: Scheme = Scheme {
+    paper: 0x14181f,
+    ink: 0xeef1f6,
+    muted: 0xa3adbd,
+    grid: 0x29303c,
+    curve: 0x3ddc97,
+    star: 0xffc933,
+    best: 0xffc933,
+    accents: [0xff6b5b, 0x8dbbff, 0xe0a3ff, 0xe8cfa6, 0x5fe3e8, 0xff9cc7],
+    bands: [0x2f7f78, 0x265d73, 0x223f62, 0x1d2440],
+    relief: [0xd8f0a0, 0x4cc5a0, 0x2b8bb5, 0x4252a8],
+};
+
+const PRINT: Scheme = Scheme {
+    paper: 0xffffff,
+    ink: 0x000000,
+    muted: 0x444444,
+    grid: 0xe2e2e2,
+    curve: 0x000000,
+    star: 0xffffff,
+    best: 0x000000,
+    accents: [0x000000, 0x333333, 0x000000, 0x333333, 0x000000, 0x333333],
+    bands: [0xffffff, 0xececec, 0xd6d6d6, 0xbbbbbb],
+    relief: [0xffffff, 0xdddddd, 0xb0b0b0, 0x808080],
+};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Palette {
     theme: Theme,
-    colormap: Option<Colormap>,
     pub paper: Color,
     pub ink: Color,
     pub muted: Color,
@@ -27,50 +87,48 @@ pub struct Palette {
     /// The minimum's marker, and the darker shade of its line and label.
     pub star: Color,
     pub best: Color,
-    accents: [Color; 6],
-    /// From the bottom of a map to the top.
-    heights: [Color; 4],
+    accents: Swatches,
+    bands: Ramp,
+    relief: Ramp,
 }
 
 impl Palette {
     pub fn of(look: &Look) -> Self {
-        let (basics, accents, heights) = match look.theme {
-            Theme::Light => (
-                [
-                    0xffffff, 0x1c2330, 0x5b6575, 0xe7eaef, 0x0b8a5c, 0xffbe1a, 0xc77c00,
-                ],
-                [0xd7301f, 0x1f4fc4, 0x8b2f9e, 0x6b4312, 0x00707f, 0xc2357f],
-                [0xfffbe0, 0xcfecc9, 0x8ccfcb, 0x5c9fce],
-            ),
-            Theme::Dark => (
-                [
-                    0x14181f, 0xeef1f6, 0xa3adbd, 0x29303c, 0x3ddc97, 0xffc933, 0xffc933,
-                ],
-                [0xff6b5b, 0x8dbbff, 0xe0a3ff, 0xe8cfa6, 0x5fe3e8, 0xff9cc7],
-                [0x2f7f78, 0x265d73, 0x223f62, 0x1d2440],
-            ),
-            Theme::Print => (
-                [
-                    0xffffff, 0x000000, 0x444444, 0xe2e2e2, 0x000000, 0xffffff, 0x000000,
-                ],
-                [0x000000, 0x333333, 0x000000, 0x333333, 0x000000, 0x333333],
-                [0xffffff, 0xececec, 0xd6d6d6, 0xbbbbbb],
-            ),
+        let scheme = match look.theme {
+            Theme::Light => LIGHT,
+            Theme::Dark => DARK,
+            Theme::Print => PRINT,
         };
-        let [paper, ink, muted, grid, curve, star, best] = basics.map(Color::hex);
-        let (accents, heights) = (accents.map(Color::hex), heights.map(Color::hex));
+        let paper = Color::hex(scheme.paper);
+        let own: Vec<Color> = look.colors.iter().map(|&own| over(paper, own)).collect();
+        let unlike_own = |accent: &Color| own.iter().all(|own| own.distance(*accent) > ALIKE);
+        let mut accents: Vec<Color> = own.iter().skip(1).copied().collect();
+        accents.extend(
+            scheme
+                .accents
+                .map(Color::hex)
+                .into_iter()
+                .filter(unlike_own),
+        );
+        if accents.is_empty() {
+            accents.push(Color::hex(scheme.muted));
+        }
+        let [bands, relief] = [scheme.bands, scheme.relief].map(|stops| match &look.colormap {
+            Some(colormap) => Ramp::of(colormap, paper),
+            None => Ramp::Stops(Swatches::new(&stops.map(Color::hex))),
+        });
         Self {
             theme: look.theme,
-            colormap: look.colormap,
             paper,
-            ink,
-            muted,
-            grid,
-            curve,
-            star,
-            best,
-            accents,
-            heights,
+            ink: Color::hex(scheme.ink),
+            muted: Color::hex(scheme.muted),
+            grid: Color::hex(scheme.grid),
+            curve: own.first().copied().unwrap_or(Color::hex(scheme.curve)),
+            star: Color::hex(scheme.star),
+            best: Color::hex(scheme.best),
+            accents: Swatches::new(&accents),
+            bands,
+            relief,
         }
     }
 
@@ -80,90 +138,136 @@ impl Palette {
 
     /// The pen of the `index`th mark or path.
     pub fn accent(&self, index: usize, width: f64) -> Pen {
+        let accents = self.accents.colors();
         let dash = if self.is_print() {
             index
         } else {
-            index / self.accents.len()
+            index / accents.len()
         };
         Pen {
-            color: self.accents[index % self.accents.len()],
+            color: accents[index % accents.len()],
             width,
             dash: DASHES[dash % DASHES.len()],
         }
     }
 
-    /// The pen of the `index`th cost in one panel. Red is left to the marks.
+    /// The pen of the `index`th cost in one panel. The first accent is left to the marks.
     pub fn cost(&self, index: usize, width: f64) -> Pen {
         if index == 0 {
             Pen::solid(self.curve, width)
         } else {
-            self.accent([2, 1, 3, 5, 4][(index - 1) % 5], width)
+            self.accent(index, width)
         }
+    }
+
+    /// The colour of the rows of class 0 or 1, which is no line's.
+    pub fn class(&self, class: usize) -> Color {
+        let colors = match self.theme {
+            Theme::Light => [0x4a9fd8, 0x1c2330],
+            Theme::Dark => [0x4a9fd8, 0xeef1f6],
+            Theme::Print => [0x777777, 0x000000],
+        };
+        Color::hex(colors[class])
     }
 
     /// The colour of a map's band, `share` of the way up.
     pub fn band(&self, share: f64) -> Color {
-        self.colormap.map_or_else(
-            || ramp(&self.heights, share),
-            |colormap| mapped(colormap, share),
-        )
+        self.bands.at(share)
     }
 
-    /// The colour of a surface, which is stronger than a map's since no text lies on it.
+    /// The colour of a surface, `share` of the way up.
     pub fn relief(&self, share: f64) -> Color {
-        let own = match self.theme {
-            Theme::Light => [0xf7f3b0, 0x8fd6a8, 0x2fa3b8, 0x2b56a3],
-            Theme::Dark => [0xd8f0a0, 0x4cc5a0, 0x2b8bb5, 0x4252a8],
-            Theme::Print => [0xffffff, 0xdddddd, 0xb0b0b0, 0x808080],
-        };
-        self.colormap.map_or_else(
-            || ramp(&own.map(Color::hex), share),
-            |colormap| mapped(colormap, share),
-        )
+        self.relief.at(share)
     }
 
     /// Whichever of near-black and white reads better on both of two colours.
     pub fn legible_on(&self, one: Color, other: Color) -> Color {
-        let (dark, light) = (
-            if self.is_print() {
-                Color::BLACK
-            } else {
-                Color::hex(0x14202e)
-            },
-            Color::WHITE,
-        );
+        let dark = if self.is_print() {
+            Color::BLACK
+        } else {
+            NEAR_BLACK
+        };
         let worst = |ink: Color| ink.contrast(one).min(ink.contrast(other));
-        if worst(dark) >= worst(light) {
+        if worst(dark) >= worst(Color::WHITE) {
             dark
         } else {
-            light
+            Color::WHITE
         }
     }
 }
 
-fn ramp(stops: &[Color; 4], share: f64) -> Color {
-    let position = share.clamp(0.0, 1.0) * 3.0;
-    let below = (position as usize).min(2);
-    stops[below].mix(stops[below + 1], position - below as f64)
+/// A translucent colour as it looks on the paper, since shapes of one colour overlap.
+fn over(paper: Color, color: Color) -> Color {
+    paper.mix(color, color.opacity())
 }
 
-fn mapped(colormap: Colormap, share: f64) -> Color {
-    let gradient = match colormap {
-        Colormap::Viridis => colorous::VIRIDIS,
-        Colormap::Cividis => colorous::CIVIDIS,
-        Colormap::Magma => colorous::MAGMA,
-        Colormap::Inferno => colorous::INFERNO,
-        Colormap::Plasma => colorous::PLASMA,
-        Colormap::Turbo => colorous::TURBO,
-        Colormap::Blues => colorous::BLUES,
-        Colormap::Greens => colorous::GREENS,
-        Colormap::Oranges => colorous::ORANGES,
-        Colormap::Purples => colorous::PURPLES,
-        Colormap::Reds => colorous::REDS,
-        Colormap::Greys => colorous::GREYS,
-    };
-    Color {
-        rgb: gradient.eval_continuous(share.clamp(0.0, 1.0)).as_array(),
-        alpha: 255,
+/// A list of colours that can be copied.
+#[derive(Clone, Copy, Debug)]
+struct Swatches {
+    colors: [Color; MOST_COLORS + ACCENTS],
+    count: usize,
+}
+
+impl Swatches {
+    fn new(list: &[Color]) -> Self {
+        let mut colors = [Color::BLACK; MOST_COLORS + ACCENTS];
+        colors[..list.len()].copy_from_slice(list);
+        Self {
+            colors,
+            count: list.len(),
+        }
+    }
+
+    fn colors(&self) -> &[Color] {
+        &self.colors[..self.count]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Ramp {
+    /// At least two, evenly spaced.
+    Stops(Swatches),
+    Gradient(colorous::Gradient),
+}
+
+impl Ramp {
+    fn of(colormap: &Colormap, paper: Color) -> Self {
+        Self::Gradient(match colormap {
+            Colormap::Viridis => colorous::VIRIDIS,
+            Colormap::Cividis => colorous::CIVIDIS,
+            Colormap::Magma => colorous::MAGMA,
+            Colormap::Inferno => colorous::INFERNO,
+            Colormap::Plasma => colorous::PLASMA,
+            Colormap::Turbo => colorous::TURBO,
+            Colormap::Blues => colorous::BLUES,
+            Colormap::Greens => colorous::GREENS,
+            Colormap::Oranges => colorous::ORANGES,
+            Colormap::Purples => colorous::PURPLES,
+            Colormap::Reds => colorous::REDS,
+            Colormap::Greys => colorous::GREYS,
+            Colormap::Colors(colors) => {
+                let mut stops: Vec<Color> = colors.iter().map(|&own| over(paper, own)).collect();
+                if let [only] = stops[..] {
+                    stops.insert(0, paper.mix(only, FAINTEST));
+                }
+                return Self::Stops(Swatches::new(&stops));
+            }
+        })
+    }
+
+    fn at(&self, share: f64) -> Color {
+        let share = share.clamp(0.0, 1.0);
+        match self {
+            Self::Stops(stops) => {
+                let stops = stops.colors();
+                let position = share * (stops.len() - 1) as f64;
+                let below = (position as usize).min(stops.len() - 2);
+                stops[below].mix(stops[below + 1], position - below as f64)
+            }
+            Self::Gradient(gradient) => Color {
+                rgb: gradient.eval_continuous(share).as_array(),
+                alpha: u8::MAX,
+            },
+        }
     }
 }

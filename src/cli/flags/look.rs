@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use jplot::Request;
-use jplot::request::{Colormap, Interval, Levels, Panel, Size, Theme, View, number};
+use jplot::request::{
+    Color, Colormap, Family, Interval, Labels, Language, Levels, Note, Panel, Rename, Size, Theme,
+    View, colors, number,
+};
 
 use super::choice;
 
@@ -50,8 +53,12 @@ pub struct LookFlags {
     /// Leave out the background
     #[arg(long, hide_short_help = true)]
     pub transparent: bool,
-    /// Colours for heights
-    #[arg(long, value_name = "NAME", value_parser = choice::<Colormap>(), hide_short_help = true)]
+    /// CSS colours: the curve's, then the marks' and paths'
+    // The full path keeps clap from reading the list as a repeated option.
+    #[arg(long, value_name = "COLOR,…", value_parser = colors, hide_short_help = true)]
+    pub colors: Option<std::vec::Vec<Color>>,
+    /// CSS colours for heights, lowest first, or viridis, cividis, magma, inferno, plasma, turbo, blues, greens, oranges, purples, reds, greys
+    #[arg(long, value_name = "NAME|COLOR,…", hide_short_help = true)]
     pub colormap: Option<Colormap>,
     /// 1600x900, 12x8cm or 8x4.5in (default)
     #[arg(long, value_name = "WxH", allow_hyphen_values = true)]
@@ -62,8 +69,8 @@ pub struct LookFlags {
     /// The size of text in points [default: 12 at the default size]
     #[arg(long, value_name = "PT", value_parser = number, allow_hyphen_values = true, hide_short_help = true)]
     pub font_size: Option<f64>,
-    /// A .ttf, .otf or .ttc to use before the bundled font
-    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    /// serif for Computer Modern, or a .ttf, .otf or .ttc to use before the bundled font
+    #[arg(long, value_name = "serif|FILE", hide_short_help = true)]
     pub font: Option<PathBuf>,
     /// The title, with LaTeX maths between $…$
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -84,6 +91,23 @@ pub struct LookFlags {
         hide_short_help = true
     )]
     pub ylabel: Option<String>,
+    /// en (default), de, es, fr, pt, or a .toml file of phrases
+    #[arg(long, value_name = "CODE|FILE")]
+    pub lang: Option<Language>,
+    /// What the figure calls a column, a parameter, J or alpha; repeatable
+    #[arg(long, value_name = "OLD=NEW", hide_short_help = true)]
+    pub rename: Vec<Rename>,
+    /// Your own label at a point of the sweep; repeatable
+    #[arg(
+        long,
+        value_name = "V[,V]:TEXT",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
+    pub note: Vec<Note>,
+    /// What labels give away: names keeps every θ and J off the figure [default: values]
+    #[arg(long, value_name = "WHAT", value_parser = choice::<Labels>(), hide_short_help = true)]
+    pub labels: Option<Labels>,
 }
 
 impl LookFlags {
@@ -104,6 +128,18 @@ impl LookFlags {
         look.ylabel = self.ylabel;
         look.theme = self.theme.unwrap_or_default();
         look.size = self.size.unwrap_or_default();
-        look.font = self.font.map(|path| folder.join(path));
+        look.colors = self.colors.unwrap_or_default();
+        look.renames = self.rename;
+        look.notes = self.note;
+        look.labels = self.labels.unwrap_or_default();
+        look.language = match self.lang {
+            Some(Language::File(path)) => Language::File(folder.join(path)),
+            bundled => bundled.unwrap_or_default(),
+        };
+        match self.font {
+            Some(name) if name == Path::new("serif") => look.family = Family::Serif,
+            Some(name) if name == Path::new("sans") => look.family = Family::Sans,
+            file => look.font = file.map(|path| folder.join(path)),
+        }
     }
 }

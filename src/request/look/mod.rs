@@ -1,12 +1,27 @@
 //! How the figure looks.
 
+mod colors;
+mod words;
+
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
+
+pub use colors::{Colormap, colors};
+pub use words::{Labels, Language, Locale, Note, Rename};
 
 use super::limits;
 use super::value::{Interval, between, choice, count, number, numbers, within};
 use crate::error::{Error, Result, refuse};
 use crate::field::Field;
+pub use crate::scene::{Color, Family};
+use crate::scene::{Fonts, check_maths, markup};
+
+const DEFAULT_DPI: f64 = 200.0;
+/// The most colours in one list.
+pub(crate) const MOST_COLORS: usize = 16;
+/// The most notes, and the most renames.
+const MOST_TEXTS: usize = 1000;
 
 choice! {
     /// One picture of a figure.
@@ -27,24 +42,6 @@ choice! {
         Light = "light",
         Dark = "dark",
         Print = "print",
-    }
-}
-
-choice! {
-    /// Colours for heights, in place of the theme's.
-    Colormap {
-        Viridis = "viridis",
-        Cividis = "cividis",
-        Magma = "magma",
-        Inferno = "inferno",
-        Plasma = "plasma",
-        Turbo = "turbo",
-        Blues = "blues",
-        Greens = "greens",
-        Oranges = "oranges",
-        Purples = "purples",
-        Reds = "reds",
-        Greys = "greys",
     }
 }
 
@@ -96,6 +93,8 @@ pub struct Look {
     pub theme: Theme,
     /// Leave out the background.
     pub transparent: bool,
+    /// The curve's colour, then those of the marks and paths. The theme's follow them.
+    pub colors: Vec<Color>,
     /// Colours for heights.
     pub colormap: Option<Colormap>,
     /// The size of the figure.
@@ -104,6 +103,8 @@ pub struct Look {
     pub dpi: Option<f64>,
     /// The size of text in points. `None` suits the figure's size.
     pub font_size: Option<f64>,
+    /// The bundled type.
+    pub family: Family,
     /// A font to try before the bundled one.
     pub font: Option<PathBuf>,
     /// The title, with LaTeX maths between `$…$`.
@@ -114,11 +115,19 @@ pub struct Look {
     pub ylabel: Option<String>,
     /// The symbols for the parameters.
     pub notation: Notation,
+    /// The figure's words and decimal mark.
+    pub language: Language,
+    /// The user's names for columns and symbols. Of two for one thing, the later holds.
+    pub renames: Vec<Rename>,
+    /// The user's own labels.
+    pub notes: Vec<Note>,
+    /// How much the figure's labels give away.
+    pub labels: Labels,
 }
 
 impl Look {
     pub(crate) fn dpi(&self) -> f64 {
-        self.dpi.unwrap_or(200.0)
+        self.dpi.unwrap_or(DEFAULT_DPI)
     }
 
     pub(crate) fn inches(&self) -> [f64; 2] {
@@ -136,63 +145,123 @@ impl Look {
         self.panels.contains(&panel)
     }
 
-    /// The text that the user typed, by option.
+    pub(crate) fn fonts(&self) -> Result<Fonts> {
+        Fonts::open(self.family, self.font.as_deref())
+    }
+
+    /// The files that are read for the picture.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        let phrases = match &self.language {
+            Language::File(path) => Some(path),
+            Language::Bundled(_) => None,
+        };
+        self.font.iter().chain(phrases)
+    }
+
     pub(crate) fn texts(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let texts = [
-            ("--title", &self.title),
-            ("--xlabel", &self.xlabel),
-            ("--ylabel", &self.ylabel),
-        ];
-        texts
-            .into_iter()
-            .filter_map(|(option, text)| Some((option, text.as_deref()?)))
+        std::iter::empty()
     }
 
     pub(super) fn validate(&self) -> Result<()> {
+        self.validate_size()?;
+        self.validate_panels()?;
+        self.validate_heights()?;
+        self.validate_colors()?;
+        self.validate_texts()
+    }
+
+    fn validate_size(&self) -> Result<()> {
         within(Field::Dpi, self.dpi(), 10.0..=2400.0)?;
-        within(Field::FontSize, self.font_size.unwrap_or(12.0), 2.0..=200.0)?;
-        for side in self.pixels() {
-            between(
-                "each side in pixels, from --size and --dpi,",
-                side,
-                16.0..=limits::PIXELS,
-            )
-            .map_err(|error| error.about(Field::Size))?;
+        if let Some(points) = self.font_size {
+            within(Field::FontSize, points, 2.0..=200.0)?;
         }
-        if let Some((option, _)) = self
-            .texts()
-            .find(|(_, text)| text.chars().count() > limits::TEXT)
-        {
-            refuse!("{option} may have at most {} characters", limits::TEXT);
-        } else if self.log && self.cost_range.is_some_and(|range| range.from() <= 0.0) {
-            refuse!(
-                Field::CostRange,
-                "--cost-range must start above 0 with --log"
-            );
-        } else if (1..self.panels.len())
-            .any(|index| self.panels[..index].contains(&self.panels[index]))
-        {
-            refuse!(Field::Show, "--show names a panel twice");
-        } else if self.shows(Panel::Curve)
-            && (self.shows(Panel::Contour) || self.shows(Panel::Surface))
-        {
+        for side in self.pixels() {
+            let what = "each side in pixels, from --size and --dpi,";
+            between(what, side, 16.0..=limits::PIXELS).map_err(|error| error.about(Field::Size))?;
+        }
+        Ok(())
+    }
+
+    fn validate_panels(&self) -> Result<()> {
+        for (index, panel) in self.panels.iter().enumerate() {
+            if self.panels[..index].contains(panel) {
+                refuse!(Field::Show, "--show names a panel twice");
+            }
+        }
+        if self.shows(Panel::Curve) && (self.shows(Panel::Contour) || self.shows(Panel::Surface)) {
             refuse!(
                 Field::Show,
                 "--show: a curve sweeps one parameter and a contour or surface two, so draw two figures"
             );
         }
+        Ok(())
+    }
+
+    fn validate_heights(&self) -> Result<()> {
+        if self.log && self.cost_range.is_some_and(|range| range.from() <= 0.0) {
+            refuse!(
+                Field::CostRange,
+                "--cost-range must start above 0 with --log"
+            );
+        }
         match &self.levels {
             Some(Levels::Count(count)) => within(Field::Levels, *count, 1..=limits::LEVELS),
             Some(Levels::Heights(heights)) => {
-                between("the number of --levels", heights.len(), 1..=limits::LEVELS)
+                number_within(Field::Levels, heights.len(), 1..=limits::LEVELS)
             }
             None => Ok(()),
         }
     }
+
+    fn validate_colors(&self) -> Result<()> {
+        if let Some(Colormap::Colors(colors)) = &self.colormap {
+            number_within(Field::Colormap, colors.len(), 1..=MOST_COLORS)?;
+        }
+        number_within(Field::Colors, self.colors.len(), 0..=MOST_COLORS)
+    }
+
+    fn validate_texts(&self) -> Result<()> {
+        number_within(Field::Rename, self.renames.len(), 0..=MOST_TEXTS)?;
+        number_within(Field::Note, self.notes.len(), 0..=MOST_TEXTS)?;
+        for (field, text) in [
+            (Field::Title, &self.title),
+            (Field::Xlabel, &self.xlabel),
+            (Field::Ylabel, &self.ylabel),
+        ] {
+            validate_text(field, text.as_deref().unwrap_or_default())?;
+        }
+        for rename in &self.renames {
+            validate_text(Field::Rename, &rename.new)?;
+        }
+        for note in &self.notes {
+            validate_text(Field::Note, &note.text)?;
+        }
+        Ok(())
+    }
+}
+
+fn number_within(field: Field, count: usize, allowed: RangeInclusive<usize>) -> Result<()> {
+    let what = format!("the number of values of {field}");
+    between(&what, count, allowed).map_err(|error| error.about(field))
+}
+
+fn validate_text(field: Field, text: &str) -> Result<()> {
+    if text.chars().count() > limits::TEXT {
+        refuse!(
+            field,
+            "{field} may have at most {} characters",
+            limits::TEXT
+        );
+    }
+    if let Err(why) = check_maths(&markup::typed(text)) {
+        refuse!(field, "{field}, {why}; write \\$ for a dollar sign");
+    }
+    Ok(())
 }
 
 /// Contours. Written `N` for a count, or `A,B,C` for heights.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Levels {
     /// This many, at round heights.
     Count(usize),
@@ -218,13 +287,12 @@ pub struct View {
     pub(crate) elevation: f64,
 }
 
-impl FromStr for View {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let [azimuth, elevation] = numbers(text)?[..] else {
-            refuse!("write it as AZIMUTH,ELEVATION, such as -60,30")
-        };
+impl View {
+    /// The elevation is from −90 to 90.
+    pub fn new(azimuth: f64, elevation: f64) -> Result<Self> {
+        if !azimuth.is_finite() {
+            refuse!("the azimuth must be a finite number of degrees");
+        }
         between("the elevation", elevation, -90.0..=90.0)?;
         Ok(Self {
             azimuth: azimuth % 360.0,
@@ -233,8 +301,20 @@ impl FromStr for View {
     }
 }
 
+impl FromStr for View {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let [azimuth, elevation] = numbers(text)?[..] else {
+            refuse!("write it as AZIMUTH,ELEVATION, such as -60,30")
+        };
+        Self::new(azimuth, elevation)
+    }
+}
+
 /// Width and height. Written `1600x900`, `12x8cm`, `120x80mm` or `8x4.5in`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Size {
     /// In pixels.
     Pixels([f64; 2]),
