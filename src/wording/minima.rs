@@ -1,0 +1,187 @@
+//! The minimum, the other dips and the saddles.
+
+use super::{LISTED, Wording, equation};
+use crate::analysis::{Minimum, MinimumKind, Study};
+use crate::request::Loss;
+
+/// A minimum's name gives the values of this many fixed parameters.
+const NAMED_FIXED: usize = 2;
+
+impl Wording {
+    /// "global minimum" over "θ₁ = 1, J = 0", then narrower and shorter.
+    pub fn minimum_label(&self, study: &Study) -> Vec<String> {
+        let Some(minimum) = &study.minima.lowest else {
+            return Vec::new();
+        };
+        let name = self.minimum_name(minimum);
+        let heading = self.with_caveat(&name, minimum, " ");
+        let short = self.with_caveat(&self.short_name(minimum), minimum, " ");
+        let location = self.location(study, &minimum.theta);
+        let height = self.minimum_height(study, minimum);
+        let compact = self.minimum_numbers(study, minimum, "\n");
+        let mut ways = Vec::new();
+        // Several labels must find room in one curve, and its notes say what is held.
+        if self.varying.is_empty() || location.len() > 1 {
+            ways.push(match &location[..] {
+                [only] => format!("{heading}\n{}", self.list(&[only.clone(), height.clone()])),
+                _ => format!("{heading}\n{compact}"),
+            });
+            let narrow = self.with_caveat(&name, minimum, "\n");
+            ways.push(format!("{narrow}\n{}\n{height}", location.join("\n")));
+        }
+        ways.extend([format!("{short}\n{compact}"), compact]);
+        self.label(ways, vec![heading, short])
+    }
+
+    /// Without its numbers, for when a caption has them.
+    pub fn minimum_brief(&self, study: &Study) -> Vec<String> {
+        let minimum = study.minima.lowest.iter();
+        let names: Vec<String> = minimum
+            .flat_map(|minimum| [self.minimum_name(minimum), self.short_name(minimum)])
+            .collect();
+        self.label(names.clone(), names)
+    }
+
+    /// "global minimum: J(−3.90, 1.19) = 4.48"
+    pub fn minimum_caption(&self, study: &Study) -> Option<String> {
+        let minimum = study.minima.lowest.as_ref()?;
+        let heading = self.with_caveat(&self.minimum_name(minimum), minimum, " ");
+        let caption = self.named(&heading, &self.minimum_numbers(study, minimum, ", "));
+        self.caption(study, caption, heading)
+    }
+
+    /// Beside the arrow to a minimum that is out of view.
+    pub fn way_to_minimum(&self, study: &Study) -> Vec<String> {
+        let ways = match study.minima.lowest.as_ref().map(|minimum| minimum.kind) {
+            Some(MinimumKind::Global) => vec![self.to_global_minimum(), self.to_minimum()],
+            Some(MinimumKind::Constrained) => vec![self.to_minimum()],
+            Some(MinimumKind::LowestFound) | None => vec![self.to_lowest_found()],
+        };
+        self.label(ways.clone(), ways)
+    }
+
+    /// On the dashed line of a history.
+    pub fn floor_label(&self, study: &Study, cost: f64) -> Vec<String> {
+        let minimum = study.minima.lowest.as_ref();
+        let name = minimum.map_or(self.minimum(), |minimum| self.short_name(minimum));
+        let with_value = self.named(&name, &self.height(study, cost));
+        self.label(vec![with_value, name.clone()], vec![name])
+    }
+
+    pub fn dip_label(&self, study: &Study, cost: f64) -> Vec<String> {
+        self.over_height(self.local_minimum(), study, cost)
+    }
+
+    pub fn saddle_label(&self, study: &Study, cost: f64) -> Vec<String> {
+        self.over_height(self.saddle(), study, cost)
+    }
+
+    pub fn dip_name(&self) -> Option<String> {
+        self.name_label(self.local_minimum()).pop()
+    }
+
+    pub fn saddle_name(&self) -> Option<String> {
+        self.name_label(self.saddle()).pop()
+    }
+
+    /// "120 other local minima"
+    pub fn dip_count(&self, count: usize) -> Option<String> {
+        self.name_label(self.other_dips(&self.count(count))).pop()
+    }
+
+    pub fn valley_label(&self) -> Vec<String> {
+        self.name_label(self.valley_floor())
+    }
+
+    pub fn unpenalised_label(&self) -> Vec<String> {
+        self.name_label(self.no_penalty())
+    }
+
+    /// Why a panel has no minimum to mark.
+    pub(super) fn minimum_note(&self, study: &Study) -> Option<String> {
+        let cost = &self.names.cost;
+        let Some(minimum) = &study.minima.lowest else {
+            return Some(match study.cost.scoring().map(|scoring| scoring.loss) {
+                Some(Loss::Logistic) => self.separable(),
+                Some(_) => self.sigmoid_sharpens(cost),
+                None => self.unbounded(cost),
+            });
+        };
+        if study.minima.on_edge {
+            return Some(self.falls_at_edge(cost));
+        } else if minimum.in_view {
+            return None;
+        }
+        let name = self.minimum_name(minimum);
+        let location = self.location(study, &minimum.theta);
+        Some(if self.shows_values() && location.len() <= LISTED {
+            self.outside_range_at(&name, &self.list(&location))
+        } else {
+            self.outside_range(&name)
+        })
+    }
+
+    pub(super) fn minimum_name(&self, minimum: &Minimum) -> String {
+        match minimum.kind {
+            MinimumKind::Global => self.global_minimum(),
+            MinimumKind::LowestFound => self.lowest_found(),
+            MinimumKind::Constrained => {
+                let fixed = self.fixed_equations();
+                if self.shows_values() && (1..=NAMED_FIXED).contains(&fixed.len()) {
+                    self.minimum_with(&self.list(&fixed))
+                } else {
+                    self.constrained_minimum()
+                }
+            }
+        }
+    }
+
+    fn short_name(&self, minimum: &Minimum) -> String {
+        match minimum.kind {
+            MinimumKind::Global | MinimumKind::Constrained => self.minimum(),
+            MinimumKind::LowestFound => self.lowest(),
+        }
+    }
+
+    fn with_caveat(&self, name: &str, minimum: &Minimum, gap: &str) -> String {
+        if minimum.unique {
+            name.to_owned()
+        } else {
+            format!("{name}{gap}({})", self.not_unique())
+        }
+    }
+
+    /// "J = 4.48". Under `--constraint` the contours leave the penalty out, and this cost does not.
+    fn minimum_height(&self, study: &Study, minimum: &Minimum) -> String {
+        if is_constrained(study) {
+            let name = self.penalised(&self.names.cost);
+            equation(&name, &self.cost(study, minimum.cost))
+        } else {
+            self.height(study, minimum.cost)
+        }
+    }
+
+    /// "J(−3.90, 1.19) = 4.48", or the point and the penalised cost with `gap` between them.
+    fn minimum_numbers(&self, study: &Study, minimum: &Minimum, gap: &str) -> String {
+        let point = study.slice.point(&minimum.theta);
+        if is_constrained(study) {
+            let coordinates = self.list(&self.coordinates(study, &point));
+            format!(
+                "({coordinates}){gap}{}",
+                self.minimum_height(study, minimum)
+            )
+        } else {
+            self.cost_at(study, &point, minimum.cost)
+        }
+    }
+
+    fn over_height(&self, name: String, study: &Study, cost: f64) -> Vec<String> {
+        let with_value = format!("{name}\n{}", self.height(study, cost));
+        self.label(vec![with_value, name.clone()], vec![name])
+    }
+}
+
+fn is_constrained(study: &Study) -> bool {
+    let terrain = study.terrain.as_ref();
+    terrain.is_some_and(|terrain| terrain.constraint.is_some())
+}

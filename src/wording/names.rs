@@ -1,0 +1,174 @@
+//! What a figure calls its columns and symbols, once the user's renames are applied.
+
+use super::catalogue::Catalogue;
+use crate::analysis::Analysis;
+use crate::error::{Result, refuse};
+use crate::field::Field;
+use crate::number::SUBSCRIPTS;
+use crate::request::Rename;
+use crate::scene::markup::{self, Run};
+
+/// A refusal lists this many of the names that there are.
+const LISTED: usize = 12;
+
+/// Each is markup.
+#[derive(Debug)]
+pub struct Names {
+    pub cost: String,
+    pub rate: String,
+    /// One for each parameter.
+    pub symbols: Vec<String>,
+    /// The inputs, then the target.
+    pub columns: Vec<Column>,
+}
+
+#[derive(Debug)]
+pub struct Column {
+    /// As the data has it.
+    key: String,
+    /// Its place in the file, from 1.
+    number: Option<usize>,
+    pub name: String,
+    /// Whether its name says more than "x" or "column 1" would.
+    pub is_telling: bool,
+}
+
+impl Names {
+    pub fn new(analysis: &Analysis, renames: &[Rename], catalogue: &Catalogue) -> Result<Self> {
+        let parameters = &analysis.parameters;
+        let mut names = Self {
+            cost: markup::variable("J"),
+            rate: markup::variable("α"),
+            symbols: (0..parameters.count())
+                .map(|index| markup::variable(&parameters.symbol(index)))
+                .collect(),
+            columns: columns(analysis, catalogue),
+        };
+        for rename in renames {
+            names.rename(rename, analysis)?;
+        }
+        Ok(names)
+    }
+
+    pub fn column(&self, key: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.key == key)
+    }
+
+    fn rename(&mut self, Rename { old, new }: &Rename, analysis: &Analysis) -> Result<()> {
+        let new = typed_name(new);
+        let parameter = analysis.parameters.find(old);
+        if let Some(index) = self.find_column(|column| column.key == *old) {
+            self.columns[index].rename(new);
+        } else if old == "J" && parameter.is_none_or(|index| analysis.parameters.key(index) != "J")
+        {
+            self.cost = new;
+        } else if let Some(index) = self.find_column(|column| column.is_called(old)) {
+            self.columns[index].rename(new);
+        } else if let Some(index) = parameter {
+            self.symbols[index] = new;
+        } else if old == "alpha" || old == "α" {
+            self.rate = new;
+        } else {
+            let parameters = (0..self.symbols.len()).map(|index| analysis.parameters.key(index));
+            let columns = self.columns.iter().map(|column| column.key.clone());
+            let known: Vec<String> = parameters
+                .take(LISTED)
+                .chain(columns.take(LISTED))
+                .collect();
+            refuse!(
+                Field::Rename,
+                "--rename: this figure has no '{old}'; use J, alpha, {}",
+                known.join(", ")
+            );
+        }
+        Ok(())
+    }
+
+    fn find_column(&self, is_wanted: impl Fn(&Column) -> bool) -> Option<usize> {
+        self.columns.iter().position(is_wanted)
+    }
+}
+
+impl Column {
+    fn is_called(&self, name: &str) -> bool {
+        self.key.to_lowercase() == name.to_lowercase()
+            || self.number.is_some_and(|number| name.parse() == Ok(number))
+    }
+
+    fn rename(&mut self, name: String) {
+        self.name = name;
+        self.is_telling = true;
+    }
+}
+
+fn columns(analysis: &Analysis, catalogue: &Catalogue) -> Vec<Column> {
+    let Some(data) = &analysis.data else {
+        return Vec::new();
+    };
+    let mut columns = Vec::new();
+    for key in data.features.iter().chain([&data.target]) {
+        let number: Option<usize> = key.strip_prefix("column ").and_then(|n| n.parse().ok());
+        let name = match number {
+            Some(number) => catalogue.column(&number.to_string()),
+            None if markup::is_letter(key) => markup::variable(key),
+            None => markup::literal(key),
+        };
+        columns.push(Column {
+            key: key.clone(),
+            number,
+            name,
+            is_telling: number.is_none() && key != "x",
+        });
+    }
+    columns
+}
+
+/// A lone letter, with any subscript, is a variable. All else is words, or maths between dollars.
+fn typed_name(text: &str) -> String {
+    if markup::is_letter(text.trim_end_matches(SUBSCRIPTS)) {
+        markup::variable(text)
+    } else {
+        markup::typed(text)
+    }
+}
+
+/// A name as it is written inside a formula.
+pub fn latex(name: &str) -> String {
+    let mut latex = String::from("{");
+    for run in markup::runs(name) {
+        match run {
+            Run::Maths(source) => latex += source,
+            Run::Words(words) => latex += &format!("\\text{{{}}}", escaped(words)),
+            Run::Variable(variable) => {
+                let stem = variable.trim_end_matches(SUBSCRIPTS);
+                if markup::is_letter(stem) {
+                    latex += stem;
+                } else {
+                    latex += &format!("\\textit{{{}}}", escaped(stem));
+                }
+                let digits = variable[stem.len()..].chars().filter_map(|subscript| {
+                    let value = SUBSCRIPTS.iter().position(|&digit| digit == subscript)?;
+                    char::from_digit(value as u32, 10)
+                });
+                if stem.len() < variable.len() {
+                    latex += &format!("_{{{}}}", digits.collect::<String>());
+                }
+            }
+        }
+    }
+    latex + "}"
+}
+
+fn escaped(words: &str) -> String {
+    let mut escaped = String::new();
+    for character in words.chars() {
+        match character {
+            '\\' => escaped += "\\textbackslash{}",
+            '^' => escaped += "\\textasciicircum{}",
+            '~' => escaped += "\\textasciitilde{}",
+            '#' | '$' | '%' | '&' | '_' | '{' | '}' => escaped.extend(['\\', character]),
+            other => escaped.push(other),
+        }
+    }
+    escaped
+}

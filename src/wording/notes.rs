@@ -1,0 +1,146 @@
+//! What a panel says under its title: the kind of cost, what is held, and what is odd.
+
+use super::{LISTED, Wording, equation, precision};
+use crate::analysis::Study;
+use crate::request::Labels;
+
+/// A history lists this many moving parameters.
+const LISTED_MOVING: usize = 6;
+const HELD_DIGITS: usize = 3;
+
+impl Wording {
+    /// For a curve, map or surface of these studies.
+    pub fn cost_notes(&self, studies: &[&Study]) -> Vec<String> {
+        let mut notes = self.setting_notes(studies);
+        let terrain = studies[0].terrain.as_ref();
+        if terrain.is_some_and(|terrain| terrain.constraint.is_some()) {
+            notes.push(self.unpenalised_contours());
+        }
+        if !self.hide_minimum && self.labels != Labels::None {
+            for study in studies {
+                let note = self.minimum_note(study);
+                let owner = self.study_name(study).filter(|_| studies.len() > 1);
+                notes.extend(note.map(|note| self.owned_by(owner, note)));
+            }
+        }
+        notes.extend(self.shared_path_note(studies[0]));
+        notes
+    }
+
+    /// For a history.
+    pub fn history_notes(&self, studies: &[&Study]) -> Vec<String> {
+        let moving = &studies[0].slice.moving;
+        let mut notes = Vec::new();
+        if studies.iter().all(|study| study.slice.moving == *moving) {
+            notes.push(if moving.len() > LISTED_MOVING {
+                self.moving_count(&self.count(moving.len()))
+            } else {
+                self.moving_symbols(&self.symbols(moving))
+            });
+        }
+        notes.extend(self.fit_notes(studies));
+        notes
+    }
+
+    /// What the cost is. Where something is swept, its curve or map says so instead.
+    pub fn fit_notes(&self, studies: &[&Study]) -> Vec<String> {
+        if studies[0].terrain.is_some() {
+            return Vec::new();
+        }
+        let mut notes = self.setting_notes(studies);
+        notes.extend(self.shared_path_note(studies[0]));
+        notes
+    }
+
+    /// "a sample of the 20 000 rows"
+    pub fn sample_note(&self, rows: usize) -> String {
+        self.sample(&self.count(rows))
+    }
+
+    /// Notes as one line, which breaks after a dot rather than before it.
+    pub fn note_line(&self, notes: &[String]) -> String {
+        notes.join("\u{a0}\u{a0}·  ")
+    }
+
+    pub(super) fn owned_by(&self, owner: Option<String>, words: String) -> String {
+        match owner {
+            Some(owner) => self.named(&owner, &words),
+            None => words,
+        }
+    }
+
+    /// "θ₀ = 0", for each parameter that the user fixed.
+    pub(super) fn fixed_equations(&self) -> Vec<String> {
+        let mut equations = Vec::new();
+        for (symbol, value) in self.names.symbols.iter().zip(&self.fixed) {
+            equations.extend(value.map(|value| equation(symbol, &self.exact(value))));
+        }
+        equations
+    }
+
+    fn setting_notes(&self, studies: &[&Study]) -> Vec<String> {
+        let mut notes = self.shared_aspects(studies[0]);
+        notes.extend(self.fixed_note());
+        let follower = studies[0].slice.follower();
+        notes.extend(follower.map(|index| self.at_its_best(&self.symbol(index))));
+        let with_values = self.shows_values() && !self.hide_minimum;
+        let held = self.held_note(studies[0], with_values);
+        let others = &studies[1..];
+        if others
+            .iter()
+            .all(|study| self.held_note(study, with_values) == held)
+        {
+            notes.extend(held);
+        } else {
+            notes.extend(self.held_note(studies[0], false));
+        }
+        notes
+    }
+
+    fn fixed_note(&self) -> Option<String> {
+        let indices = 0..self.fixed.len();
+        let fixed: Vec<usize> = indices
+            .filter(|&index| self.fixed[index].is_some())
+            .collect();
+        match fixed.len() {
+            0 => None,
+            1..=LISTED if self.shows_values() => {
+                Some(self.fixed_values(&self.list(&self.fixed_equations())))
+            }
+            1..=LISTED => Some(self.fixed_symbols(&self.symbols(&fixed))),
+            count => Some(self.fixed_count(&self.count(count))),
+        }
+    }
+
+    /// The parameters that stay where the fit put them.
+    fn held_note(&self, study: &Study, with_values: bool) -> Option<String> {
+        let held = study.slice.held().map(|(index, _)| index);
+        let held: Vec<usize> = held.filter(|&index| self.fixed[index].is_none()).collect();
+        let is_best = study.minima.lowest.is_some();
+        Some(match held.len() {
+            0 => return None,
+            1..=LISTED if with_values && is_best => {
+                self.best_values(&self.held_values(study, &held))
+            }
+            1..=LISTED if with_values => self.good_values(&self.held_values(study, &held)),
+            1..=LISTED if is_best => self.best_symbols(&self.symbols(&held)),
+            1..=LISTED => self.good_symbols(&self.symbols(&held)),
+            count if is_best => self.best_count(&self.count(count)),
+            count => self.good_count(&self.count(count)),
+        })
+    }
+
+    fn held_values(&self, study: &Study, held: &[usize]) -> String {
+        let theta = precision::clean_theta(study, &study.slice.theta(&study.slice.anchor()));
+        let equations: Vec<String> = held
+            .iter()
+            .map(|&index| {
+                equation(
+                    &self.symbol(index),
+                    &self.rounded(theta[index], HELD_DIGITS),
+                )
+            })
+            .collect();
+        self.list(&equations)
+    }
+}

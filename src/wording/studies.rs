@@ -1,0 +1,118 @@
+//! The names of costs, which say only what tells one from the others in its figure.
+
+use super::catalogue::Table;
+use super::{Wording, capitalised, equation};
+use crate::analysis::Study;
+use crate::loss::Scoring;
+use crate::request::{Loss, Penalty, Scale};
+use crate::scene::markup;
+
+/// A way in which costs can differ.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aspect {
+    Degree,
+    Loss,
+    Penalty,
+    Scale,
+}
+
+impl Aspect {
+    const ALL: [Self; 4] = [Self::Degree, Self::Loss, Self::Penalty, Self::Scale];
+
+    pub fn varying(studies: &[Study]) -> Vec<Self> {
+        let scorings: Vec<&Scoring> = studies
+            .iter()
+            .filter_map(|study| study.cost.scoring())
+            .collect();
+        let varies = |aspect: &Self| scorings.array_windows().any(|[a, b]| aspect.differs(a, b));
+        Self::ALL.into_iter().filter(varies).collect()
+    }
+
+    fn differs(self, a: &Scoring, b: &Scoring) -> bool {
+        match self {
+            Self::Degree => a.data.degree != b.data.degree,
+            Self::Loss => a.loss != b.loss,
+            Self::Penalty => a.penalty != b.penalty,
+            Self::Scale => a.data.scale != b.data.scale,
+        }
+    }
+
+    /// Whether a note must say it: it is not the default, and no axis says it.
+    fn needs_a_note(self, scoring: &Scoring) -> bool {
+        match self {
+            Self::Degree => scoring.data.degree.is_some(),
+            Self::Loss => scoring.loss != Loss::default(),
+            Self::Penalty => scoring.penalty != Penalty::default(),
+            Self::Scale => scoring.data.scale != scoring.data.input_scale(),
+        }
+    }
+}
+
+impl Wording {
+    /// "Cost function J(θ₀, θ₁)"
+    pub fn cost_title(&self) -> String {
+        self.cost_function(&self.cost_symbol())
+    }
+
+    /// "absolute error". `None` for a figure's only cost.
+    pub fn study_name(&self, study: &Study) -> Option<String> {
+        let scoring = study.cost.scoring().filter(|_| !self.varying.is_empty())?;
+        let aspects = self.varying.iter();
+        let names: Vec<String> = aspects
+            .map(|&aspect| self.aspect(aspect, scoring))
+            .collect();
+        Some(self.list(&names))
+    }
+
+    /// "Absolute error"
+    pub fn study_title(&self, study: &Study) -> Option<String> {
+        self.study_name(study).map(|name| capitalised(&name))
+    }
+
+    /// What all of the figure's costs are, where that does not go without saying.
+    pub(super) fn shared_aspects(&self, study: &Study) -> Vec<String> {
+        let Some(scoring) = study.cost.scoring() else {
+            return Vec::new();
+        };
+        Aspect::ALL
+            .into_iter()
+            .filter(|aspect| !self.varying.contains(aspect) && aspect.needs_a_note(scoring))
+            .map(|aspect| self.aspect(aspect, scoring))
+            .collect()
+    }
+
+    pub(super) fn scale_name(&self, scale: Scale) -> String {
+        match scale {
+            Scale::None => self.raw_features(),
+            Scale::Center => self.centred_features(),
+            Scale::Standard => self.standardised_features(),
+        }
+    }
+
+    fn aspect(&self, aspect: Aspect, scoring: &Scoring) -> String {
+        match aspect {
+            Aspect::Degree => self.degree(&self.count(scoring.data.degree.unwrap_or(1))),
+            Aspect::Loss => {
+                let written = scoring.loss.to_string();
+                let name = self.entry(Table::Loss, written.split(':').next().unwrap_or_default());
+                match scoring.loss {
+                    Loss::Huber(value) => self.with_setting(&name, "δ", value),
+                    _ => name,
+                }
+            }
+            Aspect::Penalty => match scoring.penalty.described() {
+                Some((name, strength)) => {
+                    self.with_setting(&self.entry(Table::Penalty, name), "λ", strength)
+                }
+                None => self.no_penalty(),
+            },
+            Aspect::Scale => self.scale_name(scoring.data.scale),
+        }
+    }
+
+    /// "ridge, λ = 30"
+    fn with_setting(&self, name: &str, symbol: &str, value: f64) -> String {
+        let setting = equation(&markup::variable(symbol), &self.exact(value));
+        format!("{name}, {setting}")
+    }
+}
