@@ -1,14 +1,19 @@
 //! Where the cost comes from.
 
+use std::borrow::Borrow;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use ndarray::ArrayView2;
+
 use super::value::{choice, numbers};
 use crate::error::{Error, Result, refuse};
+use crate::field::Field;
 
 /// Data to fit, or a function that is itself the cost.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Source {
     /// A built-in data set.
     Example(Example),
@@ -18,6 +23,10 @@ pub enum Source {
     Stdin,
     /// Rows of numbers, target last.
     Points(Points),
+    /// Named columns that are already in memory.
+    Columns(Columns),
+    /// Costs computed elsewhere: a table of one or two parameters and then the cost, or a `.npy` array.
+    Grid(PathBuf),
     /// A formula such as `a^2 + 2*b^2`, whose variables the ranges name.
     Formula(String),
     /// The caller's own cost, which is passed one value per range.
@@ -30,7 +39,18 @@ impl Default for Source {
     }
 }
 
+impl From<Columns> for Source {
+    fn from(columns: Columns) -> Self {
+        Self::Columns(columns)
+    }
+}
+
 impl Source {
+    /// A delimited text file or a workbook.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self::File(path.into())
+    }
+
     /// The caller's own cost. Its gradient, if a descent needs one, comes from central differences.
     pub fn closure(cost: impl Fn(&[f64]) -> f64 + Send + Sync + 'static) -> Self {
         Self::Closure(Closure(Arc::new(cost)))
@@ -95,6 +115,21 @@ impl Points {
         }
         Ok(Self(rows))
     }
+
+    /// Named x, or x1, x2 and so on, and then y.
+    pub(crate) fn columns(&self) -> Columns {
+        let features = self.0[0].len() - 1;
+        let mut columns = Columns::new();
+        for index in 0..=features {
+            let name = match index {
+                _ if index == features => "y".to_owned(),
+                _ if features == 1 => "x".to_owned(),
+                _ => format!("x{}", index + 1),
+            };
+            columns = columns.numbers(name, self.0.iter().map(|row| row[index]));
+        }
+        columns
+    }
 }
 
 impl FromStr for Points {
@@ -109,6 +144,98 @@ impl FromStr for Points {
                 .map(numbers)
                 .collect::<Result<_>>()?,
         )
+    }
+}
+
+/// A table in memory. Its columns are chosen as a file's are, and must be of one length.
+///
+/// ```
+/// use jplot::request::Columns;
+/// use jplot::{Figure, Request};
+///
+/// let columns = Columns::new()
+///     .numbers("area", [50.0, 70.0, f64::NAN, 90.0])
+///     .numbers("rent", [600.0, 800.0, 850.0, 1000.0]);
+/// let figure = Figure::new(&Request { source: columns.into(), ..Request::default() })?;
+///
+/// assert!((figure.minimum().unwrap().theta[1] - 10.0).abs() < 1e-9);
+/// # Ok::<(), jplot::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Columns(pub(crate) Vec<NamedCells>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct NamedCells {
+    pub name: String,
+    pub cells: Arc<Cells>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Cells {
+    Numbers(Vec<f64>),
+    /// Days since 1970.
+    Dates(Vec<f64>),
+    Words(Vec<String>),
+}
+
+impl Cells {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Numbers(values) | Self::Dates(values) => values.len(),
+            Self::Words(words) => words.len(),
+        }
+    }
+}
+
+impl Columns {
+    /// A table with no columns yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// One column for each of an array's, which has a row for each observation.
+    pub fn from_array(names: &[impl AsRef<str>], array: ArrayView2<f64>) -> Result<Self> {
+        if names.len() != array.ncols() {
+            refuse!(
+                Field::Data,
+                "the array has {} columns, and needs as many names, not {}",
+                array.ncols(),
+                names.len()
+            );
+        }
+        let mut columns = Self::new();
+        for (name, values) in names.iter().zip(array.columns()) {
+            columns = columns.numbers(name.as_ref(), values);
+        }
+        Ok(columns)
+    }
+
+    /// Adds a column from a slice, a vector, an ndarray or an iterator. NaN is a missing cell.
+    #[must_use]
+    pub fn numbers(
+        self,
+        name: impl Into<String>,
+        values: impl IntoIterator<Item = impl Borrow<f64>>,
+    ) -> Self {
+        let values = values.into_iter().map(|value| *value.borrow());
+        self.with(name.into(), Cells::Numbers(values.collect()))
+    }
+
+    /// Adds a column of text, such as two classes or dates like `2024-01-31`. `""` is a missing cell.
+    #[must_use]
+    pub fn words(
+        self,
+        name: impl Into<String>,
+        words: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        let words = words.into_iter().map(|word| word.as_ref().to_owned());
+        self.with(name.into(), Cells::Words(words.collect()))
+    }
+
+    pub(crate) fn with(mut self, name: String, cells: Cells) -> Self {
+        let cells = Arc::new(cells);
+        self.0.push(NamedCells { name, cells });
+        self
     }
 }
 
@@ -127,29 +254,81 @@ pub struct TableOptions {
     pub decimal: Option<DecimalMark>,
     /// Whether the table starts with column names.
     pub header: Option<bool>,
+    /// The encoding of a text file that has no byte-order mark.
+    pub encoding: Option<Encoding>,
+}
+
+/// A character encoding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
+
+impl Encoding {
+    /// The encoding that a WHATWG label such as `windows-1252` names.
+    pub fn new(label: &str) -> Result<Self> {
+        match encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()) {
+            Some(encoding) => Ok(Self(encoding)),
+            None => refuse!(
+                Field::Encoding,
+                "use a WHATWG label such as utf-8, windows-1252, utf-16le or shift_jis"
+            ),
+        }
+    }
+}
+
+impl FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::new(text)
+    }
 }
 
 /// An ASCII character that separates cells. A space stands for any run of spaces and tabs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Delimiter(pub(crate) u8);
 
+impl Delimiter {
+    /// `,`
+    pub const COMMA: Self = Self(b',');
+    /// `;`
+    pub const SEMICOLON: Self = Self(b';');
+    /// A tab.
+    pub const TAB: Self = Self(b'\t');
+    /// Any run of spaces and tabs.
+    pub const SPACES: Self = Self(b' ');
+
+    /// A tab, a space, or punctuation that plays no part in numbers, quotes and comments.
+    pub fn new(mark: char) -> Result<Self> {
+        let is_free = mark.is_ascii_punctuation() && !"\"#.+-".contains(mark);
+        if !is_free && mark != '\t' && mark != ' ' {
+            return Err(Self::refusal());
+        }
+        Ok(Self(mark as u8))
+    }
+
+    fn refusal() -> Error {
+        Error::usage("use comma, semicolon, tab, space or one character such as |")
+            .about(Field::Delimiter)
+    }
+}
+
 impl FromStr for Delimiter {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(Self(match text.to_ascii_lowercase().as_bytes() {
-            b"comma" => b',',
-            b"semicolon" => b';',
-            b"tab" | b"\\t" | b"\t" => b'\t',
-            b"space" | b"spaces" | b"whitespace" | b" " => b' ',
-            &[mark] if mark.is_ascii_punctuation() && !b"\"#.+-".contains(&mark) => mark,
-            _ => refuse!("use comma, semicolon, tab, space or one character such as |"),
-        }))
+        match text.to_ascii_lowercase().as_str() {
+            "comma" => Ok(Self::COMMA),
+            "semicolon" => Ok(Self::SEMICOLON),
+            "tab" | "\\t" => Ok(Self::TAB),
+            "space" | "spaces" | "whitespace" => Ok(Self::SPACES),
+            mark => Self::new(mark.parse().map_err(|_| Self::refusal())?),
+        }
     }
 }
 
 /// What separates a number's whole part from its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DecimalMark {
     /// 1,250.5
     Point,
@@ -164,7 +343,7 @@ impl FromStr for DecimalMark {
         match text {
             "." | "point" | "dot" | "period" => Ok(Self::Point),
             "," | "comma" => Ok(Self::Comma),
-            _ => refuse!("use point or comma"),
+            _ => refuse!(Field::Decimal, "use point or comma"),
         }
     }
 }

@@ -1,252 +1,301 @@
 //! Where a table's data starts, and what its columns are called.
+//!
+//! The names are the line just above the data. A line that fits only by a guess is refused.
 
-use super::Fault;
-use super::cell::{self, Cell};
-use super::records::{SPACES, line_ending_at};
-use super::sample::{self, Row};
-use crate::request::Delimiter;
+use super::cell::{self, Cell, tidy};
+use super::fault::{Fault, Place};
+use super::row::{Form, Row};
+use super::shape::Shape;
 
 /// Units that may stand under the names without brackets.
 const UNITS: [&str; 24] = [
     "m", "cm", "mm", "km", "in", "ft", "m2", "m²", "g", "kg", "lb", "s", "ms", "min", "h", "years",
     "%", "$", "€", "£", "°C", "°F", "USD", "EUR",
 ];
+const YEARS: std::ops::Range<i64> = 1800..2200;
+/// The most years between two columns that are named after theirs.
+const YEAR_STEP: i64 = 10;
 
 pub struct Header {
-    /// Empty if the table has none.
-    pub names: Vec<String>,
-    /// The index of the first row of data.
+    /// One for each column, and empty where it has none.
+    pub headings: Vec<String>,
+    /// The index of the first row below it.
     pub first_row: usize,
+    /// Where the rows below it begin, in the units of their spans.
+    pub body: usize,
 }
 
-/// What is known of a table before its header is.
-pub struct Outline<'a> {
-    pub text: &'a [u8],
-    pub delimiter: Delimiter,
-    pub rows: &'a [Row],
-    pub width: usize,
-    /// The columns that hold mostly numbers.
-    pub numeric: Vec<usize>,
+impl Header {
+    /// `declared` is what `--header` says.
+    pub fn find(rows: &[Row], form: Form, declared: Option<bool>) -> Result<Self, Fault> {
+        let Some(shape) = Shape::of(rows) else {
+            return Err(Fault::new(
+                "has no rows of numbers: check that it is the right file, and its --delimiter",
+            ));
+        };
+        let start = shape.start(rows, form);
+        let search = Search {
+            rows,
+            form,
+            shape,
+            start,
+            declared,
+        };
+        search.header()
+    }
 }
 
-impl Outline<'_> {
-    pub fn header(&self, declared: Option<bool>) -> Result<Header, Fault> {
-        let clean = self
-            .rows
-            .iter()
-            .position(|row| self.is_clean(row))
-            .unwrap_or(self.rows.len() - 1);
-        // A row with a typo is still a row: it must reach the reader, which will name the typo.
-        let is_flawed = |row: &&Row| {
-            self.fits(row)
-                && (self.numbers_in(row) > 0
-                    || self
-                        .numeric
-                        .iter()
-                        .all(|&column| is_mistyped(row.text(column))))
-        };
-        let first = clean
-            - self.rows[..clean]
-                .iter()
-                .rev()
-                .take_while(is_flawed)
-                .count();
-        let named_by = |index: usize| Header {
-            names: self.rows[index].texts.clone(),
-            first_row: index + 1,
-        };
-        if declared == Some(false) {
-            return Ok(Header {
-                names: Vec::new(),
-                first_row: first,
-            });
+/// How sure it is that a row holds names.
+#[derive(Clone, Copy, PartialEq)]
+enum Evidence {
+    Certain,
+    Doubtful,
+    Absent,
+}
+
+struct Search<'a> {
+    rows: &'a [Row],
+    form: Form,
+    shape: Shape,
+    /// The index of the first row that looks like data.
+    start: usize,
+    declared: Option<bool>,
+}
+
+impl Search<'_> {
+    fn header(&self) -> Result<Header, Fault> {
+        let first = &self.rows[self.start];
+        if self.declared == Some(false) {
+            return Ok(self.headerless(Vec::new()));
         }
-        if let Some(header) = self.names_above(first) {
+        let evidence = self.numeric_names();
+        let has_years = evidence == Evidence::Certain && self.are_years(&self.whole_numbers());
+        if !has_years && let Some(header) = self.names_above()? {
             return Ok(header);
         }
-        if declared == Some(true) || self.has_numeric_names(first)? {
-            return Ok(named_by(first));
+        if self.is_list_of_names(&first.comment) && evidence != Evidence::Certain {
+            return Ok(self.headerless(first.comment.clone()));
         }
-        Ok(Header {
-            names: self.names_in_comment(first).unwrap_or_default(),
-            first_row: first,
-        })
+        match evidence {
+            Evidence::Absent if self.declared.is_none() => Ok(self.headerless(Vec::new())),
+            Evidence::Doubtful if self.declared.is_none() => Err(doubt(
+                first,
+                "could be column names or data: add --header yes or --header no, or start a title with #",
+            )),
+            Evidence::Certain | Evidence::Doubtful | Evidence::Absent => {
+                Ok(self.below(self.start, first.texts[..first.filled_width()].to_vec()))
+            }
+        }
     }
 
-    fn fits(&self, row: &Row) -> bool {
-        row.cells.len() > self.numeric.last().copied().unwrap_or(0)
-            && (self.delimiter != SPACES || row.cells.len() <= self.width || self.is_clean(row))
+    fn headerless(&self, mut headings: Vec<String>) -> Header {
+        headings.resize(self.width(), String::new());
+        Header {
+            headings,
+            first_row: self.start,
+            body: self.rows[self.start].span.start,
+        }
     }
 
-    fn numbers_in(&self, row: &Row) -> usize {
-        self.numeric
-            .iter()
-            .filter(|&&column| row.cell(column).is_numeric())
-            .count()
-    }
-
-    fn is_clean(&self, row: &Row) -> bool {
-        self.numbers_in(row) >= self.numeric.len().min(2)
-            && self
-                .numeric
-                .iter()
-                .all(|&column| row.cell(column) != Cell::Text)
-    }
-
-    /// The nearest row above the data that names its columns, past a row of units or a rule.
-    fn names_above(&self, first: usize) -> Option<Header> {
-        let is_decoration = |row: &&Row| {
-            let unit = |text: &str| {
-                UNITS.contains(&text) || text.starts_with(['(', '[']) && text.ends_with([')', ']'])
-            };
-            row.texts
-                .iter()
-                .all(|text| unit(text) || text.chars().all(|c| "-=:".contains(c)))
+    /// The table under the row at `index`, past any units and rules.
+    fn below(&self, index: usize, mut headings: Vec<String>) -> Header {
+        let above_data = self.rows[..self.start].iter().skip(index + 1);
+        let last = index + above_data.take_while(|row| is_decoration(row)).count();
+        // In text, cells beyond the last name are not a column: the reader will refuse their row.
+        let width = match self.form {
+            Form::Sheet | Form::Values => self.width(),
+            Form::Delimited(_) | Form::Aligned => self.width().min(self.rows[index].cells.len()),
         };
-        let header = |index: usize| {
-            let decorations = self.rows[index + 1..first]
-                .iter()
-                .take_while(is_decoration)
-                .count();
-            Some(Header {
-                names: self.names_in(&self.rows[index], first)?,
-                first_row: index + 1 + decorations,
-            })
-        };
-        // Columns may be called "m" and "s", so a decoration serves if nothing else does.
-        let (decorated, plain): (Vec<_>, Vec<_>) = (0..first)
+        headings.resize(width.max(headings.len()), String::new());
+        Header {
+            headings,
+            first_row: last + 1,
+            body: self.rows[last].span.end,
+        }
+    }
+
+    fn width(&self) -> usize {
+        match self.form {
+            Form::Delimited(_) | Form::Aligned => self.shape.width,
+            Form::Sheet | Form::Values => {
+                let data = self.rows[self.start..].iter().filter(|row| row.has_value());
+                data.map(Row::filled_width).max().unwrap_or(0)
+            }
+        }
+    }
+
+    /// The nearest row of several words above the data, if it names the columns.
+    fn names_above(&self) -> Result<Option<Header>, Fault> {
+        let candidates = (0..self.start)
             .rev()
-            .partition(|&index| is_decoration(&&self.rows[index]));
-        plain.into_iter().chain(decorated).find_map(header)
-    }
-
-    fn names_in(&self, row: &Row, first: usize) -> Option<Vec<String>> {
-        let names = row.texts[..row.filled_width()].to_vec();
-        let is_name = |column: &usize| row.cell(*column) == Cell::Text;
-        if (0..names.len())
-            .filter(|&column| !row.text(column).is_empty())
-            .count()
-            < self.width.min(2)
-            || !self.numeric.iter().any(is_name)
-        {
-            None
-        } else if row.cells.len() + 1 == self.width && self.has_row_names(first) {
-            Some(std::iter::once(String::new()).chain(names).collect())
-        } else if self.delimiter != SPACES {
-            Some(names)
-        } else if names.len() <= self.width {
-            (names.len() > *self.numeric.last()?).then_some(names)
-        } else {
-            // Aligned names may hold single spaces.
-            let line = String::from_utf8_lossy(&self.text[row.span.clone()]);
-            let line = line
-                .trim()
-                .lines()
-                .last()?
-                .split("  ")
-                .flat_map(|part| part.split('\t'));
-            let names: Vec<_> = line
-                .map(str::trim)
-                .filter(|name| !name.is_empty())
-                .map(str::to_owned)
-                .collect();
-            (names.len() == self.width).then_some(names)
+            .filter(|&index| self.has_words(&self.rows[index]));
+        // Columns may be called "m" and "s", so a row of units serves if nothing else does.
+        let (units, others): (Vec<_>, Vec<_>) =
+            candidates.partition(|&index| is_decoration(&self.rows[index]));
+        for &index in others.first().into_iter().chain(units.first()) {
+            if let Some(names) = self.names_in(&self.rows[index])? {
+                return Ok(Some(self.below(index, names)));
+            }
         }
+        Ok(None)
     }
 
-    /// R writes no name for its row names, which are quoted, words, or rising row numbers.
-    /// Among commas, bare numbers more likely mean a comma inside a number.
-    fn has_row_names(&self, first: usize) -> bool {
-        let rows = &self.rows[first..];
+    /// Whether a row is more than a one-word title or a row of gaps.
+    fn has_words(&self, row: &Row) -> bool {
+        let filled = row.texts.iter().filter(|text| !text.is_empty()).count();
+        let unnamed_index = usize::from(row.text(0).is_empty());
+        filled >= (self.shape.width - unnamed_index).min(2)
+            && row.cells.contains(&Cell::Text)
+            && (self.shape.has_text_over_values(row) || row.cells.len() < self.shape.reach())
+    }
+
+    fn names_in(&self, row: &Row) -> Result<Option<Vec<String>>, Fault> {
+        let mut names = row.texts[..row.filled_width()].to_vec();
+        let (count, width) = (row.cells.len(), self.shape.width);
+        if self.form == Form::Sheet {
+            return Ok(Some(names));
+        }
+        if self.form == Form::Aligned && count > width {
+            return Ok(self.names_in_sentence(row));
+        }
+        let lacks_one = count + 1 == width;
+        let is_short = count < self.shape.reach();
+        if lacks_one && (self.has_row_names() || is_short && self.declared == Some(true)) {
+            names.insert(0, String::new());
+        } else if is_short && self.form == Form::Aligned && !lacks_one {
+            return Ok(None);
+        } else if is_short {
+            let mut remedies = "add --header no if it is a title".to_owned();
+            if lacks_one {
+                remedies += ", or --header yes if the first column holds row names";
+            }
+            if self.form != Form::Aligned {
+                remedies += "; or quote cells that hold the delimiter, or set --delimiter";
+            }
+            let problem = format!("has too few names for rows of {width} cells: {remedies}");
+            return Err(doubt(row, &problem));
+        }
+        Ok(Some(names))
+    }
+
+    /// Among aligned words, names may follow a label such as "Data:", or hold single spaces.
+    fn names_in_sentence(&self, row: &Row) -> Option<Vec<String>> {
+        let has_label = row.text(0).ends_with(':') || row.text(0) == "%";
+        if has_label && self.is_list_of_names(&row.texts[1..]) {
+            return Some(row.texts[1..].to_vec());
+        }
+        let names: Vec<String> = (row.as_written.split("  "))
+            .flat_map(|part| part.split('\t'))
+            .map(|name| name.trim().to_owned())
+            .filter(|name| !name.is_empty())
+            .collect();
+        (names.len() == self.shape.width).then_some(names)
+    }
+
+    /// Whether words are one name for each column, and not a remark such as "columns: 2".
+    fn is_list_of_names(&self, words: &[String]) -> bool {
+        words.len() == self.shape.width
+            && words.iter().all(|word| !word.ends_with(':'))
+            && words.iter().any(|word| Cell::of(word, None) == Cell::Text)
+    }
+
+    /// R writes no name for its row names, which are quoted, words or, between tabs, rising numbers.
+    /// Among commas, bare numbers more likely mean a comma inside a number; among spaces, a title.
+    fn has_row_names(&self) -> bool {
+        let rows = &self.rows[self.start..];
         let numbers: Option<Vec<u64>> = rows.iter().map(|row| row.text(0).parse().ok()).collect();
-        self.text[rows[0].span.clone()]
-            .trim_ascii_start()
-            .starts_with(b"\"")
+        let are_rising = numbers.is_some_and(|numbers| numbers.is_sorted_by(|a, b| a < b));
+        rows[0].as_written.starts_with('"')
             || rows.iter().all(|row| row.cell(0) == Cell::Text)
-            || self.delimiter.0.is_ascii_whitespace()
-                && numbers.is_some_and(|numbers| numbers.is_sorted_by(|a, b| a < b))
+            || self.form == Form::Delimited(b'\t') && are_rising
     }
 
-    /// Whether the first row is a header although it holds numbers: years, or pandas' 0, 1, 2.
-    fn has_numeric_names(&self, first: usize) -> Result<bool, Fault> {
-        let (row, body) = (&self.rows[first], &self.rows[first + 1..]);
-        let texts = self
-            .numeric
-            .iter()
-            .map(|&column| row.text(column))
-            .filter(|text| !text.is_empty());
-        // With no number beside them and no names above, O2 and O3 are names and not slips for 02 and 03.
-        let is_all_text = self.numbers_in(row) == 0;
-        let (words, rest): (Vec<_>, Vec<_>) = texts.partition(|text| {
-            text.starts_with(char::is_alphabetic)
-                && (is_all_text || !is_mistyped(text))
-                && cell::read(text.as_bytes(), None) == Cell::Text
-        });
-        let Ok(numbers) = rest
-            .iter()
-            .map(|text| text.parse())
-            .collect::<Result<Vec<i64>, _>>()
-        else {
-            return Ok(false);
-        };
-        let is_year = |number: &i64| (1800..2200).contains(number);
-        let below = |column: usize| body.iter().map(move |row| row.text(column));
-        let years_below = self
-            .numeric
-            .iter()
-            .flat_map(|&column| below(column))
-            .filter(|text| text.parse().is_ok_and(|n| is_year(&n)));
-        let are_years = numbers.iter().all(is_year)
-            && numbers
-                .array_windows()
-                .all(|[a, b]| (1..=10).contains(&(b - a).abs()))
-            && 2 * years_below.count() < body.len();
-        let is_range = numbers.iter().copied().eq(0..numbers.len() as i64);
-        // pandas writes every float with a point, and its column numbers without.
-        let floats = self
-            .numeric
-            .iter()
-            .filter(|&&column| below(column).all(|text| text.contains('.') || text.is_empty()))
-            .count();
-        let is_labelled = self.numeric[0] > 0 || row.text(0).is_empty();
-
-        let (is_certain, is_possible) = match (words.is_empty(), numbers.len()) {
-            (false, count) => (are_years || count > 1 && numbers.is_sorted(), true),
-            (true, 0 | 1) => (false, false),
-            (true, count) => (
-                is_range && row.text(0).is_empty() || are_years && is_labelled,
-                are_years || is_range && body.len() > 1 && floats >= if count > 2 { 1 } else { 2 },
-            ),
-        };
-        if is_possible && !is_certain {
-            let message = format!(
-                "'{}' could be column names or data: add --header yes or --header no, or name the columns in words",
-                row.texts.join(" ")
-            );
-            return Err(Fault::at(
-                line_ending_at(self.text, row.span.end),
-                super::dialect::tidy(&message),
-            ));
+    /// Whether the first row of data is a header after all: years, or pandas' 0, 1, 2.
+    fn numeric_names(&self) -> Evidence {
+        let row = &self.rows[self.start];
+        let words = self.over_values().filter(|text| self.is_word(text)).count();
+        let numbers = self.whole_numbers();
+        if words + numbers.len() < self.over_values().count() {
+            return Evidence::Absent;
         }
-        Ok(is_certain)
+        let are_years = self.are_years(&numbers);
+        let is_range = numbers.iter().copied().eq(0..numbers.len() as i64);
+        let has_corner = row.text(0).is_empty();
+        let has_label = has_corner || row.cell(0) == Cell::Text;
+        if words > 0 {
+            if are_years || numbers.len() > 1 && numbers.is_sorted() {
+                Evidence::Certain
+            } else {
+                Evidence::Doubtful
+            }
+        } else if numbers.len() < 2 {
+            Evidence::Absent
+        } else if is_range && has_corner || are_years && has_label {
+            Evidence::Certain
+        } else if are_years || is_range && self.has_floats_below(numbers.len()) {
+            Evidence::Doubtful
+        } else {
+            Evidence::Absent
+        }
     }
 
-    /// NumPy writes its header as a comment, and a name such as "# of rooms" looks like one.
-    fn names_in_comment(&self, first: usize) -> Option<Vec<String>> {
-        let above = String::from_utf8_lossy(&self.text[self.rows[first].span.clone()]);
-        let comment = above.trim().lines().rev().nth(1)?.strip_prefix('#')?;
-        let row = sample::rows(comment.as_bytes(), self.delimiter).next()?;
-        (row.filled_width() == self.width).then_some(row.texts)
+    /// The filled cells of the first row, in the columns of values.
+    fn over_values(&self) -> impl Iterator<Item = &str> {
+        let row = &self.rows[self.start];
+        let texts = self.shape.valued.iter().map(|&column| row.text(column));
+        texts.filter(|text| !text.is_empty())
+    }
+
+    fn whole_numbers(&self) -> Vec<i64> {
+        self.over_values()
+            .filter_map(|text| text.parse().ok())
+            .collect()
+    }
+
+    fn is_word(&self, text: &str) -> bool {
+        // With no number beside them, O2 and O3 are names and not slips for 02 and 03.
+        let is_alone = self.shape.values_in(&self.rows[self.start]) == 0;
+        text.starts_with(char::is_alphabetic)
+            && Cell::of(text, None) == Cell::Text
+            && (is_alone || !cell::is_mistyped(text))
+    }
+
+    /// Whether `numbers` are years in step, above rows that mostly hold none.
+    fn are_years(&self, numbers: &[i64]) -> bool {
+        if !numbers.iter().all(|number| YEARS.contains(number)) {
+            return false;
+        }
+        let below = &self.rows[self.start + 1..];
+        let years_below = below
+            .iter()
+            .flat_map(|row| self.shape.valued.iter().map(|&column| row.text(column)))
+            .filter(|text| text.parse().is_ok_and(|number| YEARS.contains(&number)));
+        let mut steps = numbers.array_windows().map(|[a, b]| (b - a).abs());
+        steps.all(|step| (1..=YEAR_STEP).contains(&step)) && 2 * years_below.count() < below.len()
+    }
+
+    /// pandas writes every float with a point, and its column numbers without.
+    fn has_floats_below(&self, names: usize) -> bool {
+        let below = &self.rows[self.start + 1..];
+        let floats = self.shape.valued.iter().filter(|&&column| {
+            let mut texts = below.iter().map(|row| row.text(column));
+            texts.all(|text| text.contains('.') || text.is_empty())
+        });
+        // A first row of 0, 1 is common in data.
+        let needed = if names > 2 { 1 } else { 2 };
+        below.len() > 1 && floats.count() >= needed
     }
 }
 
-/// Digits with stray marks, or with the letters that get typed for digits.
-fn is_mistyped(text: &str) -> bool {
-    let (digits, letters) = (
-        text.matches(char::is_numeric).count(),
-        text.matches(char::is_alphabetic).count(),
-    );
-    digits > 0
-        && (letters == 0 || letters == text.matches(['l', 'I', 'O', 'o']).count())
-        && !cell::looks_like_date(text)
+/// Whether a row holds only units or rules.
+fn is_decoration(row: &Row) -> bool {
+    row.texts.iter().all(|text| {
+        UNITS.contains(&text.as_str())
+            || text.starts_with(['(', '[']) && text.ends_with([')', ']'])
+            || text.chars().all(|c| "-=:".contains(c))
+    })
+}
+
+fn doubt(row: &Row, problem: &str) -> Fault {
+    Fault::new(format!("'{}' {problem}", tidy(&row.texts.join(" ")))).at(Place::Line(row.line))
 }

@@ -1,244 +1,488 @@
 //! Which columns are the features, and which the target.
 
-use super::cell::is_near_number;
-use super::dialect::{Column, Kind};
-use super::{Fault, position};
+use super::cell;
+use super::column::{Column, Kind, Role, position};
+use super::date;
+use super::fault::Fault;
+use super::purpose::Purpose;
+use crate::field::Field;
 use crate::request::{TableOptions, limits};
 
-/// What the columns are wanted for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose<'a> {
-    Regression,
-    /// The target may be text.
-    Classification,
-    /// One column per parameter, each known by any of several names.
-    Path(&'a [Vec<String>]),
+/// Columns that a message or a note names before it trails off.
+const LISTED: usize = 40;
+/// Columns that a message describes.
+const DESCRIBED: usize = 12;
+
+#[derive(Default)]
+pub struct Selection {
+    /// The indices of the columns to read: the features, and then any target.
+    pub used: Vec<usize>,
+    pub has_target: bool,
+    /// What was passed over.
+    pub notes: Vec<String>,
 }
 
-/// The headings, made distinct, with "column 3" where there is none.
-pub fn names(columns: &[Column]) -> Vec<String> {
-    let mut seen = std::collections::HashMap::new();
-    let name = |(index, column): (usize, &Column)| {
-        let times = *seen
-            .entry(column.heading.clone())
-            .and_modify(|times| *times += 1)
-            .or_insert(1);
-        match (column.heading.as_str(), times) {
-            ("", _) => format!("column {}", index + 1),
-            (heading, 1) => heading.to_owned(),
-            (heading, _) => format!("{heading} ({times})"),
-        }
-    };
-    columns.iter().enumerate().map(name).collect()
-}
-
-/// The indices of the columns to read, target last.
 pub fn select(
     columns: &[Column],
     options: &TableOptions,
     purpose: Purpose,
-) -> Result<Vec<usize>, Fault> {
-    let table = Columns {
+) -> Result<Selection, Fault> {
+    let chooser = Chooser {
         columns,
-        names: names(columns),
+        names: columns.iter().map(|column| column.name.clone()).collect(),
+        options,
     };
-    let numeric: Vec<usize> = (table.index_columns()..columns.len())
-        .filter(|&index| columns[index].kind == Kind::Numbers)
-        .collect();
-    if let Purpose::Path(parameters) = purpose {
-        return table.of_path(parameters, numeric);
-    }
-    let mut features = Vec::new();
-    for list in &options.x {
-        // A name may hold commas of its own.
-        let whole = position(&table.names, list).is_some();
-        for name in list.split(|c| c == ',' && !whole) {
-            features.push(table.numeric("-x", table.find("-x", name)?)?);
+    match purpose {
+        Purpose::Regression => chooser.for_fit(&[], Target::Number),
+        Purpose::Classification => chooser.for_fit(&[], Target::Class),
+        Purpose::Model { words, classifies } => {
+            let target = if classifies {
+                Target::Class
+            } else {
+                Target::Number
+            };
+            chooser.for_fit(words, target)
         }
-    }
-    let classifies = purpose == Purpose::Classification;
-    let target = match &options.y {
-        Some(name) if classifies => table.find("-y", name)?,
-        Some(name) => table.numeric("-y", table.find("-y", name)?)?,
-        None if classifies
-            && let Some(Column {
-                kind: Kind::Text(_),
-                ..
-            }) = columns.last() =>
-        {
-            columns.len() - 1
+        Purpose::Function { words } => {
+            let has_target = options.y.is_some() || words.iter().any(|word| word == "y");
+            let target = if has_target {
+                Target::Variable
+            } else {
+                Target::None
+            };
+            chooser.for_fit(words, target)
         }
-        None => table.default_target(
-            numeric
-                .iter()
-                .copied()
-                .filter(|index| !features.contains(index)),
-        )?,
-    };
-    if features.is_empty() {
-        features = numeric
-            .into_iter()
-            .filter(|&index| index != target)
-            .collect();
-    }
-    if features.is_empty() {
-        return Err(table.too_few());
-    } else if features.len() > limits::FEATURES {
-        return Err(Fault::new(format!(
-            "has over {} features: choose some with -x",
-            limits::FEATURES
-        )));
-    }
-    features.push(target);
-    match (1..features.len()).find(|&index| features[..index].contains(&features[index])) {
-        Some(twice) => Err(Fault::new(format!(
-            "-x and -y name column '{}' twice",
-            table.names[features[twice]]
-        ))),
-        None => Ok(features),
+        Purpose::Path(parameters) => chooser.for_path(parameters),
+        Purpose::Grid => chooser.for_grid(),
     }
 }
 
-struct Columns<'a> {
+/// What a fit wants as its target.
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Number,
+    /// Numbers or two words.
+    Class,
+    /// The `y` of a function: numbers or two words, with or without features.
+    Variable,
+    None,
+}
+
+struct Chooser<'a> {
     columns: &'a [Column],
     names: Vec<String>,
+    options: &'a TableOptions,
 }
 
-impl Columns<'_> {
-    /// The number of row indices at the left; pandas adds one each time a table is saved.
-    fn index_columns(&self) -> usize {
-        let numeric = self
-            .columns
-            .iter()
-            .filter(|column| column.kind == Kind::Numbers)
-            .count();
-        let is_index = |(position, column): &(usize, &Column)| match column
-            .heading
-            .to_lowercase()
-            .replace([' ', '_', '.'], "")
-            .as_str()
-        {
-            "" => *position == 0 && self.columns.iter().any(|column| !column.heading.is_empty()),
-            "rownames" | "rowname" | "rowid" => true,
-            // These can be the only x there is.
-            "index" | "id" | "row" | "#" => *position == 0 && numeric > 2,
-            heading => heading.starts_with("unnamed:0"),
+impl Chooser<'_> {
+    /// `words` are the names in a formula, if there is one.
+    fn for_fit(&self, words: &[String], wanted: Target) -> Result<Selection, Fault> {
+        let mut features = self.given_features()?;
+        let is_given = !features.is_empty();
+        let mut target = self.given_target(wanted)?;
+        if wanted == Target::Variable && target.is_none() {
+            target = self.named("y").filter(|y| !features.contains(y));
+        }
+        let mut uses_positions = false;
+        let mut mentioned = Vec::new();
+        for word in words {
+            match self.named(word) {
+                Some(_) if is_given && is_positional(word) => {}
+                Some(index) if Some(index) == target || features.contains(&index) => {}
+                Some(index) => mentioned.push(self.usable(index, Field::X)?),
+                None => uses_positions |= is_positional(word),
+            }
+        }
+        mentioned.sort_unstable();
+        mentioned.dedup();
+        features.extend(mentioned);
+
+        let is_target_chosen = target.is_none() && wanted != Target::None;
+        if is_target_chosen {
+            target = Some(self.default_target(&features, wanted)?);
+        }
+        let needs_features = features.is_empty() && wanted != Target::Variable;
+        let are_features_chosen = !is_given && (uses_positions || needs_features);
+        if are_features_chosen {
+            let mut usual = self.default_features(target.or_else(|| self.unwanted_target()))?;
+            features.retain(|feature| !usual.contains(feature));
+            usual.append(&mut features);
+            features = usual;
+        }
+        if features.len() > limits::FEATURES {
+            let message = format!(
+                "has over {} features: choose some with -x",
+                limits::FEATURES
+            );
+            return Err(Fault::new(message).about(Field::X));
+        }
+
+        let mut selection = Selection {
+            used: features.into_iter().chain(target).collect(),
+            has_target: target.is_some(),
+            notes: Vec::new(),
         };
-        self.columns.iter().enumerate().take_while(is_index).count()
+        self.refuse_repeats(&selection.used)?;
+        if are_features_chosen {
+            selection.notes.extend(self.note_left_out(&selection.used));
+        }
+        if are_features_chosen || is_target_chosen {
+            selection
+                .notes
+                .extend(self.note_not_numbers(&selection.used));
+        }
+        if is_target_chosen && wanted == Target::Number {
+            selection
+                .notes
+                .extend(self.hint_of_classes(&selection.used));
+        }
+        Ok(selection)
+    }
+
+    fn given_features(&self) -> Result<Vec<usize>, Fault> {
+        let mut features = Vec::new();
+        for list in &self.options.x {
+            // A name may hold commas of its own.
+            let is_one_name = position(&self.names, list).is_some();
+            for name in list.split(|c| c == ',' && !is_one_name) {
+                features.push(self.usable(self.find(name, Field::X)?, Field::X)?);
+            }
+        }
+        Ok(features)
+    }
+
+    fn given_target(&self, wanted: Target) -> Result<Option<usize>, Fault> {
+        let Some(name) = &self.options.y else {
+            return Ok(None);
+        };
+        let index = self.find(name, Field::Y)?;
+        let column = &self.columns[index];
+        if wanted == Target::Class && column.kind != Kind::Dates {
+            return Ok(Some(index));
+        }
+        self.usable(index, Field::Y)?;
+        let problem = match &column.kind {
+            Kind::Dates => "dates, which can only be a feature: name it with -x".to_owned(),
+            Kind::Words(words) if wanted == Target::Number => {
+                let remedy = match words.len() {
+                    1 | 2 => "for two classes add --loss logistic",
+                    _ => "choose a column of numbers",
+                };
+                format!("text, such as '{}': {remedy}", words[0])
+            }
+            Kind::Words(_) | Kind::Numbers | Kind::Empty => return Ok(Some(index)),
+        };
+        let message = format!(
+            "-y needs numbers, but column '{}' holds {problem}",
+            column.name
+        );
+        Err(Fault::new(message).about(Field::Y))
+    }
+
+    /// The columns that may be used without being named.
+    fn in_view(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.columns.len()).filter(|&index| {
+            !matches!(
+                self.columns[index].role,
+                Role::RowIndex | Role::Hidden | Role::Margin
+            )
+        })
+    }
+
+    fn numeric(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.in_view()
+            .filter(|&index| self.columns[index].kind == Kind::Numbers)
     }
 
     /// The last numeric column, unless one after it was meant to be numbers.
-    fn default_target(
-        &self,
-        mut candidates: impl DoubleEndedIterator<Item = usize>,
-    ) -> Result<usize, Fault> {
-        let target = candidates.next_back().ok_or_else(|| self.too_few())?;
-        for (column, name) in self.columns.iter().zip(&self.names).skip(target) {
-            if let Kind::Text(example) = &column.kind
-                && is_near_number(example)
-            {
-                return Err(Fault::new(format!(
-                    "column '{name}' holds text such as '{example}', not numbers: correct it, or name the target with -y"
-                )));
+    fn default_target(&self, features: &[usize], wanted: Target) -> Result<usize, Fault> {
+        let last_words = self.last_words(features);
+        if let Some(last) = last_words.filter(|_| wanted == Target::Class) {
+            return Ok(last);
+        }
+        let mut candidates = self.numeric().filter(|index| !features.contains(index));
+        let last = candidates.next_back();
+        for index in self.in_view().filter(|&index| Some(index) > last) {
+            if !features.contains(&index) {
+                self.refuse_spoilt_numbers(index, "name the target with -y")?;
             }
         }
-        Ok(target)
+        let last = last.or(last_words.filter(|_| wanted == Target::Variable));
+        let last = last.ok_or_else(|| self.too_few())?;
+        // Some tables put y before their x.
+        let y = candidates.find(|&index| self.names[index].eq_ignore_ascii_case("y"));
+        Ok(
+            y.filter(|_| is_positional(&self.names[last].to_lowercase()))
+                .unwrap_or(last),
+        )
     }
 
-    fn listing(&self) -> String {
-        let more = if self.names.len() > 40 { ", …" } else { "" };
-        self.names[..self.names.len().min(40)].join(", ") + more
+    /// The last column, if it holds words and is not among `used`.
+    fn last_words(&self, used: &[usize]) -> Option<usize> {
+        let last = self.in_view().next_back()?;
+        (!self.columns[last].words().is_empty() && !used.contains(&last)).then_some(last)
     }
 
-    fn too_few(&self) -> Fault {
-        let described = |(name, column): (&String, &Column)| match &column.kind {
-            Kind::Numbers => format!("{name} (numbers)"),
-            Kind::Text(example) | Kind::Dates(example) => format!("{name} ('{example}')"),
-            Kind::Empty => format!("{name} (empty)"),
+    /// x means the same columns whether or not a function speaks of y, unless that leaves none.
+    fn unwanted_target(&self) -> Option<usize> {
+        let target = self.default_target(&[], Target::Number).ok()?;
+        let mut others = self.numeric().filter(|&index| index != target);
+        others
+            .any(|index| self.columns[index].role == Role::Measurement)
+            .then_some(target)
+    }
+
+    /// The measurements; failing those a date, and failing that any numbers.
+    fn default_features(&self, target: Option<usize>) -> Result<Vec<usize>, Fault> {
+        let others = self.in_view().filter(|&index| Some(index) != target);
+        let mut measurements = Vec::new();
+        let mut dates = Vec::new();
+        let mut rest = Vec::new();
+        for index in others {
+            match (&self.columns[index].kind, self.columns[index].role) {
+                (Kind::Numbers, Role::Measurement) => measurements.push(index),
+                (Kind::Numbers, _) => rest.push(index),
+                (Kind::Dates, _) => dates.push(index),
+                (Kind::Words(words), _) if words.iter().all(|word| cell::has_stray_sign(word)) => {
+                    self.refuse_spoilt_numbers(index, "name the features with -x")?;
+                }
+                (Kind::Words(_) | Kind::Empty, _) => {}
+            }
+        }
+        dates.truncate(1);
+        [measurements, dates, rest]
+            .into_iter()
+            .find(|features| !features.is_empty())
+            .ok_or_else(|| self.too_few())
+    }
+
+    /// A column of text such as 12kg must not be passed over as if it held names.
+    fn refuse_spoilt_numbers(&self, index: usize, remedy: &str) -> Result<(), Fault> {
+        let column = &self.columns[index];
+        let Some(example) = column
+            .words()
+            .first()
+            .filter(|word| cell::is_near_number(word))
+        else {
+            return Ok(());
         };
-        let found: Vec<_> = self
-            .names
-            .iter()
-            .zip(self.columns)
-            .take(12)
-            .map(described)
-            .collect();
-        Fault::new(format!(
-            "needs a numeric feature and a target, but has {}: check -x, -y and --delimiter",
-            found.join(", ")
-        ))
+        let encoding = if cell::has_stray_sign(example) {
+            ". If the file shows another sign there, name its --encoding, such as windows-1252"
+        } else {
+            ""
+        };
+        Err(Fault::new(format!(
+            "column '{}' holds text such as '{example}', not numbers: correct it, or {remedy}{encoding}",
+            column.name
+        )))
     }
 
-    fn find(&self, option: &str, name: &str) -> Result<usize, Fault> {
+    /// Refuses a column that was asked for, if its text is more than two words.
+    fn usable(&self, index: usize, field: Field) -> Result<usize, Fault> {
+        let column = &self.columns[index];
+        let words = column.words();
+        if words.len() > 2 && words.iter().all(|word| date::resembles(word)) {
+            let message = format!(
+                "column '{}' holds dates or times such as '{}': write them as 2024-01-31 or 2024-01-31 09:30",
+                column.name, words[0]
+            );
+            return Err(Fault::new(message).about(field));
+        }
+        // Two ranges, such as 18-25 and 26-40, make classes; two prices do not.
+        if words.len() > 2 || words.iter().any(|word| cell::has_stray_sign(word)) {
+            self.refuse_spoilt_numbers(index, &format!("give {field} another column"))
+                .map_err(|fault| fault.about(field))?;
+        }
+        Ok(index)
+    }
+
+    /// The column that a formula's word names. Unlike an option's, its case counts.
+    fn named(&self, word: &str) -> Option<usize> {
+        self.names.iter().position(|name| name == word)
+    }
+
+    fn find(&self, name: &str, field: Field) -> Result<usize, Fault> {
         let Some(index) = position(&self.names, name) else {
-            return Err(Fault::new(format!(
-                "has no column '{name}' for {option}: it has {}",
-                self.listing()
-            )));
+            let message = format!(
+                "has no column '{name}' for {field}: it has {}",
+                list(&self.names)
+            );
+            return Err(Fault::new(message).about(field));
         };
         let heading = &self.columns[index].heading;
         let twin = self
             .columns
             .iter()
-            .rposition(|column| column.heading == *heading)
-            .filter(|&twin| twin != index);
+            .rposition(|column| column.heading == *heading);
         match twin {
-            Some(twin) if heading.to_lowercase() == name.trim().to_lowercase() => {
-                Err(Fault::new(format!(
-                    "has two columns called '{heading}': give {option} the number, {} or {}",
+            Some(twin) if twin != index && heading.to_lowercase() == name.trim().to_lowercase() => {
+                let message = format!(
+                    "has two columns called '{heading}': give {field} the number, {} or {}",
                     index + 1,
                     twin + 1
-                )))
+                );
+                Err(Fault::new(message).about(field))
             }
             _ => Ok(index),
         }
     }
 
-    fn numeric(&self, option: &str, index: usize) -> Result<usize, Fault> {
-        let holds = match &self.columns[index].kind {
-            Kind::Numbers | Kind::Empty => return Ok(index),
-            Kind::Dates(example) => {
-                format!("dates, such as '{example}'; add a column of day or year numbers")
-            }
-            Kind::Text(example) if option == "-y" => {
-                format!("text, such as '{example}'; for two classes add --loss logistic")
-            }
-            Kind::Text(example) => format!("text, such as '{example}'; choose a numeric column"),
-        };
-        Err(Fault::new(format!(
-            "{option} needs numbers, but column '{}' holds {holds}",
-            self.names[index]
-        )))
-    }
-
-    fn of_path(
-        &self,
-        parameters: &[Vec<String>],
-        numeric: Vec<usize>,
-    ) -> Result<Vec<usize>, Fault> {
-        let by_name = |aliases: &Vec<String>| {
-            aliases
-                .iter()
-                .find_map(|alias| position(&self.names, alias))
-        };
-        match parameters.iter().map(by_name).collect() {
-            Some(named) => Ok(named),
-            None if numeric.len() == parameters.len()
-                && parameters.iter().all(|aliases| by_name(aliases).is_none()) =>
-            {
-                Ok(numeric)
-            }
-            None => {
-                let wanted: Vec<_> = parameters
-                    .iter()
-                    .map(|aliases| aliases[0].as_str())
-                    .collect();
-                Err(Fault::new(format!(
-                    "--path needs one column for each of {}, but the file has {}",
-                    wanted.join(", "),
-                    self.listing()
-                )))
+    fn refuse_repeats(&self, used: &[usize]) -> Result<(), Fault> {
+        for (place, &index) in used.iter().enumerate() {
+            if used[..place].contains(&index) {
+                let message = format!("-x and -y name column '{}' twice", self.names[index]);
+                return Err(Fault::new(message).about(Field::X));
             }
         }
+        Ok(())
     }
+
+    fn too_few(&self) -> Fault {
+        let described: Vec<String> = self.columns.iter().take(DESCRIBED).map(describe).collect();
+        let two_words = self
+            .in_view()
+            .find(|&index| self.columns[index].words().len() == 2);
+        let has_dates = self
+            .columns
+            .iter()
+            .flat_map(Column::words)
+            .any(|word| date::resembles(word));
+        let has_numbers = self.numeric().next().is_some();
+        let remedy = if let Some(hint) = self.hint_of_classes(&[]).filter(|_| has_numbers) {
+            hint
+        } else if let Some(index) = two_words.filter(|_| has_numbers && !has_dates) {
+            format!("to code two words as 0 and 1, add -x {}", index + 1)
+        } else if has_dates {
+            "write dates as 2024-01-31".to_owned()
+        } else {
+            "check -x, -y and --delimiter".to_owned()
+        };
+        Fault::new(format!(
+            "needs a numeric feature and a target, but has {}: {remedy}",
+            described.join(", ")
+        ))
+    }
+
+    fn hint_of_classes(&self, used: &[usize]) -> Option<String> {
+        let column = &self.columns[self.last_words(used)?];
+        let [first, second] = column.words() else {
+            return None;
+        };
+        Some(format!(
+            "--loss logistic makes {} ({first} or {second}) the target",
+            column.name
+        ))
+    }
+
+    fn note_left_out(&self, used: &[usize]) -> Option<String> {
+        let mut reasons = Vec::new();
+        for (index, column) in self.columns.iter().enumerate() {
+            let reason = match column.role {
+                _ if used.contains(&index) => continue,
+                Role::Identifier => "an identifier",
+                Role::Constant(_) => "constant",
+                Role::Codes => "codes",
+                Role::Hidden => "hidden",
+                Role::Measurement if column.kind == Kind::Dates => "dates",
+                Role::Measurement | Role::RowIndex | Role::Margin => continue,
+            };
+            reasons.push(format!("{} ({reason})", column.name));
+        }
+        (!reasons.is_empty()).then(|| format!("left out unless -x names them: {}", list(&reasons)))
+    }
+
+    fn note_not_numbers(&self, used: &[usize]) -> Option<String> {
+        let names: Vec<String> = self
+            .in_view()
+            .filter(|index| !used.contains(index))
+            .map(|index| &self.columns[index])
+            .filter(|column| matches!(column.kind, Kind::Words(_) | Kind::Empty))
+            .filter(|column| !column.heading.is_empty())
+            .map(|column| column.name.clone())
+            .collect();
+        (!names.is_empty()).then(|| format!("not numbers, so not used: {}", list(&names)))
+    }
+
+    fn for_path(&self, parameters: &[Vec<String>]) -> Result<Selection, Fault> {
+        let named: Vec<usize> = parameters
+            .iter()
+            .filter_map(|aliases| {
+                aliases
+                    .iter()
+                    .find_map(|alias| position(&self.names, alias))
+            })
+            .collect();
+        let used = if named.is_empty() {
+            self.parameters(parameters.len())
+        } else {
+            named
+        };
+        let is_numeric = used
+            .iter()
+            .all(|&index| self.columns[index].words().is_empty());
+        if used.len() != parameters.len() || !is_numeric {
+            let wanted: Vec<&str> = parameters
+                .iter()
+                .map(|aliases| aliases[0].as_str())
+                .collect();
+            return Err(Fault::new(format!(
+                "--path needs one column of numbers for each of {}, but the file has {}",
+                wanted.join(", "),
+                list(&self.names)
+            )));
+        }
+        Ok(Selection {
+            used,
+            ..Selection::default()
+        })
+    }
+
+    fn for_grid(&self) -> Result<Selection, Fault> {
+        let used = self.parameters(3);
+        if !(2..=3).contains(&used.len()) {
+            let described: Vec<String> =
+                self.columns.iter().take(DESCRIBED).map(describe).collect();
+            return Err(Fault::new(format!(
+                "--grid needs one or two columns of parameters and then the cost, but the file has {}",
+                described.join(", ")
+            )));
+        }
+        Ok(Selection {
+            used,
+            has_target: true,
+            notes: Vec::new(),
+        })
+    }
+
+    /// The numeric columns, without identifiers if there are more than `most`.
+    fn parameters(&self, most: usize) -> Vec<usize> {
+        let mut numeric: Vec<usize> = self.numeric().collect();
+        if numeric.len() > most {
+            numeric.retain(|&index| self.columns[index].role != Role::Identifier);
+        }
+        numeric
+    }
+}
+
+/// Whether a word is x, x1, x2 and so on.
+fn is_positional(word: &str) -> bool {
+    word.strip_prefix('x')
+        .is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+fn describe(column: &Column) -> String {
+    let holds = match &column.kind {
+        _ if column.role == Role::Hidden => "hidden".to_owned(),
+        _ if column.role == Role::RowIndex => "a row index".to_owned(),
+        Kind::Numbers => "numbers".to_owned(),
+        Kind::Dates => "dates".to_owned(),
+        Kind::Words(words) => format!("'{}'", words[0]),
+        Kind::Empty => "empty".to_owned(),
+    };
+    format!("{} ({holds})", column.name)
+}
+
+fn list(names: &[String]) -> String {
+    let more = if names.len() > LISTED { ", …" } else { "" };
+    names[..names.len().min(LISTED)].join(", ") + more
 }

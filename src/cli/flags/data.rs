@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use jplot::Request;
-use jplot::request::{DecimalMark, Delimiter, Example, Points, Source};
+use jplot::request::{DecimalMark, Delimiter, Encoding, Example, Points, Source};
 
 use super::{choice, switch};
 
@@ -43,6 +43,9 @@ pub struct DataFlags {
     /// Whether the table starts with column names
     #[arg(long, value_name = "yes|no", value_parser = switch("yes", "no"), hide_possible_values = true, hide_short_help = true)]
     pub header: Option<bool>,
+    /// A text file's encoding, where the guess is wrong: windows-1252
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    pub encoding: Option<Encoding>,
 }
 
 impl DataFlags {
@@ -60,5 +63,6 @@ impl DataFlags {
         table.delimiter = self.delimiter;
         table.decimal = self.decimal;
         table.header = self.header;
+        table.encoding = self.encoding;
     }
 }

@@ -1,21 +1,10 @@
+//! Text gives the same numbers however it was saved, or a fault that names its line.
+
 use proptest::prelude::*;
 
 use super::*;
 use crate::request::DecimalMark;
 use crate::testing::seeded;
-
-fn read_with(bytes: impl AsRef<[u8]>, options: &TableOptions) -> Result<Table, Fault> {
-    parse(
-        bytes.as_ref(),
-        options,
-        Purpose::Regression,
-        &Progress::default(),
-    )
-}
-
-fn read(bytes: impl AsRef<[u8]>) -> Result<Table, Fault> {
-    read_with(bytes, &TableOptions::default())
-}
 
 /// A way of saving a table.
 #[derive(Clone, Debug)]
@@ -164,7 +153,12 @@ fn furniture_around_a_table_is_not_data() {
         "Samples:,3\nx,y\n1.5,2\nGroup B,\n2.5,4\nx,y\n4,7\nSource: a survey\n",
         "x,y,note\n1.5,2\n2.5,4,\"two\nlines\"\n4,7\n",
         "x,y\ncm,kg\n1.5,2\n#2,9\n2.5,4\n4,7\nTotal,13\n",
-        "x y\n1 1.5 2\n3 2.5 4\n7 4 7\n",
+        "x\ty\n1\t1.5\t2\n3\t2.5\t4\n7\t4\t7\n",
+        "A study of 3 rods\n\nFit 1 0.5 0.2\nError 2 0.1 0.3\n\nData: x y\n 1.5 2\n 2.5 4\n 4 7\n",
+        "x,y\n1.5,2\n# a,\"b\n2.5,4\n# c,d\"\n4,7\n",
+        "# it opens,\"a quote\nx,y\n1.5,2\n2.5,4\n4,7\n",
+        "% rods\n@RELATION r\n@attribute 'x' real\n@attribute k {'a, b',c}\n@attribute y real\n@data\n1.5,'a, b',2\n% it's\n2.5,c,4\n4,c,7\n%\n",
+        "lat,lon\n52.5,13.4\n\nplace,x,y\na,1.5,2\nb,2.5,4\nc,4,7\n",
         ",Unnamed: 0,x,y\n0,0,1.5,2\n1,1,2.5,4\n2,2,4,7\n",
         "colour,x,y\n#ff0000,1.5,2\nblue,2.5,4\n#00ff00,4,7\n",
         "x,y,,,\n1.5,2,,mean,4.3\n2.5,4,,,\n4,7,,,\n",
@@ -184,7 +178,10 @@ fn furniture_around_a_table_is_not_data() {
 #[test]
 fn names_that_resemble_typos_are_still_names() {
     assert_eq!(read("O2,O3\n1,2\n2,5\n3,6\n").unwrap().names, ["O2", "O3"]);
-    assert_eq!(read("x,y\nO2,O3\n2,5\n3,6\n").unwrap_err().line, Some(2));
+    assert_eq!(
+        read("x,y\nO2,O3\n2,5\n3,6\n").unwrap_err().place,
+        Some(Place::Line(2))
+    );
 }
 
 #[test]
@@ -211,7 +208,7 @@ fn faults_name_their_line() {
         ("x,y\n1O,3O\n2,5\n3,7\n", 2, "1O"),
         ("x,y\n1,3\n-2;5\n3,7\n", 3, "-2;5"),
         ("x,y\n1,3\n#DIV/0!,5\n3,7\n", 3, "#DIV/0!"),
-        ("x,y\n1,$1,250\n2,$2,500\n", 2, "3 cells"),
+        ("x,y\n1,$1,250\n2,$2,500\n", 1, "3 cells"),
         ("x,y,note\n1,3,a\n2,5O,\"c\n\nd\"\n3,7,e\n", 3, "5O"),
         (
             "x,y,note\n1,3,\"a\n2,5,b\n3,7,\"c\n4,9,d\n",
@@ -229,7 +226,7 @@ fn faults_name_their_line() {
     for (text, line, cause) in cases {
         let fault = read(text).unwrap_err();
         assert!(
-            fault.line == Some(line) && fault.message.contains(cause),
+            fault.place == Some(Place::Line(line)) && fault.message.contains(cause),
             "{text}: {fault:?}"
         );
     }
@@ -287,41 +284,76 @@ fn stretches_join_up_around_skipped_rows_and_quoted_newlines() {
 }
 
 #[test]
-fn a_workbook_reads_like_text() {
-    let mut workbook = rust_xlsxwriter::Workbook::new();
-    workbook.add_worksheet().write(0, 0, "Read me").unwrap();
-    let sheet = workbook.add_worksheet();
-    sheet
-        .write(1, 1, "Week 1")
-        .unwrap()
-        .write_row(3, 1, ["x", "y"])
-        .unwrap();
-    sheet
-        .write_row_matrix(4, 1, [[1.125, 2.0], [2.375, 4.0]])
-        .unwrap();
-    assert_eq!(
-        read(workbook.save_to_buffer().unwrap()).unwrap().columns,
-        [[1.125, 2.375], [2.0, 4.0]]
-    );
+fn a_title_is_never_guessed_to_be_names() {
+    let text = "Trial results\n1 6 52\n2 8 61\n3 5 58\n";
+    assert!(refusal(text).contains("--header no"));
+    let declared = |header| {
+        let options = TableOptions {
+            header: Some(header),
+            ..Default::default()
+        };
+        read_with(text, &options).unwrap().names
+    };
+    assert_eq!(declared(false), ["column 1", "column 2", "column 3"]);
+    assert_eq!(declared(true), ["Trial", "results"]);
 
-    let percent = rust_xlsxwriter::Format::new().set_num_format("0%");
-    workbook
-        .worksheet_from_index(1)
-        .unwrap()
-        .write_with_format(5, 2, 0.45, &percent)
-        .unwrap();
-    assert_eq!(
-        read(workbook.save_to_buffer().unwrap()).unwrap().columns[1],
-        [2.0, 45.0]
-    );
+    for prose in [
+        "# rows: 3\n# columns: 2\n",
+        "Results of the trial\n",
+        "Results\n",
+    ] {
+        let table = read(format!("{prose}10 3\n14 5\n19 6\n")).unwrap();
+        assert_eq!(table.columns[0], [10.0, 14.0, 19.0], "{prose}");
+        assert!(!table.details[0].is_named, "{prose}");
+    }
+}
 
-    workbook
-        .worksheet_from_index(1)
-        .unwrap()
-        .write_row(6, 1, ["3", "6O"])
-        .unwrap();
+#[test]
+fn flags_are_dropped_from_eurostat_tables_alone() {
+    let rows = "\t2020 \t2021 \nA\t10 \t12 \nB\t: c\t31 \nC\t40 \t44 ep\n";
+    let table = read(format!("geo\\TIME_PERIOD{rows}")).unwrap();
+    assert_eq!(table.columns, [[10.0, 40.0], [12.0, 44.0]]);
+    assert!(refusal("x\ty\n1\t2\n2\t3\n3\t5 m\n").contains("'5 m'"));
+}
+
+#[test]
+fn a_misread_sign_is_refused_until_the_encoding_is_named() {
+    let text = b"area,rooms,price\n50,2,\xa3100\n70,3,\xa3150\n";
+    let named = |label: &str| TableOptions {
+        encoding: label.parse().ok(),
+        ..Default::default()
+    };
+    let fault = read_with(text, &named("windows-1250")).unwrap_err();
+    assert!(fault.message.contains("--encoding"), "{fault:?}");
     assert_eq!(
-        read(workbook.save_to_buffer().unwrap()).unwrap_err().line,
-        Some(7)
+        read_with(text, &named("latin1")).unwrap().columns[2],
+        [100.0, 150.0]
     );
+}
+
+#[test]
+fn files_of_other_programs_are_named() {
+    assert!(refusal(b"<stata_dta><header>\0").contains("Stata"));
+    assert!(refusal(b"\x72\x02\x01\0\x05\0").contains("Stata"));
+    assert!(refusal(b"$FL2@(#) \0").contains("SPSS"));
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    /// Short numbers take a path of their own.
+    #[test]
+    fn every_number_is_the_nearest_float(
+        numerals in prop::collection::vec("-?[0-9]{1,9}(\\.[0-9]{0,9})?(e-?[0-9])?", 8..20),
+        delimiter in prop::sample::select(&[",", "\t", "  ", ", "][..]),
+        line_end in prop::sample::select(&["\n", "\r\n"][..]),
+    ) {
+        let mut text = format!("x{delimiter}name{delimiter}y{line_end}");
+        for numeral in &numerals {
+            text += &format!("{numeral}{delimiter}a{delimiter}{numeral}{line_end}");
+        }
+        let expected: Vec<f64> = numerals.iter().map(|numeral| numeral.parse().unwrap()).collect();
+        let options = TableOptions { decimal: Some(DecimalMark::Point), ..Default::default() };
+        prop_assert_eq!(read_with(text, &options).unwrap().columns, [expected.clone(), expected]);
+    }
 }

@@ -1,0 +1,238 @@
+//! One row of any source to the numbers that are wanted of it.
+
+use super::cell::{self, Cell, Entry, Record, tidy};
+use super::column::{Column, Kind, is_same_word};
+use super::purpose::Purpose;
+use super::row::Form;
+use crate::request::limits;
+
+/// The columns in use, as they were read.
+pub struct Values {
+    pub columns: Vec<Vec<f64>>,
+    pub skipped: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    Keep,
+    /// A row that lacks a value.
+    Skip,
+    /// Not a row of the table: a blank, a title, or the header again.
+    Ignore,
+}
+
+pub struct Converter<'a> {
+    pub form: Form,
+    pub columns: &'a [Column],
+    /// The indices of the columns to read.
+    pub used: &'a [usize],
+    pub purpose: Purpose<'a>,
+}
+
+impl Converter<'_> {
+    /// Reads `records` in turn. A fault comes with the index of its record.
+    pub fn read_all(
+        &self,
+        records: impl ExactSizeIterator<Item = impl Record>,
+    ) -> Result<Values, (usize, String)> {
+        let mut values = Values {
+            columns: self
+                .used
+                .iter()
+                .map(|_| Vec::with_capacity(records.len()))
+                .collect(),
+            skipped: 0,
+        };
+        let mut row = vec![0.0; self.used.len()];
+        for (index, record) in records.enumerate() {
+            match self.read(&record, &mut row).map_err(|why| (index, why))? {
+                Verdict::Keep => {
+                    for (column, &value) in values.columns.iter_mut().zip(&row) {
+                        column.push(value);
+                    }
+                }
+                Verdict::Skip => values.skipped += 1,
+                Verdict::Ignore => {}
+            }
+        }
+        Ok(values)
+    }
+
+    /// Fills `row` with one value for each column in use, or says what is wrong.
+    pub fn read(&self, record: &impl Record, row: &mut [f64]) -> Result<Verdict, String> {
+        let outcome = self.read_cells(record, row);
+        let has_usual_width = match self.form {
+            Form::Delimited(_) | Form::Aligned => record.width() == self.columns.len(),
+            Form::Sheet | Form::Values => true,
+        };
+        if self.form == Form::Values || has_usual_width && outcome == Ok(Verdict::Keep) {
+            outcome
+        } else if is_furniture(record, self.columns, self.form) {
+            Ok(Verdict::Ignore)
+        } else if has_usual_width {
+            outcome
+        } else if self.has_extra_cells(record) {
+            Err(format!(
+                "has {} cells where the table has {}: quote cells that hold the delimiter, or set --delimiter",
+                record.width(),
+                self.columns.len()
+            ))
+        } else if self.lacks_a_number(record) {
+            outcome.and(Ok(Verdict::Skip))
+        } else {
+            outcome
+        }
+    }
+
+    fn read_cells(&self, record: &impl Record, row: &mut [f64]) -> Result<Verdict, String> {
+        let mut verdict = Verdict::Keep;
+        for (&index, slot) in self.used.iter().zip(row) {
+            let entry = record.entry(index);
+            match self.value(index, entry) {
+                Ok(Some(value)) => *slot = value,
+                Ok(None) if self.is_cost(index) => *slot = f64::NAN,
+                Ok(None) => verdict = Verdict::Skip,
+                Err(problem) => {
+                    let subject = match entry {
+                        Entry::Uncomputed => "the formula".to_owned(),
+                        _ => format!("'{}'", tidy(&entry.text())),
+                    };
+                    let name = &self.columns[index].name;
+                    return Err(format!("{subject} in column '{name}' {problem}"));
+                }
+            }
+        }
+        Ok(verdict)
+    }
+
+    fn is_cost(&self, index: usize) -> bool {
+        self.purpose == Purpose::Grid && self.used.last() == Some(&index)
+    }
+
+    /// `None` if the cell is missing.
+    #[inline]
+    fn value(&self, index: usize, entry: Entry) -> Result<Option<f64>, String> {
+        let column = &self.columns[index];
+        if let Kind::Words(words) = &column.kind {
+            return class_of(entry, words);
+        }
+        let has_dates = column.kind == Kind::Dates;
+        let problem = match entry.read(column.decimal) {
+            Cell::Missing => return Ok(None),
+            Cell::Uncomputed => UNCOMPUTED,
+            Cell::Date(days) if has_dates && days.is_finite() => return Ok(Some(days)),
+            _ if has_dates => "is not a date such as 2024-01-31: correct it or leave it blank",
+            Cell::Number(value) if value.abs() <= limits::MAGNITUDE => return Ok(Some(value)),
+            // A recorded descent or cost may well overflow.
+            Cell::Number(_) if self.is_cost(index) || matches!(self.purpose, Purpose::Path(_)) => {
+                return Ok(None);
+            }
+            Cell::Number(_) => {
+                return Err(format!(
+                    "is beyond ±{:e}: correct it or leave it blank",
+                    limits::MAGNITUDE
+                ));
+            }
+            Cell::Ambiguous => {
+                "could have decimals or thousands: add --decimal point or --decimal comma"
+            }
+            Cell::Text if entry.read(None).is_numeric() => {
+                "does not have the decimal mark of its column: correct it, or set --decimal"
+            }
+            Cell::Text if cell::has_stray_sign(&entry.text()) => {
+                "is not a number: correct it or, if the file shows another sign there, name its --encoding, such as windows-1252"
+            }
+            Cell::Text | Cell::Date(_) => match self.purpose {
+                Purpose::Path(_) | Purpose::Grid => "is not a number: correct it or leave it blank",
+                _ => {
+                    "is not a number: correct it, leave it blank, or choose other columns with -x and -y"
+                }
+            },
+        };
+        Err(problem.to_owned())
+    }
+
+    fn has_extra_cells(&self, record: &impl Record) -> bool {
+        let ends_in_words = self
+            .columns
+            .last()
+            .is_some_and(|last| !last.words().is_empty());
+        let mut extra = self.columns.len()..record.width();
+        !(self.form == Form::Aligned && ends_in_words)
+            && extra.any(|column| !record.entry(column).text().is_empty())
+    }
+
+    /// Nothing says which number a short row lacks, so none of its numbers can be trusted.
+    fn lacks_a_number(&self, record: &impl Record) -> bool {
+        (record.width()..self.columns.len())
+            .any(|index| self.columns[index].kind == Kind::Numbers && !self.is_cost(index))
+    }
+}
+
+const UNCOMPUTED: &str =
+    "was never computed: open the workbook in a spreadsheet program, recalculate it and save it";
+
+/// The place of the cell's word among the first two of its column.
+fn class_of(entry: Entry, words: &[String]) -> Result<Option<f64>, String> {
+    let classes = &words[..words.len().min(2)];
+    let exact = classes
+        .iter()
+        .position(|class| entry == Entry::Text(class.as_bytes()));
+    let found = exact.or_else(|| {
+        let word = tidy(&entry.text());
+        classes.iter().position(|class| is_same_word(class, &word))
+    });
+    match found {
+        _ if entry == Entry::Uncomputed => Err(UNCOMPUTED.to_owned()),
+        Some(class) => Ok(Some(class as f64)),
+        None if entry.read(None) == Cell::Missing => Ok(None),
+        None => Err(format!(
+            "is a third word beside '{}', and only two can be coded as 0 and 1: correct it, or choose other columns with -x and -y",
+            classes.join("' and '")
+        )),
+    }
+}
+
+/// Whether a record among the data is a blank, a title, a rule or the header again.
+pub fn is_furniture(record: &impl Record, columns: &[Column], form: Form) -> bool {
+    let filled: Vec<String> = (0..record.width())
+        .map(|column| record.entry(column).text())
+        .filter(|text| !text.is_empty())
+        .collect();
+    let headings = columns.iter().map(|column| &column.heading);
+    if filled.is_empty()
+        || filled
+            .iter()
+            .eq(headings.filter(|heading| !heading.is_empty()))
+    {
+        return true;
+    }
+    let starts_with_values = matches!(columns[0].kind, Kind::Numbers | Kind::Dates);
+    let is_all_text = filled.iter().all(|text| Cell::of(text, None) == Cell::Text);
+    let is_lone = filled.len() == 1 && starts_with_values && columns.len() > 1;
+    let is_off_grid = match form {
+        Form::Aligned if starts_with_values => record.width() != columns.len(),
+        Form::Aligned | Form::Delimited(_) => {
+            is_all_text && (is_lone || record.width() < columns.len())
+        }
+        Form::Sheet => is_all_text && (is_lone || record.width() == 1 && columns.len() > 1),
+        Form::Values => false,
+    };
+    is_off_grid && is_prose(&filled) && record.entry(0) != Entry::Uncomputed || is_rule(&filled)
+}
+
+/// A title is mostly letters. Anything nearer to numbers may be a mistyped row.
+fn is_prose(cells: &[String]) -> bool {
+    let line = cells.concat();
+    let digits = line.matches(char::is_numeric).count();
+    !line.starts_with(char::is_numeric)
+        && line.matches(char::is_alphabetic).count() > digits
+        && Cell::of(&cells[0], None) == Cell::Text
+}
+
+/// A line of dashes, a code fence or an end-of-file mark.
+fn is_rule(cells: &[String]) -> bool {
+    let starts = ["---", "===", "```", "\x1a"];
+    starts.iter().any(|start| cells[0].starts_with(start))
+        && !cells.concat().contains(char::is_numeric)
+}

@@ -1,0 +1,152 @@
+//! The steps that every source shares: settle the columns, choose some, read them and code them.
+
+use super::cell::Record;
+use super::column::{Column, Kind, Role};
+use super::convert::{Converter, Values, is_furniture};
+use super::date;
+use super::fault::Fault;
+use super::loaded::{ColumnDetails, Table};
+use super::purpose::Purpose;
+use super::row::Form;
+use super::select::{Selection, select};
+use crate::progress::Progress;
+use crate::request::TableOptions;
+
+/// What was asked of the reader.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub options: &'a TableOptions,
+    pub purpose: Purpose<'a>,
+    pub progress: &'a Progress,
+}
+
+/// The rows of a source below its header.
+pub trait Body {
+    fn form(&self) -> Form;
+
+    /// Shows `survey` the rows in turn, until it has seen enough.
+    fn walk(&self, survey: &mut Survey);
+
+    fn read(&self, converter: &Converter, progress: &Progress) -> Result<Values, Fault>;
+}
+
+/// A look below the sample, at columns that it left in doubt.
+pub struct Survey<'a> {
+    form: Form,
+    columns: &'a mut [Column],
+    in_doubt: Vec<usize>,
+}
+
+impl Survey<'_> {
+    fn run(body: &impl Body, columns: &mut [Column], in_doubt: Vec<usize>) {
+        if !in_doubt.is_empty() {
+            body.walk(&mut Survey {
+                form: body.form(),
+                columns,
+                in_doubt,
+            });
+        }
+    }
+
+    /// Returns whether any doubt remains.
+    pub fn see(&mut self, record: &impl Record) -> bool {
+        // Only text could be mistaken, and only by a column that has no numbers.
+        let could_mistake = self.in_doubt.iter().any(|&index| {
+            self.columns[index].kind != Kind::Numbers && !record.entry(index).text().is_empty()
+        });
+        if !(could_mistake && is_furniture(record, self.columns, self.form)) {
+            self.in_doubt
+                .retain(|&index| !self.columns[index].learn(record.entry(index)));
+        }
+        !self.in_doubt.is_empty()
+    }
+}
+
+pub fn extract(body: &impl Body, mut columns: Vec<Column>, job: Job) -> Result<Table, Fault> {
+    // Sorted data may be blank or constant for longer than the sample.
+    let blank_or_constant = (0..columns.len()).filter(|&index| match columns[index].role {
+        Role::Constant(_) => job.options.x.is_empty(),
+        Role::Margin => false,
+        _ => columns[index].kind == Kind::Empty,
+    });
+    let in_doubt = blank_or_constant.collect();
+    Survey::run(body, &mut columns, in_doubt);
+
+    let selection = select(&columns, job.options, job.purpose)?;
+    let used = &selection.used;
+    let one_word = used
+        .iter()
+        .copied()
+        .filter(|&index| columns[index].words().len() == 1);
+    let in_doubt = one_word.collect();
+    Survey::run(body, &mut columns, in_doubt);
+    for &index in used {
+        if let Kind::Words(words) = &mut columns[index].kind {
+            // The later word is coded as 1.
+            words.truncate(2);
+            words.sort_by_key(|word| word.to_lowercase());
+        }
+    }
+
+    let converter = Converter {
+        form: body.form(),
+        columns: &columns,
+        used,
+        purpose: job.purpose,
+    };
+    let values = body.read(&converter, job.progress)?;
+    assemble(&columns, selection, values)
+}
+
+fn assemble(columns: &[Column], selection: Selection, values: Values) -> Result<Table, Fault> {
+    let mut table = Table {
+        columns: values.columns,
+        has_target: selection.has_target,
+        file_names: columns.iter().map(|column| column.name.clone()).collect(),
+        skipped: values.skipped,
+        notes: selection.notes,
+        ..Table::default()
+    };
+    for (place, &index) in selection.used.iter().enumerate() {
+        let Column {
+            name,
+            kind,
+            heading,
+            ..
+        } = &columns[index];
+        let is_target = selection.has_target && place + 1 == selection.used.len();
+        let mut first_date = None;
+        match kind {
+            Kind::Dates => {
+                first_date = date::count_years(&mut table.columns[place]);
+                let since = first_date.map(date::written);
+                table
+                    .notes
+                    .extend(since.map(|since| format!("{name} is in years since {since}")));
+            }
+            Kind::Words(words) if is_target => table.labels = words.clone(),
+            Kind::Words(words) => {
+                let codes = words
+                    .iter()
+                    .enumerate()
+                    .map(|(code, word)| format!("{code} = {word}"));
+                let codes: Vec<String> = codes.collect();
+                table.notes.push(format!("{name}: {}", codes.join(", ")));
+            }
+            Kind::Numbers | Kind::Empty => {}
+        }
+        table.names.push(name.clone());
+        table.details.push(ColumnDetails {
+            number: index + 1,
+            is_named: !heading.is_empty(),
+            first_date,
+        });
+    }
+    if table.columns.iter().all(Vec::is_empty) {
+        let names = table.names.join(", ");
+        return Err(Fault::new(format!(
+            "has no row with a value in each of {names}"
+        )));
+    }
+    Ok(table)
+}

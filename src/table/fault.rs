@@ -1,0 +1,54 @@
+//! What is wrong with a table, before its name is known.
+
+use crate::error::Error;
+use crate::field::Field;
+
+/// Counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    /// Of a file or a sheet.
+    Line(usize),
+    /// Of columns in memory.
+    Row(usize),
+}
+
+#[derive(Debug)]
+pub struct Fault {
+    pub message: String,
+    pub place: Option<Place>,
+    /// The option at fault, if it is not the source itself.
+    pub field: Option<Field>,
+}
+
+impl Fault {
+    pub fn new(message: impl ToString) -> Self {
+        Self {
+            message: message.to_string(),
+            place: None,
+            field: None,
+        }
+    }
+
+    pub fn at(mut self, place: Place) -> Self {
+        self.place = Some(place);
+        self
+    }
+
+    pub fn about(mut self, field: Field) -> Self {
+        self.field = Some(field);
+        self
+    }
+
+    pub fn into_error(self, origin: &str) -> Error {
+        let place = match self.place {
+            Some(Place::Line(line)) => format!(", line {line}"),
+            Some(Place::Row(row)) => format!(", row {row}"),
+            None => String::new(),
+        };
+        let error = Error::data(format!("{origin}{place}: {}", self.message));
+        match self.field {
+            Some(field) => error.about(field),
+            None => error,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Columns that are already values.
+
+use super::cell::{Entry, Record};
+use super::column;
+use super::convert::{Converter, Values};
+use super::extract::{Body, Job, Survey, extract};
+use super::fault::{Fault, Place};
+use super::loaded::Table;
+use super::row::{self, Form, Row};
+use crate::progress::Progress;
+use crate::request::{Cells, Columns, NamedCells};
+
+pub fn read(Columns(named): &Columns, job: Job) -> Result<Table, Fault> {
+    let Some(first) = named.first() else {
+        return Err(Fault::new("has no columns"));
+    };
+    let rows = first.cells.len();
+    if let Some(other) = named.iter().find(|column| column.cells.len() != rows) {
+        return Err(Fault::new(format!(
+            "'{}' has {rows} values and '{}' has {}: give them the same number",
+            first.name,
+            other.name,
+            other.cells.len()
+        )));
+    }
+    let body = Frame { named, rows };
+    let first_rows = body.records().map(|record| Row::new(&record, 0..0, 0));
+    let sample: Vec<Row> = row::sample(first_rows).collect();
+    let headings: Vec<String> = named.iter().map(|column| column.name.clone()).collect();
+    let columns = column::describe(&headings, &sample, Form::Values, job.options.decimal);
+    extract(&body, columns, job)
+}
+
+struct Frame<'a> {
+    named: &'a [NamedCells],
+    rows: usize,
+}
+
+impl Frame<'_> {
+    fn records(&self) -> impl ExactSizeIterator<Item = FrameRow<'_>> {
+        (0..self.rows).map(|index| FrameRow {
+            named: self.named,
+            index,
+        })
+    }
+}
+
+impl Body for Frame<'_> {
+    fn form(&self) -> Form {
+        Form::Values
+    }
+
+    fn walk(&self, survey: &mut Survey) {
+        self.records().all(|record| survey.see(&record));
+    }
+
+    fn read(&self, converter: &Converter, _: &Progress) -> Result<Values, Fault> {
+        converter
+            .read_all(self.records())
+            .map_err(|(index, why)| Fault::new(why).at(Place::Row(index + 1)))
+    }
+}
+
+struct FrameRow<'a> {
+    named: &'a [NamedCells],
+    index: usize,
+}
+
+impl Record for FrameRow<'_> {
+    fn width(&self) -> usize {
+        self.named.len()
+    }
+
+    #[inline]
+    fn entry(&self, column: usize) -> Entry<'_> {
+        match self.named.get(column).map(|column| &*column.cells) {
+            Some(Cells::Numbers(numbers)) => Entry::Number(numbers[self.index]),
+            Some(Cells::Dates(days)) => Entry::Date(days[self.index]),
+            Some(Cells::Words(words)) => Entry::Text(words[self.index].as_bytes()),
+            None => Entry::BLANK,
+        }
+    }
+}

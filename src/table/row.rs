@@ -1,0 +1,120 @@
+//! The first rows of a source, from which everything about it is decided.
+
+use std::ops::Range;
+
+use super::cell::{Cell, Entry, Record};
+use crate::request::DecimalMark;
+
+/// Rows that decide the columns' kinds and decimal marks.
+const ROWS: usize = 1000;
+/// A wide table makes do with a tenth of them once it has given this many cells.
+const CELLS: usize = 20_000;
+/// Rows at the end among which closing totals are looked for.
+pub const CLOSING_ROWS: usize = 8;
+pub const TOTALS_NOTE: &str = "the closing totals are left out";
+const TOTALS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
+
+/// How a source keeps its cells apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    /// By this character.
+    Delimited(u8),
+    /// By runs of spaces.
+    Aligned,
+    /// By their places on a sheet, where notes may stand beside them.
+    Sheet,
+    /// As columns in memory, which hold nothing but data.
+    Values,
+}
+
+#[derive(Clone, Default)]
+pub struct Row {
+    pub texts: Vec<String>,
+    pub cells: Vec<Cell>,
+    /// Which cells the source holds as text, and not as values.
+    is_written: Vec<bool>,
+    /// Its bytes in a text, or its index on a sheet.
+    pub span: Range<usize>,
+    pub line: usize,
+    /// The line as it stands in aligned text, where spacing and quotes say what its words are.
+    pub as_written: String,
+    /// The cells of a comment just above it.
+    pub comment: Vec<String>,
+}
+
+impl Row {
+    pub fn new(record: &impl Record, span: Range<usize>, line: usize) -> Self {
+        let mut row = Self {
+            span,
+            line,
+            ..Self::default()
+        };
+        for column in 0..record.width() {
+            let entry = record.entry(column);
+            row.texts.push(entry.text());
+            row.cells.push(entry.read(None));
+            row.is_written.push(matches!(entry, Entry::Text(_)));
+        }
+        row
+    }
+
+    pub fn has_value(&self) -> bool {
+        self.cells.iter().any(|cell| cell.is_value())
+    }
+
+    /// The number of cells, less empty ones at the end.
+    pub fn filled_width(&self) -> usize {
+        self.texts
+            .iter()
+            .rposition(|text| !text.is_empty())
+            .map_or(0, |last| last + 1)
+    }
+
+    pub fn cell(&self, column: usize) -> Cell {
+        self.cells.get(column).copied().unwrap_or(Cell::Missing)
+    }
+
+    pub fn text(&self, column: usize) -> &str {
+        self.texts.get(column).map_or("", String::as_str)
+    }
+
+    /// The cell's text, unless the source holds it as a value.
+    pub fn written(&self, column: usize) -> Option<&str> {
+        self.is_written.get(column)?.then(|| self.text(column))
+    }
+
+    /// The cell, now that its column's decimal mark is known.
+    pub fn read(&self, column: usize, mark: Option<DecimalMark>) -> Cell {
+        match (self.cell(column), self.written(column)) {
+            (Cell::Ambiguous, Some(text)) => Cell::of(text, mark),
+            (cell, _) => cell,
+        }
+    }
+
+    fn is_total(&self) -> bool {
+        let label = self.texts.iter().find(|text| !text.is_empty());
+        label.is_some_and(|label| {
+            let label = label.trim_end_matches(':');
+            TOTALS.iter().any(|total| total.eq_ignore_ascii_case(label))
+        })
+    }
+}
+
+/// The first of `rows` that are not blank.
+pub fn sample(rows: impl Iterator<Item = Row>) -> impl Iterator<Item = Row> {
+    let mut cells = 0;
+    rows.filter(|row| row.filled_width() > 0)
+        .take(ROWS)
+        .enumerate()
+        .map_while(move |(index, row)| {
+            cells += row.cells.len();
+            (index < ROWS / 10 || cells <= CELLS).then_some(row)
+        })
+}
+
+/// Where the rows that sum a table up begin among its `last`, if no ordinary row follows them.
+pub fn closing_totals(last: impl Iterator<Item = Row>) -> Option<usize> {
+    let rows: Vec<Row> = last.filter(Row::has_value).collect();
+    let totals = rows.iter().skip(1).rev().take_while(|row| row.is_total());
+    totals.last().map(|row| row.span.start)
+}

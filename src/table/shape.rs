@@ -1,0 +1,119 @@
+//! Which rows are the data: those of the one shape that holds the most values.
+
+use std::collections::HashMap;
+
+use super::cell::{self, Cell};
+use super::row::{Form, Row};
+
+/// What the rows of data look like.
+pub struct Shape {
+    /// Cells in a row, with any empty ones at its end.
+    pub length: usize,
+    /// Columns up to the last that is ever filled.
+    pub width: usize,
+    /// The columns that hold numbers or dates. Never empty.
+    pub valued: Vec<usize>,
+    /// The index of the first row of this shape.
+    first: usize,
+    dated: Vec<usize>,
+}
+
+/// What sets a row's shape apart. A missing cell counts as a number.
+#[derive(PartialEq, Eq, Hash)]
+struct Pattern {
+    length: usize,
+    texts: Vec<usize>,
+    dates: Vec<usize>,
+}
+
+impl Pattern {
+    fn of(row: &Row) -> Self {
+        let columns = 0..row.cells.len();
+        Self {
+            length: row.cells.len(),
+            texts: columns
+                .clone()
+                .filter(|&at| row.cell(at) == Cell::Text)
+                .collect(),
+            dates: columns.filter(|&at| row.cell(at).is_date()).collect(),
+        }
+    }
+}
+
+impl Shape {
+    /// `None` if no row holds a value.
+    pub fn of(rows: &[Row]) -> Option<Self> {
+        let mut groups: HashMap<Pattern, Vec<usize>> = HashMap::new();
+        for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.has_value()) {
+            groups.entry(Pattern::of(row)).or_default().push(index);
+        }
+        // The later wins a tie, since prose comes before data.
+        let (pattern, members) = groups.into_iter().max_by_key(|(_, members)| {
+            let cells = members.iter().flat_map(|&index| &rows[index].cells);
+            (cells.filter(|cell| cell.is_value()).count(), members[0])
+        })?;
+        let as_long = rows
+            .iter()
+            .filter(|row| row.cells.len() == pattern.length && row.has_value());
+        Some(Self {
+            length: pattern.length,
+            width: as_long.map(Row::filled_width).max()?,
+            valued: (0..pattern.length)
+                .filter(|&at| members.iter().any(|&index| rows[index].cell(at).is_value()))
+                .collect(),
+            first: members[0],
+            dated: pattern.dates,
+        })
+    }
+
+    /// The cells that a row needs to reach every column of values.
+    pub fn reach(&self) -> usize {
+        self.valued.last().map_or(0, |last| last + 1)
+    }
+
+    /// The index of the first row of data.
+    pub fn start(&self, rows: &[Row], form: Form) -> usize {
+        let sound = rows[..self.first]
+            .iter()
+            .position(|row| self.is_sound(row))
+            .unwrap_or(self.first);
+        // A row with a typo is still a row: it must reach the reader, which will name the typo.
+        let flawed = rows[..sound]
+            .iter()
+            .rev()
+            .take_while(|row| self.is_flawed(row, form));
+        sound - flawed.count()
+    }
+
+    /// How many of the row's cells hold the kind of value that their columns do.
+    pub fn values_in(&self, row: &Row) -> usize {
+        let fitting = self.valued.iter().filter(|&&column| {
+            let cell = row.cell(column);
+            cell.is_value() && cell.is_date() == self.dated.contains(&column)
+        });
+        fitting.count()
+    }
+
+    /// Whether the row has text where values belong.
+    pub fn has_text_over_values(&self, row: &Row) -> bool {
+        self.valued.iter().any(|&at| row.cell(at) == Cell::Text)
+    }
+
+    fn is_sound(&self, row: &Row) -> bool {
+        self.values_in(row) >= self.valued.len().min(2) && !self.has_text_over_values(row)
+    }
+
+    fn is_flawed(&self, row: &Row, form: Form) -> bool {
+        if !self.has_text_over_values(row) {
+            return self.values_in(row) > 0;
+        }
+        let is_sentence = form == Form::Aligned && row.cells.len() > self.width;
+        let is_all_mistyped = self
+            .valued
+            .iter()
+            .all(|&at| cell::is_mistyped(row.text(at)));
+        row.cells.len() >= self.reach()
+            && !is_sentence
+            && (self.values_in(row) > 0 || is_all_mistyped)
+    }
+}

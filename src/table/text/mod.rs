@@ -1,0 +1,60 @@
+//! Delimited and aligned text.
+
+mod decode;
+mod records;
+
+mod delimiter;
+mod exports;
+mod plain;
+
+mod stretches;
+
+use records::Syntax;
+use stretches::Lines;
+
+use super::column;
+use super::extract::{Job, extract};
+use super::fault::Fault;
+use super::header::Header;
+use super::loaded::Table;
+use super::row::{self, CLOSING_ROWS, Row};
+
+pub fn read(bytes: &[u8], job: Job) -> Result<Table, Fault> {
+    let decoded = decode::decode(bytes, job.options.encoding)?;
+    let unflagged = exports::without_eurostat_flags(&decoded);
+    let text = unflagged.as_deref().unwrap_or(&decoded);
+
+    let arff = exports::arff_header(text)?;
+    let syntax = match (&arff, job.options.delimiter) {
+        (Some(_), _) => Syntax::ARFF,
+        (None, Some(delimiter)) => Syntax::csv(delimiter),
+        (None, None) => Syntax::csv(delimiter::likeliest(text)),
+    };
+    let start = arff.as_ref().map_or(0, |header| header.body);
+    let sample: Vec<Row> = row::sample(syntax.rows(text, start)).collect();
+    let header = match arff {
+        Some(header) => header,
+        None => Header::find(&sample, syntax.form(), job.options.header)?,
+    };
+
+    let last_lines = memchr::memrchr_iter(b'\n', text)
+        .nth(CLOSING_ROWS)
+        .unwrap_or(0);
+    let tail = &text[last_lines.max(header.body)..];
+    let totals = row::closing_totals(syntax.rows(tail, 0));
+    let end = text.len() - totals.map_or(0, |start| tail.len() - start);
+
+    let data = &sample[header.first_row..];
+    let data = &data[..data.partition_point(|row| row.span.start < end)];
+    let columns = column::describe(&header.headings, data, syntax.form(), job.options.decimal);
+    let body = Lines {
+        text: &text[..end],
+        start: header.body,
+        syntax,
+    };
+    let mut table = extract(&body, columns, job)?;
+    table
+        .notes
+        .extend(totals.map(|_| row::TOTALS_NOTE.to_owned()));
+    Ok(table)
+}

@@ -1,0 +1,131 @@
+//! Workbooks, whose numbers and dates enter as values.
+
+mod markup;
+mod sheet;
+
+use std::io::Cursor;
+
+use calamine::{Reader, SheetType, SheetVisible};
+use sheet::{Sheet, SheetRow};
+
+use super::column::{self, Role};
+use super::convert::{Converter, Values};
+use super::extract::{Body, Job, Survey, extract};
+use super::fault::{Fault, Place};
+use super::header::Header;
+use super::loaded::Table;
+use super::row::{self, CLOSING_ROWS, Form, Row};
+use crate::field::Field;
+use crate::number::counted;
+use crate::progress::Progress;
+
+/// Whether the file starts as a zip (xlsx, ods) or a compound document (xls) does.
+pub fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
+}
+
+/// Reads the sheet asked for, or else the first visible one that holds two rows of numbers.
+pub fn read(bytes: &[u8], job: Job) -> Result<Table, Fault> {
+    let mut workbook =
+        calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
+    let names = workbook.sheet_names();
+    if let Some(wanted) = &job.options.sheet {
+        let Some(index) = column::position(&names, wanted) else {
+            let message = format!("has no --sheet '{wanted}': it has {}", names.join(", "));
+            return Err(Fault::new(message).about(Field::Sheet));
+        };
+        let sheet = Sheet::read(&mut workbook, bytes, index).map_err(unreadable)?;
+        return read_sheet(&sheet, &sample_of(&sheet.rows), job);
+    }
+    let mut visible: Vec<usize> = (0..names.len()).collect();
+    visible.retain(|&index| {
+        let sheet = &workbook.sheets_metadata()[index];
+        sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet
+    });
+    for &index in &visible {
+        let sheet = Sheet::read(&mut workbook, bytes, index).map_err(unreadable)?;
+        let sample = sample_of(&sheet.rows);
+        let with_numbers = sample
+            .iter()
+            .filter(|row| row.cells.iter().any(|cell| cell.is_numeric()));
+        if with_numbers.count() < 2 {
+            continue;
+        }
+        if visible.len() == 1 {
+            return read_sheet(&sheet, &sample, job);
+        }
+        let choice = format!("sheet '{}'; --sheet chooses another", names[index]);
+        let mut table = read_sheet(&sheet, &sample, job).map_err(|mut fault| {
+            fault.message += &format!(" ({choice})");
+            fault
+        })?;
+        table.notes.insert(0, choice);
+        return Ok(table);
+    }
+    Err(Fault::new("has no visible sheet with two rows of numbers"))
+}
+
+fn unreadable(reason: impl std::fmt::Display) -> Fault {
+    Fault::new(format!(
+        "is not a readable workbook ({reason}): save it as .xlsx or CSV"
+    ))
+}
+
+fn rows_from(rows: &[SheetRow], start: usize) -> impl Iterator<Item = Row> {
+    (start..rows.len()).map(|index| Row::new(&&rows[index], index..index + 1, rows[index].number))
+}
+
+fn sample_of(rows: &[SheetRow]) -> Vec<Row> {
+    row::sample(rows_from(rows, 0)).collect()
+}
+
+fn read_sheet(sheet: &Sheet, sample: &[Row], job: Job) -> Result<Table, Fault> {
+    let header = Header::find(sample, Form::Sheet, job.options.header)?;
+    let last_rows = sheet
+        .rows
+        .len()
+        .saturating_sub(CLOSING_ROWS)
+        .max(header.body);
+    let totals = row::closing_totals(rows_from(&sheet.rows, last_rows));
+    let end = totals.unwrap_or(sheet.rows.len());
+
+    let data = &sample[header.first_row..];
+    let data = &data[..data.partition_point(|row| row.span.start < end)];
+    let mut columns = column::describe(&header.headings, data, Form::Sheet, job.options.decimal);
+    for (index, column) in columns.iter_mut().enumerate() {
+        if sheet.hides_column(index) && column.role != Role::Margin {
+            column.role = Role::Hidden;
+        }
+    }
+    let rows = &sheet.rows[header.body..end];
+    let mut table = extract(&SheetBody(rows), columns, job)?;
+    table
+        .notes
+        .extend(totals.map(|_| row::TOTALS_NOTE.to_owned()));
+    let hidden = rows.iter().filter(|row| row.is_hidden).count();
+    if hidden > 0 {
+        table.notes.push(format!(
+            "{} read like any other: delete a row to leave it out",
+            counted(hidden, "hidden row")
+        ));
+    }
+    Ok(table)
+}
+
+struct SheetBody<'a>(&'a [SheetRow]);
+
+impl Body for SheetBody<'_> {
+    fn form(&self) -> Form {
+        Form::Sheet
+    }
+
+    fn walk(&self, survey: &mut Survey) {
+        self.0.iter().all(|row| survey.see(&row));
+    }
+
+    fn read(&self, converter: &Converter, _: &Progress) -> Result<Values, Fault> {
+        converter
+            .read_all(self.0.iter())
+            .map_err(|(index, why)| Fault::new(why).at(Place::Line(self.0[index].number)))
+    }
+}
