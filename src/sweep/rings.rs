@@ -9,8 +9,20 @@ use crate::objective::Slice;
 use crate::request::Interval;
 
 /// A ring is refined until its chords are off by less than this share of the view.
-const TOLERANCE: f64 = 4e-4;
+const CHORD_TOLERANCE: f64 = 4e-4;
+/// The least and most times that a quarter of a ring is halved.
+const SHALLOWEST: usize = 2;
 const DEEPEST: usize = 10;
+/// A column is a multiple of those before it if less than this share of it is its own.
+const DEPENDENT: f64 = 1e-13;
+
+/// A ray's search ends when the logarithm of its rise, or else of its length, is this exact.
+const RISE_TOLERANCE: f64 = 1e-6;
+const LENGTH_TOLERANCE: f64 = 1e-7;
+const MOST_SECANTS: usize = 80;
+/// The longest secant step, and the step that seeks a bracket, in logarithms of the length.
+const LONGEST_STEP: f64 = 20.0;
+const SEEKING_STEP: f64 = 2.0;
 
 /// A convex slice seen from its lowest point.
 pub struct Bowl<'a> {
@@ -21,19 +33,28 @@ pub struct Bowl<'a> {
     axes: Option<DMatrix<f64>>,
 }
 
+/// A point of a ray, as logarithms: of its length, and of its rise over the one sought.
+#[derive(Clone, Copy)]
+struct Probe {
+    length: f64,
+    miss: f64,
+}
+
+/// An arc still to be traced, from the ring's last point.
+struct Arc {
+    end: Pair,
+    halvings: usize,
+}
+
 impl<'a> Bowl<'a> {
     pub fn new(slice: &'a Slice, centre: &'a [f64]) -> Self {
-        let curves = |shape: &DMatrix<f64>| {
-            (0..shape.ncols()).all(|j| shape[(j, j)].abs() > 1e-13 * shape.column(j).norm())
-        };
-        let shape = slice.shape().filter(curves);
+        let shape = slice.shape().filter(curves_every_way);
         let identity = DMatrix::identity(centre.len(), centre.len());
-        let axes = shape.and_then(|shape| shape.solve_upper_triangular(&identity));
         Self {
             slice,
             centre,
             floor: slice.value(centre),
-            axes,
+            axes: shape.and_then(|shape| shape.solve_upper_triangular(&identity)),
         }
     }
 
@@ -48,75 +69,88 @@ impl<'a> Bowl<'a> {
     pub fn reach(&self, direction: &[f64], rise: f64) -> Option<f64> {
         let mut point = self.centre.to_vec();
         let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
-        let (mut at, mut last): (f64, Option<(f64, f64)>) = (0.0, None);
-        for _ in 0..80 {
-            (0..point.len()).for_each(|j| point[j] = self.centre[j] + at.exp() * direction[j]);
-            let miss = ((self.slice.value(&point) - self.floor).max(0.0) / rise).ln();
-            *(if miss < 0.0 { &mut low } else { &mut high }) = at;
-            if miss.abs() < 1e-6 || high - low < 1e-7 {
-                return Some(at.exp());
+        let mut length: f64 = 0.0;
+        let mut last: Option<Probe> = None;
+        for _ in 0..MOST_SECANTS {
+            let multiple = length.exp();
+            for (axis, value) in point.iter_mut().enumerate() {
+                *value = self.centre[axis] + multiple * direction[axis];
             }
-            let power = last.map_or(2.0, |(last_at, last_miss)| {
-                (miss - last_miss) / (at - last_at)
-            });
-            last = Some((at, miss));
-            let secant = at - (miss / power).clamp(-20.0, 20.0);
-            at = match (low.is_finite(), high.is_finite()) {
-                _ if low < secant && secant < high => secant,
-                (true, true) => (low + high) / 2.0,
-                (true, false) => low + 2.0,
-                _ => high - 2.0,
+            let miss = ((self.slice.value(&point) - self.floor).max(0.0) / rise).ln();
+            if miss < 0.0 {
+                low = length;
+            } else {
+                high = length;
+            }
+            if miss.abs() < RISE_TOLERANCE || high - low < LENGTH_TOLERANCE {
+                return Some(multiple);
+            }
+            let power = last.map_or(2.0, |last| (miss - last.miss) / (length - last.length));
+            last = Some(Probe { length, miss });
+            let secant = length - (miss / power).clamp(-LONGEST_STEP, LONGEST_STEP);
+            length = if low < secant && secant < high {
+                secant
+            } else if high.is_infinite() {
+                low + SEEKING_STEP
+            } else if low.is_infinite() {
+                high - SEEKING_STEP
+            } else {
+                (low + high) / 2.0
             };
         }
         (high - low < 1.0).then(|| high.exp())
     }
 
+    /// The offset from the centre at which a ray meets a contour.
     fn hit(&self, direction: Pair, rise: f64) -> Option<Pair> {
-        self.reach(&direction, rise)
-            .map(|reach| direction.map(|step| step * reach))
+        let reach = self.reach(&direction, rise)?;
+        Some(direction.map(|step| step * reach))
     }
 
     /// The closed contour `rise` above the floor, true within `view`; without one, a rough outline.
     pub fn ring(&self, rise: f64, view: Option<[Interval; 2]>) -> Option<Vec<Pair>> {
         let axes = self.axes.as_ref()? * (2.0 * rise).sqrt();
-        let spoke = |column: usize, side: f64| {
-            self.hit([side * axes[(0, column)], side * axes[(1, column)]], rise)
-        };
-        let spokes = [
-            spoke(0, 1.0)?,
-            spoke(1, 1.0)?,
-            spoke(0, -1.0)?,
-            spoke(1, -1.0)?,
-        ];
-        let mut ring = vec![spokes[0]];
-        // Each entry is the end of an arc still to be traced, with the times it has been halved.
-        let mut arcs: Vec<(Pair, usize)> = [0, 3, 2, 1].map(|index| (spokes[index], 0)).into();
-        while let Some((end, depth)) = arcs.pop() {
+        // The arcs are a stack, so the last quarter goes in first.
+        let mut arcs = Vec::new();
+        for (column, side) in [(0, 1.0), (1, -1.0), (0, -1.0), (1, 1.0)] {
+            let end = self.hit([side * axes[(0, column)], side * axes[(1, column)]], rise)?;
+            arcs.push(Arc { end, halvings: 0 });
+        }
+        let mut ring = vec![arcs[0].end];
+        while let Some(Arc { end, halvings }) = arcs.pop() {
             let start = ring[ring.len() - 1];
-            let chord = [0, 1].map(|j| (start[j] + end[j]) / 2.0);
+            let chord = [0, 1].map(|axis| (start[axis] + end[axis]) / 2.0);
             let middle = self.hit(chord, rise)?;
-            let is_rough = |view| depth < DEEPEST && self.strays(view, [start, chord, middle, end]);
-            if depth < 2 || view.is_some_and(is_rough) {
-                arcs.extend([(end, depth + 1), (middle, depth + 1)]);
+            let is_rough = view.is_some_and(|view| self.strays(view, [start, chord, middle, end]));
+            if halvings < SHALLOWEST || (is_rough && halvings < DEEPEST) {
+                let halvings = halvings + 1;
+                arcs.extend([end, middle].map(|end| Arc { end, halvings }));
             } else {
                 ring.extend([middle, end]);
             }
         }
-        Some(
-            ring.iter()
-                .map(|step| [self.centre[0] + step[0], self.centre[1] + step[1]])
-                .collect(),
-        )
+        Some(ring.into_iter().map(|offset| self.at(offset)).collect())
+    }
+
+    fn at(&self, offset: Pair) -> Pair {
+        [self.centre[0] + offset[0], self.centre[1] + offset[1]]
     }
 
     /// Whether an arc near the view bulges visibly from its chord.
-    fn strays(&self, view: [Interval; 2], points: [Pair; 4]) -> bool {
+    fn strays(&self, view: [Interval; 2], offsets: [Pair; 4]) -> bool {
+        let points = offsets.map(|offset| self.at(offset));
         let [start, chord, middle, end] =
-            points.map(|step| [0, 1].map(|j| view[j].fraction(self.centre[j] + step[j])));
+            points.map(|[a, b]| [view[0].fraction(a), view[1].fraction(b)]);
         let bulge = (middle[0] - chord[0]).hypot(middle[1] - chord[1]);
-        let is_near = |j: usize| {
-            start[j].max(end[j]) > -2.0 * bulge && start[j].min(end[j]) < 1.0 + 2.0 * bulge
-        };
-        bulge > TOLERANCE && is_near(0) && is_near(1)
+        let is_near = (0..2).all(|axis| {
+            start[axis].max(end[axis]) > -2.0 * bulge
+                && start[axis].min(end[axis]) < 1.0 + 2.0 * bulge
+        });
+        bulge > CHORD_TOLERANCE && is_near
     }
+}
+
+/// Whether a triangular factor has full rank.
+fn curves_every_way(shape: &DMatrix<f64>) -> bool {
+    (0..shape.ncols()).all(|j| shape[(j, j)].abs() > DEPENDENT * shape.column(j).norm())
 }
