@@ -1,15 +1,23 @@
 //! The frames of a slide build or an animation.
 
 use crate::analysis::{Analysis, Study};
-use crate::descent::Descent;
-use crate::request::Panel;
+use crate::descent::{Descent, Step};
+use crate::request::{Interval, Panel};
 
 const USUAL_FRAMES: usize = 60;
+/// Past this share of their whole way, the paths cannot be seen to move.
+const SETTLED: f64 = 0.999;
+/// The weight of the clock beside that of the way gone, so that a slow crawl is seen to be slow.
+const CLOCK: f64 = 0.15;
+/// Without a map, a cost of more than this many times the first is off the picture.
+const HIGHEST_SEEN: f64 = 2.0;
 
 /// How much of a figure has happened.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Moment {
     Finished,
+    /// Finished, but with nothing of any descent.
+    WithoutDescents,
     /// The descents, up to this iteration.
     Iteration(usize),
     /// This many of the marks.
@@ -19,21 +27,23 @@ pub enum Moment {
 impl Moment {
     /// The moment that every other has reached.
     pub const ALWAYS: Self = Self::Marks(0);
+    /// The moment that every other with descents has reached.
+    pub const START: Self = Self::Iteration(0);
 
+    /// How far the descents have gone, if they show.
     pub fn iteration(self) -> usize {
-        if let Self::Iteration(iteration) = self {
-            iteration
-        } else {
-            usize::MAX
+        match self {
+            Self::Iteration(iteration) => iteration,
+            Self::Finished | Self::WithoutDescents | Self::Marks(_) => usize::MAX,
         }
     }
 
     /// A build of the marks shows every descent whole, and the other way round.
     pub fn has_reached(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Iteration(now), Self::Iteration(then))
-            | (Self::Marks(now), Self::Marks(then)) => now >= then,
-            _ => true,
+        match other {
+            Self::Iteration(then) => self != Self::WithoutDescents && self.iteration() >= then,
+            Self::Marks(then) => !matches!(self, Self::Marks(now) if now < then),
+            Self::Finished | Self::WithoutDescents => true,
         }
     }
 }
@@ -41,88 +51,102 @@ impl Moment {
 /// At most `asked` moments, from the start to the end. Empty if nothing moves.
 pub fn moments(analysis: &Analysis, asked: Option<usize>) -> Vec<Moment> {
     let most = asked.unwrap_or(USUAL_FRAMES);
-    let paths = || {
-        analysis
-            .studies
-            .iter()
-            .flat_map(|study| study.descents.iter().map(move |descent| (study, descent)))
-    };
-    let Some((_, longest)) = paths().max_by_key(|(_, descent)| descent.iterations) else {
-        let marks = analysis.plan.marks.len();
-        let evenly: Vec<f64> = (0..=marks).map(|count| count as f64).collect();
-        return spread(&evenly, most)
-            .filter(|_| marks > 0)
-            .map(Moment::Marks)
-            .collect();
+    let descents = analysis.studies.iter().flat_map(|study| &study.descents);
+    let Some(longest) = descents.max_by_key(|descent| descent.iterations) else {
+        return marks_one_by_one(analysis.plan.marks.len(), most);
     };
     let mut iterations: Vec<usize> = longest.steps.iter().map(|step| step.iteration).collect();
-    let mut progress = vec![0.0; iterations.len()];
-    for (study, descent) in paths() {
-        let travelled = distances(study, descent);
-        let whole = travelled[travelled.len() - 1].max(f64::MIN_POSITIVE) * paths().count() as f64;
-        for (progress, &iteration) in progress.iter_mut().zip(&iterations) {
-            *progress += travelled[descent.steps_by(iteration).len() - 1] / whole;
-        }
-    }
-    if asked.is_none() && iterations.len() > most && !analysis.plan.panels.contains(&Panel::History)
-    {
+    let mut progress = progress(analysis, &iterations);
+    let has_history = analysis.plan.panels.contains(&Panel::History);
+    if asked.is_none() && iterations.len() > most && !has_history {
         // Once nothing can be seen to move, one last frame stands for the rest.
-        let settled =
-            progress.partition_point(|&so_far| so_far < 0.999 * progress[progress.len() - 1]);
-        let rest = (settled + 1).min(iterations.len() - 1)..iterations.len() - 1;
+        let last = iterations.len() - 1;
+        let settled = progress.partition_point(|&so_far| so_far < SETTLED * progress[last]);
+        let rest = (settled + 1).min(last)..last;
         progress.drain(rest.clone());
         iterations.drain(rest);
     }
-    // Some frames go by the clock alone, so that a slow crawl is seen to be slow.
-    let last = longest.iterations.max(1) as f64;
-    progress
-        .iter_mut()
-        .zip(&iterations)
-        .for_each(|(progress, &done)| *progress += 0.15 * done as f64 / last);
-    spread(&progress, most)
+    let whole_run = longest.iterations.max(1) as f64;
+    for (progress, &done) in progress.iter_mut().zip(&iterations) {
+        *progress += CLOCK * done as f64 / whole_run;
+    }
+    let frames = spread(&progress, most).into_iter();
+    frames
         .map(|index| Moment::Iteration(iterations[index]))
         .collect()
 }
 
+fn marks_one_by_one(marks: usize, most: usize) -> Vec<Moment> {
+    if marks == 0 {
+        return Vec::new();
+    }
+    let evenly: Vec<f64> = (0..=marks).map(|count| count as f64).collect();
+    let counts = spread(&evenly, most).into_iter();
+    counts.map(Moment::Marks).collect()
+}
+
+/// The mean share of their way that the paths have gone by each of `iterations`.
+fn progress(analysis: &Analysis, iterations: &[usize]) -> Vec<f64> {
+    let studies = &analysis.studies;
+    let paths: usize = studies.iter().map(|study| study.descents.len()).sum();
+    let mut progress = vec![0.0; iterations.len()];
+    for study in studies {
+        for descent in &study.descents {
+            let travelled = distances(study, descent);
+            let whole = travelled[travelled.len() - 1].max(f64::MIN_POSITIVE) * paths as f64;
+            for (progress, &iteration) in progress.iter_mut().zip(iterations) {
+                *progress += travelled[descent.steps_by(iteration).len() - 1] / whole;
+            }
+        }
+    }
+    progress
+}
+
 /// How far a path has visibly gone by each of its steps.
 fn distances(study: &Study, descent: &Descent) -> Vec<f64> {
-    let view = study
-        .terrain
-        .as_ref()
-        .map(|terrain| terrain.view())
-        .unwrap_or_default();
-    let first = descent.steps[0].cost.abs().max(f64::MIN_POSITIVE);
-    let mut total = 0.0;
-    let legs = descent.steps.array_windows().map(|[a, b]| {
-        let shares = |j: usize| [a, b].map(|step| view[j].fraction(step.point[j]));
-        if view.is_empty() {
-            total += ((b.cost / first).min(2.0) - (a.cost / first).min(2.0)).abs();
-        } else if (0..view.len()).all(|j| (0.0..=1.0).contains(&shares(j)[1])) {
-            total += (0..view.len())
-                .map(|j| (shares(j)[1] - shares(j)[0]).powi(2))
-                .sum::<f64>()
-                .sqrt()
-                .min(1.0);
+    let view = study.terrain.as_ref().map(|terrain| terrain.view());
+    let first_cost = descent.steps[0].cost.abs().max(f64::MIN_POSITIVE);
+    let mut distances = vec![0.0];
+    for (index, [from, to]) in descent.steps.array_windows().enumerate() {
+        let length = match &view {
+            Some(view) => length_in_view(view, from, to),
+            None => {
+                let [a, b] = [from, to].map(|step| (step.cost / first_cost).min(HIGHEST_SEEN));
+                (b - a).abs()
+            }
+        };
+        distances.push(distances[index] + length);
+    }
+    distances
+}
+
+/// A step's length in views: at most one, and none if it ends outside.
+fn length_in_view(view: &[Interval], from: &Step, to: &Step) -> f64 {
+    let mut squares = 0.0;
+    for (axis, range) in view.iter().enumerate() {
+        let [start, end] = [from, to].map(|step| range.fraction(step.point[axis]));
+        if !(0.0..=1.0).contains(&end) {
+            return 0.0;
         }
-        total
-    });
-    std::iter::once(0.0).chain(legs).collect()
+        squares += (end - start).powi(2);
+    }
+    squares.sqrt().min(1.0)
 }
 
 /// Up to `most` rising indices, first and last included, about evenly spaced in `progress`.
-fn spread(progress: &[f64], most: usize) -> impl Iterator<Item = usize> {
+fn spread(progress: &[f64], most: usize) -> Vec<usize> {
     let last = progress.len() - 1;
-    let mut left = most.min(progress.len());
-    std::iter::successors(Some(0), move |&previous: &usize| {
-        left -= 1;
-        (left > 0).then(|| {
-            let goal = progress[previous] + (progress[last] - progress[previous]) / left as f64;
-            let next = if left == 1 {
-                last
-            } else {
-                progress.partition_point(|&reached| reached < goal)
-            };
-            next.clamp(previous + 1, last + 1 - left)
-        })
-    })
+    let mut indices = vec![0];
+    let mut previous = 0;
+    for left in (1..most.min(progress.len())).rev() {
+        let goal = progress[previous] + (progress[last] - progress[previous]) / left as f64;
+        let next = if left == 1 {
+            last
+        } else {
+            progress.partition_point(|&reached| reached < goal)
+        };
+        previous = next.clamp(previous + 1, last + 1 - left);
+        indices.push(previous);
+    }
+    indices
 }
