@@ -3,20 +3,46 @@
 //! plotters' own tick search hangs on extreme ranges and prints small ticks as "0.0", so it is
 //! given this axis instead.
 
+use jiff::civil::Date;
 use kurbo::Size;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 
-use super::canvas::TICK_TEXT;
-use crate::number::{RoundStep, alike, decimal, magnitude};
+use super::calendar::Period;
+use super::canvas::{Canvas, TICK_TEXT};
+use crate::number::{RoundStep, decimal, magnitude};
 use crate::request::{Interval, Look};
-use crate::scene::Fonts;
+use crate::scene::Span;
+use crate::wording::Wording;
+
+/// The logarithm that stands for zero: below any axis, but finite, so that a line to it can be clipped.
+const LOG_OF_ZERO: f64 = -400.0;
+/// Points further off an axis than this many lengths are brought in, so that clipping stays finite.
+const FURTHEST: f64 = 1e12;
+/// An axis of J starts at zero if its costs come within this share of the highest.
+const NEAR_ZERO: f64 = 0.4;
+/// Ticks stand at least this far apart, however short their labels, within these bounds on their number.
+const LEAST_SPACING: f64 = 30.0;
+const MOST_TICKS: std::ops::RangeInclusive<f64> = 5.0..=8.0;
+/// The ever coarser spacings that are tried.
+const SPACINGS: usize = 6;
+/// A logarithmic axis of fewer decades has ticks between the powers of ten.
+const FEW_DECADES: f64 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scaling {
+enum Scaling {
     Linear,
     /// Linear, with ticks at whole numbers only.
     Counting,
+    /// Years since this date.
+    Calendar(Date),
     Logarithmic,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tick {
+    /// A scaled value.
+    pub at: f64,
+    pub label: String,
 }
 
 #[derive(Clone, Debug)]
@@ -24,157 +50,213 @@ pub struct Axis {
     /// In scaled values: logarithms, on a logarithmic axis.
     pub extent: Interval,
     scaling: Scaling,
-    /// Scaled positions with their labels.
-    pub ticks: Vec<(f64, String)>,
+    pub ticks: Vec<Tick>,
 }
 
 impl Axis {
-    pub fn linear(extent: Interval) -> Self {
+    fn new(extent: Interval, scaling: Scaling) -> Self {
         Self {
             extent,
-            scaling: Scaling::Linear,
+            scaling,
             ticks: Vec::new(),
         }
     }
 
+    pub fn linear(extent: Interval) -> Self {
+        Self::new(extent, Scaling::Linear)
+    }
+
     pub fn counting(extent: Interval) -> Self {
-        Self {
-            scaling: Scaling::Counting,
-            ..Self::linear(extent)
-        }
+        Self::new(extent, Scaling::Counting)
+    }
+
+    /// Values are years since `origin`, and ticks are dates.
+    pub fn calendar(extent: Interval, origin: Date) -> Self {
+        Self::new(extent, Scaling::Calendar(origin))
+    }
+
+    /// `extent` is in powers of ten.
+    pub fn logarithmic(extent: Interval) -> Self {
+        Self::new(extent, Scaling::Logarithmic)
     }
 
     /// An axis of J that holds `costs`, unless the user set its range. A logarithmic one spans at most `decades`.
     pub fn of_cost(look: &Look, costs: &[f64], decades: f64, (below, above): (f64, f64)) -> Self {
-        let scaling = if look.log {
-            Scaling::Logarithmic
-        } else {
-            Scaling::Linear
-        };
-        let axis = Self {
-            scaling,
-            ..Self::linear(Interval::around([]))
-        };
-        let held = Interval::around(
-            costs
-                .iter()
-                .copied()
-                .filter(|&cost| !look.log || cost > 0.0)
-                .map(|cost| axis.scaled(cost)),
-        );
-        let extent = match look.cost_range {
-            Some(range) => Interval::around(range.ends().map(|end| axis.scaled(end))),
-            None if look.log => Interval::around([held.from().max(held.to() - decades), held.to()])
-                .padded(below, above),
-            None if (0.0..0.4 * held.to()).contains(&held.from()) => {
-                Interval::around([0.0, held.to()]).padded(below, above)
+        match (look.cost_range, look.log) {
+            (Some(range), false) => Self::linear(range),
+            (Some(range), true) => {
+                Self::logarithmic(Interval::around(range.ends().map(f64::log10)))
             }
-            None => held.padded(2.0 * below, above),
-        };
-        Self { extent, ..axis }
+            (None, true) => {
+                let held = Interval::around(costs.iter().map(|cost| cost.log10()));
+                let bottom = held.from().max(held.to() - decades);
+                Self::logarithmic(Interval::around([bottom, held.to()]).padded(below, above))
+            }
+            (None, false) => {
+                let held = Interval::around(costs.iter().copied());
+                if (0.0..NEAR_ZERO * held.to()).contains(&held.from()) {
+                    Self::linear(Interval::around([0.0, held.to()]).padded(below, above))
+                } else {
+                    Self::linear(held.padded(2.0 * below, above))
+                }
+            }
+        }
     }
 
-    /// Zero is far below any logarithmic axis, but finite, so that a line to it can be clipped.
+    pub fn is_logarithmic(&self) -> bool {
+        self.scaling == Scaling::Logarithmic
+    }
+
+    pub fn span(&self) -> Span {
+        Span {
+            extent: self.extent,
+            is_logarithmic: self.is_logarithmic(),
+        }
+    }
+
     pub fn scaled(&self, value: f64) -> f64 {
-        match self.scaling {
-            Scaling::Logarithmic if value <= 0.0 => -400.0,
-            Scaling::Logarithmic => value.log10(),
-            _ => value,
+        if !self.is_logarithmic() {
+            value
+        } else if value <= 0.0 {
+            LOG_OF_ZERO
+        } else {
+            value.log10()
         }
     }
 
     /// How far along the axis a value lies, from 0 to 1 when it is on it.
     pub fn fraction(&self, value: f64) -> f64 {
-        self.extent.fraction(self.scaled(value)).clamp(-1e12, 1e12)
+        let fraction = self.extent.fraction(self.scaled(value));
+        fraction.clamp(-FURTHEST, FURTHEST)
     }
 
     /// Chooses the finest round ticks that fit `length`, where a label of some size needs `room(size)`.
-    pub fn with_ticks(self, length: f64, fonts: &Fonts, room: impl Fn(Size) -> f64) -> Self {
-        let fits = |ticks: &Vec<(f64, String)>| {
-            let needed = ticks
-                .iter()
-                .map(|(_, label)| room(fonts.set(label, TICK_TEXT).size()))
-                .fold(0.0, f64::max);
-            ticks
-                .array_windows()
-                .all(|[a, b]| (b.0 - a.0) / self.extent.span() * length >= needed)
-        };
-        // Two ticks are the least that give a scale, so a crowded axis keeps the ends of its coarsest set.
-        let mut ticks = Vec::new();
-        for candidate in self
-            .candidates((length / 30.0).clamp(4.0, 8.0))
-            .take(12)
-            .filter(|ticks| ticks.len() >= 2)
-        {
-            if fits(&candidate) {
-                return Self {
-                    ticks: candidate,
-                    ..self.clone()
-                };
+    pub fn with_ticks(mut self, canvas: &Canvas, length: f64, room: impl Fn(Size) -> f64) -> Self {
+        let most = (length / LEAST_SPACING).clamp(*MOST_TICKS.start(), *MOST_TICKS.end());
+        let room_for = |tick: &Tick| room(canvas.fonts.set(&tick.label, TICK_TEXT).size());
+        let mut coarsest = Vec::new();
+        for ticks in self.candidates(&canvas.words, most.round()) {
+            if ticks.len() < 2 {
+                continue;
             }
-            ticks = vec![candidate[0].clone(), candidate[candidate.len() - 1].clone()];
+            if self.stay_apart(&ticks, length, room_for) {
+                self.ticks = ticks;
+                return self;
+            }
+            coarsest = ticks;
         }
-        ticks.truncate(if fits(&ticks) { 2 } else { 1 });
-        Self { ticks, ..self }
+        // Two ticks are the least that give a scale, and zero is the one that readers look for.
+        self.ticks = anchor_and_furthest(coarsest);
+        if !self.stay_apart(&self.ticks, length, room_for) {
+            self.ticks.sort_by(|a, b| a.at.abs().total_cmp(&b.at.abs()));
+            self.ticks.truncate(1);
+        }
+        self
     }
 
-    /// Sets of ticks, ever coarser.
-    fn candidates(&self, most: f64) -> Box<dyn Iterator<Item = Vec<(f64, String)>> + '_> {
-        let [from, to] = self.extent.ends();
-        let steps = |least: f64| {
-            std::iter::successors(Some(RoundStep::at_least(least)), |step| {
-                Some(step.coarser())
-            })
-        };
-        let labelled = |values: Vec<f64>| {
-            values
-                .iter()
-                .map(|&value| self.scaled(value))
-                .zip(alike(&values))
-                .collect()
-        };
-        let linear = move |from: f64, to: f64, least: f64| {
-            steps(least.max((to - from) / most / 1.3))
-                .take(8)
-                .map(move |step| step.multiples(from, to))
-                .filter(move |t| t.len() as f64 <= most + 1.5)
-        };
-        match self.scaling {
-            Scaling::Linear => Box::new(linear(from, to, 0.0).map(labelled)),
-            Scaling::Counting => Box::new(linear(from, to, 1.0).map(labelled)),
-            Scaling::Logarithmic if to - from < 1.0 => {
-                Box::new(linear(10f64.powf(from), 10f64.powf(to), 0.0).map(labelled))
+    fn stay_apart(&self, ticks: &[Tick], length: f64, room: impl Fn(&Tick) -> f64) -> bool {
+        let rooms: Vec<f64> = ticks.iter().map(room).collect();
+        let mut neighbours = ticks.array_windows().zip(rooms.array_windows());
+        neighbours.all(|([a, b], [room_a, room_b])| {
+            (b.at - a.at) / self.extent.span() * length >= room_a.midpoint(*room_b)
+        })
+    }
+
+    /// Sets of no more than `most` ticks, best first.
+    fn candidates<'a>(
+        &self,
+        words: &'a Wording,
+        most: f64,
+    ) -> Box<dyn Iterator<Item = Vec<Tick>> + 'a> {
+        let extent = self.extent;
+        let sets = match self.scaling {
+            Scaling::Linear => even_values(extent, 0.0, most),
+            Scaling::Counting => even_values(extent, 1.0, most),
+            Scaling::Logarithmic => logarithmic_values(extent, most),
+            Scaling::Calendar(origin) => {
+                let periods = Period::at_least(extent.span() / most).take(SPACINGS);
+                return Box::new(periods.map(move |period| {
+                    let dates = period.ticks(origin, extent).into_iter();
+                    dates.map(|(at, label)| Tick { at, label }).collect()
+                }));
             }
-            Scaling::Logarithmic => {
-                let within_decades = [&[1.0, 2.0, 5.0][..], &[1.0, 3.0]]
-                    .into_iter()
-                    .filter(move |_| to - from < 2.5)
-                    .map(move |leading| {
-                        let powers = magnitude(10f64.powf(from))..=to.ceil() as i32;
-                        let values = powers.flat_map(|power| {
-                            leading.iter().map(move |&digit| decimal(digit, power))
-                        });
-                        values
-                            .filter(|&value| self.extent.contains(value.log10()))
-                            .collect()
-                    });
-                let decades = linear(from, to, 1.0).map(|powers| {
-                    powers
-                        .iter()
-                        .map(|&power| decimal(1.0, power as i32))
-                        .collect()
-                });
-                Box::new(within_decades.chain(decades).map(labelled))
-            }
-        }
+        };
+        let axis = Self::new(extent, self.scaling);
+        Box::new(sets.into_iter().map(move |values| {
+            let labelled = words.ticks(&values).into_iter().zip(values);
+            let ticks = labelled.map(|(label, value)| Tick {
+                at: axis.scaled(value),
+                label,
+            });
+            ticks.collect()
+        }))
     }
 
     pub fn label_at(&self, scaled: f64) -> String {
-        self.ticks
-            .iter()
-            .find(|(at, _)| *at == scaled)
-            .map_or(String::new(), |(_, label)| label.clone())
+        let tick = self.ticks.iter().find(|tick| tick.at == scaled);
+        tick.map_or(String::new(), |tick| tick.label.clone())
     }
+}
+
+/// Zero, or else the first tick, and the tick furthest from it, in rising order.
+fn anchor_and_furthest(ticks: Vec<Tick>) -> Vec<Tick> {
+    if ticks.len() <= 2 {
+        return ticks;
+    }
+    let last = ticks.len() - 1;
+    let anchor = ticks.iter().position(|tick| tick.at == 0.0).unwrap_or(0);
+    let kept = if 2 * anchor <= last {
+        [anchor, last]
+    } else {
+        [0, anchor]
+    };
+    kept.map(|index| ticks[index].clone()).into()
+}
+
+/// The multiples of ever coarser round steps, none finer than `least`.
+fn even_values(extent: Interval, least: f64, most: f64) -> Vec<Vec<f64>> {
+    let mut step = RoundStep::at_least(least.max(extent.span() / (most + 1.0)));
+    let mut sets = Vec::new();
+    for _ in 0..SPACINGS {
+        let values = step.multiples(extent.from(), extent.to());
+        let coarser = step.coarser().multiples(extent.from(), extent.to());
+        // Where the next round step is too bare a scale, three times this one's power of ten may do.
+        let unit = RoundStep::at_least(decimal(1.0, magnitude(step.size())));
+        let mut thirds = unit.multiples(extent.from(), extent.to());
+        thirds.retain(|value| (value / unit.size()).round() % 3.0 == 0.0);
+        let needs_thirds = unit != step && coarser.len() < 3 && thirds.len() < values.len();
+        sets.push(values);
+        if needs_thirds && thirds.len() > coarser.len() {
+            sets.push(thirds);
+        }
+        step = step.coarser();
+    }
+    sets.retain(|values| values.len() as f64 <= most);
+    sets
+}
+
+/// Sets of values for an axis whose extent is in powers of ten.
+fn logarithmic_values(extent: Interval, most: f64) -> Vec<Vec<f64>> {
+    if extent.span() < 1.0 {
+        let plain = Interval::around(extent.ends().map(|power| 10f64.powf(power)));
+        return even_values(plain, 0.0, most);
+    }
+    let mut sets = Vec::new();
+    if extent.span() < FEW_DECADES {
+        for digits in [&[1.0, 2.0, 5.0][..], &[1.0, 3.0]] {
+            let mut values = Vec::new();
+            for power in extent.from().floor() as i32..=extent.to().ceil() as i32 {
+                values.extend(digits.iter().map(|&digit| decimal(digit, power)));
+            }
+            values.retain(|value| extent.contains(value.log10()));
+            sets.push(values);
+        }
+    }
+    for powers in even_values(extent, 1.0, most) {
+        let values = powers.iter().map(|&power| decimal(1.0, power as i32));
+        sets.push(values.collect());
+    }
+    sets
 }
 
 /// plotters sees scaled values.
@@ -187,11 +269,10 @@ impl Ranged for Axis {
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        self.ticks
-            .iter()
-            .filter(|_| !hint.weight().allow_light_points())
-            .map(|(at, _)| *at)
-            .collect()
+        if hint.weight().allow_light_points() {
+            return Vec::new();
+        }
+        self.ticks.iter().map(|tick| tick.at).collect()
     }
 
     fn range(&self) -> std::ops::Range<f64> {

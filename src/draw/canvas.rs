@@ -1,45 +1,99 @@
 //! What every panel draws on and with.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use kurbo::{Rect, Shape as _};
 
+use super::isolines::Isolines;
+use super::key::Key;
 use super::moments::Moment;
 use super::palette::Palette;
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Terrain};
+use crate::error::Result;
 use crate::request::{Look, Panel};
-use crate::scene::{Fonts, Layer, Pen};
+use crate::scene::{Fonts, Layer, Pen, Plot};
+use crate::wording::Wording;
 
 pub const TICK_TEXT: f64 = 11.0;
 pub const LABEL_TEXT: f64 = 11.5;
 pub const AXIS_TEXT: f64 = 13.0;
+pub const PATH_WIDTH: f64 = 1.7;
+
+const PLATE_CORNER: f64 = 3.0;
+pub(super) const PLATE_OPACITY: f64 = 0.92;
+/// The dashed pens of the print theme.
+const PRINT_DASHES: usize = 5;
+/// Paths leave at most this many of the first accents to the marks.
+const ACCENTS_FOR_MARKS: usize = 3;
 
 /// Draws the part of a figure that depends on the moment.
-pub type Cue = Box<dyn Fn(Moment, &mut Layer) + Send + Sync>;
+pub type Animation = Box<dyn Fn(Moment, &mut Layer) + Send + Sync>;
 
 pub struct Canvas<'a> {
     pub analysis: &'a Analysis,
     pub look: &'a Look,
     pub fonts: &'a Arc<Fonts>,
+    pub words: Arc<Wording>,
     pub palette: Palette,
     /// What never moves.
     pub backdrop: Layer,
     /// What is painted over it, in order.
-    pub cues: Vec<Cue>,
+    pub animations: Vec<Animation>,
+    /// What found no room in its panel.
+    pub key: Key,
+    /// How the panel that is being drawn puts data on the canvas.
+    pub plot: Option<Plot>,
+    /// Each study's, once a panel has asked.
+    isolines: Vec<OnceCell<Rc<Isolines>>>,
 }
 
-impl Canvas<'_> {
-    pub fn cue(&mut self, cue: impl Fn(Moment, &mut Layer) + Send + Sync + 'static) {
-        self.cues.push(Box::new(cue));
+impl<'a> Canvas<'a> {
+    pub(super) fn new(
+        analysis: &'a Analysis,
+        look: &'a Look,
+        fonts: &'a Arc<Fonts>,
+    ) -> Result<Self> {
+        Ok(Self {
+            analysis,
+            look,
+            fonts,
+            words: Arc::new(Wording::new(analysis, look)?),
+            palette: Palette::of(look),
+            backdrop: Layer::default(),
+            animations: Vec::new(),
+            key: Key::default(),
+            plot: None,
+            isolines: vec![OnceCell::new(); analysis.studies.len()],
+        })
+    }
+
+    /// The contours of a study's terrain, which are traced once for all its panels.
+    pub fn isolines(&self, study: usize, terrain: &Terrain) -> Rc<Isolines> {
+        let heights = &self.analysis.studies[study].levels;
+        let isolines =
+            self.isolines[study].get_or_init(|| Rc::new(Isolines::at(terrain, heights.clone())));
+        Rc::clone(isolines)
+    }
+
+    pub fn animate(&mut self, animation: impl Fn(Moment, &mut Layer) + Send + Sync + 'static) {
+        self.animations.push(Box::new(animation));
     }
 
     /// Shows `layer` from a moment on.
     pub fn reveal(&mut self, from: Moment, layer: Layer) {
-        self.cue(move |moment, overlay| {
+        self.animate(move |moment, overlay| {
             if moment.has_reached(from) {
                 overlay.extend(&layer);
             }
         });
+    }
+
+    /// Wipes what was drawn, and keeps the key.
+    pub(super) fn clear(&mut self) {
+        self.backdrop = Layer::default();
+        self.animations.clear();
     }
 
     /// Marks are all red, unless a fit panel has a line for each to be matched with.
@@ -53,42 +107,34 @@ impl Canvas<'_> {
     }
 
     pub fn mark_pen(&self, mark: usize, width: f64) -> Pen {
-        let pen = self.palette.accent(mark % self.mark_colors().max(1), width);
+        let mut pen = self.palette.accent(mark % self.mark_colors().max(1), width);
         // In print the solid line is the best fit's.
         if self.palette.is_print() {
-            Pen {
-                dash: self.palette.accent(mark % 5 + 1, width).dash,
-                ..pen
-            }
-        } else {
-            pen
+            pen.dash = self.palette.accent(mark % PRINT_DASHES + 1, width).dash;
         }
+        pen
     }
 
     pub fn path_pen(&self, study: usize, path: usize, width: f64) -> Pen {
         let earlier = study * self.analysis.studies[study].descents.len();
-        let taken = self.analysis.studies[0]
-            .marks_off_minimum()
-            .map(|mark| mark + 1)
-            .max()
-            .unwrap_or(0)
-            .min(self.mark_colors());
-        self.palette.accent(
-            if self.palette.is_print() {
-                0
-            } else {
-                taken.min(3)
-            } + earlier
-                + path,
-            width,
-        )
+        self.palette
+            .accent(self.first_path_accent() + earlier + path, width)
+    }
+
+    /// Paths take the colours that follow the marks'.
+    fn first_path_accent(&self) -> usize {
+        if self.palette.is_print() {
+            return 0;
+        }
+        let last_mark = self.analysis.studies[0].marks_off_minimum().max();
+        let taken = last_mark.map_or(0, |mark| mark + 1);
+        taken.min(self.mark_colors()).min(ACCENTS_FOR_MARKS)
     }
 }
 
+/// Clears the ground for a label.
 pub fn plate(layer: &mut Layer, rect: Rect, palette: Palette) {
-    layer.path(
-        rect.to_rounded_rect(3.0).to_path(0.05),
-        Some(palette.paper.with_opacity(0.9)),
-        None,
-    );
+    let outline = rect.to_rounded_rect(PLATE_CORNER).to_path(0.05);
+    let fill = palette.paper.with_opacity(PLATE_OPACITY);
+    layer.path(outline, Some(fill), None);
 }

@@ -1,8 +1,9 @@
 //! A flat pair of axes, drawn by plotters.
 
+use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
-use kurbo::{Point, Rect, Size};
+use kurbo::{Insets, Point, Rect, Size};
 use plotters::coord::cartesian::Cartesian2d;
 use plotters::prelude::{
     ChartBuilder, ChartContext, Circle, Color as _, IntoDrawingArea, IntoFont, LineSeries,
@@ -14,121 +15,146 @@ use super::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
 use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::scene::geometry::{clip_line, thinned};
-use crate::scene::{Color, Dash, Fonts, Layer, Pen, Recorder, SUBUNITS, Text, Words, to_subunits};
+use crate::scene::{
+    Color, Dash, FlatPlot, Fonts, Layer, Pen, Plot, Recorder, SUBUNITS, Text, to_subunits,
+};
 use crate::sweep::Pair;
+
+/// A plot any smaller than this shows nothing.
+pub const SMALLEST: f64 = 36.0;
 
 const TICK_LENGTH: f64 = 3.0;
 /// plotters sets labels two tick lengths from the axis.
 const TICK_ROOM: f64 = 2.0 * TICK_LENGTH;
-const GAP: f64 = 4.0;
-/// A plot any smaller than this shows nothing.
-pub const SMALLEST: f64 = 36.0;
+const BETWEEN_TICK_LABELS: f64 = 9.0;
+const BETWEEN_INSET_LABELS: f64 = 14.0;
+/// From the tick labels to the title below them, and to the one beside them.
+const X_TITLE_GAP: f64 = 2.0;
+const Y_TITLE_GAP: f64 = 5.0;
+/// A title no larger than this stands upright beside the vertical axis.
+const UPRIGHT_TITLE: Size = Size::new(2.6 * AXIS_TEXT, 2.0 * AXIS_TEXT);
+/// How much longer than its axis a title may be.
+const TITLE_OVERHANG: f64 = 16.0;
 
-#[derive(Clone, Debug)]
-pub struct Chart {
-    pub area: Rect,
-    pub x: Axis,
-    pub y: Axis,
-    fonts: Arc<Fonts>,
-    /// Each with its centre and angle.
-    titles: [(Text, Point, f64); 2],
-}
-
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aspect {
     Free,
     /// A unit is as long on one axis as on the other.
     Equal,
 }
 
+/// What a panel wants of its chart, before there is a place for it.
+#[derive(Clone, Debug)]
+pub struct Axes {
+    pub x: Axis,
+    pub y: Axis,
+    pub titles: [String; 2],
+    pub aspect: Aspect,
+}
+
+impl Axes {
+    /// Width over height, where that is fixed.
+    pub fn shape(&self) -> Option<f64> {
+        (self.aspect == Aspect::Equal).then(|| self.x.extent.span() / self.y.extent.span())
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Title {
+    text: Text,
+    centre: Point,
+    angle: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Chart {
+    pub area: Rect,
+    /// What it was offered, which is more than the area if that has a fixed shape.
+    pub room: Rect,
+    pub x: Axis,
+    pub y: Axis,
+    /// What the ticks and titles need around the area.
+    pub margins: Insets,
+    fonts: Arc<Fonts>,
+    titles: Vec<Title>,
+}
+
 impl Chart {
-    /// Fits the plot, its ticks and its titles into `cell`.
-    pub fn new(
-        canvas: &Canvas,
-        cell: Rect,
-        [x, y]: [Axis; 2],
-        titles: [Words; 2],
-        aspect: Aspect,
-    ) -> Result<Self> {
+    /// The largest plot that `room` holds, with its ticks and titles outside that.
+    pub fn new(canvas: &Canvas, axes: &Axes, room: Rect) -> Result<Self> {
         let fonts = canvas.fonts;
-        let width_of = |label: &str| fonts.set(label, TICK_TEXT).size().width;
-        let x_title = fonts.set_within(&titles[0], AXIS_TEXT, 0.72 * cell.width(), 2);
+        let area = plot_area(axes, room)?;
+        let axes_alone = [axes.x.clone(), axes.y.clone()];
+        let [x, y] = ticked(canvas, area, axes_alone, BETWEEN_TICK_LABELS);
+
         let tick_height = fonts.set("0", TICK_TEXT).size().height;
-        let (top, bottom) = (
-            cell.y0 + tick_height / 2.0,
-            cell.y1 - x_title.size().height - GAP - tick_height - TICK_ROOM,
-        );
-        let y_title = fonts.set_within(&titles[1], AXIS_TEXT, bottom - top, 2);
-        let upright =
-            y_title.size().width < 2.6 * AXIS_TEXT && y_title.size().height < 2.0 * AXIS_TEXT;
-        let y_title_width = if upright {
-            y_title.size().width
-        } else {
-            y_title.size().height
+        let mut taken = area.inflate(0.0, tick_height / 2.0);
+        for tick in &x.ticks {
+            let half = fonts.set(&tick.label, TICK_TEXT).size().width / 2.0;
+            let middle = area.x0 + x.extent.fraction(tick.at) * area.width();
+            taken.x0 = taken.x0.min(middle - half);
+            taken.x1 = taken.x1.max(middle + half);
+        }
+        let mut widest: f64 = 0.0;
+        for tick in &y.ticks {
+            widest = widest.max(fonts.set(&tick.label, TICK_TEXT).size().width);
+        }
+
+        let text = fonts.wrap(&axes.titles[0], AXIS_TEXT, room.width() + TITLE_OVERHANG, 2);
+        let top = area.y1 + TICK_ROOM + tick_height + X_TITLE_GAP;
+        let centre = Point::new(area.center().x, top + text.size().height / 2.0);
+        taken = taken.union(Rect::from_center_size(centre, text.size()));
+        let x_title = Title {
+            text,
+            centre,
+            angle: 0.0,
         };
 
-        // Ticks and margins depend on each other. Margins only grow, so a second pass settles them.
-        let (mut room, mut area) = (
-            Rect::new(cell.x0, top, cell.x1, bottom),
-            Rect::new(cell.x0, top, cell.x1, bottom),
+        let text = fonts.wrap(
+            &axes.titles[1],
+            AXIS_TEXT,
+            room.height() + TITLE_OVERHANG,
+            2,
         );
-        let (mut x, mut y, mut y_labels) = (x, y, 0.0);
-        for _ in 0..2 {
-            y = y.with_ticks(area.height(), fonts, |size| size.height + 12.0);
-            y_labels = y
-                .ticks
-                .iter()
-                .map(|(_, label)| width_of(label))
-                .fold(0.0, f64::max)
-                + TICK_ROOM;
-            room.x0 = room.x0.max(cell.x0 + y_title_width + 2.0 * GAP + y_labels);
-            x = x.with_ticks(0.94 * area.width().min(room.width()), fonts, |size| {
-                size.width + 12.0
-            });
-            for (at, label) in &x.ticks {
-                let (share, half) = (x.extent.fraction(*at), width_of(label) / 2.0);
-                room.x1 = room
-                    .x1
-                    .min(cell.x1 - half + (1.0 - share) * 0.8 * room.width());
-                room.x0 = room.x0.max(cell.x0 + half - share * 0.8 * room.width());
-            }
-            check_room(room.size())?;
-            area = room;
-            if aspect == Aspect::Equal {
-                let unit = (room.width() / x.extent.span()).min(room.height() / y.extent.span());
-                area = Rect::from_center_size(
-                    room.center(),
-                    (unit * x.extent.span(), unit * y.extent.span()),
-                );
-                if area.size().min_side() < SMALLEST / 2.0 {
-                    refuse!(
-                        Field::Equal,
-                        "with --equal or --constraint these ranges make a sliver: give ranges of like size, or --scale standard"
-                    );
-                }
-            }
-        }
-        let x_centre = area.center().x.min(cell.x1 - x_title.size().width / 2.0);
-        let x_place = Point::new(
-            x_centre,
-            area.y1 + cell.y1 - bottom - x_title.size().height / 2.0,
-        );
-        let y_place = Point::new(
-            area.x0 - y_labels - 2.0 * GAP - y_title_width / 2.0,
-            area.center().y,
-        );
-        let y_angle = if upright {
-            0.0
+        let Size { width, height } = text.size();
+        let is_upright = width < UPRIGHT_TITLE.width && height < UPRIGHT_TITLE.height;
+        let (size, angle) = if is_upright {
+            (Size::new(width, height), 0.0)
         } else {
-            -std::f64::consts::FRAC_PI_2
+            (Size::new(height, width), -FRAC_PI_2)
         };
+        let right = area.x0 - TICK_ROOM - widest - Y_TITLE_GAP;
+        let centre = Point::new(right - size.width / 2.0, area.center().y);
+        taken = taken.union(Rect::from_center_size(centre, size));
+        let y_title = Title {
+            text,
+            centre,
+            angle,
+        };
+
         Ok(Self {
             area,
+            room,
             x,
             y,
+            margins: taken - area,
             fonts: Arc::clone(fonts),
-            titles: [(x_title, x_place, 0.0), (y_title, y_place, y_angle)],
+            titles: vec![x_title, y_title],
         })
+    }
+
+    /// A small plot of exactly `area`, with few ticks and no titles.
+    pub fn inset(canvas: &Canvas, area: Rect, axes: [Axis; 2]) -> Self {
+        let [x, y] = ticked(canvas, area, axes, BETWEEN_INSET_LABELS);
+        Self {
+            area,
+            room: area,
+            x,
+            y,
+            margins: Insets::ZERO,
+            fonts: Arc::clone(canvas.fonts),
+            titles: Vec::new(),
+        }
     }
 
     /// The canvas point at these shares of the two axes.
@@ -150,18 +176,18 @@ impl Chart {
         dash: Dash,
         draw: impl FnOnce(&mut ChartContext<Recorder, Cartesian2d<Axis, Axis>>),
     ) {
-        let size = Size::new(self.area.x1, self.area.y1 + 3.0 * TICK_TEXT);
-        let root = Recorder {
+        let label_room = 3.0 * TICK_TEXT;
+        let recorder = Recorder {
             layer,
             fonts: &self.fonts,
-            size,
+            size: Size::new(self.area.x1, self.area.y1 + label_room),
             dash,
-        }
-        .into_drawing_area();
+        };
+        let root = recorder.into_drawing_area();
         let chart = ChartBuilder::on(&root)
             .margin_top(to_subunits(self.area.y0))
             .y_label_area_size(to_subunits(self.area.x0))
-            .x_label_area_size(to_subunits(3.0 * TICK_TEXT))
+            .x_label_area_size(to_subunits(label_room))
             .build_cartesian_2d(self.x.clone(), self.y.clone());
         // The recorder's error type has no values, so none of plotters' results can be an error.
         if let Ok(mut chart) = chart {
@@ -172,27 +198,30 @@ impl Chart {
     /// The axes with their ticks and titles, and grid lines if `gridded`.
     pub fn draw_axes(&self, canvas: &mut Canvas, gridded: bool) {
         let palette = canvas.palette;
+        let grid = Pen::solid(palette.grid.with_opacity(f64::from(gridded)), 0.6);
+        let font = ("", TICK_TEXT * SUBUNITS).into_font();
         self.plot(&mut canvas.backdrop, &[], |chart| {
             let _ = chart
                 .configure_mesh()
-                .bold_line_style(Pen::solid(
-                    palette.grid.with_opacity(f64::from(gridded)),
-                    0.6,
-                ))
+                .bold_line_style(grid)
                 .axis_style(Pen::solid(palette.muted, 0.8))
                 .set_all_tick_mark_size(to_subunits(TICK_LENGTH))
-                .label_style(
-                    ("", TICK_TEXT * SUBUNITS)
-                        .into_font()
-                        .color(&RGBAColor::from(palette.muted)),
-                )
+                .label_style(font.color(&RGBAColor::from(palette.muted)))
                 .x_label_formatter(&|at| self.x.label_at(*at))
                 .y_label_formatter(&|at| self.y.label_at(*at))
                 .draw();
         });
-        for (text, centre, angle) in self.titles.clone() {
-            canvas.backdrop.text(text, centre, angle, palette.ink);
+        let mut titles = Layer::default();
+        for title in self.titles.clone() {
+            titles.text(title.text, title.centre, title.angle, palette.ink);
         }
+        canvas.backdrop.extend(&titles);
+        // An inset comes after the axes that it lies in.
+        canvas.plot.get_or_insert(Plot::Flat(Box::new(FlatPlot {
+            area: self.area,
+            spans: [self.x.span(), self.y.span()],
+            titles,
+        })));
     }
 
     /// Draws a line through data points, and returns its visible pieces on the canvas.
@@ -204,24 +233,22 @@ impl Chart {
         pen: Pen,
     ) -> Vec<Vec<Point>> {
         let (x, y) = (self.x.extent, self.y.extent);
-        let scaled: Vec<Point> = points
-            .into_iter()
-            .map(|[a, b]| Point::new(self.x.scaled(a), self.y.scaled(b)))
-            .collect();
+        let scaled: Vec<Point> = points.into_iter().map(|pair| self.scaled(pair)).collect();
         let pieces = clip_line(&scaled, Rect::new(x.from(), y.from(), x.to(), y.to()));
         self.plot(layer, pen.dash, |chart| {
             for piece in &pieces {
-                let _ = chart.draw_series(LineSeries::new(
-                    piece.iter().map(|point| (point.x, point.y)),
-                    pen,
-                ));
+                let pairs = piece.iter().map(|point| (point.x, point.y));
+                let _ = chart.draw_series(LineSeries::new(pairs, pen));
             }
         });
-        let on_canvas = |point: &Point| self.at(x.fraction(point.x), y.fraction(point.y));
-        pieces
-            .iter()
-            .map(|piece| thinned(&piece.iter().map(on_canvas).collect::<Vec<_>>()))
-            .collect()
+        let mut visible = Vec::new();
+        for mut piece in pieces {
+            for point in &mut piece {
+                *point = self.at(x.fraction(point.x), y.fraction(point.y));
+            }
+            visible.push(thinned(&piece));
+        }
+        visible
     }
 
     /// Draws a dot at each data point that is in view.
@@ -232,18 +259,45 @@ impl Chart {
         radius: f64,
         color: Color,
     ) {
-        let scaled = points
+        let style = RGBAColor::from(color).filled();
+        let circles = points
             .into_iter()
-            .map(|[x, y]| (self.x.scaled(x), self.y.scaled(y)));
-        let visible =
-            scaled.filter(|&(x, y)| self.x.extent.contains(x) && self.y.extent.contains(y));
+            .map(|pair| self.scaled(pair))
+            .filter(|at| self.x.extent.contains(at.x) && self.y.extent.contains(at.y))
+            .map(|at| Circle::new((at.x, at.y), to_subunits(radius), style));
         self.plot(layer, &[], |chart| {
-            let _ =
-                chart.draw_series(visible.map(|at| {
-                    Circle::new(at, to_subunits(radius), RGBAColor::from(color).filled())
-                }));
+            let _ = chart.draw_series(circles);
         });
     }
+
+    fn scaled(&self, [x, y]: Pair) -> Point {
+        Point::new(self.x.scaled(x), self.y.scaled(y))
+    }
+}
+
+/// The axes of `area`, with tick labels at least `gap` apart.
+fn ticked(canvas: &Canvas, area: Rect, [x, y]: [Axis; 2], gap: f64) -> [Axis; 2] {
+    [
+        x.with_ticks(canvas, area.width(), |label| label.width + gap),
+        y.with_ticks(canvas, area.height(), |label| label.height + gap),
+    ]
+}
+
+fn plot_area(axes: &Axes, room: Rect) -> Result<Rect> {
+    let Some(shape) = axes.shape() else {
+        check_room(room.size())?;
+        return Ok(room);
+    };
+    let height = room.height().min(room.width() / shape);
+    let size = Size::new(shape * height, height);
+    check_room(Size::new(room.width(), room.height().max(size.width)))?;
+    if size.min_side() < SMALLEST / 2.0 {
+        refuse!(
+            Field::Equal,
+            "with --equal or --constraint these ranges make a sliver: give ranges of like size, or --scale standard"
+        );
+    }
+    Ok(Rect::from_center_size(room.center(), size))
 }
 
 pub fn check_room(size: Size) -> Result<()> {

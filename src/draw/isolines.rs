@@ -1,12 +1,12 @@
 //! A terrain's contours, as outlines in the unit square of its view.
 
 use kurbo::{BezPath, Point, Rect};
+use ndarray::ArrayView1;
 
-use super::levels;
 use super::palette::Palette;
-use crate::analysis::{Study, Terrain};
+use crate::analysis::Terrain;
 use crate::parallel;
-use crate::request::Look;
+use crate::request::Interval;
 use crate::scene::geometry::{clip_line, clip_polygon, polygon, thinned};
 use crate::scene::{Color, Layer};
 use crate::sweep::{Bowl, Pair, march, undefined_region};
@@ -14,11 +14,15 @@ use crate::sweep::{Bowl, Pair, march, undefined_region};
 const UNIT: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
 /// Up to this many rows, rays cost too little to be worth saving.
 const CHEAP_ROWS: usize = 500;
+/// About how often J is evaluated for one ring, and the fixed price of doing so, in rows.
+const EVALUATIONS: usize = 500;
+const OVERHEAD: usize = 20;
 /// A ring that reaches this many views away could not be clipped accurately.
 const FURTHEST: f64 = 1e9;
 /// Marching squares does justice to a ring that is this many cells across.
 const RESOLVED_CELLS: usize = 6;
 
+#[derive(Debug)]
 pub struct Isolines {
     pub heights: Vec<f64>,
     /// For each height, the closed outlines of what lies below it.
@@ -27,70 +31,29 @@ pub struct Isolines {
 }
 
 impl Isolines {
-    pub fn of(study: &Study, terrain: &Terrain, look: &Look) -> Self {
-        let in_view = |centre: &&Vec<f64>| {
-            terrain
-                .view()
-                .iter()
-                .zip(*centre)
-                .all(|(range, &value)| range.contains(value))
-        };
-        let floor = terrain
-            .centre
-            .as_ref()
-            .filter(in_view)
-            .map(|centre| terrain.slice.value(centre));
-        let found = study
-            .minima
-            .lowest
-            .as_ref()
-            .filter(|minimum| minimum.in_view)
-            .map(|minimum| minimum.cost);
-        let mut heights = levels::heights(terrain, look.levels.as_ref(), floor.or(found));
-        heights.retain(|&height| look.cost_range.is_none_or(|range| range.contains(height)));
-        Self::at(terrain, heights)
-    }
-
     pub fn at(terrain: &Terrain, heights: Vec<f64>) -> Self {
-        let (view, rows) = (terrain.plane(), terrain.slice.work());
-        let bowl = terrain
-            .centre
-            .as_ref()
-            .map(|centre| Bowl::new(&terrain.slice, centre));
-        let by_rays = |&height: &f64| {
-            let bowl = bowl.as_ref().filter(|bowl| {
-                height > bowl.floor() && (rows <= CHEAP_ROWS || !is_resolved(terrain, height))
-            })?;
-            let is_in_reach =
-                |point: &Pair| (0..2).all(|j| view[j].fraction(point[j]).abs() < FURTHEST);
-            bowl.ring(height - bowl.floor(), Some(view))
-                .filter(|ring| ring.iter().all(is_in_reach))
-        };
-        let rings = parallel::map(heights.len() * 500 * (rows + 20), &heights, by_rays);
-        let left: Vec<f64> = heights
-            .iter()
-            .zip(&rings)
-            .filter(|(_, ring)| ring.is_none())
-            .map(|(&height, _)| height)
-            .collect();
-        let mut marched = if left.is_empty() {
-            Vec::new()
-        } else {
-            march(&terrain.grid, &left)
-        }
-        .into_iter();
-        let in_square = |rings: Vec<Vec<Pair>>| -> Vec<Vec<Point>> {
-            let point = |&[a, b]: &Pair| Point::new(view[0].fraction(a), view[1].fraction(b));
-            rings
-                .iter()
-                .map(|ring| ring.iter().map(point).collect())
-                .collect()
-        };
-        let outlines = rings.into_iter().map(|ring| {
-            ring.map(|ring| vec![ring])
-                .or_else(|| marched.next())
-                .unwrap_or_default()
+        let view = terrain.plane();
+        let centre = terrain.centre.as_ref();
+        let bowl = centre.map(|centre| Bowl::new(&terrain.slice, centre));
+        let work = heights.len() * EVALUATIONS * (terrain.slice.work() + OVERHEAD);
+        let rings = parallel::map(work, &heights, |&height| {
+            by_rays(terrain, bowl.as_ref()?, height)
         });
+        let mut left = Vec::new();
+        for (&height, ring) in heights.iter().zip(&rings) {
+            if ring.is_none() {
+                left.push(height);
+            }
+        }
+        let mut marched = march(&terrain.grid, &left).into_iter();
+        let mut outlines = Vec::new();
+        for ring in rings {
+            let rings = match ring {
+                Some(ring) => vec![ring],
+                None => marched.next().unwrap_or_default(),
+            };
+            outlines.push(in_square(&rings, view));
+        }
         let undefined = if terrain.slice.cost.is_continuous() {
             Vec::new()
         } else {
@@ -98,14 +61,19 @@ impl Isolines {
         };
         Self {
             heights,
-            outlines: outlines.map(in_square).collect(),
-            undefined: in_square(undefined),
+            outlines,
+            undefined: in_square(&undefined, view),
         }
     }
 
     /// The colour of the band below the `level`th contour; one more gives the band above the last.
     pub fn band(&self, level: usize, palette: Palette) -> Color {
         palette.band(level as f64 / self.heights.len().max(1) as f64)
+    }
+
+    /// The colour of text on the `level`th contour.
+    pub fn ink(&self, level: usize, palette: Palette) -> Color {
+        palette.legible_on(self.band(level, palette), self.band(level + 1, palette))
     }
 
     /// Paints each band over the one outside it, so that no seam can show between them.
@@ -115,47 +83,85 @@ impl Isolines {
         color: impl Fn(usize) -> Color,
         place: impl Fn(Point) -> Point,
     ) {
-        let square =
-            [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|corner| place(corner.into()));
+        let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)];
+        let square = corners.map(|corner| place(corner.into()));
         layer.path(polygon(&square), Some(color(self.heights.len())), None);
-        for (level, outlines) in self.outlines.iter().enumerate().rev() {
-            layer.path(region(outlines, &place), Some(color(level)), None);
+        for level in (0..self.heights.len()).rev() {
+            let outlines = self.outlines(level, &place);
+            layer.path(region(&outlines), Some(color(level)), None);
         }
+    }
+
+    /// The polygons, within the view, around what lies below one contour.
+    pub fn outlines(&self, level: usize, place: impl Fn(Point) -> Point) -> Vec<Vec<Point>> {
+        clipped(&self.outlines[level], place)
     }
 
     /// Where J is undefined.
     pub fn gap(&self, place: impl Fn(Point) -> Point) -> BezPath {
-        region(&self.undefined, place)
+        region(&clipped(&self.undefined, place))
     }
 
     /// The visible pieces of one contour.
     pub fn lines(&self, level: usize, place: impl Fn(Point) -> Point) -> Vec<Vec<Point>> {
-        let pieces = self.outlines[level]
-            .iter()
-            .flat_map(|ring| clip_line(ring, UNIT));
-        pieces
-            .map(|piece| thinned(&piece.into_iter().map(&place).collect::<Vec<_>>()))
-            .collect()
+        let rings = self.outlines[level].iter();
+        let pieces = rings.flat_map(|ring| clip_line(ring, UNIT));
+        pieces.map(|piece| placed(piece, &place)).collect()
     }
 }
 
-fn region(outlines: &[Vec<Point>], place: impl Fn(Point) -> Point) -> BezPath {
-    let placed = outlines.iter().map(|ring| {
-        clip_polygon(ring, UNIT)
-            .into_iter()
-            .map(&place)
-            .collect::<Vec<_>>()
-    });
-    placed
-        .flat_map(|corners| polygon(&thinned(&corners)))
-        .collect()
+/// A bowl's ring, unless the grid gives it as well for less.
+fn by_rays(terrain: &Terrain, bowl: &Bowl, height: f64) -> Option<Vec<Pair>> {
+    let is_dear = terrain.slice.work() > CHEAP_ROWS;
+    if height <= bowl.floor() || (is_dear && is_resolved(terrain, height)) {
+        return None;
+    }
+    let view = terrain.plane();
+    let ring = bowl.ring(height - bowl.floor(), Some(view))?;
+    let mut shares = ring.iter().map(|&point| share_of(view, point));
+    let is_in_reach = shares.all(|share| share.x.abs() < FURTHEST && share.y.abs() < FURTHEST);
+    is_in_reach.then_some(ring)
 }
 
 /// Whether the region below `height` is several cells thick both ways.
 fn is_resolved(terrain: &Terrain, height: f64) -> bool {
     let costs = terrain.grid.costs();
-    let is_thick = |line: ndarray::ArrayView1<f64>| {
-        line.iter().filter(|&&cost| cost < height).count() >= RESOLVED_CELLS
-    };
-    costs.rows().into_iter().any(is_thick) && costs.columns().into_iter().any(is_thick)
+    costs.rows().into_iter().any(|row| is_thick(row, height))
+        && costs
+            .columns()
+            .into_iter()
+            .any(|column| is_thick(column, height))
+}
+
+fn is_thick(line: ArrayView1<f64>, height: f64) -> bool {
+    line.iter().filter(|&&cost| cost < height).count() >= RESOLVED_CELLS
+}
+
+fn share_of([across, up]: [Interval; 2], [a, b]: Pair) -> Point {
+    Point::new(across.fraction(a), up.fraction(b))
+}
+
+fn in_square(rings: &[Vec<Pair>], view: [Interval; 2]) -> Vec<Vec<Point>> {
+    let mut outlines = Vec::new();
+    for ring in rings {
+        outlines.push(ring.iter().map(|&point| share_of(view, point)).collect());
+    }
+    outlines
+}
+
+fn placed(shares: Vec<Point>, place: impl Fn(Point) -> Point) -> Vec<Point> {
+    let points: Vec<Point> = shares.into_iter().map(place).collect();
+    thinned(&points)
+}
+
+fn clipped(rings: &[Vec<Point>], place: impl Fn(Point) -> Point) -> Vec<Vec<Point>> {
+    let polygons = rings.iter().map(|ring| clip_polygon(ring, UNIT));
+    polygons.map(|corners| placed(corners, &place)).collect()
+}
+
+fn region(outlines: &[Vec<Point>]) -> BezPath {
+    outlines
+        .iter()
+        .flat_map(|corners| polygon(corners))
+        .collect()
 }

@@ -2,12 +2,15 @@
 
 mod annotations;
 mod axis;
+mod calendar;
 mod canvas;
 mod captions;
 mod chart;
+mod footprint;
 mod isolines;
+mod key;
 mod layout;
-mod levels;
+mod marker;
 mod moments;
 mod palette;
 mod panels;
@@ -16,62 +19,140 @@ mod ring_labels;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use canvas::{Canvas, Cue};
+use canvas::{Animation, Canvas, PATH_WIDTH};
+use kurbo::Size;
+use layout::{Arrangement, Layout, Outline, Room};
 pub use moments::{Moment, moments};
-use palette::Palette;
 
 use crate::analysis::Analysis;
 use crate::error::Result;
 use crate::request::Look;
-use crate::scene::{Fonts, Layer, Scene};
+use crate::scene::{Fonts, Group, Layer, Scene};
+use crate::wording::Wording;
+
+/// Making room for the key can push more labels into it. After this many tries it is closed.
+const LAYOUT_TRIES: usize = 4;
 
 pub struct Drawing {
     pub scene: Scene,
-    cues: Vec<Cue>,
+    pub words: Arc<Wording>,
+    animations: Vec<Animation>,
+    /// Those of each of the scene's groups.
+    spans: Vec<Range<usize>>,
+}
+
+/// A panel that has been drawn.
+struct Drawn {
+    /// Its place among the figure's panels.
+    order: usize,
+    group: Group,
+    animations: Range<usize>,
 }
 
 impl Drawing {
     pub fn new(analysis: &Analysis, look: &Look, fonts: &Arc<Fonts>) -> Result<Self> {
-        let cells = layout::cells(analysis)?;
-        let size = layout::canvas_size(look, cells.len());
-        chart::check_room(size / 2.0)?;
-        let palette = Palette::of(look);
-        let mut canvas = Canvas {
-            analysis,
-            look,
-            fonts,
-            palette,
-            backdrop: Layer::default(),
-            cues: Vec::new(),
-        };
-        let rooms = layout::arrange(&mut canvas, size, &cells);
-        for (cell, room) in cells.iter().zip(rooms) {
-            panels::draw(&mut canvas, cell, room)?;
-        }
+        let arrangement = Arrangement::best(&analysis.plan.cells, look);
+        let size = arrangement.canvas_size(look);
+        let mut canvas = Canvas::new(analysis, look, fonts)?;
+        let mut drawn = draw_page(&mut canvas, &arrangement, size)?;
+        drawn.sort_by_key(|panel| panel.order);
+        let spans = drawn.iter().map(|panel| panel.animations.clone()).collect();
         let scene = Scene {
             size,
             inches: look.inches(),
             pixels: look.pixels().map(|side| side as u16),
-            background: palette.paper,
+            background: canvas.palette.paper,
             transparent: look.transparent,
-            title: layout::title(analysis, look),
-            description: captions::description(analysis, look),
+            title: canvas.words.title(),
+            description: canvas.words.description(analysis),
             fonts: Arc::clone(fonts),
             backdrop: canvas.backdrop,
-            groups: Vec::new(),
+            groups: drawn.into_iter().map(|panel| panel.group).collect(),
         };
         Ok(Self {
             scene,
-            cues: canvas.cues,
+            words: canvas.words,
+            animations: canvas.animations,
+            spans,
         })
     }
 
     /// What lies over the scene's backdrop at one moment.
     pub fn overlay(&self, moment: Moment) -> Layer {
-        let mut layer = Layer::default();
-        self.cues.iter().for_each(|cue| cue(moment, &mut layer));
-        layer
+        play(&self.animations, moment)
     }
+
+    /// The part of the overlay that belongs to one of the scene's groups.
+    pub fn overlay_of(&self, group: usize, moment: Moment) -> Layer {
+        play(&self.animations[self.spans[group].clone()], moment)
+    }
+
+    /// The part of the overlay that belongs to no group: the key, which is drawn last.
+    pub fn overlay_outside(&self, moment: Moment) -> Layer {
+        let first = self.spans.iter().map(|span| span.end).max().unwrap_or(0);
+        play(&self.animations[first..], moment)
+    }
+}
+
+fn play(animations: &[Animation], moment: Moment) -> Layer {
+    let mut layer = Layer::default();
+    for animation in animations {
+        animation(moment, &mut layer);
+    }
+    layer
+}
+
+/// Draws the panels, and starts again with more room for the key whenever they add to it.
+fn draw_page(canvas: &mut Canvas, arrangement: &Arrangement, size: Size) -> Result<Vec<Drawn>> {
+    let cells = canvas.analysis.plan.cells.iter();
+    let outlines: Vec<Outline> = cells.map(|cell| panels::outline(canvas, cell)).collect();
+    let mut drawn = Vec::new();
+    'tries: for tries_left in (0..LAYOUT_TRIES).rev() {
+        canvas.clear();
+        drawn.clear();
+        let key = canvas.key.clone();
+        let layout = Layout::new(canvas, &outlines, arrangement, size)?;
+        // A surface is the dearest to draw twice, so it waits until the flat plots have settled.
+        for is_flat in [true, false] {
+            for (order, room) in layout.rooms.iter().enumerate() {
+                if matches!(room, Room::Flat(_)) == is_flat {
+                    drawn.extend(draw_panel(canvas, order, room)?);
+                }
+            }
+            if canvas.key != key && tries_left > 0 {
+                continue 'tries;
+            }
+        }
+        layout.draw_titles_and_key(canvas);
+        break;
+    }
+    Ok(drawn)
+}
+
+fn draw_panel(canvas: &mut Canvas, order: usize, room: &Room) -> Result<Option<Drawn>> {
+    let cell = &canvas.analysis.plan.cells[order];
+    let (first_shape, first_animation) = (canvas.backdrop.0.len(), canvas.animations.len());
+    panels::draw(canvas, cell, room)?;
+    let Some(plot) = canvas.plot.take() else {
+        return Ok(None);
+    };
+    let mut studies = Vec::new();
+    for &index in &cell.studies {
+        studies.push((index, canvas.path_pen(index, 0, PATH_WIDTH)));
+    }
+    let group = Group {
+        panel: cell.panel,
+        studies,
+        room: room.bounds(),
+        shapes: first_shape..canvas.backdrop.0.len(),
+        plot,
+    };
+    Ok(Some(Drawn {
+        order,
+        group,
+        animations: first_animation..canvas.animations.len(),
+    }))
 }

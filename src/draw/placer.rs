@@ -1,82 +1,50 @@
 //! Finds room for labels. Every panel has one placer, which knows all that is in the way.
 
-use kurbo::{Affine, Point, Rect, Size, Vec2};
+use std::f64::consts::FRAC_PI_8;
 
-use crate::scene::geometry::overlap;
+use kurbo::{Point, Rect, Size, Vec2};
+
+pub use super::footprint::Footprint;
+use super::footprint::bounds_of;
 
 /// The price of crossing a line that a label should never hide, and one that it had better not.
 pub const SOLID: f64 = 1000.0;
 pub const FAINT: f64 = 7.0;
+/// What a plate adds to its text. A line's box has some room of its own above and below.
+pub const PADDING: Size = Size::new(8.0, 4.0);
 
 /// Extra distances from an anchor at which labels are tried. Beyond `LEADER_FROM` they get a leader.
-const REACHES: [f64; 8] = [0.0, 4.0, 13.0, 22.0, 34.0, 50.0, 75.0, 110.0];
+const REACHES: [f64; 13] = [
+    0.0, 4.0, 12.0, 19.0, 27.0, 36.0, 46.0, 58.0, 74.0, 94.0, 120.0, 155.0, 200.0,
+];
 const LEADER_FROM: f64 = 10.0;
 /// Compass points, in sixteenths of a turn anticlockwise from east, best first.
 const DIRECTIONS: [u8; 16] = [4, 2, 6, 0, 8, 14, 10, 12, 3, 5, 1, 7, 15, 9, 13, 11];
-const PADDING: Size = Size::new(5.0, 2.0);
+/// Places along the edge, as shares of the free width and height, best first.
+const EDGE_PLACES: [(f64, f64); 8] = [
+    (1.0, 0.0),
+    (0.0, 0.0),
+    (0.5, 0.0),
+    (1.0, 1.0),
+    (0.0, 1.0),
+    (0.5, 1.0),
+    (1.0, 0.12),
+    (0.0, 0.12),
+];
+const EDGE_MARGIN: f64 = 3.0;
 /// How far a label would rather stand from a solid line.
-const BREATHING_ROOM: f64 = 4.0;
+const BREATHING_ROOM: f64 = 3.0;
 
-/// A rectangle that may be turned.
-#[derive(Clone, Copy, Debug)]
-pub struct Footprint {
-    /// Centred on the origin.
-    local: Rect,
-    to_local: Affine,
-    bounds: Rect,
-}
-
-impl Footprint {
-    pub fn turned(centre: Point, size: Size, angle: f64) -> Self {
-        let (local, to_canvas) = (
-            Rect::from_center_size(Point::ZERO, size),
-            Affine::translate(centre.to_vec2()) * Affine::rotate(angle),
-        );
-        Self {
-            local,
-            to_local: to_canvas.inverse(),
-            bounds: to_canvas.transform_rect_bbox(local),
-        }
-    }
-
-    /// The part of a segment that lies on it, as shares of the segment.
-    pub fn cut(&self, a: Point, b: Point) -> Option<(f64, f64)> {
-        let is_clear = (a.x < self.bounds.x0 && b.x < self.bounds.x0)
-            || (a.x > self.bounds.x1 && b.x > self.bounds.x1)
-            || (a.y < self.bounds.y0 && b.y < self.bounds.y0)
-            || (a.y > self.bounds.y1 && b.y > self.bounds.y1);
-        if is_clear {
-            None
-        } else {
-            overlap(self.to_local * a, self.to_local * b, self.local)
-        }
-    }
-
-    pub fn crosses(&self, line: &[Point]) -> bool {
-        line.array_windows().any(|&[a, b]| self.cut(a, b).is_some())
-    }
-
-    /// Two rectangles are apart just when one of their four axes separates them.
-    pub fn overlaps(&self, other: &Self) -> bool {
-        let meets = |a: &Self, b: &Self| {
-            (a.to_local * b.to_local.inverse())
-                .transform_rect_bbox(b.local)
-                .overlaps(a.local)
-        };
-        self.bounds.overlaps(other.bounds) && meets(self, other) && meets(other, self)
-    }
-}
-
-impl From<Rect> for Footprint {
-    fn from(rect: Rect) -> Self {
-        let centre = rect.center().to_vec2();
-        Self {
-            local: rect - centre,
-            to_local: Affine::translate(-centre),
-            bounds: rect,
-        }
-    }
-}
+/// The prices of a unit of reach, and of each step down the lists of directions and anchors.
+const REACH_PRICE: f64 = 0.5;
+const DIRECTION_PRICE: f64 = 0.2;
+const ANCHOR_PRICE: f64 = 0.7;
+const CRAMPED_PRICE: f64 = 9.0;
+/// The prices of a leader that strikes a marker, and one that crosses a solid line.
+const STRUCK_MARKER_PRICE: f64 = 40.0;
+const STRUCK_LINE_PRICE: f64 = 14.0;
+/// A leader may touch the line that its anchor lies on for this far.
+const LEADER_ROOT: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
@@ -95,6 +63,27 @@ impl Placement {
     }
 }
 
+/// Points with the box that holds them, which spares most tests.
+struct Polyline {
+    points: Vec<Point>,
+    bounds: Rect,
+}
+
+impl Polyline {
+    fn new(points: Vec<Point>) -> Option<Self> {
+        let bounds = bounds_of(points.iter().copied())?;
+        Some(Self { points, bounds })
+    }
+
+    fn is_near(&self, footprint: &Footprint) -> bool {
+        self.bounds.overlaps(footprint.bounds())
+    }
+
+    fn is_crossed_by(&self, footprint: &Footprint) -> bool {
+        self.is_near(footprint) && footprint.crosses(&self.points)
+    }
+}
+
 pub struct Placer {
     area: Rect,
     /// Text and leaders, which neither labels nor leaders may touch.
@@ -102,7 +91,9 @@ pub struct Placer {
     /// Labels may not cover these, and leaders had better not.
     markers: Vec<Footprint>,
     /// Lines, each with the price of crossing it.
-    lines: Vec<(Vec<Point>, f64)>,
+    lines: Vec<(Polyline, f64)>,
+    /// Closed outlines of what the figure is about.
+    protected: Vec<Polyline>,
 }
 
 impl Placer {
@@ -112,7 +103,12 @@ impl Placer {
             taken: Vec::new(),
             markers: Vec::new(),
             lines: Vec::new(),
+            protected: Vec::new(),
         }
+    }
+
+    pub fn area(&self) -> Rect {
+        self.area
     }
 
     pub fn take(&mut self, footprint: impl Into<Footprint>) {
@@ -120,127 +116,151 @@ impl Placer {
     }
 
     pub fn take_around(&mut self, centre: Point, radius: f64) {
-        self.markers
-            .push(Rect::from_center_size(centre, (2.0 * radius, 2.0 * radius)).into());
+        let square = Rect::from_center_size(centre, (2.0 * radius, 2.0 * radius));
+        self.markers.push(square.into());
     }
 
     pub fn avoid(&mut self, lines: impl IntoIterator<Item = Vec<Point>>, price: f64) {
-        self.lines
-            .extend(lines.into_iter().map(|line| (line, price)));
+        for line in lines.into_iter().filter_map(Polyline::new) {
+            self.lines.push((line, price));
+        }
     }
 
-    /// What it costs to put a label here, or `None` if that is not allowed.
+    /// Keeps every plate out of a polygon.
+    pub fn protect(&mut self, mut outline: Vec<Point>) {
+        outline.extend(outline.first().copied());
+        self.protected.extend(Polyline::new(outline));
+    }
+
+    /// What it costs to put bare text here, or `None` if that is not allowed.
     pub fn price(&self, footprint: &Footprint) -> Option<f64> {
-        let is_free = self.area.contains_rect(footprint.bounds)
-            && !self
-                .taken
-                .iter()
-                .chain(&self.markers)
-                .any(|taken| taken.overlaps(footprint));
-        is_free.then(|| self.crossings(footprint))
+        self.is_free(footprint).then(|| self.crossings(footprint))
+    }
+
+    /// As `price`, for text on a plate.
+    fn plate_price(&self, rect: Rect) -> Option<f64> {
+        let footprint = Footprint::from(rect);
+        let is_allowed = self.is_free(&footprint) && !self.is_protected(&footprint);
+        is_allowed.then(|| self.crossings(&footprint))
+    }
+
+    fn is_free(&self, footprint: &Footprint) -> bool {
+        let mut obstacles = self.taken.iter().chain(&self.markers);
+        self.area.contains_rect(footprint.bounds())
+            && !obstacles.any(|obstacle| obstacle.overlaps(footprint))
+    }
+
+    fn is_protected(&self, footprint: &Footprint) -> bool {
+        self.protected
+            .iter()
+            .any(|outline| outline.is_near(footprint) && footprint.touches(&outline.points))
     }
 
     fn crossings(&self, footprint: &Footprint) -> f64 {
         self.lines
             .iter()
-            .filter(|(line, _)| footprint.crosses(line))
+            .filter(|(line, _)| line.is_crossed_by(footprint))
             .map(|(_, price)| price)
             .sum()
     }
 
+    fn crosses_solid_line(&self, footprint: &Footprint) -> bool {
+        self.lines
+            .iter()
+            .any(|(line, price)| *price >= SOLID && line.is_crossed_by(footprint))
+    }
+
     /// The best place for text of `size` beside one of `anchors`, best first, which are markers of `radius`.
     pub fn beside(&self, anchors: &[Point], radius: f64, size: Size) -> Option<Placement> {
-        let size = size + PADDING;
         let mut best: Option<Placement> = None;
         for reach in REACHES {
             for (rank, &anchor) in anchors.iter().enumerate() {
                 for (order, direction) in DIRECTIONS.into_iter().enumerate() {
-                    let least = reach * 0.5 + order as f64 * 0.2 + rank as f64 * 0.7;
-                    if best.is_some_and(|best| best.price <= least) {
+                    let least = reach * REACH_PRICE
+                        + order as f64 * DIRECTION_PRICE
+                        + rank as f64 * ANCHOR_PRICE;
+                    let to_beat = best.map_or(f64::INFINITY, |best| best.price);
+                    if to_beat <= least {
                         break;
                     }
-                    let heading =
-                        Vec2::from_angle(-f64::from(direction) * std::f64::consts::FRAC_PI_8);
+                    let heading = Vec2::from_angle(-f64::from(direction) * FRAC_PI_8);
                     // On the square around the anchor, so that a corner clears the marker as a side does.
                     let side = heading / heading.x.abs().max(heading.y.abs());
                     let near = anchor + side * (radius + 0.5) + heading * reach;
-                    let rect = Rect::from_center_size(
-                        near + (side.x * size.width / 2.0, side.y * size.height / 2.0),
-                        size,
-                    );
-                    let Some(crossings) = self.price(&rect.into()) else {
-                        continue;
+                    let root = anchor + (near - anchor).normalize() * radius;
+                    let candidate = Placement {
+                        rect: rect_beyond(near, side, size + PADDING),
+                        leader: (reach > LEADER_FROM).then_some([root, near]),
+                        anchor: rank,
+                        price: least,
                     };
-                    let leader = (reach > LEADER_FROM)
-                        .then(|| [anchor + (near - anchor).normalize() * radius, near]);
-                    let is_struck = |footprint: &&Footprint| {
-                        leader.is_some_and(|line| footprint.crosses(&line))
-                    };
-                    if self.taken.iter().any(|taken| is_struck(&taken)) {
-                        continue;
-                    }
-                    let struck = self
-                        .markers
-                        .iter()
-                        .filter(is_struck)
-                        .filter(|marker| !marker.bounds.contains(anchor));
-                    let cramped =
-                        self.crossings(&rect.inset(BREATHING_ROOM).into()) >= crossings + SOLID;
-                    let price =
-                        least + crossings + 9.0 * f64::from(cramped) + 40.0 * struck.count() as f64;
-                    if best.is_none_or(|best| price < best.price) {
-                        best = Some(Placement {
-                            rect,
-                            leader,
-                            anchor: rank,
-                            price,
-                        });
-                    }
+                    best = self.priced(candidate, anchor, to_beat).or(best);
                 }
             }
         }
         best
     }
 
+    /// The candidate with its whole price, if it is allowed and that is below `to_beat`.
+    fn priced(&self, mut candidate: Placement, anchor: Point, to_beat: f64) -> Option<Placement> {
+        candidate.price += self.plate_price(candidate.rect)?;
+        if candidate.price >= to_beat {
+            return None;
+        }
+        if let Some(leader) = candidate.leader {
+            candidate.price += self.leader_price(leader, anchor)?;
+        }
+        if self.crosses_solid_line(&candidate.rect.inset(BREATHING_ROOM).into()) {
+            candidate.price += CRAMPED_PRICE;
+        }
+        (candidate.price < to_beat).then_some(candidate)
+    }
+
+    fn leader_price(&self, leader: [Point; 2], anchor: Point) -> Option<f64> {
+        if self.taken.iter().any(|taken| taken.crosses(&leader)) {
+            return None;
+        }
+        let mut price = 0.0;
+        for marker in &self.markers {
+            if marker.crosses(&leader) && !marker.bounds().contains(anchor) {
+                price += STRUCK_MARKER_PRICE;
+            }
+        }
+        let [root, tip] = leader;
+        let clear_of_root = root + (tip - root).normalize() * LEADER_ROOT;
+        if self.crosses_solid_line(&Footprint::along([clear_of_root, tip])) {
+            price += STRUCK_LINE_PRICE;
+        }
+        Some(price)
+    }
+
     /// The best place along the top or bottom edge, for text that belongs to no point.
     pub fn along_edge(&self, size: Size) -> Option<Placement> {
-        let (size, inner) = (size + PADDING, self.area.inset(-3.0));
-        let shares = [
-            (1.0, 0.0),
-            (0.0, 0.0),
-            (0.5, 0.0),
-            (1.0, 1.0),
-            (0.0, 1.0),
-            (0.5, 1.0),
-            (1.0, 0.12),
-            (0.0, 0.12),
-        ];
-        let priced = shares.into_iter().filter_map(|(across, down)| {
-            let origin = inner.origin()
-                + (
-                    (inner.width() - size.width) * across,
-                    (inner.height() - size.height) * down,
-                );
+        let size = size + PADDING;
+        let inner = self.area.inset(-EDGE_MARGIN);
+        let free = inner.size() - size;
+        let placements = EDGE_PLACES.into_iter().filter_map(|(across, down)| {
+            let origin = inner.origin() + (free.width * across, free.height * down);
             let rect = Rect::from_origin_size(origin, size);
-            Some((self.price(&rect.into())?, rect))
+            Some(Placement {
+                rect,
+                leader: None,
+                anchor: 0,
+                price: self.plate_price(rect)?,
+            })
         });
-        let (price, rect) = priced.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(Placement {
-            rect,
-            leader: None,
-            anchor: 0,
-            price,
-        })
+        placements.min_by(|a, b| a.price.total_cmp(&b.price))
     }
 
     pub fn commit(&mut self, placement: Placement) {
-        self.take(placement.rect);
-        if let Some([from, to]) = placement.leader {
-            self.take(Footprint::turned(
-                from.midpoint(to),
-                Size::new(from.distance(to), 1.0),
-                (to - from).angle(),
-            ));
-        }
+        // Plates that touched would read as one.
+        self.take(placement.rect.inset(1.0));
+        self.taken.extend(placement.leader.map(Footprint::along));
     }
+}
+
+/// The rectangle that has `near` on its outline and lies on `side` of it.
+fn rect_beyond(near: Point, side: Vec2, size: Size) -> Rect {
+    let shift = Vec2::new(side.x * size.width, side.y * size.height) / 2.0;
+    Rect::from_center_size(near + shift, size)
 }

@@ -3,155 +3,227 @@
 use kurbo::{Point, Size};
 
 use super::canvas::Canvas;
+use super::chart::Chart;
+use super::footprint::Footprint;
 use super::isolines::Isolines;
-use super::placer::{Footprint, Placer, SOLID};
-use crate::number::exact;
+use super::placer::{Placer, SOLID};
+use crate::analysis::Study;
+use crate::number::roundest;
 use crate::scene::{Layer, Pen};
 
 const TEXT: f64 = 10.0;
-/// The most places that are tried on one contour.
+/// The gap in the line is this much longer than its label, and the next label stays this far off.
+const GAP: Size = Size::new(4.0, -1.5);
+const CLEARANCE: Size = Size::new(9.0, 2.5);
+/// The most places that are tried on one contour, and the least distance between them.
 const TRIES: f64 = 80.0;
+const LEAST_SPACING: f64 = 4.0;
+/// A line is labelled only if it is this many times as long as the label.
+const SHORTEST_LINE: f64 = 2.2;
+/// The penalties for a unit of bend under a label, a radian of tilt, and a unit away from the label before.
+const BEND: f64 = 12.0;
+const TILT: f64 = 14.0;
+const DISTANCE: f64 = 0.25;
+/// A label that touches a neighbouring contour could be read as that one's.
+const TOUCH: f64 = 60.0;
+const WIDTH: f64 = 0.7;
+const SADDLE_WIDTH: f64 = 1.3;
+/// A saddle's height is no round number, and is labelled to this share of the span of the heights.
+const SADDLE_PRECISION: f64 = 1e-3;
 
+/// A place for a label on its line.
+#[derive(Clone, Copy, Debug)]
 struct Site {
     centre: Point,
     angle: f64,
-    /// Lower is better.
-    blemish: f64,
+    penalty: f64,
 }
 
-/// `lines` has the pieces of each level. Labels line up outwards from `focus` where they can.
+impl Site {
+    fn footprint(&self, size: Size) -> Footprint {
+        Footprint::turned(self.centre, size, self.angle)
+    }
+}
+
+/// Labels line up outwards from the minimum where they can.
 pub fn draw(
     canvas: &mut Canvas,
+    chart: &Chart,
+    study: &Study,
     isolines: &Isolines,
-    lines: &[Vec<Vec<Point>>],
     placer: &mut Placer,
-    mut focus: Point,
 ) {
     let palette = canvas.palette;
-    let ink = |level: usize| {
-        palette.legible_on(
-            isolines.band(level, palette),
-            isolines.band(level + 1, palette),
-        )
-    };
-    let (mut gaps, mut labels) = (Vec::new(), Layer::default());
-    for (level, pieces) in lines.iter().enumerate() {
-        let text = canvas.fonts.set(&exact(isolines.heights[level]), TEXT);
-        let size = Size::new(text.size().width + 4.0, text.size().height + 0.2);
-        let spacing = (pieces.iter().map(|piece| length(piece)).sum::<f64>() / TRIES).max(5.0);
-        let mut sites: Vec<Site> = pieces
-            .iter()
-            .flat_map(|piece| sites(piece, size.width, spacing, focus))
-            .collect();
-        sites.sort_by(|a, b| a.blemish.total_cmp(&b.blemish));
-        let mut best: Option<(f64, &Site, Footprint)> = None;
-        for site in &sites {
-            if best.is_some_and(|(price, ..)| price <= site.blemish) {
-                break;
-            }
-            let footprint = Footprint::turned(site.centre, size, site.angle);
-            if placer
-                .price(&footprint)
-                .is_none_or(|price| price >= SOLID / 4.0)
-            {
-                continue;
-            }
-            // A label that touches a neighbouring contour could be read as that one's.
-            let neighbours = [level.wrapping_sub(1), level + 1]
-                .into_iter()
-                .filter_map(|other| lines.get(other))
-                .flatten();
-            let price = site.blemish
-                + 60.0 * neighbours.filter(|line| footprint.crosses(line)).count() as f64;
-            if best.is_none_or(|(lowest, ..)| price < lowest) {
-                best = Some((price, site, footprint));
-            }
-        }
-        if let Some((_, site, footprint)) = best {
-            labels.text(text, site.centre, site.angle, ink(level));
-            placer.take(Footprint::turned(
-                site.centre,
-                size + Size::new(10.0, 1.0),
-                site.angle,
-            ));
-            gaps.push(footprint);
+    let lines: Vec<Vec<Vec<Point>>> = (0..isolines.heights.len())
+        .map(|level| isolines.lines(level, |share| chart.at(share.x, share.y)))
+        .collect();
+    let names = canvas.words.ring_heights(&shown_heights(study, isolines));
+    let mut focus = focus(chart, study);
+    let mut gaps = Vec::new();
+    let mut labels = Layer::default();
+    for (level, name) in names.iter().enumerate() {
+        let text = canvas.fonts.set(name, TEXT);
+        if let Some(site) = best_site(&lines, level, text.size(), focus, placer) {
+            gaps.push(site.footprint(text.size() + GAP));
+            placer.take(site.footprint(text.size() + CLEARANCE));
+            labels.text(text, site.centre, site.angle, isolines.ink(level, palette));
             focus = site.centre;
         }
     }
-    for (level, pieces) in lines.iter().enumerate() {
-        let pen = Pen::solid(ink(level).mix(isolines.band(level + 1, palette), 0.5), 0.7);
-        let cut = gaps.iter().fold(pieces.clone(), |pieces, gap| {
-            pieces
-                .iter()
-                .flat_map(|piece| outside(piece, gap))
-                .collect()
-        });
-        cut.iter()
-            .for_each(|piece| canvas.backdrop.line(piece, pen));
+    for (level, mut pieces) in lines.into_iter().enumerate() {
+        for gap in &gaps {
+            pieces = pieces.iter().flat_map(|line| outside(line, gap)).collect();
+        }
+        let (ink, band) = (
+            isolines.ink(level, palette),
+            isolines.band(level + 1, palette),
+        );
+        let pen = if is_saddle_height(study, isolines.heights[level]) {
+            Pen::solid(ink.mix(band, 0.15), SADDLE_WIDTH)
+        } else {
+            Pen::solid(ink.mix(band, 0.5), WIDTH)
+        };
+        for piece in &pieces {
+            canvas.backdrop.line(piece, pen);
+        }
     }
     canvas.backdrop.extend(&labels);
 }
 
-fn length(line: &[Point]) -> f64 {
-    line.array_windows().map(|[a, b]| a.distance(*b)).sum()
+fn is_saddle_height(study: &Study, height: f64) -> bool {
+    let mut saddles = study.saddles().iter();
+    saddles.any(|saddle| saddle.cost == height)
 }
 
-/// Places along a line, judged by how straight and level it is there and how near to `focus`.
-fn sites(line: &[Point], width: f64, spacing: f64, focus: Point) -> Vec<Site> {
-    let mut reached = vec![0.0];
-    line.array_windows()
-        .for_each(|[a, b]| reached.push(reached[reached.len() - 1] + a.distance(*b)));
-    let whole = reached[reached.len() - 1];
-    let at = |distance: f64| {
-        let next = reached
-            .partition_point(|&so_far| so_far <= distance)
-            .clamp(1, line.len() - 1);
-        line[next - 1].lerp(
-            line[next],
-            (distance - reached[next - 1]) / (reached[next] - reached[next - 1]).max(1e-9),
-        )
-    };
-    let site = |middle: f64| {
-        let (from, centre, to) = (
-            at(middle - width / 2.0),
-            at(middle),
-            at(middle + width / 2.0),
-        );
-        let angle = ((to.y - from.y) / (to.x - from.x)).atan();
-        let bend = centre.distance(from.midpoint(to));
-        Site {
-            centre: centre.midpoint(from.midpoint(to)),
-            angle,
-            blemish: 12.0 * bend + 14.0 * angle.abs() + 0.25 * centre.distance(focus),
+fn shown_heights(study: &Study, isolines: &Isolines) -> Vec<f64> {
+    let mut heights = isolines.heights.clone();
+    let span = heights.last().zip(heights.first()).map(|(a, b)| a - b);
+    let slack = SADDLE_PRECISION * span.unwrap_or(0.0);
+    for height in &mut heights {
+        if is_saddle_height(study, *height) {
+            *height = roundest(*height - slack, *height, *height + slack);
         }
-    };
-    let middles = (0..)
-        .map(|index| 0.6 * width + f64::from(index) * spacing)
-        .take_while(|middle| middle + 0.6 * width < whole);
-    middles
-        .filter(|_| whole > 1.8 * width)
-        .map(site)
-        .filter(|site| site.blemish.is_finite())
-        .collect()
+    }
+    heights
+}
+
+/// The minimum, or else the middle of the map.
+fn focus(chart: &Chart, study: &Study) -> Point {
+    let terrain = study.terrain.as_ref();
+    let centre = terrain.and_then(|terrain| terrain.centre.clone());
+    let lowest = study.minima.lowest.as_ref();
+    centre
+        .or(lowest.map(|minimum| study.slice.point(&minimum.theta)))
+        .map(|point| chart.place([point[0], point[1]]))
+        .filter(|&at| chart.area.contains(at))
+        .unwrap_or(chart.area.center())
+}
+
+fn best_site(
+    lines: &[Vec<Vec<Point>>],
+    level: usize,
+    size: Size,
+    focus: Point,
+    placer: &Placer,
+) -> Option<Site> {
+    let paths: Vec<Measured> = lines[level]
+        .iter()
+        .map(|line| Measured::new(line))
+        .collect();
+    let spacing = (paths.iter().map(Measured::length).sum::<f64>() / TRIES).max(LEAST_SPACING);
+    let mut sites = Vec::new();
+    for path in &paths {
+        sites.extend(path.sites(size.width + GAP.width, spacing, focus));
+    }
+    sites.sort_by(|a, b| a.penalty.total_cmp(&b.penalty));
+    let neighbours = [level.checked_sub(1), Some(level + 1)].map(|other| lines.get(other?));
+    let mut best: Option<Site> = None;
+    for mut site in sites {
+        let to_beat = best.map_or(f64::INFINITY, |best| best.penalty);
+        if to_beat <= site.penalty {
+            break;
+        }
+        let price = placer.price(&site.footprint(size + Size::new(GAP.width, 0.0)));
+        if price.is_none_or(|price| price >= SOLID / 4.0) {
+            continue;
+        }
+        let footprint = site.footprint(size + GAP);
+        for neighbour in neighbours.iter().flatten() {
+            if neighbour.iter().any(|line| footprint.crosses(line)) {
+                site.penalty += TOUCH;
+            }
+        }
+        if site.penalty < to_beat {
+            best = Some(site);
+        }
+    }
+    best
+}
+
+/// A line with the distance along it to each of its points.
+struct Measured<'a> {
+    points: &'a [Point],
+    distances: Vec<f64>,
+}
+
+impl<'a> Measured<'a> {
+    fn new(points: &'a [Point]) -> Self {
+        let mut distances = vec![0.0];
+        for (index, [a, b]) in points.array_windows().enumerate() {
+            distances.push(distances[index] + a.distance(*b));
+        }
+        Self { points, distances }
+    }
+
+    fn length(&self) -> f64 {
+        self.distances[self.distances.len() - 1]
+    }
+
+    /// `distance` is from zero to less than the length.
+    fn at(&self, distance: f64) -> Point {
+        let next = self.distances.partition_point(|&so_far| so_far <= distance);
+        let (before, after) = (self.distances[next - 1], self.distances[next]);
+        self.points[next - 1].lerp(self.points[next], (distance - before) / (after - before))
+    }
+
+    /// Places for a label of `width`, judged by how straight and level the line is there and how near to `focus`.
+    fn sites(&self, width: f64, spacing: f64, focus: Point) -> Vec<Site> {
+        let mut sites = Vec::new();
+        let mut start = 1.0;
+        while self.length() > SHORTEST_LINE * width && start + width < self.length() - 1.0 {
+            let (from, to) = (self.at(start), self.at(start + width));
+            let middle = self.at(start + width / 2.0);
+            let angle = ((to.y - from.y) / (to.x - from.x)).atan();
+            let bend = middle.distance(from.midpoint(to));
+            sites.push(Site {
+                centre: middle.midpoint(from.midpoint(to)),
+                angle,
+                penalty: BEND * bend + TILT * angle.abs() + DISTANCE * middle.distance(focus),
+            });
+            start += spacing;
+        }
+        sites.retain(|site| site.penalty.is_finite());
+        sites
+    }
 }
 
 /// The pieces of `line` that are not under `gap`.
 fn outside(line: &[Point], gap: &Footprint) -> Vec<Vec<Point>> {
-    let mut pieces = vec![line[..1].to_vec()];
+    let mut pieces = Vec::new();
+    let mut piece = line[..1].to_vec();
     for &[a, b] in line.array_windows() {
-        let last = pieces.len() - 1;
-        match gap.cut(a, b) {
-            None => pieces[last].push(b),
-            Some((enter, leave)) => {
-                pieces[last].extend((enter > 0.0).then(|| a.lerp(b, enter)));
-                pieces.push(if leave < 1.0 {
-                    vec![a.lerp(b, leave), b]
-                } else {
-                    vec![b]
-                });
+        if let Some((enter, leave)) = gap.cut(a, b) {
+            if enter > 0.0 {
+                piece.push(a.lerp(b, enter));
+            }
+            pieces.push(std::mem::take(&mut piece));
+            if leave < 1.0 {
+                piece.push(a.lerp(b, leave));
             }
         }
+        piece.push(b);
     }
+    pieces.push(piece);
     pieces.retain(|piece| piece.len() > 1);
     pieces
 }

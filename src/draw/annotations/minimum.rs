@@ -2,142 +2,102 @@
 
 use kurbo::Point;
 
-use super::{Annotator, Marker, Wish, arrowhead, spot};
+use super::{Annotator, Label, Marker, arrowhead, spot};
 use crate::analysis::Study;
 use crate::descent::Step;
-use crate::draw::captions;
+use crate::draw::key::{Entry, Topic};
 use crate::draw::moments::Moment;
 use crate::draw::placer::SOLID;
 use crate::request::Panel;
 use crate::scene::geometry::polygon;
 use crate::scene::{Color, Layer, Pen};
 
+/// The arrow towards a minimum that is out of view ends this share of the way from the middle to the edge.
+const ARROW_REACH: f64 = 0.98;
+const ARROW_LENGTH: f64 = 20.0;
+
 impl Annotator<'_, '_> {
-    pub(super) fn draw_minimum(&mut self, index: usize) -> Option<Wish> {
-        let (analysis, palette) = (self.canvas.analysis, self.canvas.palette);
-        let study = &analysis.studies[index];
+    pub(super) fn draw_minimum(&mut self, index: usize) -> Option<Label> {
+        let palette = self.canvas.palette;
+        let study = &self.canvas.analysis.studies[index];
         let minimum = study.minima.lowest.as_ref()?;
+        if study.minima.on_edge {
+            return None;
+        }
+        // Under --constraint the terrain leaves the penalty out, and the minimum's cost does not.
         let constraint = study
             .terrain
             .as_ref()
             .and_then(|terrain| terrain.constraint);
-        let step = spot(
-            study,
-            &minimum.theta,
-            constraint.map_or(minimum.cost, |constraint| constraint.height),
-        );
-        self.draw_flat_stretch(study, step.cost);
-        let (name, color) = (
-            study.minimum_name(analysis),
-            self.own_color(index, palette.ink),
-        );
-        let Some(at) = self.projection.locate(&step) else {
-            return self.point_the_way(&step, &name, color);
-        };
+        let height = constraint.map_or(minimum.cost, |constraint| constraint.height);
+        let step = spot(study, &minimum.theta, height);
+        self.draw_flat_stretch(study, height);
 
+        let color = self.own_color(index, palette.ink);
         let mark = study.mark_on_minimum();
         let from = mark.map_or(Moment::ALWAYS, |mark| Moment::Marks(mark + 1));
-        self.marker(Marker::Minimum, at, palette.star, from);
-        if mark.is_some() {
-            // Beside a fit panel, red belongs to another θ.
-            let color = if self.canvas.look.shows(Panel::Fit) {
-                Color::BLACK
-            } else {
-                palette.accent(0, 1.0).color
-            };
-            let mut dot = Layer::default();
-            dot.dot(at, 2.3, color);
-            self.canvas.reveal(from, dot);
-        }
-
-        let (place, cost) = (
-            captions::location(analysis, study, minimum),
-            captions::cost_text(study, minimum.cost),
-        );
-        let point = captions::coordinates(study, &step.point).join(", ");
-        let (compact, height) = match constraint {
-            None => (format!("J({point}) = {cost}"), format!("J = {cost}")),
-            // The contours leave the penalty out, and this cost does not.
-            Some(_) => (
-                format!("({point})\npenalised J = {cost}"),
-                format!("penalised\nJ = {cost}"),
-            ),
+        let Some(at) = self.mark(Marker::Minimum, &step, palette.star, from) else {
+            return self.point_the_way(study, &step, color);
         };
-        let heading = name + study.minimum_caveat();
-        let narrow_heading = heading.replace(" (", "\n(").replace(" with ", "\nwith ");
-        let mut wordings = vec![
-            if step.point.len() == 1 {
-                format!("{heading}\n{place},  {height}")
-            } else {
-                format!("{heading}\n{compact}")
-            },
-            format!("{narrow_heading}\n{}\n{height}", place.replace(", ", "\n")),
-            format!(
-                "{}{}\n{compact}",
-                if study.slice.cost.is_convex() {
-                    "minimum"
-                } else {
-                    "lowest"
-                },
-                study.minimum_caveat()
-            ),
-            compact,
-        ];
-        if self.studies.len() > 1 {
-            // Several labels must find room, and the subtitle says what is held.
-            wordings.drain(..2);
+        if mark.is_some() {
+            self.draw_mark_on_star(at, from);
         }
-        Some(
-            Wish::new([at], wordings, color)
-                .around(Marker::Minimum)
-                .from(from)
-                .vital(true),
-        )
+        let words = &self.canvas.words;
+        let entry = words.minimum_caption(study).map(|text| Entry {
+            from,
+            ..Entry::of_marker(Topic::Minimum(index), Marker::Minimum, palette.star, text)
+        });
+        let label = Label::new([at], words.minimum_label(study), color)
+            .around(Marker::Minimum)
+            .from(from)
+            .vital(true);
+        Some(label.or_key(entry).briefly(words.minimum_brief(study)))
+    }
+
+    fn draw_mark_on_star(&mut self, at: Point, from: Moment) {
+        // Beside a fit panel, red belongs to another θ.
+        let color = if self.canvas.look.shows(Panel::Fit) {
+            Color::BLACK
+        } else {
+            self.canvas.palette.accent(0, 1.0).color
+        };
+        let mut dot = Layer::default();
+        dot.dot(at, 2.3, color);
+        self.canvas.reveal(from, dot);
     }
 
     /// An arrow at the edge of the panel, towards a minimum that is out of view.
-    fn point_the_way(&mut self, step: &Step, name: &str, color: Color) -> Option<Wish> {
-        let goal = self.projection.shares(step).map(|share| share - 0.5);
-        let furthest = goal
-            .iter()
-            .fold(0.0, |most: f64, share| most.max(share.abs()));
-        let [middle, tip] = [0.0, 0.49 / furthest].map(|reach| {
-            self.projection
-                .project(goal.map(|share| 0.5 + share * reach))
-        });
-        let tail =
-            (middle.distance(tip) > 20.0).then(|| tip - (tip - middle).normalize() * 20.0)?;
+    fn point_the_way(&mut self, study: &Study, step: &Step, color: Color) -> Option<Label> {
+        let offsets = self.projection.shares(step).map(|share| share - 0.5);
+        let furthest = offsets.map(f64::abs).into_iter().fold(0.0, f64::max);
+        let at_edge = offsets.map(|offset| 0.5 + 0.5 * ARROW_REACH * offset / furthest);
+        let middle = self.projection.project([0.5; 3]);
+        let tip = self.projection.project(at_edge);
+        let has_room = middle.distance(tip) > ARROW_LENGTH;
+        let tail = has_room.then(|| tip - (tip - middle).normalize() * ARROW_LENGTH)?;
         let mut layer = Layer::default();
         layer.line(&[tail, tail.lerp(tip, 0.7)], Pen::solid(color, 1.4));
         arrowhead(&mut layer, tip, tip - tail, 9.0, color);
         self.canvas.reveal(Moment::ALWAYS, layer);
         self.placer.avoid([vec![tail, tip]], SOLID);
-        Some(Wish::new(
-            [tail],
-            vec![format!("to the {name}"), "to the minimum".to_owned()],
-            color,
-        ))
+        let wordings = self.canvas.words.way_to_minimum(study);
+        Some(Label::new([tail], wordings, color))
     }
 
     fn draw_flat_stretch(&mut self, study: &Study, cost: f64) {
-        let step = |point: &Vec<f64>| Step {
-            iteration: 0,
-            point: point.clone(),
-            cost,
-        };
-        let outline: Vec<Point> = study
-            .minima
-            .flat
-            .iter()
-            .filter_map(|point| self.projection.locate(&step(point)))
-            .collect();
-        let (mut layer, palette) = (Layer::default(), self.canvas.palette);
-        layer.path(polygon(&outline), None, Some(Pen::solid(palette.best, 5.0)));
-        layer.path(
-            polygon(&outline),
-            Some(palette.star),
-            Some(Pen::solid(palette.star, 3.4)),
-        );
+        let mut outline = Vec::new();
+        for point in &study.minima.flat {
+            outline.extend(self.projection.locate(&Step {
+                iteration: 0,
+                point: point.clone(),
+                cost,
+            }));
+        }
+        let palette = self.canvas.palette;
+        let (rim, body) = (Pen::solid(palette.best, 5.0), Pen::solid(palette.star, 3.4));
+        let mut layer = Layer::default();
+        layer.path(polygon(&outline), None, Some(rim));
+        layer.path(polygon(&outline), Some(palette.star), Some(body));
         self.canvas.reveal(Moment::ALWAYS, layer);
         self.placer.avoid([outline], SOLID);
     }

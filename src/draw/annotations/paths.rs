@@ -1,223 +1,221 @@
-//! Descents: their tracks, names, ends, and the count of steps.
+//! Descents: their tracks, names, ends, and the numbers of their steps.
 
-use std::sync::Arc;
+use kurbo::{Point, Rect, Size};
 
-use kurbo::Point;
-
-use super::track::Track;
-use super::{Annotator, Marker, Wish, spot};
-use crate::draw::canvas::{LABEL_TEXT, plate};
-use crate::draw::captions;
+use super::label::{Anchor, Label};
+use super::track::{Stop, Track};
+use super::{Annotator, Marker, spot};
+use crate::analysis::Study;
+use crate::descent::Descent;
+use crate::draw::canvas::PATH_WIDTH;
+use crate::draw::key::{Entry, Topic};
 use crate::draw::moments::Moment;
-use crate::draw::placer::SOLID;
-use crate::number::{exact, typeset};
+use crate::draw::placer::{Footprint, SOLID};
+use crate::scene::{Layer, Pen};
+use crate::wording::PathLabel;
 
-/// An end nearer to the minimum than this has arrived.
-const ARRIVED: f64 = 1.0;
+/// Points nearer than this are one on the page.
+const SAME_POINT: f64 = 1.0;
+/// More widths than these could not be told apart.
+const DEEPEST: usize = 2;
+/// A name is as well off this far from the other paths as any further.
+const AMPLE_ROOM: f64 = 60.0;
+/// A name may stand only where its path has this share of its greatest room.
+const ENOUGH_ROOM: f64 = 0.5;
+const NUMBER_TEXT: f64 = 9.0;
+const NUMBER_RADIUS: f64 = 5.8;
+/// The distances from a step's end at which its number is tried. The first needs no leader.
+const NUMBER_REACHES: [f64; 3] = [9.5, 21.5, 33.5];
+
+/// A track with the indices of its study and descent.
+pub(super) struct Drawn {
+    pub track: Track,
+    study: usize,
+    descent: usize,
+}
 
 impl Annotator<'_, '_> {
     /// Draws the descents, and returns their names for placing.
-    pub fn draw_paths(&mut self, directed: bool) -> Vec<Wish> {
-        let (analysis, palette, rimmed) =
-            (self.canvas.analysis, self.canvas.palette, self.on_color);
-        let (mut tracks, mut names) = (Vec::new(), Vec::new());
-        for &index in self.studies {
-            let study = &analysis.studies[index];
-            let owner = captions::study_name(analysis, study).filter(|_| self.studies.len() > 1);
-            for (number, descent) in study.descents.iter().enumerate() {
-                let track = Track::new(
-                    descent,
-                    self.projection,
-                    self.canvas.path_pen(index, number, 1.6),
-                    directed,
-                );
-                tracks.push(track);
-                names.push(
-                    owner
-                        .iter()
-                        .cloned()
-                        .chain([captions::path_name(study, descent)])
-                        .collect::<Vec<_>>()
-                        .join(", "),
-                );
-            }
-        }
-        let straight = tracks.iter().filter(|track| track.is_straight()).count();
-        for track in &mut tracks {
-            if directed && track.is_straight() && (straight > 1 || track.turns_back()) {
-                track.hop();
-            }
-            self.placer.avoid(track.lines(usize::MAX), SOLID);
-            track
-                .start
-                .into_iter()
-                .chain(track.end())
-                .for_each(|at| self.placer.take_around(at, Marker::End.radius()));
-        }
-        let wishes = names
-            .into_iter()
-            .enumerate()
-            .map(|(index, name)| name_wish(&tracks, index, name))
-            .collect();
-        // Where paths coincide, the shorter must be on top to be seen at all.
-        tracks.sort_by(|a, b| b.length().total_cmp(&a.length()));
-        self.canvas.cue(move |moment, layer| {
-            tracks
-                .iter()
-                .for_each(|track| track.draw(layer, moment.iteration(), palette, rimmed))
-        });
-        wishes
+    pub fn draw_paths(&mut self) -> Vec<Label> {
+        let tracks = self.draw_tracks();
+        self.path_labels(&tracks)
     }
 
-    /// An end that is near the minimum but not on it goes over the star, and a lone path's end is labelled.
-    pub(super) fn draw_ends(&mut self) -> Option<Wish> {
-        let mut wish = None;
-        for &index in self.studies {
-            let study = &self.canvas.analysis.studies[index];
-            let minimum = study
-                .minima
-                .lowest
-                .iter()
-                .flat_map(|minimum| [(&minimum.theta, minimum.cost)]);
-            let dips = minimum.chain(study.minima.local.iter().map(|dip| (&dip.theta, dip.cost)));
-            let dips: Vec<Point> = dips
-                .filter_map(|(theta, cost)| self.projection.locate(&spot(study, theta, cost)))
-                .collect();
-            for (number, descent) in study.descents.iter().enumerate() {
-                let end = descent.end();
-                let Some(at) = self
-                    .projection
-                    .locate(end)
-                    .filter(|at| dips.iter().all(|dip| dip.distance(*at) > ARRIVED))
-                else {
-                    continue;
-                };
-                let (color, from) = (
-                    self.canvas.path_pen(index, number, 1.0).color,
-                    Moment::Iteration(end.iteration),
-                );
-                self.marker(Marker::End, at, color, from);
-                if self.studies.len() == 1 && study.descents.len() == 1 {
-                    let point = captions::coordinates(study, &end.point).join(", ");
-                    let (step, cost) = (
-                        exact(end.iteration as f64),
-                        captions::cost_text(study, end.cost),
-                    );
-                    let words = format!("step {step}\nJ({point}) = {cost}");
-                    wish = Some(
-                        Wish::new([at], vec![words], color)
-                            .around(Marker::End)
-                            .from(from),
-                    );
+    pub(super) fn draw_tracks(&mut self) -> Vec<Drawn> {
+        let (palette, ground) = (self.canvas.palette, self.ground);
+        let mut all = Vec::new();
+        for &study in self.studies {
+            let descents = &self.canvas.analysis.studies[study].descents;
+            for (descent, path) in descents.iter().enumerate() {
+                let pen = self.canvas.path_pen(study, descent, PATH_WIDTH);
+                all.push(Drawn {
+                    track: Track::new(path, self.projection, pen),
+                    study,
+                    descent,
+                });
+            }
+        }
+        // The shorter path goes on top, or it might not be seen at all.
+        let mut order: Vec<usize> = (0..all.len()).collect();
+        order.sort_by_cached_key(|&index| all[index].track.length() as u64);
+        for (rank, &index) in order.iter().enumerate() {
+            for &upper in &order[..rank] {
+                if all[upper].track.lies_on(&all[index].track) {
+                    let depth = (all[upper].track.depth + 1).min(DEEPEST);
+                    all[index].track.depth = all[index].track.depth.max(depth);
+                }
+                if all[upper].track.start == all[index].track.start {
+                    all[upper].track.start_color = palette.ink;
                 }
             }
         }
-        wish
+        for Drawn { track, .. } in &all {
+            self.placer.avoid(track.lines(), SOLID);
+            for at in track.start.into_iter().chain(track.end()) {
+                self.placer.take_around(at, Marker::End.radius());
+            }
+        }
+        let tracks: Vec<Track> = order
+            .iter()
+            .rev()
+            .map(|&index| all[index].track.clone())
+            .collect();
+        self.canvas.animate(move |moment, layer| {
+            if moment.has_reached(Moment::START) {
+                for track in &tracks {
+                    track.draw(layer, moment.iteration(), palette, ground);
+                }
+            }
+        });
+        all
     }
 
-    /// In a frame of a descent, its number, and its cost if there is one path.
-    pub fn count_steps(&mut self) {
-        let (analysis, palette, fonts) = (
-            self.canvas.analysis,
-            self.canvas.palette,
-            Arc::clone(self.canvas.fonts),
-        );
-        let descents: Vec<_> = self
-            .studies
-            .iter()
-            .flat_map(|&index| &analysis.studies[index].descents)
-            .collect();
-        let Some(last) = descents.iter().map(|descent| descent.iterations).max() else {
-            return;
-        };
-        let only = if let [only] = descents[..] {
-            Some(only.clone())
-        } else {
-            None
-        };
-        let costs = only
-            .iter()
-            .flat_map(|descent| &descent.steps)
-            .map(|step| typeset(step.cost, 4));
-        let words = |iteration: usize, cost: Option<String>| {
-            let cost = cost
-                .map(|cost| format!(":  J = {cost}"))
-                .unwrap_or_default();
-            format!("step {}{cost}", exact(iteration as f64))
-        };
-        let widest = words(last, costs.max_by_key(|cost| cost.chars().count()));
-        let Some(placement) = self
-            .placer
-            .along_edge(fonts.set(&widest, LABEL_TEXT).size())
-        else {
-            return;
-        };
-        self.placer.commit(placement);
-        self.canvas.cue(move |moment, layer| {
-            let Moment::Iteration(iteration) = moment else {
-                return;
+    pub(super) fn path_labels(&self, all: &[Drawn]) -> Vec<Label> {
+        let waypoints: Vec<Vec<Anchor>> =
+            all.iter().map(|drawn| drawn.track.waypoints(60)).collect();
+        let mut labels = Vec::new();
+        for (index, drawn) in all.iter().enumerate() {
+            let study = &self.canvas.analysis.studies[drawn.study];
+            let descent = &study.descents[drawn.descent];
+            let others = [&waypoints[..index], &waypoints[index + 1..]].concat();
+            let anchors = name_anchors(&drawn.track, descent, &others.concat());
+            let form = PathLabel {
+                with_study: self.studies.len() > 1,
+                out_of_view: anchors.is_empty(),
             };
-            let step = only
-                .as_ref()
-                .and_then(|descent| descent.steps_by(iteration).last());
-            let text = fonts.set(
-                &words(iteration, step.map(|step| typeset(step.cost, 4))),
-                LABEL_TEXT,
-            );
-            plate(layer, placement.rect, palette);
-            layer.text_from(
-                text,
-                Point::new(placement.rect.x0 + 2.5, placement.rect.center().y),
-                palette.ink,
-            );
-        });
+            let wordings = self.canvas.words.path_label(study, descent, form);
+            // Without its study's name, an entry would be read as the same path on every cost.
+            let keyed = PathLabel {
+                with_study: self.canvas.analysis.studies.len() > 1,
+                ..form
+            };
+            let texts = self.canvas.words.path_label(study, descent, keyed);
+            let pen = self.canvas.path_pen(drawn.study, drawn.descent, PATH_WIDTH);
+            let entry = texts.into_iter().next().map(|text| Entry {
+                from: Moment::START,
+                ..Entry::of_line(Topic::Path(drawn.study, drawn.descent), pen, text)
+            });
+            let label = Label::timed(anchors, wordings.clone(), pen);
+            labels.push(label.around(Marker::End).or_key(entry).briefly(wordings));
+        }
+        labels
+    }
+
+    /// An end that is near the minimum but not on it goes over the star, and a lone path's end is labelled.
+    pub(super) fn draw_ends(&mut self) -> Option<Label> {
+        let mut label = None;
+        for &index in self.studies {
+            let study = &self.canvas.analysis.studies[index];
+            let dips = self.dips_in_view(study);
+            for (number, descent) in study.descents.iter().enumerate() {
+                let end = descent.end();
+                let Some(at) = self.projection.locate(end) else {
+                    continue;
+                };
+                if dips.iter().any(|dip| dip.distance(at) < SAME_POINT) {
+                    continue;
+                }
+                let color = self.canvas.path_pen(index, number, 1.0).color;
+                let from = Moment::Iteration(end.iteration);
+                self.mark(Marker::End, end, color, from);
+                if self.studies.len() == 1 && study.descents.len() == 1 {
+                    let words = &self.canvas.words;
+                    let entry = words.step_caption(study, end).map(|text| Entry {
+                        from,
+                        ..Entry::of_marker(Topic::End(index, number), Marker::End, color, text)
+                    });
+                    let whole = Label::new([at], words.step_label(study, end), color);
+                    label = Some(whole.around(Marker::End).from(from).or_key(entry));
+                }
+            }
+        }
+        label
+    }
+
+    fn dips_in_view(&self, study: &Study) -> Vec<Point> {
+        let mut dips = Vec::new();
+        if let Some(minimum) = &study.minima.lowest {
+            dips.push(spot(study, &minimum.theta, minimum.cost));
+        }
+        for dip in &study.minima.local {
+            dips.push(spot(study, &dip.theta, dip.cost));
+        }
+        let in_view = dips.iter().filter_map(|dip| self.projection.locate(dip));
+        in_view.collect()
+    }
+
+    /// Numbers the steps of a path that retraces one line.
+    pub(super) fn number_steps(&mut self, track: &Track) {
+        let color = track.pen.color;
+        for stop in track.retraced_stops() {
+            let Some(centre) = self.place_number(stop) else {
+                continue;
+            };
+            let mut layer = Layer::default();
+            let rim = centre + (stop.at - centre).normalize() * NUMBER_RADIUS;
+            layer.line(&[stop.at, rim], Pen::solid(color, 0.6));
+            let disc = self.canvas.palette.paper.with_opacity(0.9);
+            layer.dot(centre, NUMBER_RADIUS, disc);
+            let number = self.canvas.words.exact(stop.iteration as f64);
+            let text = self.canvas.fonts.set(&number, NUMBER_TEXT);
+            layer.text(text, centre, 0.0, color);
+            self.canvas.reveal(Moment::Iteration(stop.iteration), layer);
+        }
+    }
+
+    /// Takes the nearest free room to either side of a step's end.
+    fn place_number(&mut self, stop: Stop) -> Option<Point> {
+        let size = Size::new(NUMBER_RADIUS, NUMBER_RADIUS) * 1.9;
+        for reach in NUMBER_REACHES {
+            for side in [1.0, -1.0] {
+                let centre = stop.at + stop.heading.turn_90() * (side * reach);
+                let footprint = Footprint::from(Rect::from_center_size(centre, size));
+                let price = self.placer.price(&footprint);
+                if price.is_some_and(|price| price < SOLID) {
+                    self.placer.take(footprint);
+                    return Some(centre);
+                }
+            }
+        }
+        None
     }
 }
 
-/// A name goes where its path is furthest from the others, and shows once the path gets there.
-fn name_wish(tracks: &[Track], index: usize, name: String) -> Wish {
-    let others = tracks
-        .iter()
-        .enumerate()
-        .filter(|(other, _)| *other != index);
-    let others: Vec<Point> = others
-        .flat_map(|(_, track)| track.waypoints(60))
-        .map(|(at, _)| at)
-        .collect();
-    let room = |at: &Point| {
-        others
-            .iter()
-            .map(|other| other.distance(*at))
-            .fold(60.0, f64::min)
-    };
-    let mut anchors = tracks[index].waypoints(16);
-    let middle = if others.is_empty() {
-        anchors.len() / 2
-    } else {
-        0
-    };
-    anchors.rotate_left(middle);
-    anchors.sort_by_cached_key(|(at, _)| -room(at) as i64);
-    let roomiest = anchors.first().map_or(0.0, |(at, _)| room(at));
-    anchors.retain(|(at, _)| room(at) >= 0.5 * roomiest);
-    let name = if anchors.is_empty() {
-        format!("{name} (out of view)")
-    } else {
-        name
-    };
-    let wordings = vec![
-        name.clone(),
-        name.replacen(", ", "\n", 1)
-            .replace(" diverges", "\ndiverges"),
-    ];
-    let anchors = anchors
-        .into_iter()
-        .map(|(at, iteration)| (at, Moment::Iteration(iteration)))
-        .collect();
-    Wish {
-        anchors,
-        ..Wish::new([], wordings, tracks[index].pen)
-            .around(Marker::End)
-            .vital(true)
+/// A name goes where its path is furthest from the others. Among equals it goes halfway along,
+/// or where a diverging path leaves the frame.
+fn name_anchors(track: &Track, descent: &Descent, others: &[Anchor]) -> Vec<Anchor> {
+    let mut anchors = track.waypoints(16);
+    if others.is_empty() && !descent.diverged() {
+        let middle = anchors.len() / 2;
+        anchors.rotate_left(middle);
     }
+    anchors.sort_by_cached_key(|anchor| -room(anchor, others) as i64);
+    let roomiest = anchors.first().map_or(0.0, |anchor| room(anchor, others));
+    anchors.retain(|anchor| room(anchor, others) >= ENOUGH_ROOM * roomiest);
+    anchors
+}
+
+fn room(anchor: &Anchor, others: &[Anchor]) -> f64 {
+    let distances = others.iter().map(|other| other.at.distance(anchor.at));
+    distances.fold(AMPLE_ROOM, f64::min)
 }

@@ -1,90 +1,139 @@
-//! Sampled points and local minima.
+//! Sampled points, local minima, saddles and the user's notes.
 
-use super::{Annotator, Marker, Wish, spot};
-use crate::draw::captions::cost_text;
+use std::sync::Arc;
+
+use super::{Annotator, Label, Marker, spot};
+use crate::descent::Step;
+use crate::draw::key::{Entry, Topic};
 use crate::draw::moments::Moment;
-use crate::number::{exact, typeset};
-use crate::objective::Sample;
 
-/// Beyond these, points are drawn without labels.
+/// Beyond these, marks are drawn without labels, and beyond these none goes to the key.
 const LABELLED_MARKS: usize = 30;
-const LABELLED_DIPS: usize = 3;
+const KEYED_MARKS: usize = 5;
+/// Up to this many dips or saddles have a label each. More share an entry in the key.
+const LABELLED_POINTS: usize = 3;
+/// More dips than these are only counted.
+const MARKED_DIPS: usize = 12;
+/// A note is wrapped at this share of its panel's width.
+const NOTE_WIDTH: f64 = 0.55;
 
 impl Annotator<'_, '_> {
-    pub(super) fn draw_marks(&mut self, index: usize) -> Vec<Wish> {
+    pub(super) fn draw_marks(&mut self, index: usize) -> Vec<Label> {
         let (study, look) = (&self.canvas.analysis.studies[index], self.canvas.look);
-        let shared = study.mark_on_minimum().filter(|_| !look.hide_minimum);
-        let mut wishes = Vec::new();
-        for (number, Sample { theta, cost }) in study.marks.iter().enumerate() {
-            let step = spot(study, theta, *cost);
-            let Some(at) = self
-                .projection
-                .locate(&step)
-                .filter(|_| Some(number) != shared)
-            else {
-                continue;
-            };
-            let (color, from) = (
-                self.own_color(index, self.canvas.mark_pen(number, 1.0).color),
-                Moment::Marks(number + 1),
-            );
-            self.marker(Marker::Sample, at, color, from);
-            if wishes.len() == LABELLED_MARKS {
+        let starred = study.mark_on_minimum().filter(|_| !look.hide_minimum);
+        let mut labels = Vec::new();
+        for (number, mark) in study.marks.iter().enumerate() {
+            if Some(number) == starred {
                 continue;
             }
-            let typed: Vec<String> = step.point.iter().map(|&value| exact(value)).collect();
-            let full = format!("J({}) = {}", typed.join(", "), cost_text(study, *cost));
-            let with_slope = || {
-                format!(
-                    "{full}\nslope {}",
-                    typeset(study.gradient(&step.point)[0], 3)
-                )
+            let step = spot(study, &mark.theta, mark.cost);
+            let color = self.own_color(index, self.canvas.mark_pen(number, 1.0).color);
+            let from = Moment::Marks(number + 1);
+            let at = self.mark(Marker::Sample, &step, color, from);
+            let Some(at) = at.filter(|_| labels.len() < LABELLED_MARKS) else {
+                continue;
             };
-            let first = (look.tangents && step.point.len() == 1).then(with_slope);
-            let wordings = first
-                .into_iter()
-                .chain([full, cost_text(study, *cost)])
-                .collect();
-            wishes.push(
-                Wish::new([at], wordings, color)
-                    .around(Marker::Sample)
-                    .from(from)
-                    .vital(study.marks.len() < 6),
-            );
+            let words = &self.canvas.words;
+            let with_slope = look.tangents && step.point.len() == 1;
+            let wordings = words.mark_label(study, number, with_slope);
+            let brief = wordings.last().cloned().into_iter().collect();
+            let is_one_of_few = study.marks.len() <= KEYED_MARKS;
+            let caption = words.mark_caption(study, number).filter(|_| is_one_of_few);
+            let entry = caption.map(|text| Entry {
+                from,
+                ..Entry::of_marker(Topic::Mark(index, number), Marker::Sample, color, text)
+            });
+            let label = Label::new([at], wordings, color)
+                .around(Marker::Sample)
+                .from(from)
+                .vital(is_one_of_few);
+            labels.push(label.or_key(entry).briefly(brief));
         }
-        wishes
+        labels
     }
 
-    pub(super) fn draw_dips(&mut self, index: usize) -> Vec<Wish> {
+    pub(super) fn draw_dips(&mut self, index: usize) -> Vec<Label> {
         let (study, palette) = (&self.canvas.analysis.studies[index], self.canvas.palette);
-        let mut wishes = Vec::new();
-        for (rank, Sample { theta, cost }) in study
-            .minima
-            .local
-            .iter()
-            .enumerate()
-            .take(self.projection.most_dips())
-        {
-            let Some(at) = self.projection.locate(&spot(study, theta, *cost)) else {
-                continue;
-            };
-            if rank < study.minima.ties {
-                self.marker(Marker::Minimum, at, palette.star, Moment::ALWAYS);
-                continue;
-            }
-            let color = self.own_color(index, palette.ink);
-            self.marker(Marker::LocalMinimum, at, color, Moment::ALWAYS);
-            let wordings = vec![
-                format!("local minimum\nJ = {}", cost_text(study, *cost)),
-                "local minimum".to_owned(),
-            ];
-            wishes.push(Wish::new([at], wordings, color).around(Marker::LocalMinimum));
+        let words = Arc::clone(&self.canvas.words);
+        let dips = &study.minima.local;
+        if dips.len() > MARKED_DIPS {
+            // The heading counts them.
+            return Vec::new();
         }
-        wishes.truncate(if wishes.len() > LABELLED_DIPS {
-            1
-        } else {
-            LABELLED_DIPS
+        let (ties, higher) = dips.split_at(study.minima.ties);
+        for tie in ties {
+            let step = spot(study, &tie.theta, tie.cost);
+            self.mark(Marker::Minimum, &step, palette.star, Moment::ALWAYS);
+        }
+        let points = higher.iter().map(|dip| Landmark {
+            step: spot(study, &dip.theta, dip.cost),
+            wordings: words.dip_label(study, dip.cost),
         });
-        wishes
+        let points = points
+            .filter(|point| !self.is_hidden(&point.step))
+            .collect();
+        self.draw_alike(index, Marker::LocalMinimum, points, words.dip_name())
     }
+
+    pub(super) fn draw_saddles(&mut self, index: usize) -> Vec<Label> {
+        let study = &self.canvas.analysis.studies[index];
+        let words = Arc::clone(&self.canvas.words);
+        let points = study.saddles().iter().map(|saddle| Landmark {
+            step: spot(study, &saddle.theta, saddle.cost),
+            wordings: words.saddle_label(study, saddle.cost),
+        });
+        self.draw_alike(index, Marker::Saddle, points.collect(), words.saddle_name())
+    }
+
+    /// Marks points of one kind. The key gives its `name` where they cannot each have a label.
+    fn draw_alike(
+        &mut self,
+        index: usize,
+        marker: Marker,
+        points: Vec<Landmark>,
+        name: Option<String>,
+    ) -> Vec<Label> {
+        let color = self.own_color(index, self.canvas.palette.ink);
+        let entry =
+            name.map(|name| Entry::of_marker(Topic::Other(name.clone()), marker, color, name));
+        let mut labels = Vec::new();
+        for Landmark { step, wordings } in points {
+            if let Some(at) = self.mark(marker, &step, color, Moment::ALWAYS) {
+                let label = Label::new([at], wordings, color).around(marker);
+                labels.push(label.or_key(entry.clone()));
+            }
+        }
+        if labels.len() > LABELLED_POINTS {
+            labels.clear();
+            if let Some(entry) = entry {
+                self.canvas.key.add(entry);
+            }
+        }
+        labels
+    }
+
+    pub(super) fn draw_notes(&mut self) -> Vec<Label> {
+        let study = &self.canvas.analysis.studies[self.studies[0]];
+        let (words, ink) = (Arc::clone(&self.canvas.words), self.canvas.palette.ink);
+        let width = NOTE_WIDTH * self.placer.area().width();
+        let mut labels = Vec::new();
+        for note in words.user_notes() {
+            let step = Step {
+                iteration: 0,
+                cost: study.slice.value(&note.point),
+                point: note.point.clone(),
+            };
+            if let Some(at) = self.mark(Marker::Note, &step, ink, Moment::ALWAYS) {
+                let label = Label::new([at], vec![note.text.clone()], ink);
+                labels.push(label.around(Marker::Note).wrapped(width).vital(true));
+            }
+        }
+        labels
+    }
+}
+
+/// A point of the cost with the ways to label it.
+struct Landmark {
+    step: Step,
+    wordings: Vec<String>,
 }

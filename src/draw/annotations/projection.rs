@@ -6,7 +6,9 @@ use crate::analysis::Study;
 use crate::descent::Step;
 use crate::draw::chart::Chart;
 use crate::scene::geometry::overlap;
-use crate::sweep::Pair;
+
+/// A point this far outside the box is outside only by rounding.
+const ROUNDING: f64 = 1e-9;
 
 /// A position in a panel's box: 0 to 1 along each of up to three axes.
 pub type Shares = [f64; 3];
@@ -16,47 +18,90 @@ pub trait Projection {
 
     fn project(&self, shares: Shares) -> Point;
 
-    /// How many local minima can be marked before they confuse.
-    fn most_dips(&self) -> usize {
-        60
+    /// Whether something opaque lies between this position and the eye.
+    fn hides(&self, _shares: Shares) -> bool {
+        false
+    }
+
+    /// The positions that a path passes from one step to the next, both included.
+    fn route(&self, from: &Step, to: &Step) -> Vec<Shares> {
+        vec![self.shares(from), self.shares(to)]
+    }
+
+    /// Whether a path needs arrows and numbers to show its order. Against time it does not.
+    fn needs_direction(&self) -> bool {
+        true
     }
 
     /// Where the point appears, if it is in view.
     fn locate(&self, step: &Step) -> Option<Point> {
         let shares = self.shares(step);
-        shares
-            .iter()
-            .all(|share| (-1e-9..=1.0 + 1e-9).contains(share))
-            .then(|| self.project(shares))
-    }
-
-    /// The visible part of the straight line between two points.
-    fn span(&self, from: &Step, to: &Step) -> Option<[Point; 2]> {
-        let (a, b) = (self.shares(from), self.shares(to));
-        let unit = Rect::new(0.0, 0.0, 1.0, 1.0).inset(1e-9);
-        let within =
-            |i: usize, j: usize| overlap(Point::new(a[i], a[j]), Point::new(b[i], b[j]), unit);
-        let (flat, tall) = (within(0, 1)?, within(2, 2)?);
-        let (enter, leave) = (flat.0.max(tall.0), flat.1.min(tall.1));
-        let at = |share: f64| {
-            self.project([0, 1, 2].map(|i| (a[i] + share * (b[i] - a[i])).clamp(0.0, 1.0)))
-        };
-        (enter <= leave).then(|| [at(enter), at(leave)])
+        let inside = -ROUNDING..=1.0 + ROUNDING;
+        let is_inside = shares.iter().all(|share| inside.contains(share));
+        is_inside.then(|| self.project(shares))
     }
 }
 
-/// A flat chart, with the two values of a step that it plots.
-pub struct Flat<'a>(pub &'a Chart, pub fn(&Step) -> Pair);
+/// The part of the straight line between two positions that lies in the box.
+pub fn clip(a: Shares, b: Shares) -> Option<[Shares; 2]> {
+    let unit = Rect::new(0.0, 0.0, 1.0, 1.0).inset(ROUNDING);
+    let flat = overlap(Point::new(a[0], a[1]), Point::new(b[0], b[1]), unit)?;
+    let tall = overlap(Point::new(a[2], a[2]), Point::new(b[2], b[2]), unit)?;
+    let (enter, leave) = (flat.0.max(tall.0), flat.1.min(tall.1));
+    let ends = [enter, leave].map(|share| between(a, b, share).map(|end| end.clamp(0.0, 1.0)));
+    (enter <= leave).then_some(ends)
+}
+
+pub fn between(a: Shares, b: Shares, share: f64) -> Shares {
+    [0, 1, 2].map(|axis| a[axis] + share * (b[axis] - a[axis]))
+}
+
+/// Which two values of a step a flat chart plots.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Plotted {
+    Parameters,
+    CostByParameter,
+    CostByIteration,
+}
+
+pub struct Flat<'a> {
+    chart: &'a Chart,
+    plotted: Plotted,
+}
+
+impl<'a> Flat<'a> {
+    pub fn map(chart: &'a Chart) -> Self {
+        let plotted = Plotted::Parameters;
+        Self { chart, plotted }
+    }
+
+    pub fn curve(chart: &'a Chart) -> Self {
+        let plotted = Plotted::CostByParameter;
+        Self { chart, plotted }
+    }
+
+    pub fn history(chart: &'a Chart) -> Self {
+        let plotted = Plotted::CostByIteration;
+        Self { chart, plotted }
+    }
+}
 
 impl Projection for Flat<'_> {
     fn shares(&self, step: &Step) -> Shares {
-        let Self(chart, plotted) = self;
-        let [x, y] = plotted(step);
-        [chart.x.fraction(x), chart.y.fraction(y), 0.5]
+        let (x, y) = match self.plotted {
+            Plotted::Parameters => (step.point[0], step.point[1]),
+            Plotted::CostByParameter => (step.point[0], step.cost),
+            Plotted::CostByIteration => (step.iteration as f64, step.cost),
+        };
+        [self.chart.x.fraction(x), self.chart.y.fraction(y), 0.5]
     }
 
     fn project(&self, [across, up, _]: Shares) -> Point {
-        self.0.at(across, up)
+        self.chart.at(across, up)
+    }
+
+    fn needs_direction(&self) -> bool {
+        self.plotted != Plotted::CostByIteration
     }
 }
 

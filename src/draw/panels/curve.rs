@@ -1,18 +1,17 @@
 //! J against one parameter.
 
-use kurbo::{Point, Rect};
+use kurbo::Point;
 
 use crate::analysis::{Study, Terrain};
-use crate::draw::annotations::{Annotator, Flat, Wish};
+use crate::draw::annotations::{Annotator, Flat, Ground, Label};
 use crate::draw::axis::Axis;
 use crate::draw::canvas::Canvas;
 use crate::draw::captions;
-use crate::draw::chart::{Aspect, Chart};
+use crate::draw::chart::{Aspect, Axes, Chart};
 use crate::draw::moments::Moment;
 use crate::draw::palette::DASHED;
 use crate::draw::placer::{FAINT, Placer, SOLID};
-use crate::error::Result;
-use crate::request::{Panel, Samples};
+use crate::request::Samples;
 use crate::scene::geometry::clip_line;
 use crate::scene::{Layer, Pen};
 use crate::sweep::{Grid, Pair};
@@ -23,8 +22,8 @@ const DOT_SPACING: f64 = 3.2;
 const MOST_DOTS: usize = 5000;
 const TANGENT_REACH: f64 = 62.0;
 
-pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
-    let (analysis, palette) = (canvas.analysis, canvas.palette);
+pub fn axes(canvas: &Canvas, indices: &[usize]) -> Axes {
+    let analysis = canvas.analysis;
     let studies: Vec<&Study> = indices
         .iter()
         .map(|&index| &analysis.studies[index])
@@ -38,30 +37,33 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
         .zip(&terrains)
         .flat_map(|(study, terrain)| study.cost_extremes(terrain))
         .collect();
-    let axes = [
-        Axis::linear(terrains[0].view()[0]),
-        Axis::of_cost(canvas.look, &extremes, 5.0, (0.05, 0.04)),
-    ];
-    let titles = [
-        captions::parameter_title(analysis, &studies, 0),
-        captions::cost_symbol(analysis),
-    ];
-    let chart = Chart::new(
-        canvas,
-        room,
-        axes,
-        super::axis_titles(canvas, Panel::Curve, titles),
-        Aspect::Free,
-    )?;
+    Axes {
+        x: Axis::linear(terrains[0].view()[0]),
+        y: Axis::of_cost(canvas.look, &extremes, 5.0, (0.05, 0.04)),
+        titles: [
+            canvas.words.parameter_title(&studies, 0),
+            canvas.words.cost_symbol(),
+        ],
+        aspect: Aspect::Free,
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, indices: &[usize], chart: &Chart) {
+    let (analysis, palette) = (canvas.analysis, canvas.palette);
+    let studies: Vec<&Study> = indices
+        .iter()
+        .map(|&index| &analysis.studies[index])
+        .collect();
+    let terrains = studies.iter().filter_map(|study| study.terrain.as_ref());
     chart.draw_axes(canvas, true);
 
     let mut placer = Placer::within(chart.area.inset(-1.0));
     let mut names = Vec::new();
     for ((&index, study), terrain) in indices.iter().zip(&studies).zip(terrains) {
         let pen = palette.cost(index, 2.2);
-        let pieces = chart.line(&mut canvas.backdrop, outline(study, terrain, &chart), pen);
+        let pieces = chart.line(&mut canvas.backdrop, outline(study, terrain, chart), pen);
         if let Some(grid) = &study.grid {
-            draw_samples(canvas, &chart, grid, pen, studies.len());
+            draw_samples(canvas, chart, grid, pen, studies.len());
         }
         if let Some(name) = captions::study_name(analysis, study) {
             let mut anchors: Vec<Point> = points(&terrain.grid)
@@ -86,23 +88,16 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
             };
             anchors.sort_by_cached_key(|at| -room(at) as i64);
             anchors.truncate(8);
-            names.push(Wish::new(anchors, vec![name], pen).vital(true));
+            names.push(Label::new(anchors, vec![name], pen).vital(true));
         }
         placer.avoid(pieces, SOLID);
-        draw_guides(canvas, &chart, study, &mut placer, studies.len() == 1);
+        draw_guides(canvas, chart, study, &mut placer, studies.len() == 1);
         if canvas.look.tangents {
-            draw_tangents(canvas, &chart, index, &mut placer);
+            draw_tangents(canvas, chart, index, &mut placer);
         }
     }
-    let mut annotator = Annotator {
-        canvas,
-        projection: &Flat(&chart, |step| [step.point[0], step.cost]),
-        placer: &mut placer,
-        studies: indices,
-        on_color: false,
-    };
-    annotator.annotate(names);
-    Ok(())
+    let curve = Flat::curve(chart);
+    Annotator::new(canvas, &curve, &mut placer, indices, Ground::Paper).annotate(names);
 }
 
 fn points(grid: &Grid) -> impl Iterator<Item = Pair> {

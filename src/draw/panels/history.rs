@@ -1,29 +1,35 @@
 //! J against iteration.
 
-use kurbo::Rect;
-
-use crate::draw::annotations::{Annotator, Flat, Wish};
+use crate::draw::annotations::{Annotator, Flat, Ground, Label};
 use crate::draw::axis::Axis;
 use crate::draw::canvas::Canvas;
 use crate::draw::captions;
-use crate::draw::chart::{Aspect, Chart};
+use crate::draw::chart::{Aspect, Axes, Chart};
 use crate::draw::palette::DASHED;
 use crate::draw::placer::{FAINT, Placer};
-use crate::error::Result;
 use crate::request::{Interval, Panel};
 use crate::scene::Pen;
 
-pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
+fn minimum(canvas: &Canvas, indices: &[usize]) -> Option<f64> {
     let (analysis, look) = (canvas.analysis, canvas.look);
     let studies = || indices.iter().map(|&index| &analysis.studies[index]);
-    let descents = || studies().flat_map(|study| &study.descents);
     let minimum = studies()
         .map(|study| study.minima.lowest.as_ref().map(|minimum| minimum.cost))
         .reduce(|a, b| {
             a.zip(b)
                 .and_then(|(a, b)| ((a - b).abs() <= 1e-9 * a.abs()).then_some(a))
         });
-    let minimum = minimum.flatten().filter(|_| !look.hide_minimum);
+    minimum.flatten().filter(|_| !look.hide_minimum)
+}
+
+pub fn axes(canvas: &Canvas, indices: &[usize]) -> Axes {
+    let (analysis, look) = (canvas.analysis, canvas.look);
+    let descents = || {
+        indices
+            .iter()
+            .flat_map(|&index| &analysis.studies[index].descents)
+    };
+    let minimum = minimum(canvas, indices);
 
     // A diverging run leaves through the top, so that it does not flatten the others.
     let all_diverge = descents().all(|descent| descent.diverged());
@@ -54,16 +60,16 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
             descent.iterations
         });
     }
-    let axes = [
-        Axis::counting(Interval::around([0.0, last as f64]).padded(0.025, 0.025)),
-        Axis::of_cost(look, &costs, 16.0, (0.05, 0.05)),
-    ];
-    let titles = super::axis_titles(
-        canvas,
-        Panel::History,
-        ["iteration".to_owned(), captions::cost_symbol(analysis)],
-    );
-    let chart = Chart::new(canvas, room, axes, titles, Aspect::Free)?;
+    Axes {
+        x: Axis::counting(Interval::around([0.0, last as f64]).padded(0.025, 0.025)),
+        y: Axis::of_cost(look, &costs, 16.0, (0.05, 0.05)),
+        titles: [canvas.words.iteration_title(), canvas.words.cost_symbol()],
+        aspect: Aspect::Free,
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, indices: &[usize], chart: &Chart) {
+    let (analysis, minimum) = (canvas.analysis, minimum(canvas, indices));
     chart.draw_axes(canvas, true);
 
     let mut placer = Placer::within(chart.area.inset(-1.0));
@@ -85,7 +91,7 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
                 "minimum J = {}",
                 captions::cost_text(&analysis.studies[indices[0]], cost)
             );
-            Wish::new(
+            Label::new(
                 anchors,
                 vec![words],
                 pen.color.mix(canvas.palette.ink, 0.25),
@@ -93,18 +99,13 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
         });
         placer.avoid(pieces, 4.0 * FAINT);
     }
-    let mut annotator = Annotator {
-        canvas,
-        projection: &Flat(&chart, |step| [step.iteration as f64, step.cost]),
-        placer: &mut placer,
-        studies: indices,
-        on_color: false,
-    };
+    let history = Flat::history(chart);
+    let mut annotator = Annotator::new(canvas, &history, &mut placer, indices, Ground::Paper);
     annotator
-        .draw_paths(false)
+        .draw_paths()
         .iter()
         .chain(&floor_label)
-        .for_each(|wish| annotator.grant(wish));
+        .for_each(|label| annotator.place(label));
     if analysis
         .plan
         .panels
@@ -113,5 +114,4 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
     {
         annotator.count_steps();
     }
-    Ok(())
 }

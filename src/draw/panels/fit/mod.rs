@@ -11,13 +11,12 @@ use crate::analysis::{Analysis, Role, Study};
 use crate::draw::axis::Axis;
 use crate::draw::canvas::Canvas;
 use crate::draw::captions;
-use crate::draw::chart::{Aspect, Chart};
+use crate::draw::chart::{Aspect, Axes, Chart};
 use crate::draw::moments::Moment;
-use crate::error::Result;
 use crate::loss::Scoring;
 use crate::number::exact;
 use crate::objective::Sample;
-use crate::request::{Interval, Panel};
+use crate::request::Interval;
 use crate::scene::{Layer, Pen};
 
 /// Up to this many rows every line has residual bars, and up to this many the first has.
@@ -65,22 +64,11 @@ pub fn heading(analysis: &Analysis, study: &Study) -> (String, Vec<String>) {
     (title, notes)
 }
 
-pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
+pub fn axes(canvas: &Canvas, indices: &[usize]) -> Axes {
     let analysis = canvas.analysis;
-    let Some(model) = analysis.studies[indices[0]].cost.scoring() else {
-        return Ok(());
-    };
-    let picture = Picture::of(model);
+    let model = analysis.studies[indices[0]].cost.scoring();
+    let picture = Picture::of(model.expect("a fit panel has data"));
     let entries = entries(canvas, indices);
-    // The marks come first and give way first: the curve or map beside names them by colour too.
-    let listed = entries
-        .len()
-        .min(((room.height() * 0.36 / legend::ROW) as usize).max(1));
-    let below_legend = Rect {
-        y0: room.y0 + listed as f64 * legend::ROW + if listed > 0 { 4.0 } else { 0.0 },
-        ..room
-    };
-
     let starts = indices
         .iter()
         .map(|&index| &analysis.studies[index])
@@ -95,35 +83,39 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
         .filter_map(|entry| entry.theta.clone())
         .chain(starts)
         .collect();
-    let axes = extents(
+    let [x, y] = extents(
         &picture,
         &thetas,
         analysis.plan.roles[0] == Role::Fixed(0.0),
     )
     .map(Axis::linear);
-    let chart = Chart::new(
-        canvas,
-        below_legend,
-        axes,
-        super::axis_titles(canvas, Panel::Fit, picture.titles()),
-        Aspect::Free,
-    )?;
+    Axes {
+        x,
+        y,
+        titles: picture.titles(),
+        aspect: Aspect::Free,
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, indices: &[usize], chart: &Chart) {
+    let analysis = canvas.analysis;
+    let Some(model) = analysis.studies[indices[0]].cost.scoring() else {
+        return;
+    };
+    let picture = Picture::of(model);
+    let entries = entries(canvas, indices);
     chart.draw_axes(canvas, true);
-    let widest = entries
-        .iter()
-        .filter_map(|entry| entry.wordings.first())
-        .map(|words| words.chars().count())
-        .max()
-        .unwrap_or(0);
-    let left = if widest as f64 * 5.6 + 27.0 > room.x1 - chart.area.x0 {
-        room.x0
-    } else {
-        chart.area.x0 - 6.0
+    let listed = entries
+        .len()
+        .min((chart.area.height() * 0.36 / legend::ROW) as usize);
+    let corner = Rect {
+        y0: chart.area.y0 + 2.0,
+        ..chart.area
     };
     legend::draw(
         canvas,
         &entries[entries.len() - listed..],
-        Rect::new(left, room.y0 + 4.0, room.x1, below_legend.y0),
+        corner,
         picture.kind == Kind::Agreement,
     );
 
@@ -146,23 +138,22 @@ pub fn draw(canvas: &mut Canvas, indices: &[usize], room: Rect) -> Result<()> {
                     0.7
                 },
             );
-            picture.draw_residuals(&mut layer, &chart, theta, pen, shift);
+            picture.draw_residuals(&mut layer, chart, theta, pen, shift);
         }
-        picture.draw_theta(&mut layer, &chart, theta, entry.pen);
+        picture.draw_theta(&mut layer, chart, theta, entry.pen);
         canvas.reveal(entry.from, layer);
     }
     indices
         .iter()
-        .for_each(|&index| draw_descents(canvas, &picture, &chart, index));
+        .for_each(|&index| draw_descents(canvas, &picture, chart, index));
     let mut data = Layer::default();
-    picture.draw_data(&mut data, &chart, canvas.palette);
+    picture.draw_data(&mut data, chart, canvas.palette);
     // A few points stand over the lines; a cloud would bury them.
     if picture.rows.len() <= 60 && picture.kind != Kind::Agreement {
         canvas.reveal(Moment::ALWAYS, data)
     } else {
         canvas.backdrop.extend(&data)
     }
-    Ok(())
 }
 
 /// The marks of the first cost, then the best fit and the descents of each.
@@ -302,7 +293,7 @@ fn draw_descents(canvas: &mut Canvas, picture: &Picture, chart: &Chart, index: u
             })
             .collect();
         let (picture, chart, alone) = (picture.clone(), chart.clone(), study.descents.len() == 1);
-        canvas.cue(move |moment, layer| {
+        canvas.animate(move |moment, layer| {
             let current =
                 thetas.partition_point(|(iteration, _)| *iteration <= moment.iteration()) - 1;
             for &earlier in trail.iter().filter(|&&earlier| earlier < current) {

@@ -4,7 +4,7 @@ use kurbo::{Point, Size, Vec2};
 
 use super::camera::{Camera, FLOOR};
 use crate::draw::annotations::Shares;
-use crate::draw::axis::Axis;
+use crate::draw::axis::{Axis, Tick};
 use crate::draw::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
 use crate::draw::placer::{Footprint, Placer};
 use crate::scene::{Color, Pen, Text, Words};
@@ -63,9 +63,9 @@ pub fn draw(
         let room = |size: Size| {
             ((size.width + 7.0) / unit.x.abs()).min((size.height + 4.0) / unit.y.abs())
         };
-        let axis = axis.with_ticks(0.8 * along.hypot(), canvas.fonts, room);
+        let axis = axis.with_ticks(canvas, 0.8 * along.hypot(), room);
         let far = near.map(|end| 1.0 - end);
-        for (at, _) in axis.ticks.iter().filter(|_| index == 2) {
+        for Tick { at, .. } in axis.ticks.iter().filter(|_| index == 2) {
             let wall = [[near[0], far[1]], far, [far[0], near[1]]]
                 .map(|[a, b]| camera.project([a, b, axis.extent.fraction(*at)]));
             canvas.backdrop.line(&wall, Pen::solid(palette.grid, 0.7));
@@ -113,7 +113,7 @@ fn draw_ticks(canvas: &mut Canvas, edge: &Edge, axis: &Axis, placer: &mut Placer
     let pen = Pen::solid(canvas.palette.muted, 0.8);
     canvas.backdrop.line(&edge.ends, pen);
     let mut depth: f64 = 0.0;
-    for (at, label) in &axis.ticks {
+    for Tick { at, label } in &axis.ticks {
         let root = edge.ends[0].lerp(edge.ends[1], axis.extent.fraction(*at));
         let text = canvas.fonts.set(label, TICK_TEXT);
         canvas

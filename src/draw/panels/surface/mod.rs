@@ -9,12 +9,11 @@ use kurbo::{Insets, Point, Rect};
 
 use crate::analysis::{Study, Terrain};
 use crate::descent::Step;
-use crate::draw::annotations::{Annotator, Projection, Shares, spot};
+use crate::draw::annotations::{Annotator, Ground, Projection, Shares, spot};
 use crate::draw::axis::Axis;
 use crate::draw::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
 use crate::draw::captions;
 use crate::draw::chart::check_room;
-use crate::draw::isolines::Isolines;
 use crate::draw::moments::Moment;
 use crate::draw::palette::DASHED;
 use crate::draw::placer::{FAINT, Placer};
@@ -39,11 +38,6 @@ impl Projection for Relief {
     fn project(&self, shares: Shares) -> Point {
         self.camera.project(shares)
     }
-
-    /// Markers show through the surface, so hidden dips would seem to float.
-    fn most_dips(&self) -> usize {
-        3
-    }
 }
 
 pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) -> Result<()> {
@@ -57,11 +51,11 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
     let widest = |axis: &Axis| {
         let ticks = axis
             .clone()
-            .with_ticks(120.0, canvas.fonts, |size| size.height)
+            .with_ticks(canvas, 120.0, |size| size.height)
             .ticks;
         ticks
             .iter()
-            .map(|(_, label)| canvas.fonts.set(label, TICK_TEXT).size().width)
+            .map(|tick| canvas.fonts.set(&tick.label, TICK_TEXT).size().width)
             .fold(0.0, f64::max)
     };
     let floor_labels = widest(&axes[0]).max(widest(&axes[1]));
@@ -107,12 +101,12 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
     let [x, y] = [0, 1].map(|axis| {
         let symbol = analysis.parameters.symbol(study.slice.moving[axis]);
         let scaled = (study.scale() != Scale::None).then(|| format!("{symbol} (scaled)"));
-        std::iter::once(titles[axis].clone())
+        std::iter::once(Words::Plain(titles[axis].clone()))
             .chain(scaled.into_iter().chain([symbol]).map(Words::Plain))
             .collect()
     });
     let (floor, relief) = (
-        floor(canvas, study, terrain, &camera),
+        floor(canvas, index, terrain, &camera),
         Relief {
             camera,
             axes: axes.clone(),
@@ -174,14 +168,7 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
             &mut placer,
         );
     }
-    let mut annotator = Annotator {
-        canvas,
-        projection: &relief,
-        placer: &mut placer,
-        studies: &[index],
-        on_color: true,
-    };
-    annotator.annotate(Vec::new());
+    Annotator::new(canvas, &relief, &mut placer, &[index], Ground::Color).annotate(Vec::new());
     Ok(())
 }
 
@@ -211,8 +198,8 @@ fn plumb_line(
 }
 
 /// The contour map on the floor; from below, only its lines, which would otherwise hide the bowl.
-fn floor(canvas: &Canvas, study: &Study, terrain: &Terrain, camera: &Camera) -> Layer {
-    let (isolines, palette) = (Isolines::of(study, terrain, canvas.look), canvas.palette);
+fn floor(canvas: &Canvas, index: usize, terrain: &Terrain, camera: &Camera) -> Layer {
+    let (isolines, palette) = (canvas.isolines(index, terrain), canvas.palette);
     let place = |share: Point| camera.project([share.x, share.y, FLOOR]);
     let mut layer = Layer::default();
     if camera.is_above {

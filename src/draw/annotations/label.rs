@@ -1,0 +1,266 @@
+//! Labels: what each would say, and where it ends up.
+
+use kurbo::{Point, Size};
+
+use super::{Annotator, Ground};
+use crate::draw::canvas::{LABEL_TEXT, plate};
+use crate::draw::key::Entry;
+use crate::draw::marker::Marker;
+use crate::draw::moments::Moment;
+use crate::draw::placer::{PADDING, Placement, SOLID};
+use crate::scene::{Layer, Pen, Text};
+
+/// The price, as the placer counts, of each step to a shorter wording.
+const TERSENESS: f64 = 45.0;
+/// On colour, a label that finds no place at this price goes to the key.
+const KEY_PRICE: f64 = 110.0;
+/// What the key already says is worth repeating in brief only at this price.
+const BRIEF_PRICE: f64 = 45.0;
+/// Plates may cover this share of a coloured panel, and each take this share of its width.
+const PLATED_SHARE: f64 = 0.12;
+const WIDEST_PLATE: f64 = 0.65;
+/// The most lines of a label that is wrapped.
+const MOST_LINES: usize = 6;
+/// Anchors nearer than this are one point.
+const SAME_POINT: f64 = 1.0;
+
+/// A point that a label may stand beside.
+#[derive(Clone, Copy, Debug)]
+pub struct Anchor {
+    pub at: Point,
+    /// The moment from which the label would show there.
+    pub from: Moment,
+}
+
+/// Text that waits for a place until every marker is known.
+#[derive(Clone, Debug)]
+pub struct Label {
+    /// Best first.
+    anchors: Vec<Anchor>,
+    radius: f64,
+    /// Longest first.
+    wordings: Vec<String>,
+    /// Lines are wrapped at this width.
+    width: Option<f64>,
+    pen: Pen,
+    is_vital: bool,
+    /// What the key says in its place, and what then stays on the plot.
+    entry: Option<Entry>,
+    brief: Vec<String>,
+}
+
+impl Label {
+    /// A label beside one of `anchors`, in the colour of `pen`, and underlined by it if it is dashed.
+    pub fn new(
+        anchors: impl IntoIterator<Item = Point>,
+        wordings: Vec<String>,
+        pen: impl Into<Pen>,
+    ) -> Self {
+        let from = Moment::ALWAYS;
+        let anchors = anchors.into_iter().map(|at| Anchor { at, from });
+        Self::timed(anchors.collect(), wordings, pen.into())
+    }
+
+    pub(super) fn timed(anchors: Vec<Anchor>, wordings: Vec<String>, pen: Pen) -> Self {
+        Self {
+            anchors,
+            radius: 4.0,
+            wordings,
+            width: None,
+            pen,
+            is_vital: false,
+            entry: None,
+            brief: Vec::new(),
+        }
+    }
+
+    /// Keeps clear of a marker on the anchor.
+    pub fn around(mut self, marker: Marker) -> Self {
+        self.radius = marker.radius();
+        self
+    }
+
+    /// Better drawn over a line, or away from its anchor, than not at all.
+    pub fn vital(mut self, is_vital: bool) -> Self {
+        self.is_vital = is_vital;
+        self
+    }
+
+    pub fn from(mut self, moment: Moment) -> Self {
+        for anchor in &mut self.anchors {
+            anchor.from = moment;
+        }
+        self
+    }
+
+    /// Where room is short, `entry` goes to the key instead.
+    pub fn or_key(mut self, entry: impl Into<Option<Entry>>) -> Self {
+        self.entry = entry.into();
+        self
+    }
+
+    /// What may stay on the plot when the key has the rest.
+    pub(super) fn briefly(mut self, wordings: Vec<String>) -> Self {
+        self.brief = wordings;
+        self
+    }
+
+    pub(super) fn wrapped(mut self, width: f64) -> Self {
+        self.width = Some(width);
+        self
+    }
+
+    /// Costs that agree at a point share its label.
+    fn repeats(&self, other: &Self) -> bool {
+        let mut pairs = self.anchors.iter().zip(&other.anchors);
+        self.wordings == other.wordings && pairs.any(|(a, b)| a.at.distance(b.at) < SAME_POINT)
+    }
+}
+
+/// One wording, set and placed.
+struct Choice {
+    text: Text,
+    placement: Placement,
+    /// The placement's, and that of saying less.
+    price: f64,
+}
+
+impl Annotator<'_, '_> {
+    /// Places the labels in order, and then what room is left for of those that went to the key.
+    pub(super) fn place_all(&mut self, labels: &[Label]) {
+        let mut keyed = Vec::new();
+        for (index, label) in labels.iter().enumerate() {
+            let is_repeat = labels[..index].iter().any(|other| label.repeats(other));
+            if !is_repeat && !self.place_in_full(label) {
+                keyed.push(label);
+            }
+        }
+        for label in keyed {
+            let choice = self.choose(label, &label.brief);
+            if let Some(choice) = choice.filter(|choice| choice.price < BRIEF_PRICE) {
+                self.draw_label(label, choice);
+            }
+        }
+    }
+
+    pub fn place(&mut self, label: &Label) {
+        self.place_all(std::slice::from_ref(label));
+    }
+
+    /// Returns false if the label went to the key.
+    fn place_in_full(&mut self, label: &Label) -> bool {
+        if label.wordings.is_empty() {
+            return true;
+        }
+        let Some(entry) = &label.entry else {
+            let choice = self.choose(label, &label.wordings);
+            let choice = if label.is_vital {
+                choice.or_else(|| self.apart(label))
+            } else {
+                choice.filter(|choice| !choice.placement.crosses_line())
+            };
+            if let Some(choice) = choice {
+                self.draw_label(label, choice);
+            }
+            return true;
+        };
+        let dearest = match self.ground {
+            Ground::Paper => SOLID,
+            Ground::Color => KEY_PRICE,
+        };
+        if !self.canvas.key.has(&entry.topic)
+            && let Some(choice) = self.choose(label, &label.wordings)
+            && choice.price < dearest
+        {
+            self.draw_label(label, choice);
+            return true;
+        }
+        self.canvas.key.add(entry.clone());
+        false
+    }
+
+    fn set(&self, label: &Label, wording: &str) -> Text {
+        let fonts = self.canvas.fonts;
+        match label.width {
+            Some(width) => fonts.wrap(wording, LABEL_TEXT, width, MOST_LINES),
+            None => fonts.set(wording, LABEL_TEXT),
+        }
+    }
+
+    /// The best of `wordings`, beside one of the label's anchors.
+    fn choose(&self, label: &Label, wordings: &[String]) -> Option<Choice> {
+        let anchors: Vec<Point> = label.anchors.iter().map(|anchor| anchor.at).collect();
+        let must_show = label.is_vital && label.entry.is_none();
+        let mut best: Option<Choice> = None;
+        for (rank, wording) in wordings.iter().enumerate() {
+            let terseness = TERSENESS * rank as f64;
+            if best.as_ref().is_some_and(|best| best.price <= terseness) {
+                break;
+            }
+            let text = self.set(label, wording);
+            if !must_show && self.would_crowd(text.size()) {
+                continue;
+            }
+            let Some(placement) = self.placer.beside(&anchors, label.radius, text.size()) else {
+                continue;
+            };
+            let price = placement.price + terseness;
+            if best.as_ref().is_none_or(|best| price < best.price) {
+                best = Some(Choice {
+                    text,
+                    placement,
+                    price,
+                });
+            }
+        }
+        best
+    }
+
+    /// Whether one more plate would leave too little of the picture.
+    fn would_crowd(&self, text: Size) -> bool {
+        let (plate, panel) = (text + PADDING, self.placer.area());
+        self.ground == Ground::Color
+            && (self.plated + plate.area() > PLATED_SHARE * panel.area()
+                || plate.width > WIDEST_PLATE * panel.width())
+    }
+
+    /// The longest wording that finds room along the panel's edge.
+    fn apart(&self, label: &Label) -> Option<Choice> {
+        label.wordings.iter().find_map(|wording| {
+            let text = self.set(label, wording);
+            let placement = self.placer.along_edge(text.size())?;
+            Some(Choice {
+                text,
+                placement,
+                price: placement.price,
+            })
+        })
+    }
+
+    fn draw_label(&mut self, label: &Label, choice: Choice) {
+        let Choice {
+            text, placement, ..
+        } = choice;
+        let rect = placement.rect;
+        self.placer.commit(placement);
+        self.plated += rect.area();
+
+        let mut layer = Layer::default();
+        if let Some(leader) = placement.leader {
+            layer.line(&leader, Pen::solid(label.pen.color, 0.7));
+        }
+        if self.ground == Ground::Color || placement.crosses_line() {
+            plate(&mut layer, rect, self.canvas.palette);
+        }
+        if !label.pen.dash.is_empty() {
+            let (inset, y) = (PADDING.width / 2.0, rect.y1 - 1.5);
+            let ends = [rect.x0 + inset, rect.x1 - inset].map(|x| Point::new(x, y));
+            layer.line(&ends, label.pen);
+        }
+        layer.text(text, rect.center(), 0.0, label.pen.color);
+        let anchor = label.anchors.get(placement.anchor);
+        let of_entry = label.entry.as_ref().map(|entry| entry.from);
+        let from = anchor.map(|anchor| anchor.from).or(of_entry);
+        self.canvas.reveal(from.unwrap_or(Moment::ALWAYS), layer);
+    }
+}

@@ -1,0 +1,210 @@
+//! How the panels share the page, and how large their text can be.
+
+use kurbo::{Rect, Size};
+
+use crate::analysis::PanelGroup;
+use crate::request::{self, Look, Panel};
+
+/// Between cells. It is wide, so that an axis title is plainly nearer its own plot than the next.
+const GUTTER: Size = Size::new(22.0, 8.0);
+/// Beside others, a plot is at most this many times as tall as wide.
+pub const TALLEST: f64 = 1.25;
+/// Width beyond this many heights adds nothing to a plot.
+const WIDEST: f64 = 2.0;
+/// What titles and ticks take from a usual cell.
+const USUAL_MARGINS: Size = Size::new(52.0, 62.0);
+/// The large one of three panels is this many times as wide as the others, or as tall.
+const LARGE: f64 = 1.25;
+
+/// The nominal size of text, in units.
+const BASE_TEXT: f64 = 12.0;
+/// The figure in which a unit is a point.
+const USUAL_FIGURE: Size = Size::new(576.0, 324.0);
+/// In a figure of physical size, text shrinks no further than this unless the cells demand it.
+const LEAST_READABLE: f64 = 0.7;
+/// Text shrinks to leave a cell this many units, alone and among others.
+const LEAST_LONE_CELL: Size = Size::new(280.0, 215.0);
+const LEAST_CELL: Size = Size::new(235.0, 185.0);
+
+/// The columns and rows that a panel covers.
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub columns: std::ops::Range<usize>,
+    pub rows: std::ops::Range<usize>,
+}
+
+impl Span {
+    fn cell(column: usize, row: usize) -> Self {
+        Self {
+            columns: column..column + 1,
+            rows: row..row + 1,
+        }
+    }
+}
+
+/// A grid, and the place of each panel in it.
+#[derive(Clone, Debug)]
+pub struct Arrangement {
+    /// Relative sizes.
+    widths: Vec<f64>,
+    heights: Vec<f64>,
+    pub spans: Vec<Span>,
+}
+
+impl Arrangement {
+    /// The arrangement that gives the panels most room of a sane shape.
+    pub fn best(groups: &[PanelGroup], look: &Look) -> Self {
+        let count = groups.len();
+        let mut candidates: Vec<Self> = (1..=count).map(|rows| Self::grid(count, rows)).collect();
+        if let Some(main) = main_of_three(groups) {
+            candidates.extend([Self::beside(main), Self::beside(main).transposed()]);
+        }
+        let mut best = Self::grid(count, 1);
+        for candidate in candidates {
+            if candidate.merit(look) > best.merit(look) {
+                best = candidate;
+            }
+        }
+        best
+    }
+
+    fn grid(count: usize, rows: usize) -> Self {
+        let columns = count.div_ceil(rows);
+        let spans = (0..count).map(|index| Span::cell(index % columns, index / columns));
+        Self {
+            widths: vec![1.0; columns],
+            heights: vec![1.0; count.div_ceil(columns)],
+            spans: spans.collect(),
+        }
+    }
+
+    /// One of three panels at full height, with the others stacked beside it in reading order.
+    fn beside(main: usize) -> Self {
+        let column = main.min(1);
+        let mut widths = vec![1.0; 2];
+        widths[column] = LARGE;
+        let mut spans = vec![Span::cell(1 - column, 0), Span::cell(1 - column, 1)];
+        let columns = column..column + 1;
+        spans.insert(
+            main,
+            Span {
+                columns,
+                rows: 0..2,
+            },
+        );
+        Self {
+            widths,
+            heights: vec![1.0; 2],
+            spans,
+        }
+    }
+
+    fn transposed(mut self) -> Self {
+        std::mem::swap(&mut self.widths, &mut self.heights);
+        for span in &mut self.spans {
+            std::mem::swap(&mut span.columns, &mut span.rows);
+        }
+        self
+    }
+
+    /// Where some plots have a fixed shape, their columns take the width that it calls for.
+    pub fn suited_to(&self, shapes: &[Option<f64>]) -> Self {
+        let mut suited = self.clone();
+        for (span, shape) in self.spans.iter().zip(shapes) {
+            if let Some(shape) = shape
+                && span.rows.len() == self.rows()
+            {
+                suited.widths[span.columns.start] *= shape.clamp(0.8, 1.6);
+            }
+        }
+        suited
+    }
+
+    pub fn rows(&self) -> usize {
+        self.heights.len()
+    }
+
+    /// Each panel's part of `page`.
+    pub fn cells(&self, page: Rect) -> Vec<Rect> {
+        let lefts = starts(&self.widths, page.x0, page.width() + GUTTER.width);
+        let tops = starts(&self.heights, page.y0, page.height() + GUTTER.height);
+        let cells = self.spans.iter().map(|span| {
+            Rect::new(
+                lefts[span.columns.start],
+                tops[span.rows.start],
+                lefts[span.columns.end] - GUTTER.width,
+                tops[span.rows.end] - GUTTER.height,
+            )
+        });
+        cells.collect()
+    }
+
+    /// The canvas in units. Text is sized to suit the cells unless `--font-size` says otherwise.
+    pub fn canvas_size(&self, look: &Look) -> Size {
+        paper(look) / self.points_per_unit(look)
+    }
+
+    fn points_per_unit(&self, look: &Look) -> f64 {
+        if let Some(points) = look.font_size {
+            return points / BASE_TEXT;
+        }
+        let paper = paper(look);
+        let proportional = (paper.area() / USUAL_FIGURE.area()).sqrt();
+        let wanted = match look.size {
+            request::Size::Inches(_) => proportional.max(LEAST_READABLE),
+            request::Size::Pixels(_) => proportional,
+        };
+        let least = if self.spans.len() == 1 {
+            LEAST_LONE_CELL
+        } else {
+            LEAST_CELL
+        };
+        let width = paper.width / self.widths.len() as f64;
+        let height = paper.height / self.heights.len() as f64;
+        wanted.min(width / least.width).min(height / least.height)
+    }
+
+    /// The mean logarithm of the plots' useful areas, with a price on empty cells and small text.
+    fn merit(&self, look: &Look) -> f64 {
+        let mut sum = 0.0;
+        for cell in self.cells(self.canvas_size(look).to_rect()) {
+            let width = (cell.width() - USUAL_MARGINS.width).max(1.0);
+            let height = (cell.height() - USUAL_MARGINS.height).max(1.0);
+            sum += (width.min(WIDEST * height) * height.min(TALLEST * width)).ln();
+        }
+        let covered = self
+            .spans
+            .iter()
+            .map(|span| span.columns.len() * span.rows.len());
+        let filled = covered.sum::<usize>() as f64 / (self.widths.len() * self.rows()) as f64;
+        // Two powers of the unit turn areas into square points, and the third is for the text.
+        sum / self.spans.len() as f64 + filled.ln() + 3.0 * self.points_per_unit(look).ln()
+    }
+}
+
+/// The figure in points.
+fn paper(look: &Look) -> Size {
+    let [width, height] = look.inches();
+    Size::new(width, height) * 72.0
+}
+
+/// Where each of `shares` of `length` starts, and where the last ends.
+fn starts(shares: &[f64], origin: f64, length: f64) -> Vec<f64> {
+    let unit = length / shares.iter().sum::<f64>();
+    let mut starts = vec![origin];
+    for (index, share) in shares.iter().enumerate() {
+        starts.push(starts[index] + share * unit);
+    }
+    starts
+}
+
+/// The one of three panels that shows the cost itself. Costs that are compared are drawn alike, so have none.
+fn main_of_three(groups: &[PanelGroup]) -> Option<usize> {
+    let [a, b, c] = groups else { return None };
+    if a.panel == b.panel || b.panel == c.panel {
+        return None;
+    }
+    [Panel::Surface, Panel::Contour, Panel::Curve]
+        .into_iter()
+        .find_map(|panel| groups.iter().position(|group| group.panel == panel))
+}

@@ -1,0 +1,138 @@
+//! One shape for each kind of point.
+
+use std::f64::consts::TAU;
+
+use kurbo::{BezPath, Circle, Point, Shape as _, Vec2};
+
+use super::palette::Palette;
+use crate::scene::geometry::polygon;
+use crate::scene::{Color, Layer, Pen};
+
+/// A ghost is this share of the way from its own colour to the paper's.
+const GHOST_FADE: f64 = 0.25;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Marker {
+    /// A star.
+    Minimum,
+    /// A hollow triangle, point down.
+    LocalMinimum,
+    /// A cross.
+    Saddle,
+    /// A ring with a dot in it.
+    Unpenalised,
+    /// A disc.
+    Sample,
+    /// A hollow square.
+    Start,
+    /// A diamond.
+    End,
+    /// A small ring.
+    Note,
+    /// A ring, for a row of the first class.
+    Negative,
+    /// A triangle, point up, for a row of the second class.
+    Positive,
+}
+
+impl Marker {
+    pub fn radius(self) -> f64 {
+        match self {
+            Self::Minimum => 8.5,
+            Self::Saddle => 7.0,
+            Self::LocalMinimum | Self::Start | Self::End => 5.5,
+            Self::Sample | Self::Unpenalised => 4.6,
+            Self::Note => 3.2,
+            Self::Negative => 4.0,
+            Self::Positive => 5.2,
+        }
+    }
+
+    pub fn draw(self, layer: &mut Layer, at: Point, color: Color, palette: Palette) {
+        self.draw_sized(layer, at, self.radius(), color, palette);
+    }
+
+    pub fn draw_sized(
+        self,
+        layer: &mut Layer,
+        at: Point,
+        radius: f64,
+        color: Color,
+        palette: Palette,
+    ) {
+        let outline = self.outline(at, radius - 0.4);
+        let (fill, edge) = match self {
+            Self::Minimum => (color, Pen::solid(star_rim(palette), 0.9)),
+            Self::Saddle | Self::Sample | Self::End | Self::Positive => {
+                (color, Pen::solid(palette.paper, 0.8))
+            }
+            Self::LocalMinimum | Self::Unpenalised | Self::Start | Self::Note | Self::Negative => {
+                (palette.paper, Pen::solid(color, 1.4))
+            }
+        };
+        layer.path(outline, Some(fill), Some(edge));
+        if self == Self::Unpenalised {
+            layer.dot(at, radius / 3.0, color);
+        }
+    }
+
+    /// The mere outline of a marker that lies behind a surface.
+    pub fn draw_ghost(self, layer: &mut Layer, at: Point, color: Color, palette: Palette) {
+        let outline = self.outline(at, self.radius() - 0.4);
+        let pen = Pen {
+            color: color.mix(palette.paper, GHOST_FADE),
+            width: 0.9,
+            dash: &[1.2, 2.0],
+        };
+        layer.path(outline, Some(palette.paper.with_opacity(0.35)), Some(pen));
+    }
+
+    pub fn outline(self, at: Point, radius: f64) -> BezPath {
+        match self {
+            Self::Minimum => rosette(at, 5, 0.0, &[(0.0, radius), (0.5, 0.46 * radius)]),
+            Self::LocalMinimum => rosette(at, 3, 0.5, &[(0.0, radius)]),
+            Self::Positive => rosette(at, 3, 0.0, &[(0.0, radius)]),
+            Self::Start => rosette(at, 4, 0.5, &[(0.0, radius)]),
+            Self::End => rosette(at, 4, 0.0, &[(0.0, radius)]),
+            Self::Saddle => {
+                let arm = [(-0.16, radius), (0.16, radius), (0.5, 0.35 * radius)];
+                rosette(at, 4, 0.5, &arm)
+            }
+            Self::Sample | Self::Unpenalised | Self::Note | Self::Negative => {
+                Circle::new(at, radius).to_path(0.02)
+            }
+        }
+    }
+}
+
+/// A dark rim on light paper, and the paper's own on dark.
+fn star_rim(palette: Palette) -> Color {
+    if palette.paper == Color::WHITE {
+        palette.ink
+    } else {
+        palette.paper
+    }
+}
+
+/// A polygon of like sectors, the first `turn` of a sector round from the top.
+/// Each corner of a sector is its share of the sector's angle, and its distance from the centre.
+fn rosette(centre: Point, sectors: u32, turn: f64, corners: &[(f64, f64)]) -> BezPath {
+    let mut points = Vec::new();
+    for sector in 0..sectors {
+        for &(share, distance) in corners {
+            let turns = (f64::from(sector) + turn + share) / f64::from(sectors);
+            points.push(centre + Vec2::from_angle(TAU * (turns - 0.25)) * distance);
+        }
+    }
+    polygon(&points)
+}
+
+/// An arrowhead of `length` with its tip at `tip`.
+pub fn arrowhead(layer: &mut Layer, tip: Point, heading: Vec2, length: f64, color: Color) {
+    if heading.hypot2() > 0.0 {
+        let back = heading.normalize() * -length;
+        let barb = back.turn_90() * 0.42;
+        let corners = [tip, tip + back + barb, tip + back * 0.78, tip + back - barb];
+        layer.path(polygon(&corners), Some(color), None);
+    }
+}
