@@ -1,0 +1,107 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::request::Panel::{Contour, Curve, Fit, History, Surface};
+use crate::request::{Rate, Size};
+use crate::testing::seeded;
+
+#[test]
+fn on_a_small_slide_the_numbers_move_below_the_plots() {
+    let mut request = of_example(Example::Rents);
+    request.look.panels = vec![Fit, Contour];
+    request.look.size = "10.8x7cm".parse().unwrap();
+    request.look.font_size = Some(10.0);
+    let picture = Picture::of(&request);
+    let costs = picture.find("4435");
+    assert!(costs.len() == 1 && costs[0].y > picture.areas()[1].y1);
+}
+
+#[test]
+fn a_saddle_has_a_cross_and_the_edge_no_star() {
+    let picture = Picture::of(&of_formula("(a - 0.2)^2 - b^2", ["a=-1:1", "b=-1:1"]));
+    let [a, b] = picture.read(0, picture.markers(picture.palette.ink, 12)[0]);
+    assert!((a - 0.2).abs() < 1e-3 && b.abs() < 1e-3);
+    assert!(picture.stars().is_empty());
+}
+
+#[test]
+fn dips_are_all_marked_or_none_is() {
+    for (reach, triangles) in [(1.4, 8), (3.4, 0)] {
+        let ranges = ["a", "b"].map(|name| format!("{name}=-{reach}:{reach}"));
+        let rastrigin = "a^2 - 10*cos(2*pi*a) + b^2 - 10*cos(2*pi*b)";
+        let picture = Picture::of(&of_formula(rastrigin, [&ranges[0], &ranges[1]]));
+        let mut dips = picture.markers(picture.palette.paper, 3);
+        dips.retain(|&at| picture.areas()[0].contains(at));
+        assert_eq!(dips.len(), triangles);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn no_text_overlaps_another_or_the_star_or_leaves_the_canvas(
+        powers in [-6..7, -6..7],
+        offset in prop::sample::select(&[0.0, 3.0, 2000.0][..]),
+        panels in prop::sample::select(vec![
+            &[Curve][..], &[Contour], &[Surface], &[Fit, Curve], &[Contour, History], &[Fit, Contour, History],
+        ]),
+        (width, height, font_size) in (6.0..12.0, 3.8..7.0, prop::option::of(7.0..13.0)),
+        (azimuth, elevation, reach) in (-180..180, -60..90, prop::option::of(0.5..40.0f64)),
+        seed in any::<u64>(),
+    ) {
+        let mut request = of_noisy_line(seed, offset, powers);
+        request.look.panels = panels.to_vec();
+        request.look.size = Size::Inches([width, height]);
+        request.look.font_size = font_size;
+        request.look.view = Some(format!("{azimuth},{elevation}").parse().unwrap());
+        let slope = 10f64.powi(powers[1] - powers[0]);
+        if let Some(reach) = reach {
+            request.sweep.ranges = vec![format!("{}:{}", -slope, reach * slope).parse().unwrap()];
+        }
+        let marks = if panels.contains(&Curve) { format!("0,{:.1e}", 0.4 * slope) } else { "0,0".to_owned() };
+        request.sweep.marks = vec![marks.parse().unwrap()];
+        if seed % 2 == 0 || panels.contains(&History) {
+            request.descent.rates = vec![Rate::Auto];
+        }
+
+        let picture = Picture::of(&request);
+        let (texts, stars) = (picture.texts(), picture.stars());
+        for (index, Lettering { characters, footprint, .. }) in texts.iter().enumerate() {
+            prop_assert!(picture.canvas.contains_rect(footprint.bounds()), "{characters} leaves the canvas");
+            for other in &texts[..index] {
+                prop_assert!(!footprint.overlaps(&other.footprint), "{characters} overlaps {}", other.characters);
+            }
+            for &star in &stars {
+                let heart = Rect::from_center_size(star, (9.0, 9.0));
+                prop_assert!(!footprint.overlaps(&heart.into()), "{characters} covers the star");
+            }
+        }
+    }
+
+    #[test]
+    fn no_plate_lies_over_the_inner_rings(
+        powers in [-4..5, -4..5],
+        offset in -6.0..12.0,
+        panels in prop::sample::select(vec![&[Contour][..], &[Contour, Fit], &[Contour, History]]),
+        (width, height, font_size) in (4.2..10.0, 2.8..6.0, prop::option::of(8.0..11.0)),
+        seed in any::<u64>(),
+    ) {
+        let mut request = of_noisy_line(seed, offset, powers);
+        request.look.panels = panels.to_vec();
+        request.look.size = Size::Inches([width, height]);
+        request.look.font_size = font_size;
+        request.descent.rates = vec![Rate::Auto];
+
+        let picture = Picture::of(&request);
+        let study = &picture.analysis.studies[0];
+        let mut plates = picture.plates();
+        plates.retain(|plate| picture.areas()[0].contains_rect(*plate));
+        for plate in plates {
+            for index in 0..121 {
+                let at = plate.origin() + (f64::from(index % 11) * plate.width() / 10.0, f64::from(index / 11) * plate.height() / 10.0);
+                prop_assert!(study.slice.value(&picture.read(0, at)) > study.levels[1]);
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::request::Panel::{Contour, Curve, Fit, History, Surface};
+use crate::request::{Rate, Scale, Size};
+use crate::testing::seeded;
+
+/// Edges this near cannot be told apart.
+const ALIGNED: f64 = 0.5;
+
+#[test]
+fn a_shared_title_is_said_once_and_an_empty_one_drops_all() {
+    for panels in [vec![Surface, Contour], vec![Fit, Contour, Surface]] {
+        let mut request = of_example(Example::Rents);
+        request.look.panels = panels;
+        assert_eq!(Picture::of(&request).find("Cost function").len(), 1);
+        request.look.title = Some(String::new());
+        let picture = Picture::of(&request);
+        assert!(picture.find("Cost function").is_empty() && picture.find("h(").is_empty());
+    }
+}
+
+#[test]
+fn compared_costs_keep_their_names_without_a_title() {
+    let mut request = of_example(Example::Rents);
+    request.cost.scales = vec![Scale::None, Scale::Center];
+    request.look.title = Some(String::new());
+    assert_eq!(Picture::of(&request).find("Raw features").len(), 1);
+}
+
+#[test]
+fn of_three_panels_the_map_is_large_and_spans_the_other_two() {
+    let mut request = of_example(Example::Rents);
+    request.look.panels = vec![Fit, Contour, History];
+    request.descent.rates = vec![Rate::Auto];
+    let [fit, map, history] = Picture::of(&request).areas()[..] else {
+        panic!("three plots");
+    };
+    assert!((map.y0 - fit.y0).abs() < ALIGNED && (map.y1 - history.y1).abs() < ALIGNED);
+    assert!((fit.x0 - history.x0).abs() < ALIGNED && (fit.x1 - history.x1).abs() < ALIGNED);
+    assert!(map.area() > fit.area() + history.area());
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn plots_in_a_row_share_their_edges_and_none_is_a_sliver(
+        panels in prop::sample::select(vec![
+            &[Fit, Curve][..], &[Fit, Contour], &[Contour, History], &[Fit, Contour, History], &[Curve, Fit, History],
+        ]),
+        scales in prop::sample::select(vec![
+            &[Scale::None][..], &[Scale::Standard], &[Scale::None, Scale::Standard],
+        ]),
+        (width, height) in (6.0..11.0, 4.0..6.5),
+        powers in [-5..6, -5..6],
+        seed in any::<u64>(),
+    ) {
+        let mut request = of_noisy_line(seed, 3.0, powers);
+        request.look.panels = panels.to_vec();
+        request.look.size = Size::Inches([width, height]);
+        request.cost.scales = scales.to_vec();
+        request.descent.rates = vec![Rate::Auto];
+        let areas = Picture::of(&request).areas();
+        for (index, a) in areas.iter().enumerate() {
+            prop_assert!((0.7..4.0).contains(&(a.width() / a.height())), "{a:?}");
+            for b in &areas[..index] {
+                let shares_top = (a.y0 - b.y0).abs() < ALIGNED;
+                let shares_bottom = (a.y1 - b.y1).abs() < ALIGNED;
+                let is_in_another_row = a.y0 > b.y1 || b.y0 > a.y1;
+                let spans_two_rows = a.height().max(b.height()) > 2.0 * a.height().min(b.height());
+                let is_aligned = if spans_two_rows { shares_top || shares_bottom } else { shares_top && shares_bottom };
+                prop_assert!(is_in_another_row || is_aligned, "{a:?} beside {b:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+use super::*;
+use crate::draw::moments;
+use crate::request::Rate;
+
+fn on_round_bowl(rates: &[f64], iterations: usize) -> Request {
+    let mut request = of_formula("(a^2 + b^2)/2", ["a=-4:4", "b=-3:3"]);
+    request.descent.rates = rates.iter().map(|&rate| Rate::Given(rate)).collect();
+    request.descent.start = Some("-3,-2".parse().unwrap());
+    request.descent.iterations = Some(iterations);
+    request
+}
+
+/// The lines that run from the start, whose every corner must lie on the straight way to the minimum.
+fn straight_paths(picture: &Picture) -> Vec<Pen> {
+    let mut pens = Vec::new();
+    for line in picture.outlines() {
+        let [a, b] = picture.read(0, line.corners[0]);
+        let Some(pen) = line.pen.filter(|pen| pen.color.alpha == u8::MAX) else {
+            continue;
+        };
+        if (a + 3.0).hypot(b + 2.0) < 1e-6 {
+            for &corner in &line.corners {
+                let [a, b] = picture.read(0, corner);
+                assert!(
+                    (2.0 * a - 3.0 * b).abs() < 1e-6,
+                    "({a}, {b}) is off the line"
+                );
+            }
+            pens.push(pen);
+        }
+    }
+    pens
+}
+
+#[test]
+fn paths_that_coincide_are_straight_with_the_wider_beneath() {
+    let picture = Picture::of(&on_round_bowl(&[0.5, 0.1], 10));
+    let pens = straight_paths(&picture);
+    assert!(pens.len() == 2 && pens[0].width > pens[1].width + 2.0);
+}
+
+#[test]
+fn steps_that_retrace_a_line_are_numbered_where_they_end() {
+    let picture = Picture::of(&on_round_bowl(&[1.8], 5));
+    assert_eq!(straight_paths(&picture).len(), 1);
+    let texts = picture.texts();
+    for step in 1..=5 {
+        // Each step multiplies θ by 1 − 1.8.
+        let shrunk = (-0.8f64).powi(step);
+        let is_numbered = texts.iter().any(|text| {
+            let [a, b] = picture.read(0, text.centre);
+            text.characters == step.to_string() && (a + 3.0 * shrunk).hypot(b + 2.0 * shrunk) < 0.35
+        });
+        assert!(is_numbered, "step {step}");
+    }
+}
+
+#[test]
+fn a_diverging_path_leaves_the_frame_and_says_so() {
+    let picture = Picture::of(&on_round_bowl(&[2.1], 60));
+    let line = &picture.lines(picture.palette.accent(0, 1.0).color)[0];
+    let [a, b] = picture.read(0, line.corners[line.corners.len() - 1]);
+    assert!((a.abs() - 4.0).abs() < 1e-6 || (b.abs() - 3.0).abs() < 1e-6);
+    assert_eq!(picture.find("diverges").len(), 1);
+}
+
+#[test]
+fn without_descents_the_overlay_has_none_of_their_colour() {
+    let request = on_round_bowl(&[0.1], 10);
+    let fonts = Arc::new(Fonts::new(None).unwrap());
+    let drawing = Drawing::new(&analyse(&request).unwrap(), &request.look, &fonts).unwrap();
+    let red = Palette::of(&request.look).accent(0, 1.0).color;
+    for (moment, is_shown) in [(Moment::Finished, true), (Moment::WithoutDescents, false)] {
+        let has_red = drawing.overlay(moment).0.iter().any(|shape| match shape {
+            Shape::Path { fill, pen, .. } => [*fill, pen.map(|pen| pen.color)].contains(&Some(red)),
+            Shape::Dots { color, .. } | Shape::Text { color, .. } => *color == red,
+            Shape::Union { .. } => false,
+        });
+        assert_eq!(has_red, is_shown);
+    }
+}
+
+#[test]
+fn frames_start_at_the_start_and_end_at_the_end() {
+    let mut request = Request::default();
+    request.descent.rates = vec![Rate::Given(0.001)];
+    request.descent.iterations = Some(50_000);
+    let moments = moments(&analyse(&request).unwrap(), Some(20));
+    let frames: Vec<usize> = moments.into_iter().map(Moment::iteration).collect();
+    assert!(frames.len() == 20 && frames.is_sorted_by(|a, b| a < b));
+    assert!(frames[0] == 0 && frames[10] < 1000 && frames[19] == 50_000);
+}
