@@ -4,6 +4,7 @@ use std::sync::Mutex;
 
 /// A step of the work that can take long enough to watch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Stage {
     /// Reading the table.
     Reading,
@@ -19,24 +20,35 @@ pub enum Stage {
 
 /// A counter that the work advances and anyone may read.
 #[derive(Debug, Default)]
-pub struct Progress(Mutex<Option<(Stage, usize, usize)>>);
+pub struct Progress(Mutex<Option<Count>>);
+
+#[derive(Clone, Copy, Debug)]
+struct Count {
+    stage: Stage,
+    done: usize,
+    total: usize,
+}
 
 impl Progress {
     /// The current stage and the share of it that is done, from 0 to 1.
     pub fn current(&self) -> Option<(Stage, f64)> {
-        let (stage, done, total) = (*self.0.lock().ok()?)?;
+        let Count { stage, done, total } = (*self.0.lock().ok()?)?;
         Some((stage, (done as f64 / total.max(1) as f64).min(1.0)))
     }
 
     pub(crate) fn begin(&self, stage: Stage, total: usize) {
         if let Ok(mut state) = self.0.lock() {
-            *state = Some((stage, 0, total));
+            *state = Some(Count {
+                stage,
+                done: 0,
+                total,
+            });
         }
     }
 
     pub(crate) fn advance(&self, amount: usize) {
-        if let Ok(Some((_, done, _))) = self.0.lock().as_deref_mut() {
-            *done += amount;
+        if let Ok(Some(count)) = self.0.lock().as_deref_mut() {
+            count.done += amount;
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Which parameters vary, over what, and where the cost is sampled.
 
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::limits;
-use super::value::{Interval, between, count, named, number, numbers};
+use super::value::{Interval, between, bounded, count, named, number, numbers};
 use crate::error::{Error, Result, refuse};
 use crate::field::Field;
 
@@ -48,6 +49,25 @@ pub struct Range {
     pub name: Option<String>,
     /// Its values.
     pub interval: Interval,
+}
+
+impl Range {
+    /// The values of the parameter called `name`, such as `theta1` or a column's name.
+    pub fn new(name: impl Into<String>, values: RangeInclusive<f64>) -> Result<Self> {
+        Ok(Self {
+            name: Some(name.into()),
+            ..Self::positional(values)?
+        })
+    }
+
+    /// A range that goes by its place in the list: alone it is θ₁'s, and two are θ₀'s and θ₁'s.
+    pub fn positional(values: RangeInclusive<f64>) -> Result<Self> {
+        let interval = Interval::new(*values.start(), *values.end())?;
+        Ok(Self {
+            name: None,
+            interval,
+        })
+    }
 }
 
 impl FromStr for Range {
@@ -98,6 +118,24 @@ pub struct Fix {
     pub(crate) value: Option<f64>,
 }
 
+impl Fix {
+    /// Holds the parameter called `name` at `value`.
+    pub fn at(name: impl Into<String>, value: f64) -> Result<Self> {
+        Ok(Self {
+            name: name.into(),
+            value: Some(bounded(value)?),
+        })
+    }
+
+    /// Holds the parameter called `name` at its best fit.
+    pub fn best(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            value: None,
+        }
+    }
+}
+
 impl FromStr for Fix {
     type Err = Error;
 
@@ -121,6 +159,17 @@ impl FromStr for Fix {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Values(pub(crate) Vec<f64>);
 
+impl Values {
+    /// Checks that each is within [`limits::MAGNITUDE`].
+    pub fn new(values: impl IntoIterator<Item = f64>) -> Result<Self> {
+        values
+            .into_iter()
+            .map(bounded)
+            .collect::<Result<_>>()
+            .map(Self)
+    }
+}
+
 impl FromStr for Values {
     type Err = Error;
 
@@ -133,12 +182,24 @@ impl FromStr for Values {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mark(pub(crate) Vec<f64>);
 
+impl Mark {
+    /// One value for each swept parameter.
+    pub fn at(point: impl IntoIterator<Item = f64>) -> Result<Self> {
+        Values::new(point).map(|values| Self(values.0))
+    }
+
+    /// No point, in place of the lesson's own.
+    pub fn none() -> Self {
+        Self(Vec::new())
+    }
+}
+
 impl FromStr for Mark {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         if text == "none" {
-            Ok(Self(Vec::new()))
+            Ok(Self::none())
         } else {
             numbers(text).map(Self)
         }
@@ -147,6 +208,7 @@ impl FromStr for Mark {
 
 /// A θ to evaluate.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Theta {
     /// In order, θ₀ first. Written `100,200`.
     Listed(Values),
@@ -158,13 +220,10 @@ impl FromStr for Theta {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.contains('=') {
-            true => text
-                .split(',')
-                .map(str::parse)
-                .collect::<Result<_>>()
-                .map(Self::Named),
-            false => text.parse().map(Self::Listed),
+        if !text.contains('=') {
+            return text.parse().map(Self::Listed);
         }
+        let fixes = text.split(',').map(str::parse);
+        fixes.collect::<Result<_>>().map(Self::Named)
     }
 }

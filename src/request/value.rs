@@ -4,16 +4,34 @@ use super::limits;
 use crate::error::{Error, Result, refuse};
 use crate::field::Field;
 
+/// An interval is drawn within these sizes, so that its span is neither infinite nor lost to underflow.
+const LARGEST_END: f64 = 1e300;
+const SMALLEST_END: f64 = 1e-290;
+/// A value this share of an interval outside it is inside but for rounding.
+const ROUNDING: f64 = 1e-9;
+
 /// Reads a finite number. A Unicode minus or an en dash, as slides and PDFs paste them, is a minus.
 pub fn number(text: &str) -> Result<f64> {
     match text.trim().replace(['−', '–'], "-").parse::<f64>() {
-        Ok(value) if value.abs() <= limits::MAGNITUDE => Ok(value),
-        Ok(_) => refuse!(
-            "'{text}' is out of range: use a number within ±{:e}",
-            limits::MAGNITUDE
-        ),
+        Ok(value) => bounded(value).map_err(|_| out_of_range(text)),
         Err(_) => refuse!("'{text}' is not a number"),
     }
+}
+
+/// Passes a number whose square is finite.
+pub fn bounded(value: f64) -> Result<f64> {
+    if value.abs() <= limits::MAGNITUDE {
+        Ok(value)
+    } else {
+        Err(out_of_range(format_args!("{value:e}")))
+    }
+}
+
+fn out_of_range(number: impl std::fmt::Display) -> Error {
+    Error::usage(format!(
+        "'{number}' is out of range: use a number within ±{:e}",
+        limits::MAGNITUDE
+    ))
 }
 
 /// Reads numbers separated by commas.
@@ -81,15 +99,15 @@ impl Interval {
 
     /// The interval that holds every finite value, widened if they all but coincide.
     pub(crate) fn around(values: impl IntoIterator<Item = f64>) -> Self {
-        let finite = values
-            .into_iter()
-            .filter(|value| value.is_finite())
-            .map(|v| v.clamp(-1e300, 1e300));
-        let (from, to) = finite.fold((f64::MAX, f64::MIN), |(low, high), v| {
-            (low.min(v), high.max(v))
-        });
+        let mut from = f64::MAX;
+        let mut to = f64::MIN;
+        for value in values.into_iter().filter(|value| value.is_finite()) {
+            let value = value.clamp(-LARGEST_END, LARGEST_END);
+            from = from.min(value);
+            to = to.max(value);
+        }
         let size = from.abs().max(to.abs());
-        if from > to || size < 1e-290 {
+        if from > to || size < SMALLEST_END {
             Self {
                 from: -1.0,
                 to: 1.0,
@@ -142,7 +160,7 @@ impl Interval {
 
     /// Whether `value` is inside, give or take rounding.
     pub(crate) fn contains(self, value: f64) -> bool {
-        (-1e-9..=1.0 + 1e-9).contains(&self.fraction(value))
+        (-ROUNDING..=1.0 + ROUNDING).contains(&self.fraction(value))
     }
 
     /// Grown at each end by a share of its span.
@@ -175,14 +193,13 @@ pub trait Choice: Copy + 'static {
 
     /// The value that `word` names, in any case.
     fn named(word: &str) -> Result<Self> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|value| value.name().eq_ignore_ascii_case(word.trim()))
-            .ok_or_else(|| {
-                let names: Vec<_> = Self::ALL.iter().map(|value| value.name()).collect();
-                Error::usage(format!("'{word}' is not one of {}", names.join(", ")))
-            })
+        for &value in Self::ALL {
+            if value.name().eq_ignore_ascii_case(word.trim()) {
+                return Ok(value);
+            }
+        }
+        let names: Vec<_> = Self::ALL.iter().map(|value| value.name()).collect();
+        refuse!("'{word}' is not one of {}", names.join(", "))
     }
 }
 
