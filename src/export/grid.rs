@@ -1,56 +1,90 @@
 //! The grid's numbers as CSV.
 
+use std::ops::Range;
+
 use crate::error::{Error, Result};
 use crate::parallel;
 use crate::sweep::Grid;
 
 /// Points to a thread.
 const RUN: usize = 1 << 14;
+/// Runs that are held in memory beside the file.
+const RUNS_AT_ONCE: usize = 64;
+/// About the nanoseconds that one row takes.
+const ROW_WORK: usize = 200;
 
 /// One row per point, the first parameter varying slowest. With several grids, a last column says
 /// which cost the row is of, counting from 1.
 pub fn encode(parameters: &[String], grids: &[&Grid]) -> Result<Vec<u8>> {
-    let several = grids.len() > 1;
+    let has_variants = grids.len() > 1;
+    let mut names: Vec<String> = parameters.iter().map(|name| as_text(name)).collect();
+    names.push("cost".to_owned());
+    names.extend(has_variants.then(|| "variant".to_owned()));
     let mut header = csv::Writer::from_writer(Vec::new());
-    let names = parameters
-        .iter()
-        .map(String::as_str)
-        .chain(["cost"])
-        .chain(several.then_some("variant"));
     header.write_record(names).map_err(Error::drawing)?;
     let mut file = header.into_inner().map_err(Error::drawing)?;
     for (variant, grid) in (1..).zip(grids) {
-        let costs = grid.costs();
-        // Each axis value is written many times, and spelled once.
-        let axes: Vec<Vec<String>> = (0..grid.axes().len())
-            .map(|axis| {
-                grid.coordinates(axis)
-                    .iter()
-                    .map(|value| format!("{value:?}"))
-                    .collect()
-            })
-            .collect();
-        let rows = |run: std::ops::Range<usize>| {
-            let mut writer = csv::WriterBuilder::new()
-                .has_headers(false)
-                .from_writer(Vec::new());
-            for (up, across) in run.map(|point| (point % costs.nrows(), point / costs.nrows())) {
-                axes.iter()
-                    .zip([across, up])
-                    .try_for_each(|(axis, index)| writer.write_field(&axis[index]))
-                    .map_err(Error::drawing)?;
-                writer
-                    .serialize((costs[(up, across)], &[variant][..usize::from(several)]))
-                    .map_err(Error::drawing)?;
-            }
-            writer.into_inner().map_err(Error::drawing)
-        };
-        let runs: Vec<_> = parallel::runs(costs.len(), RUN).collect();
-        for batch in runs.chunks(64) {
-            for part in parallel::map(costs.len() * 200, batch.iter().cloned(), rows) {
-                file.extend(part?);
+        let rows = Rows::new(grid, has_variants.then_some(variant));
+        let points = grid.costs().len();
+        let runs: Vec<_> = parallel::runs(points, RUN).collect();
+        for batch in runs.chunks(RUNS_AT_ONCE) {
+            for part in parallel::map(points * ROW_WORK, batch, |run| rows.encode(run.clone())) {
+                file.extend(part.map_err(Error::drawing)?);
             }
         }
     }
     Ok(file)
+}
+
+/// A spreadsheet would run a name that starts like a formula.
+fn as_text(name: &str) -> String {
+    if name.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        format!("'{name}")
+    } else {
+        name.to_owned()
+    }
+}
+
+struct Rows<'a> {
+    grid: &'a Grid,
+    /// Each axis value is written many times, and spelled once.
+    axes: Vec<Vec<String>>,
+    variant: Option<usize>,
+}
+
+impl<'a> Rows<'a> {
+    fn new(grid: &'a Grid, variant: Option<usize>) -> Self {
+        let mut axes = Vec::new();
+        for axis in 0..grid.axes().len() {
+            axes.push(
+                grid.coordinates(axis)
+                    .iter()
+                    .map(|value| format!("{value:?}"))
+                    .collect(),
+            );
+        }
+        Self {
+            grid,
+            axes,
+            variant,
+        }
+    }
+
+    fn encode(&self, points: Range<usize>) -> csv::Result<Vec<u8>> {
+        let costs = self.grid.costs();
+        let mut writer = csv::WriterBuilder::new()
+            .has_headers(false)
+            .from_writer(Vec::new());
+        for point in points {
+            let across = point / costs.nrows();
+            let up = point % costs.nrows();
+            for (axis, index) in self.axes.iter().zip([across, up]) {
+                writer.write_field(&axis[index])?;
+            }
+            writer.serialize((costs[(up, across)], self.variant.as_slice()))?;
+        }
+        writer
+            .into_inner()
+            .map_err(|error| error.into_error().into())
+    }
 }

@@ -1,4 +1,4 @@
-//! J at every point of a one- or two-dimensional linspace grid.
+//! J at every point of a one- or two-dimensional grid.
 
 use ndarray::{Array2, ArrayView2};
 
@@ -11,6 +11,10 @@ use crate::request::Interval;
 
 /// Lines are swept in pieces of this many points, which bounds both rounding and scratch memory.
 const PIECE: usize = 1024;
+/// A larger grid is thinned before its costs are sorted.
+const MOST_SORTED: usize = 8000;
+/// This shares no factor with a usual row length, so it favours no column or diagonal.
+const THINNING_STRIDE: usize = 13;
 
 /// Evenly spaced values, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +49,13 @@ pub struct Grid {
     costs: Array2<f64>,
 }
 
+/// A stretch of one line, for one thread to fill.
+struct Piece<'a> {
+    line: usize,
+    first: usize,
+    costs: &'a mut [f64],
+}
+
 impl Grid {
     /// The user's grid: a sampled cost's own samples within the ranges, and for any other a sweep.
     pub(crate) fn of(slice: &Slice, axes: &[Linspace], progress: &Progress) -> Result<Self> {
@@ -69,54 +80,49 @@ impl Grid {
             interval: Interval::around(values.iter().copied()),
             steps: values.len(),
         });
-        let mut grid = Self {
+        let shape = (coordinates.get(1).map_or(1, Vec::len), coordinates[0].len());
+        Ok(Self {
             axes: axes.collect(),
+            costs: Array2::from_shape_fn(shape, |index| slice.value(&point(&coordinates, index))),
             coordinates,
-            costs: Array2::default((0, 0)),
-        };
-        let shape = (
-            grid.coordinates.get(1).map_or(1, Vec::len),
-            grid.coordinates[0].len(),
-        );
-        grid.costs = Array2::from_shape_fn(shape, |index| slice.value(&grid.point(index)));
-        Ok(grid)
+        })
     }
 
     pub(crate) fn sweep(slice: &Slice, axes: &[Linspace], progress: &Progress) -> Self {
         // A line has a price per row, so few long lines beat many short ones.
-        let along = usize::from(axes.len() == 2 && axes[1].steps > axes[0].steps);
-        let (line, across) = (axes[along], axes.get(1 - along));
-        let mut costs = Array2::zeros((across.map_or(1, |axis| axis.steps), line.steps));
-        let points = costs.len();
-        progress.begin(Stage::Sweeping, points);
+        let longest = usize::from(axes.len() == 2 && axes[1].steps > axes[0].steps);
+        let along = longest;
+        let run = axes[along];
+        let across = axes.get(1 - along);
+        let mut costs = Array2::zeros((across.map_or(1, |axis| axis.steps), run.steps));
+        let work = costs.len().saturating_mul(slice.work() + 2);
+        progress.begin(Stage::Sweeping, costs.len());
+
+        let mut pieces = Vec::new();
         let lines = costs
             .rows_mut()
             .into_iter()
-            .filter_map(|row| row.into_slice())
-            .enumerate();
-        let pieces = lines.flat_map(|(row, costs)| {
-            (0..)
-                .step_by(PIECE)
-                .zip(costs.chunks_mut(PIECE))
-                .map(move |piece| (row, piece))
-        });
-        let per_point = slice.work() + 2;
-        parallel::map(
-            points.saturating_mul(per_point),
-            pieces,
-            |(row, (first, costs))| {
-                let mut start = vec![across.map_or(0.0, |axis| axis.value(row)); axes.len()];
-                start[along] = line.value(first);
-                let piece = Line {
+            .filter_map(|row| row.into_slice());
+        for (line, costs) in lines.enumerate() {
+            for (first, costs) in (0..).step_by(PIECE).zip(costs.chunks_mut(PIECE)) {
+                pieces.push(Piece { line, first, costs });
+            }
+        }
+        parallel::map(work, pieces, |Piece { line, first, costs }| {
+            let mut start = vec![across.map_or(0.0, |axis| axis.value(line)); axes.len()];
+            start[along] = run.value(first);
+            let coordinate = &|index| run.value(first + index);
+            slice.line(
+                &Line {
                     start: &start,
                     axis: along,
-                    step: line.step(),
-                    coordinate: &|index| line.value(first + index),
-                };
-                slice.line(&piece, costs);
-                progress.advance(costs.len());
-            },
-        );
+                    step: run.step(),
+                    coordinate,
+                },
+                costs,
+            );
+            progress.advance(costs.len());
+        });
         Self {
             axes: axes.to_vec(),
             coordinates: axes.iter().map(|axis| axis.values().collect()).collect(),
@@ -128,9 +134,16 @@ impl Grid {
         }
     }
 
-    /// The values along one axis. They are its linspace, unless the samples came with a spacing of their own.
-    pub fn coordinates(&self, axis: usize) -> &[f64] {
-        &self.coordinates[axis]
+    /// Any function of two numbers, on this thread.
+    pub(crate) fn tabulate(axes: [Linspace; 2], function: impl Fn([f64; 2]) -> f64) -> Self {
+        let [across, up] = axes;
+        Self {
+            axes: axes.into(),
+            coordinates: axes.iter().map(|axis| axis.values().collect()).collect(),
+            costs: Array2::from_shape_fn((up.steps, across.steps), |(row, column)| {
+                function([across.value(column), up.value(row)])
+            }),
+        }
     }
 
     /// The swept axes, horizontal first.
@@ -138,44 +151,54 @@ impl Grid {
         &self.axes
     }
 
+    /// The values along one axis. They are its linspace, unless the samples came with a spacing of their own.
+    pub fn coordinates(&self, axis: usize) -> &[f64] {
+        &self.coordinates[axis]
+    }
+
     /// `costs()[[j, i]]` is J at the first axis's `i`th value and the second's `j`th. A curve has one row.
     pub fn costs(&self) -> ArrayView2<'_, f64> {
         self.costs.view()
     }
 
-    pub(crate) fn point(&self, (row, column): (usize, usize)) -> Vec<f64> {
-        self.coordinates
-            .iter()
-            .zip([column, row])
-            .map(|(values, index)| values[index])
-            .collect()
+    pub(crate) fn point(&self, index: (usize, usize)) -> Vec<f64> {
+        point(&self.coordinates, index)
     }
 
     /// The point of least finite cost.
     pub(crate) fn lowest(&self) -> Option<Vec<f64>> {
-        let mut lowest = (None, f64::INFINITY);
+        let mut lowest = None;
+        let mut least = f64::INFINITY;
         for (row, costs) in self.costs.rows().into_iter().enumerate() {
             for (column, &cost) in costs.iter().enumerate() {
-                if cost < lowest.1 && cost.is_finite() {
-                    lowest = (Some((row, column)), cost);
+                if cost < least && cost.is_finite() {
+                    lowest = Some((row, column));
+                    least = cost;
                 }
             }
         }
-        lowest.0.map(|index| self.point(index))
+        lowest.map(|index| self.point(index))
     }
 
     /// The finite costs at a few thousand points spread over the grid, in rising order.
     pub(crate) fn spread(&self) -> Vec<f64> {
-        // The stride shares no factor with a usual row length, so it favours no column or diagonal.
-        let stride = if self.costs.len() > 8000 { 13 } else { 1 };
+        let stride = if self.costs.len() > MOST_SORTED {
+            THINNING_STRIDE
+        } else {
+            1
+        };
         let all = self.costs.as_slice_memory_order().unwrap_or_default();
-        let mut costs: Vec<f64> = all
-            .iter()
-            .copied()
-            .step_by(stride)
-            .filter(|cost| cost.is_finite())
-            .collect();
+        let thinned = all.iter().copied().step_by(stride);
+        let mut costs: Vec<f64> = thinned.filter(|cost| cost.is_finite()).collect();
         costs.sort_unstable_by(f64::total_cmp);
         costs
     }
+}
+
+fn point(coordinates: &[Vec<f64>], (row, column): (usize, usize)) -> Vec<f64> {
+    coordinates
+        .iter()
+        .zip([column, row])
+        .map(|(values, index)| values[index])
+        .collect()
 }
