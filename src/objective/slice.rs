@@ -104,6 +104,11 @@ impl Slice {
         }
     }
 
+    /// The length of the whole θ.
+    pub fn parameter_count(&self) -> usize {
+        self.theta.len()
+    }
+
     /// The whole θ at a point.
     pub fn theta(&self, point: &[f64]) -> Vec<f64> {
         let mut theta = self.theta.clone();

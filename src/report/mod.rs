@@ -8,16 +8,17 @@ use serde::Serialize;
 pub use summary::{figure_summary, numbers_summary};
 
 use crate::analysis::{Analysis, DataSummary, Minimum, Study};
-use crate::objective::{Predictor, Sample};
+use crate::objective::Sample;
+use crate::sweep::Grid;
 
-use crate::descent::{Descent, Method, largest_stable_rate};
+use crate::descent::{Descent, Method, Recipe, largest_stable_rate};
 use crate::request::{Choice, Loss, Penalty, Scale};
 
 /// Everything that a figure or a fit found.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Report {
-    /// `None` for a function.
+    /// `None` where J has no rows.
     pub data: Option<DataSummary>,
     /// One entry for each cost compared.
     pub costs: Vec<CostReport>,
@@ -30,7 +31,7 @@ pub struct Report {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct CostReport {
-    /// As `--loss` has it, or `function`.
+    /// As `--loss` has it, or `function` or `grid`.
     pub loss: String,
     /// Ridge's λ.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,6 +42,11 @@ pub struct CostReport {
     /// As `--scale` has it, if the features are scaled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scale: Option<&'static str>,
+    /// The degree of a polynomial.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub degree: Option<usize>,
+    /// The names that go with each `theta`.
+    pub parameters: Vec<String>,
     /// The swept axes.
     pub sweep: Vec<SweepReport>,
     /// The parameters that do not move, with their values.
@@ -51,11 +57,17 @@ pub struct CostReport {
     /// The best θ of the full model, when the minimum is constrained.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub full_fit: Option<Sample>,
+    /// Under a constraint, the best θ with no penalty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unpenalised: Option<Sample>,
     /// The other dips of a cost that is not convex, lowest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub local_minima: Vec<Sample>,
     /// The best of the grid's own points.
     pub grid_minimum: Option<Sample>,
+    /// The heights of a map's contours.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub levels: Vec<f64>,
     /// The sampled points.
     pub marks: Vec<Sample>,
     /// The paths.
@@ -86,16 +98,27 @@ pub struct SweepReport {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct DescentReport {
-    /// `None` for a recorded path.
+    /// `None` for a schedule, a line search or a recorded path.
     pub rate: Option<f64>,
+    /// The rate as a formula in t.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<String>,
     /// As `--optimizer` has it, or `recorded`.
     pub optimizer: &'static str,
+    /// The rule's decays.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub decays: Vec<f64>,
     /// Rows per update, if not all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub batch_size: Option<usize>,
-    /// The updates made, which are fewer than asked if J overflowed.
+    /// The first θ.
+    pub start: Vec<f64>,
+    /// The updates made.
     pub iterations: usize,
-    /// Whether J ended above its start.
+    /// Why they are fewer than were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<&'static str>,
+    /// Whether J is running away or has overflowed.
     pub diverged: bool,
     /// The last θ.
     pub theta: Vec<f64>,
@@ -132,57 +155,40 @@ impl Report {
 
 impl CostReport {
     fn of(analysis: &Analysis, study: &Study) -> Self {
-        let model = study.cost.scoring();
-        let strength = |wanted: &str| {
-            model?
-                .penalty
-                .described()
-                .filter(|(name, _)| *name == wanted)
-                .map(|(_, strength)| strength)
+        let parameters = &analysis.parameters;
+        let scoring = study.cost.scoring();
+        let (ridge, lasso) = match scoring.map(|scoring| scoring.penalty) {
+            Some(Penalty::Ridge(strength)) => (Some(strength), None),
+            Some(Penalty::Lasso(strength)) => (None, Some(strength)),
+            Some(Penalty::None) | None => (None, None),
         };
-        let axes = study
-            .grid
-            .iter()
-            .flat_map(|grid| grid.axes())
-            .zip(&study.slice.moving);
-        let thetas = study
-            .minima
-            .lowest
-            .iter()
-            .map(|minimum| &minimum.theta)
-            .chain(study.marks.iter().map(|mark| &mark.theta));
-        let measured = study
-            .cost
-            .predictor()
-            .filter(|model| analysis.plan.panels.is_empty() && !model.scoring().loss.classifies());
+        let size = study.slice.parameter_count();
+        let grid = study.grid.as_deref();
         Self {
-            loss: model.map_or("function".to_owned(), |model| model.loss.to_string()),
-            ridge: strength("ridge"),
-            lasso: strength("lasso"),
-            scale: Some(study.scale())
-                .filter(|&scale| scale != Scale::None)
-                .map(Choice::name),
-            sweep: axes
-                .map(|(axis, &index)| SweepReport {
-                    parameter: analysis.parameters.key(index),
-                    from: axis.interval.from(),
-                    to: axis.interval.to(),
-                    steps: axis.steps,
-                })
-                .collect(),
+            loss: match scoring {
+                Some(scoring) => scoring.loss.to_string(),
+                None if study.cost.is_sampled() => "grid".to_owned(),
+                None => "function".to_owned(),
+            },
+            ridge,
+            lasso,
+            scale: (study.scale() != Scale::None).then(|| study.scale().name()),
+            degree: scoring.and_then(|scoring| scoring.data.degree),
+            parameters: (0..size).map(|index| parameters.key(index)).collect(),
+            sweep: SweepReport::all(analysis, study),
             held: study
                 .slice
                 .held()
-                .map(|(index, value)| (analysis.parameters.key(index), value))
+                .map(|(index, value)| (parameters.key(index), value))
                 .collect(),
             minimum: study.minima.lowest.clone(),
             full_fit: study.minima.full_fit.clone(),
+            unpenalised: study.unpenalised.clone(),
             local_minima: study.minima.local.clone(),
-            grid_minimum: study
-                .grid
-                .as_ref()
-                .and_then(|grid| grid.lowest())
+            grid_minimum: grid
+                .and_then(Grid::lowest)
                 .map(|point| study.slice.sample(&point)),
+            levels: study.levels.clone(),
             marks: study.marks.clone(),
             descents: study
                 .descents
@@ -193,25 +199,44 @@ impl CostReport {
                 .descents
                 .first()
                 .and_then(|_| largest_stable_rate(&study.slice)),
-            errors: thetas
-                .filter_map(|theta| Some(Errors::of(measured?, theta)))
-                .collect(),
+            errors: if analysis.plan.panels.is_empty() {
+                Errors::all(study)
+            } else {
+                Vec::new()
+            },
         }
+    }
+}
+
+impl SweepReport {
+    fn all(analysis: &Analysis, study: &Study) -> Vec<Self> {
+        let axes = study.grid.iter().flat_map(|grid| grid.axes());
+        axes.zip(&study.slice.moving)
+            .map(|(axis, &index)| Self {
+                parameter: analysis.parameters.key(index),
+                from: axis.interval.from(),
+                to: axis.interval.to(),
+                steps: axis.steps,
+            })
+            .collect()
     }
 }
 
 impl DescentReport {
     fn of(study: &Study, descent: &Descent) -> Self {
-        let recipe = if let Method::Run(recipe) = &descent.method {
-            Some(recipe)
-        } else {
-            None
+        let recipe = match &descent.method {
+            Method::Run(recipe) => Some(recipe),
+            Method::Recorded(_) => None,
         };
         Self {
-            rate: recipe.and_then(|recipe| recipe.constant_rate()),
+            rate: recipe.and_then(Recipe::constant_rate),
+            schedule: recipe.and_then(Recipe::schedule).map(str::to_owned),
             optimizer: recipe.map_or("recorded", |recipe| recipe.rule.name()),
+            decays: recipe.map_or(Vec::new(), |recipe| recipe.decays.clone()),
             batch_size: recipe.and_then(|recipe| recipe.batch),
+            start: study.slice.theta(&descent.steps[0].point),
             iterations: descent.iterations,
+            stopped: descent.ending.key(),
             diverged: descent.diverged(),
             theta: study.slice.theta(&descent.end().point),
             cost: descent.end().cost,
@@ -220,14 +245,28 @@ impl DescentReport {
 }
 
 impl Errors {
-    fn of(model: &dyn Predictor, theta: &[f64]) -> Self {
-        let under = |loss| model.rescored(loss, Penalty::None).sample(theta).cost;
-        let mse = under(Loss::Mse);
-        Self {
-            mse,
-            rmse: mse.sqrt(),
-            mae: under(Loss::Absolute),
+    /// At the minimum and at each mark of a regression.
+    fn all(study: &Study) -> Vec<Self> {
+        let regression = study
+            .cost
+            .predictor()
+            .filter(|predictor| !predictor.scoring().loss.classifies());
+        let Some(regression) = regression else {
+            return Vec::new();
+        };
+        let squared = regression.rescored(Loss::Mse, Penalty::None);
+        let absolute = regression.rescored(Loss::Absolute, Penalty::None);
+        let minimum = study.minima.lowest.iter().map(|minimum| &minimum.theta);
+        let mut all = Vec::new();
+        for theta in minimum.chain(study.marks.iter().map(|mark| &mark.theta)) {
+            let mse = squared.sample(theta).cost;
+            all.push(Self {
+                mse,
+                rmse: mse.sqrt(),
+                mae: absolute.sample(theta).cost,
+            });
         }
+        all
     }
 }
 

@@ -1,11 +1,22 @@
 //! What was found, as a few lines for a terminal.
 
-use super::{CostReport, DescentReport, Report};
+use std::path::PathBuf;
+
+use super::{CostReport, DescentReport, Errors, Report};
 use crate::analysis::{Analysis, DataSummary, Role, Study};
+use crate::descent::{Descent, Method};
 use crate::number::{counted, plain};
+use crate::objective::Sample;
 use crate::request::Scale;
+use crate::wording::precision::{clean_cost, clean_theta};
 
 const DIGITS: usize = 6;
+/// Enough to give back a number as it was typed.
+const TYPED_DIGITS: usize = 15;
+/// Longer lists are left to the report.
+const MOST_MARKS: usize = 20;
+const MOST_DIPS: usize = 5;
+const MOST_FILES: usize = 6;
 
 /// Rows of a heading and its text.
 #[derive(Default)]
@@ -15,40 +26,276 @@ impl Lines {
     fn add(&mut self, heading: &str, text: impl AsRef<str>) {
         self.0 += &format!("{heading:<9}{}\n", text.as_ref());
     }
+
+    fn about(data: Option<&DataSummary>) -> Self {
+        let mut lines = Self::default();
+        if let Some(data) = data {
+            lines.add("Data", describe_data(data));
+            for note in &data.notes {
+                lines.add("", note);
+            }
+        }
+        lines
+    }
 }
 
 pub fn figure_summary(analysis: &Analysis, report: &Report) -> String {
-    let mut lines = Lines::default();
-    report
-        .data
-        .iter()
-        .for_each(|data| describe_data(&mut lines, data));
+    let mut lines = Lines::about(report.data.as_ref());
     for (study, found) in analysis.studies.iter().zip(&report.costs) {
         let writer = Writer {
             analysis,
             study,
             found,
+            shown: study.slice.moving.clone(),
         };
         writer.cost(&mut lines);
-        writer.minimum(&mut lines, &study.slice.moving);
-        for mark in found.marks.iter().take(20) {
+        writer.minimum(&mut lines);
+        for mark in found.marks.iter().take(MOST_MARKS) {
+            lines.add("Mark", writer.sample(mark));
+        }
+        writer.descents(&mut lines);
+        if has_thin_valley(study) {
             lines.add(
-                "Mark",
-                format!(
-                    "J = {} at {}",
-                    plain(mark.cost, DIGITS),
-                    writer.theta(&mark.theta, &study.slice.moving)
-                ),
+                "Note",
+                "the valley is very thin because the feature lies far from 0; --scale center makes it a round bowl",
             );
         }
-        for (descent, outcome) in study.descents.iter().zip(&found.descents) {
-            let mut line = writer.descent(outcome);
-            if let Some(note) = descent.ending.note() {
-                line += &format!(", {note}");
-            }
-            lines.add("Descent", line);
+    }
+    if !report.files.is_empty() {
+        lines.add("Wrote", describe_files(&report.files));
+    }
+    lines.0
+}
+
+pub fn numbers_summary(analysis: &Analysis, report: &Report) -> String {
+    let mut lines = Lines::about(report.data.as_ref());
+    for (study, found) in analysis.studies.iter().zip(&report.costs) {
+        let shown = (0..found.parameters.len()).collect();
+        let writer = Writer {
+            analysis,
+            study,
+            found,
+            shown,
+        };
+        let mut errors = found.errors.iter().map(describe_errors);
+        writer.cost(&mut lines);
+        writer.minimum(&mut lines);
+        if found.minimum.is_some()
+            && let Some(errors) = errors.next()
+        {
+            lines.add("", errors);
         }
-        if let Some(rate) = found.largest_stable_rate {
+        for mark in &found.marks {
+            lines.add("At", writer.sample(mark));
+            if let Some(errors) = errors.next() {
+                lines.add("", errors);
+            }
+        }
+    }
+    lines.0
+}
+
+fn has_thin_valley(study: &Study) -> bool {
+    let is_thin = study
+        .terrain
+        .as_ref()
+        .is_some_and(|terrain| terrain.thin_valley().is_some());
+    is_thin && study.scale() == Scale::None && study.slice.moving.contains(&0)
+}
+
+fn describe_data(data: &DataSummary) -> String {
+    let mut text = format!("{}: {}", data.origin, counted(data.rows, "row"));
+    if data.skipped > 0 {
+        text += &format!(" ({} skipped for missing values)", data.skipped);
+    }
+    if !data.features.is_empty() {
+        text += &format!("; x = {}", data.features.join(", "));
+    }
+    if !data.target.is_empty() {
+        text += &format!("; y = {}", data.target);
+    }
+    if let Some([no, yes]) = &data.classes {
+        text += &format!(" (0 = {no}, 1 = {yes})");
+    }
+    text
+}
+
+fn describe_errors(errors: &Errors) -> String {
+    let [mse, rmse, mae] = [errors.mse, errors.rmse, errors.mae].map(|error| plain(error, DIGITS));
+    format!("MSE = {mse}, RMSE = {rmse}, MAE = {mae}")
+}
+
+fn describe_files(files: &[PathBuf]) -> String {
+    let names: Vec<String> = files
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect();
+    match &names[..] {
+        [first, .., last] if names.len() > MOST_FILES => {
+            format!("{} files, {first} … {last}", names.len())
+        }
+        _ => names.join(", "),
+    }
+}
+
+/// Writes the lines of one cost.
+struct Writer<'a> {
+    analysis: &'a Analysis,
+    study: &'a Study,
+    found: &'a CostReport,
+    /// The parameters that a point is given by.
+    shown: Vec<usize>,
+}
+
+impl Writer<'_> {
+    fn symbol(&self, index: usize) -> String {
+        self.analysis.parameters.symbol(index)
+    }
+
+    fn theta(&self, theta: &[f64], indices: &[usize]) -> String {
+        // A narrow range far from zero needs more digits than usual.
+        let offsets = self
+            .found
+            .sweep
+            .iter()
+            .map(|axis| axis.from.abs() / (axis.to - axis.from));
+        let extra = offsets.fold(1.0, f64::max).log10() as usize;
+        let digits = (DIGITS + extra).min(TYPED_DIGITS) + 1;
+        let theta = clean_theta(self.study, theta);
+        let named = indices
+            .iter()
+            .map(|&index| format!("{} = {}", self.symbol(index), plain(theta[index], digits)));
+        named.collect::<Vec<_>>().join(", ")
+    }
+
+    fn point(&self, cost: f64, theta: &[f64], indices: &[usize]) -> String {
+        let cost = plain(clean_cost(self.study, cost), DIGITS);
+        format!("J = {cost} at {}", self.theta(theta, indices))
+    }
+
+    fn sample(&self, sample: &Sample) -> String {
+        self.point(sample.cost, &sample.theta, &self.shown)
+    }
+
+    fn whole_sample(&self, sample: &Sample) -> String {
+        let all: Vec<usize> = (0..sample.theta.len()).collect();
+        self.point(sample.cost, &sample.theta, &all)
+    }
+
+    fn cost(&self, lines: &mut Lines) {
+        let found = self.found;
+        let mut parts = vec![found.loss.clone()];
+        parts.extend(found.degree.map(|degree| format!("degree {degree}")));
+        parts.extend(
+            found
+                .scale
+                .map(|scale| format!("scale {scale} (θ is in scaled units)")),
+        );
+        parts.extend(
+            found
+                .ridge
+                .map(|strength| format!("ridge {}", plain(strength, TYPED_DIGITS))),
+        );
+        parts.extend(
+            found
+                .lasso
+                .map(|strength| format!("lasso {}", plain(strength, TYPED_DIGITS))),
+        );
+        if self.study.cost.is_sampled() {
+            parts.push("interpolated between its samples".to_owned());
+        }
+        lines.add("Cost", parts.join(", "));
+
+        let mut axes = Vec::new();
+        for (axis, &index) in found.sweep.iter().zip(&self.study.slice.moving) {
+            let [from, to] = [axis.from, axis.to].map(|end| plain(end, TYPED_DIGITS));
+            axes.push(format!(
+                "{} from {from} to {to} in {} steps",
+                self.symbol(index),
+                axis.steps
+            ));
+        }
+        if !axes.is_empty() {
+            lines.add("Sweep", axes.join("; "));
+        }
+        let held = self.held();
+        if !held.is_empty() {
+            lines.add("Held", held.join(", "));
+        }
+    }
+
+    fn held(&self) -> Vec<String> {
+        let slice = &self.study.slice;
+        let mut held = Vec::from_iter(
+            slice
+                .follower()
+                .map(|index| format!("{} at its best for each point", self.symbol(index))),
+        );
+        for (index, value) in slice.held() {
+            let reason = match self.analysis.plan.roles[index] {
+                Role::Fixed(_) => "",
+                Role::Free | Role::Best if self.found.minimum.is_some() => " (best fit)",
+                Role::Free | Role::Best => " (a good fit)",
+            };
+            held.push(format!(
+                "{} = {}{reason}",
+                self.symbol(index),
+                plain(value, DIGITS)
+            ));
+        }
+        held
+    }
+
+    fn minimum(&self, lines: &mut Lines) {
+        let Some(minimum) = &self.found.minimum else {
+            return lines.add("Minimum", self.study.why_no_minimum());
+        };
+        let point = self.point(minimum.cost, &minimum.theta, &self.shown);
+        let name = self.study.minimum_name(self.analysis) + self.study.minimum_caveat();
+        let outside = if minimum.in_view {
+            ""
+        } else {
+            ", outside the range"
+        };
+        lines.add("Minimum", format!("{point}: {name}{outside}"));
+        if let Some(full) = &self.found.full_fit {
+            lines.add("Full fit", self.whole_sample(full));
+        }
+        if let Some(unpenalised) = &self.found.unpenalised {
+            lines.add(
+                "",
+                format!("with no penalty, {}", self.whole_sample(unpenalised)),
+            );
+        }
+        for (rank, dip) in self.found.local_minima.iter().enumerate().take(MOST_DIPS) {
+            let heading = if rank < self.study.minima.ties {
+                "As low"
+            } else {
+                "Local"
+            };
+            lines.add(heading, self.sample(dip));
+        }
+    }
+
+    fn descents(&self, lines: &mut Lines) {
+        let reports = &self.found.descents;
+        let has_one_start = reports
+            .iter()
+            .all(|report| report.start == reports[0].start);
+        for (descent, report) in self.study.descents.iter().zip(reports) {
+            let mut name = match &descent.method {
+                Method::Run(recipe) => recipe.to_string(),
+                Method::Recorded(_) => report.optimizer.to_owned(),
+            };
+            if !has_one_start {
+                name += &format!(", from {}", self.theta(&report.start, &self.shown));
+            }
+            lines.add(
+                "Descent",
+                format!("{name}: {}", self.outcome(descent, report)),
+            );
+        }
+        if let Some(rate) = self.found.largest_stable_rate {
             lines.add(
                 "",
                 format!(
@@ -57,244 +304,19 @@ pub fn figure_summary(analysis: &Analysis, report: &Report) -> String {
                 ),
             );
         }
-        if study.scale() == Scale::None
-            && study
-                .terrain
-                .as_ref()
-                .is_some_and(|t| t.slice.moving.contains(&0) && t.thin_valley().is_some())
-        {
-            lines.add("Note", "the valley is very thin because the feature lies far from 0; --scale center makes it a round bowl");
-        }
-    }
-    match &report.files[..] {
-        [] => {}
-        [first, .., last] if report.files.len() > 6 => lines.add(
-            "Wrote",
-            format!(
-                "{} files, {} … {}",
-                report.files.len(),
-                first.display(),
-                last.display()
-            ),
-        ),
-        files => lines.add(
-            "Wrote",
-            files
-                .iter()
-                .map(|path| path.display().to_string())
-                .collect::<Vec<_>>()
-                .join(", "),
-        ),
-    }
-    lines.0
-}
-
-pub fn numbers_summary(analysis: &Analysis, report: &Report) -> String {
-    let mut lines = Lines::default();
-    report
-        .data
-        .iter()
-        .for_each(|data| describe_data(&mut lines, data));
-    let all: Vec<usize> = (0..analysis.parameters.count()).collect();
-    for (study, found) in analysis.studies.iter().zip(&report.costs) {
-        let writer = Writer {
-            analysis,
-            study,
-            found,
-        };
-        let mut errors = found.errors.iter().map(|errors| {
-            format!(
-                "MSE = {}, RMSE = {}, MAE = {}",
-                plain(errors.mse, DIGITS),
-                plain(errors.rmse, DIGITS),
-                plain(errors.mae, DIGITS)
-            )
-        });
-        writer.cost(&mut lines);
-        writer.minimum(&mut lines, &all);
-        errors
-            .next()
-            .into_iter()
-            .for_each(|errors| lines.add("", errors));
-        for mark in &found.marks {
-            lines.add(
-                "At",
-                format!(
-                    "J = {} at {}",
-                    plain(mark.cost, DIGITS),
-                    writer.theta(&mark.theta, &all)
-                ),
-            );
-            errors
-                .next()
-                .into_iter()
-                .for_each(|errors| lines.add("", errors));
-        }
-    }
-    lines.0
-}
-
-fn describe_data(lines: &mut Lines, data: &DataSummary) {
-    let skipped = if data.skipped > 0 {
-        format!(" ({} skipped for missing values)", data.skipped)
-    } else {
-        String::new()
-    };
-    let classes = data
-        .classes
-        .as_ref()
-        .map(|[no, yes]| format!(" (0 = {no}, 1 = {yes})"))
-        .unwrap_or_default();
-    let columns = format!(
-        "x = {}; y = {}{classes}",
-        data.features.join(", "),
-        data.target
-    );
-    lines.add(
-        "Data",
-        format!(
-            "{}: {}{skipped}; {columns}",
-            data.origin,
-            counted(data.rows, "row")
-        ),
-    );
-    data.notes.iter().for_each(|note| lines.add("", note));
-}
-
-struct Writer<'a> {
-    analysis: &'a Analysis,
-    study: &'a Study,
-    found: &'a CostReport,
-}
-
-impl Writer<'_> {
-    fn theta(&self, theta: &[f64], indices: &[usize]) -> String {
-        // A narrow range far from zero needs more digits than usual.
-        let spread = self
-            .found
-            .sweep
-            .iter()
-            .map(|axis| axis.from.abs() / (axis.to - axis.from))
-            .fold(1.0, f64::max);
-        let digits = (DIGITS + 1 + spread.log10() as usize).min(16);
-        let named = indices.iter().map(|&index| {
-            format!(
-                "{} = {}",
-                self.analysis.parameters.symbol(index),
-                plain(theta[index], digits)
-            )
-        });
-        named.collect::<Vec<_>>().join(", ")
     }
 
-    fn cost(&self, lines: &mut Lines) {
-        let found = self.found;
-        let penalty = [("ridge", found.ridge), ("lasso", found.lasso)]
-            .map(|(name, strength)| Some(format!("{name} {}", plain(strength?, 15))));
-        let scale = found
-            .scale
-            .map(|scale| format!("scale {scale} (θ is in scaled units)"));
-        let parts: Vec<String> = [Some(found.loss.clone()), scale]
-            .into_iter()
-            .chain(penalty)
-            .flatten()
-            .collect();
-        lines.add("Cost", parts.join(", "));
-        let axes = found
-            .sweep
-            .iter()
-            .zip(&self.study.slice.moving)
-            .map(|(axis, &index)| {
-                format!(
-                    "{} from {} to {} in {} steps",
-                    self.analysis.parameters.symbol(index),
-                    plain(axis.from, 15),
-                    plain(axis.to, 15),
-                    axis.steps
-                )
-            });
-        if !found.sweep.is_empty() {
-            lines.add("Sweep", axes.collect::<Vec<_>>().join("; "));
-        }
-        let held = self.study.slice.held().map(|(index, value)| {
-            let reason = match self.analysis.plan.roles[index] {
-                Role::Fixed(_) => "",
-                _ if found.minimum.is_some() => " (best fit)",
-                _ => " (a good fit)",
-            };
-            format!(
-                "{} = {}{reason}",
-                self.analysis.parameters.symbol(index),
-                plain(value, DIGITS)
-            )
-        });
-        if !found.held.is_empty() {
-            lines.add("Held", held.collect::<Vec<_>>().join(", "));
-        }
-    }
-
-    fn minimum(&self, lines: &mut Lines, shown: &[usize]) {
-        let Some(minimum) = &self.found.minimum else {
-            return lines.add("Minimum", self.study.why_no_minimum());
-        };
-        let outside = if minimum.in_view {
-            ""
-        } else {
-            ", outside the range"
-        };
-        let name = self.study.minimum_name(self.analysis) + self.study.minimum_caveat();
-        lines.add(
-            "Minimum",
-            format!(
-                "J = {} at {}: {name}{outside}",
-                plain(minimum.cost, DIGITS),
-                self.theta(&minimum.theta, shown)
-            ),
-        );
-        if let Some(full) = &self.found.full_fit {
-            let all: Vec<usize> = (0..full.theta.len()).collect();
-            lines.add(
-                "Full fit",
-                format!(
-                    "J = {} at {}",
-                    plain(full.cost, DIGITS),
-                    self.theta(&full.theta, &all)
-                ),
-            );
-        }
-        for (rank, dip) in self.found.local_minima.iter().enumerate().take(5) {
-            let heading = if rank < self.study.minima.ties {
-                "As low"
-            } else {
-                "Local"
-            };
-            lines.add(
-                heading,
-                format!(
-                    "J = {} at {}",
-                    plain(dip.cost, DIGITS),
-                    self.theta(&dip.theta, shown)
-                ),
-            );
-        }
-    }
-
-    fn descent(&self, descent: &DescentReport) -> String {
-        let rate = descent
-            .rate
-            .map(|rate| format!(", rate {}", plain(rate, 15)))
-            .unwrap_or_default();
-        let batch = descent
-            .batch_size
-            .map(|size| format!(", batches of {size}"))
+    fn outcome(&self, descent: &Descent, report: &DescentReport) -> String {
+        let verdict = if report.diverged { "diverged to " } else { "" };
+        let end = self.point(report.cost, &report.theta, &self.shown);
+        let note = descent
+            .ending
+            .note()
+            .map(|note| format!(", {note}"))
             .unwrap_or_default();
         format!(
-            "{}{rate}{batch}: {}J = {} at {} after {}",
-            descent.optimizer,
-            if descent.diverged { "diverged to " } else { "" },
-            plain(descent.cost, DIGITS),
-            self.theta(&descent.theta, &self.study.slice.moving),
-            counted(descent.iterations, "step")
+            "{verdict}{end} after {}{note}",
+            counted(report.iterations, "step")
         )
     }
 }
