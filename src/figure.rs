@@ -6,12 +6,13 @@ use std::sync::{Arc, OnceLock};
 use crate::analysis::{Analysis, Minimum};
 use crate::draw::{Drawing, Moment, moments};
 use crate::error::{Error, Result, refuse};
-use crate::export::{self, Staging, resolved};
+use crate::export;
 use crate::field::Field;
+use crate::files::{Claims, Clash, Staging};
 use crate::parallel;
 use crate::progress::{Progress, Stage};
 use crate::report::{self, Report};
-use crate::request::{Choice, Format, Output, Request, Source, Theta};
+use crate::request::{Choice, Format, Output, Request, Theta, limits};
 use crate::scene::Fonts;
 use crate::sweep::Grid;
 
@@ -36,14 +37,7 @@ impl Figure {
     /// As [`Figure::new`], advancing `progress` now and while files are drawn.
     pub fn with_progress(request: &Request, progress: Arc<Progress>) -> Result<Self> {
         request.validate()?;
-        let fonts = Arc::new(
-            Fonts::new(request.look.font.as_deref()).map_err(|error| error.about(Field::Font))?,
-        );
-        for (option, text) in request.look.texts() {
-            fonts.check_maths(text).map_err(|why| {
-                Error::usage(format!("{option}, {why}; write \\$ for a dollar sign"))
-            })?;
-        }
+        let fonts = Arc::new(request.look.fonts()?);
         let analysis = Analysis::for_figure(request, &progress)?;
         Ok(Self {
             request: request.clone(),
@@ -123,6 +117,11 @@ impl Figure {
             }
         }
         warnings
+    }
+
+    /// The options that were given and change nothing in these outputs.
+    pub fn idle_options(&self, outputs: &[Output]) -> Vec<Field> {
+        self.analysis.idle_options(&self.request, outputs)
     }
 
     /// A PNG and an SVG in `output/`, named for the panels.
@@ -209,6 +208,15 @@ impl Figure {
                 "-o with .gif or {{n}} draws frames, and nothing moves here: add --descend or --mark"
             );
         }
+        let [width, height] = self.request.look.pixels();
+        if width * height * moments.len() as f64 > limits::ANIMATION_PIXELS {
+            refuse!(
+                Field::Frames,
+                "{} frames of {width} × {height} pixels are over the limit of {:e} pixels: lower --frames or --size",
+                moments.len(),
+                limits::ANIMATION_PIXELS
+            );
+        }
         Ok(moments)
     }
 
@@ -268,26 +276,14 @@ pub fn check_outputs<'a>(
     request: &Request,
     outputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<()> {
-    let mut seen = std::collections::HashSet::new();
+    let mut claims = Claims::new([request]);
     for path in outputs {
-        let name = resolved(path);
-        // Opening a pipe to compare it would block.
-        let handle = |path: &Path| {
-            path.is_file()
-                .then(|| same_file::Handle::from_path(path).ok())?
+        let reason = match claims.claim(path, ()) {
+            Ok(()) => continue,
+            Err(Clash::Input) => "would overwrite a file that is being read: choose another name",
+            Err(Clash::Output(())) => "is named twice",
         };
-        let stdin =
-            matches!(request.source, Source::Stdin).then(|| same_file::Handle::stdin().ok());
-        let mut inputs = request.inputs().map(handle).chain(stdin).flatten();
-        if handle(&name).is_some_and(|output| inputs.any(|input| input == output)) {
-            refuse!(
-                Field::Output,
-                "-o {} would overwrite a file that is being read: choose another name",
-                path.display()
-            );
-        } else if !seen.insert(name) {
-            refuse!(Field::Output, "-o {} is named twice", path.display());
-        }
+        refuse!(Field::Output, "-o {} {reason}", path.display());
     }
     Ok(())
 }

@@ -41,6 +41,7 @@
 mod error;
 mod field;
 mod golden;
+mod greek;
 mod number;
 mod parallel;
 mod progress;
@@ -48,8 +49,12 @@ mod progress;
 mod testing;
 
 mod optimizer;
+mod scene;
 
 pub mod request;
+
+#[doc(hidden)]
+pub mod files;
 
 mod table;
 
@@ -75,7 +80,6 @@ mod search;
 
 mod analysis;
 
-mod scene;
 mod wording;
 
 mod draw;
@@ -88,11 +92,16 @@ mod figure;
 
 pub use analysis::{DataSummary, Minimum, MinimumKind};
 pub use error::{Error, Refusal, Result};
-pub use export::{Staging, resolved};
+
 pub use field::Field;
-pub use figure::{Figure, Fit, check_outputs};
+pub use figure::{Figure, Fit};
+pub use ndarray;
 pub use objective::Sample;
 pub use progress::{Progress, Stage};
 pub use report::{CostReport, DescentReport, Errors, Report, SweepReport};
 pub use request::Request;
 pub use sweep::{Grid, Linspace};
+
+// For the command, which is a crate of its own.
+#[doc(hidden)]
+pub use {figure::check_outputs, scene::maths_in};

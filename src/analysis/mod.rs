@@ -6,6 +6,7 @@ mod draft;
 mod evaluate;
 mod findings;
 mod framing;
+mod idle;
 mod levels;
 mod minimum;
 mod parameters;

@@ -2,6 +2,7 @@
 
 use crate::error::{Result, refuse};
 use crate::field::Field;
+use crate::greek;
 use crate::number::{SUBSCRIPTS, subscript};
 use crate::request::Notation;
 
@@ -53,14 +54,7 @@ impl Parameters {
             Self::Model { .. } if index == 0 => "b".to_owned(),
             Self::Model { features, .. } if features.len() == 1 => "w".to_owned(),
             Self::Model { .. } => format!("w{}", subscript(index)),
-            Self::Variables(names) => match indexed(&spelled_out(&names[index])) {
-                ("theta", number) => format!("θ{}", number.map(subscript).unwrap_or_default()),
-                ("beta", number) => format!("β{}", number.map(subscript).unwrap_or_default()),
-                (letter, Some(number)) if letter.len() == 1 => {
-                    format!("{}{}", &names[index][..1], subscript(number))
-                }
-                _ => names[index].clone(),
-            },
+            Self::Variables(names) => variable_symbol(&names[index]),
         }
     }
 
@@ -88,44 +82,9 @@ impl Parameters {
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
-        let spelled = spelled_out(name);
-        let (features, notation) = match self {
-            Self::Model { features, notation } => (features, *notation),
-            Self::Variables(names) => {
-                let is_symbol =
-                    indexed(&spelled).1.is_some() || matches!(spelled.as_str(), "theta" | "beta");
-                let same =
-                    |known: &String| known == name || is_symbol && spelled_out(known) == spelled;
-                return names
-                    .iter()
-                    .position(|known| known == name)
-                    .or_else(|| names.iter().position(same));
-            }
-        };
-        let by_column = || {
-            let folded = || {
-                features
-                    .iter()
-                    .position(|feature| feature.to_lowercase() == name.trim().to_lowercase())
-            };
-            Some(
-                features
-                    .iter()
-                    .position(|feature| feature == name)
-                    .or_else(folded)?
-                    + 1,
-            )
-        };
-        let by_letter = match indexed(&spelled) {
-            ("b" | "intercept" | "bias", None) => Some(0),
-            ("w", None) if features.len() == 1 => Some(1),
-            ("w" | "beta", number) => number,
-            _ => None,
-        };
-        let index = match (indexed(&spelled), notation) {
-            (("theta", Some(number)), _) => Some(number),
-            (_, Notation::Theta) => by_column().or(by_letter),
-            _ => by_letter.or_else(by_column),
+        let index = match self {
+            Self::Model { features, notation } => find_coefficient(name, features, *notation),
+            Self::Variables(names) => find_variable(name, names),
         };
         index.filter(|&index| index < self.count())
     }
@@ -154,22 +113,69 @@ impl Parameters {
     }
 }
 
+/// θ₁ for theta1, μ for mu, and a₂ for a_2.
+fn variable_symbol(name: &str) -> String {
+    let plain = without_subscripts(name);
+    let (stem, number) = indexed(&plain);
+    let number = number.map(subscript).unwrap_or_default();
+    match greek::letter(stem) {
+        Some(letter) => format!("{letter}{number}"),
+        None if stem.chars().count() == 1 => format!("{stem}{number}"),
+        None => name.to_owned(),
+    }
+}
+
+/// By its own name, or by another spelling of the same symbol.
+fn find_variable(name: &str, names: &[String]) -> Option<usize> {
+    let symbol = variable_symbol(name.trim());
+    let exact = names.iter().position(|known| known == name);
+    exact.or_else(|| {
+        names
+            .iter()
+            .position(|known| variable_symbol(known) == symbol)
+    })
+}
+
+/// By its symbol in any notation, or by its column. The notation in use goes before a column of the same name.
+fn find_coefficient(name: &str, features: &[String], notation: Notation) -> Option<usize> {
+    let spelled = spelled_out(name);
+    let by_letter = match indexed(&spelled) {
+        ("theta", Some(number)) => return Some(number),
+        ("b" | "intercept" | "bias", None) => Some(0),
+        ("w", None) if features.len() == 1 => Some(1),
+        ("w" | "beta", number) => number,
+        _ => None,
+    };
+    let folded = name.trim().to_lowercase();
+    let exact = features.iter().position(|feature| feature == name);
+    let feature = exact.or_else(|| {
+        features
+            .iter()
+            .position(|feature| feature.to_lowercase() == folded)
+    });
+    let by_column = feature.map(|feature| feature + 1);
+    if notation == Notation::Theta {
+        by_column.or(by_letter)
+    } else {
+        by_letter.or(by_column)
+    }
+}
+
 /// θ₁ and theta_1 both become theta1.
 fn spelled_out(name: &str) -> String {
-    let plain = |c: char| {
-        SUBSCRIPTS
-            .iter()
-            .position(|&digit| digit == c)
-            .map_or(c, |digit| (b'0' + digit as u8).into())
-    };
-    name.trim()
-        .to_lowercase()
-        .replace('θ', "theta")
-        .replace('β', "beta")
-        .chars()
-        .filter(|&c| c != '_')
-        .map(plain)
-        .collect()
+    let folded = without_subscripts(name.trim()).to_lowercase();
+    folded.replace('θ', "theta").replace('β', "beta")
+}
+
+fn without_subscripts(name: &str) -> String {
+    let mut plain = String::new();
+    for character in name.chars().filter(|&character| character != '_') {
+        match SUBSCRIPTS.iter().position(|&digit| digit == character) {
+            Some(digit) => plain += &digit.to_string(),
+            None => plain.push(character),
+        }
+    }
+    plain
 }
 
 /// Splits off a trailing number.

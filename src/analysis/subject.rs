@@ -103,11 +103,11 @@ impl Subject {
     /// A function's variables are those with ranges, in axis order, and then those that are fixed.
     fn of_function(request: &Request) -> Result<Self> {
         let parameters = Parameters::Variables(variables(request)?);
-        let function = match &request.source {
-            Source::Formula(text) => Function::Formula(Arc::new(Formula::parse(text, &|name| {
+        let function = match (request.function(), &request.source) {
+            (Some(text), _) => Function::Formula(Arc::new(Formula::parse(text, &|name| {
                 parameters.find(name)
             })?)),
-            Source::Closure(closure) => Function::Closure(closure.clone()),
+            (_, Source::Closure(closure)) => Function::Closure(closure.clone()),
             _ => refuse!("no function"),
         };
         let size = parameters.count();

@@ -1,12 +1,12 @@
 //! `jplot build`: every figure of a manifest, written only once all are known to be sound.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use jplot::{Error, Figure, Result, Staging, resolved};
+use jplot::files::{Claims, Clash, Staging};
+use jplot::{Error, Field, Figure, Result};
 use rayon::prelude::*;
 
-use super::manifest::{self, Entry};
+use super::manifest::{self, Entry, Manifest};
 use super::terminal;
 
 /// What one figure came to.
@@ -20,96 +20,64 @@ struct Built {
 }
 
 pub fn build(path: &Path, check: bool, quiet: bool) -> Result<()> {
-    let (entries, mut mistakes) = manifest::read(path)?;
+    let Manifest {
+        entries,
+        mut mistakes,
+    } = manifest::read(path)?;
     let outcomes: Vec<Result<Built>> = entries.par_iter().map(|entry| draw(entry, check)).collect();
-    let inputs: Vec<PathBuf> = entries
-        .iter()
-        .flat_map(|entry| entry.request.inputs())
-        .chain([path])
-        .map(resolved)
-        .collect();
-    let (mut built, mut writers) = (Vec::new(), HashMap::new());
+    let mut claims = Claims::new(entries.iter().map(|entry| &entry.request));
+    claims.protect(path);
+    let mut all = Built::default();
     for (entry, outcome) in entries.iter().zip(outcomes) {
-        let planned = || {
-            entry
-                .outputs
-                .iter()
-                .map(|output| output.path().to_owned())
-                .collect()
-        };
-        for file in outcome
-            .as_ref()
-            .map_or_else(|_| planned(), |built| built.files.clone())
-        {
-            // Windows and macOS would make one file of two names that differ in case.
-            let key = |path: &Path| path.to_string_lossy().to_lowercase();
-            let name = key(&resolved(&file));
-            if outcome.is_ok() && inputs.iter().any(|input| key(input) == name) {
-                mistakes.push(format!(
-                    "{}: output {} is read by a figure: choose another name",
-                    entry.place,
-                    file.display()
-                ));
-            } else if let Some(other) = writers
-                .insert(name, &entry.place)
-                .filter(|other| **other != entry.place)
-            {
-                mistakes.push(format!(
-                    "{}: output {} is also written at {other}",
-                    entry.place,
-                    file.display()
-                ));
-            }
-        }
         match outcome {
-            Ok(figure) => built.push((entry, figure)),
-            Err(error) => mistakes.push(format!("{}: {error}", entry.place_of(&error))),
+            Ok(built) => {
+                mistakes.extend(
+                    built
+                        .files
+                        .iter()
+                        .filter_map(|file| clash(&mut claims, entry, file)),
+                );
+                all.files.extend(built.files);
+                all.stale.extend(built.stale);
+                all.warnings.extend(built.warnings);
+                all.staging.absorb(built.staging);
+            }
+            Err(error) => {
+                // Its names may still clash with other figures', unless they are what is wrong.
+                let outputs = entry
+                    .outputs
+                    .iter()
+                    .filter(|_| error.field() != Some(Field::Output));
+                mistakes
+                    .extend(outputs.filter_map(|output| clash(&mut claims, entry, output.path())));
+                mistakes.push(entry.mistake(&error));
+            }
         }
     }
     if !mistakes.is_empty() {
         return Err(Error::Data(mistakes.join("\nerror: ").into()));
     }
-
-    let total: usize = built.iter().map(|(_, figure)| figure.files.len()).sum();
-    let (mut lines, mut staging) = (Vec::new(), Staging::default());
-    for (entry, figure) in built {
-        figure.warnings.iter().for_each(|warning| {
-            terminal::tell("warning", format_args!("{}: {warning}", entry.place))
-        });
-        for file in &figure.stale {
-            let state = if !check {
-                "wrote"
-            } else if file.exists() {
-                "stale:"
-            } else {
-                "missing:"
-            };
-            lines.push(format!("{state} {}\n", file.display()));
-        }
-        staging.absorb(figure.staging);
+    for warning in &all.warnings {
+        terminal::tell("warning", warning);
     }
-    staging.commit()?;
-    if check && !lines.is_empty() {
-        return Err(Error::Data(
-            format!(
-                "outputs are out of date; run jplot build {}\n{}",
-                path.display(),
-                lines.concat().trim_end()
-            )
-            .into(),
-        ));
+    if check && !all.stale.is_empty() {
+        return Err(out_of_date(path, &all.stale));
     }
-    let summary = format!(
-        "{}{} written, {} up to date\n",
-        lines.concat(),
-        lines.len(),
-        total - lines.len()
-    );
+    all.staging.commit()?;
     if quiet {
-        Ok(())
-    } else {
-        terminal::print(summary.as_bytes())
+        return Ok(());
     }
+    let mut summary: String = all
+        .stale
+        .iter()
+        .map(|file| format!("wrote {}\n", file.display()))
+        .collect();
+    let written = all.stale.len();
+    summary += &format!(
+        "{written} written, {} up to date\n",
+        all.files.len() - written
+    );
+    terminal::print(summary.as_bytes())
 }
 
 fn draw(entry: &Entry, check: bool) -> Result<Built> {
@@ -127,8 +95,41 @@ fn draw(entry: &Entry, check: bool) -> Result<Built> {
             built.staging.add(path, bytes)
         }
     })?;
-    Ok(Built {
-        warnings: figure.warnings(&entry.outputs),
-        ..built
-    })
+    for field in figure.idle_options(&entry.outputs) {
+        // A default that some figures have no use for is no mistake.
+        if let Some(place) = entry.own_place(field) {
+            built
+                .warnings
+                .push(format!("{place}: {}", terminal::idle_warning(field)));
+        }
+    }
+    for warning in figure.warnings(&entry.outputs) {
+        built.warnings.push(format!("{}: {warning}", entry.place));
+    }
+    Ok(built)
+}
+
+/// Claims `file` for a figure, and gives the message if it is taken.
+fn clash<'a>(claims: &mut Claims<&'a str>, entry: &'a Entry, file: &Path) -> Option<String> {
+    let reason = match claims.claim(file, &entry.place).err()? {
+        Clash::Input => "is read by a figure: choose another name".to_owned(),
+        Clash::Output(other) => format!("is also written at {other}"),
+    };
+    Some(format!(
+        "{}: output {} {reason}",
+        entry.place,
+        file.display()
+    ))
+}
+
+fn out_of_date(manifest: &Path, stale: &[PathBuf]) -> Error {
+    let mut message = format!(
+        "outputs are out of date; run jplot build {}",
+        manifest.display()
+    );
+    for file in stale {
+        let state = if file.exists() { "stale" } else { "missing" };
+        message += &format!("\n{state}: {}", file.display());
+    }
+    Error::Data(message.into())
 }

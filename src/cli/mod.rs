@@ -1,9 +1,9 @@
 //! The command line: parse, run, print, and choose the exit status.
 
 mod build;
-
 mod flags;
 mod manifest;
+mod setting;
 mod terminal;
 
 use std::path::Path;
@@ -11,8 +11,13 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use flags::{Cli, Command, CostCommand, FigureFlags, PrintFlags, StreamFlags};
-use jplot::request::{Format, Output};
+use jplot::request::{Choice, Format, Output};
 use jplot::{Error, Figure, Fit, Report, Result};
+
+/// The status of a wrong command line, as clap has it.
+const WRONG_USAGE: u8 = 2;
+/// The status that shells give a run which Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
 
 pub fn run() -> ExitCode {
     let Cli {
@@ -27,7 +32,10 @@ pub fn run() -> ExitCode {
             manifest,
             check,
             quiet,
-        }) => build::build(&manifest, check, quiet),
+        }) => {
+            clean_up_when_interrupted();
+            build::build(&manifest, check, quiet)
+        }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "jplot", &mut script);
@@ -38,20 +46,29 @@ pub fn run() -> ExitCode {
         return ExitCode::SUCCESS;
     };
     terminal::tell("error", &error);
-    ExitCode::from(if let Error::Usage(_) = error { 2 } else { 1 })
+    if matches!(error, Error::Usage(_)) {
+        WRONG_USAGE.into()
+    } else {
+        ExitCode::FAILURE
+    }
 }
 
-fn draw(flags: FigureFlags, stream: &StreamFlags) -> Result<()> {
-    let (dashes, names): (Vec<_>, Vec<_>) = flags
+fn clean_up_when_interrupted() {
+    // Without a handler the run is still right, so a failure to set one is no reason to stop.
+    let _ = ctrlc::set_handler(|| jplot::files::abandon_and(|| std::process::exit(INTERRUPTED)));
+}
+
+fn draw(mut flags: FigureFlags, stream: &StreamFlags) -> Result<()> {
+    let is_piped = flags.output.iter().any(|name| name == Path::new("-"));
+    flags.output.retain(|name| name != Path::new("-"));
+    let piped = piped_format(is_piped, stream)?;
+    let mut outputs = flags
         .output
         .iter()
-        .partition(|name| *name == Path::new("-"));
-    let mut outputs = names
-        .into_iter()
         .map(Output::new)
         .collect::<Result<Vec<_>>>()?;
-    let piped = piped_format(!dashes.is_empty(), stream)?;
-    let request = flags.into_request(Path::new(""));
+    let mut request = flags.into_request(Path::new(""));
+    request.prepare_for(outputs.iter().map(Output::format).chain(piped));
     jplot::check_outputs(&request, outputs.iter().map(Output::path))?;
 
     let (figure, bytes, files) = terminal::watching(stream.printing.quiet, |progress| {
@@ -60,12 +77,19 @@ fn draw(flags: FigureFlags, stream: &StreamFlags) -> Result<()> {
             outputs = figure.default_outputs()?;
         }
         let bytes = piped.map(|format| figure.bytes(format)).transpose()?;
-        figure.save(&outputs).map(|files| (figure, bytes, files))
+        clean_up_when_interrupted();
+        let files = figure.save(&outputs)?;
+        Ok::<_, Error>((figure, bytes, files))
     })?;
-    figure
-        .warnings(&outputs)
-        .iter()
-        .for_each(|warning| terminal::tell("warning", warning));
+    if let Some(format) = piped {
+        outputs.push(Output::new(format!("-.{}", format.name()))?);
+    }
+    for field in figure.idle_options(&outputs) {
+        terminal::tell("warning", terminal::idle_warning(field));
+    }
+    for warning in figure.warnings(&outputs) {
+        terminal::tell("warning", warning);
+    }
     if let Some(bytes) = bytes {
         return terminal::print(&bytes);
     }
@@ -76,7 +100,7 @@ fn draw(flags: FigureFlags, stream: &StreamFlags) -> Result<()> {
 
 fn piped_format(is_piped: bool, stream: &StreamFlags) -> Result<Option<Format>> {
     let refusal = match (is_piped, stream.format) {
-        (true, None) => "-o - needs --format png, svg, pdf, gif or csv",
+        (true, None) => "-o - needs --format png, svg, pdf, gif, html or csv",
         (false, Some(_)) => "--format is for -o -; a file's format comes from its extension",
         (true, _) if stream.printing.json => {
             "--json and -o - would share standard output: drop one"
@@ -106,14 +130,14 @@ fn print_report(
     report: &Report,
     summary: impl FnOnce() -> String,
 ) -> Result<()> {
-    let text = match flags {
-        PrintFlags { quiet: true, .. } => return Ok(()),
-        PrintFlags { json: true, .. } => {
-            serde_json::to_string_pretty(report)
-                .map_err(|error| Error::Data(error.to_string().into()))?
-                + "\n"
-        }
-        _ => summary(),
+    if flags.quiet {
+        return Ok(());
+    }
+    let text = if flags.json {
+        let json = serde_json::to_string_pretty(report);
+        json.map_err(|error| Error::Data(error.to_string().into()))? + "\n"
+    } else {
+        summary()
     };
     terminal::print(text.as_bytes())
 }

@@ -6,7 +6,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use jplot::{Error, Progress, Result, Stage};
+use jplot::{Error, Field, Progress, Result, Stage};
 
 /// Work that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -27,6 +27,10 @@ pub fn print(bytes: &[u8]) -> Result<()> {
 /// Unlike `eprintln!`, this cannot panic on a closed pipe.
 pub fn tell(kind: &str, message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{kind}: {message}");
+}
+
+pub fn idle_warning(field: Field) -> String {
+    format!("{field} changes nothing in this figure")
 }
 
 /// Runs `work`, with a bar on the terminal once it proves slow.
@@ -69,5 +73,6 @@ fn verb(stage: Stage) -> &'static str {
         Stage::Sweeping => "sweeping",
         Stage::Descending => "descending",
         Stage::Drawing => "drawing",
+        _ => "working",
     }
 }

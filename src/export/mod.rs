@@ -1,4 +1,4 @@
-//! A scene to PNG, SVG, PDF or GIF; a grid to CSV; bytes to disk.
+//! A scene to PNG, SVG, PDF or GIF; a grid to CSV.
 
 pub mod gif;
 pub mod grid;
@@ -6,7 +6,5 @@ mod palette;
 pub mod pdf;
 pub mod png;
 mod raster;
-mod staging;
-pub mod svg;
 
-pub use staging::{Staging, resolved};
+pub mod svg;

@@ -60,7 +60,7 @@ impl Request {
                 "--show history draws a descent: add --descend RATE, or --descend auto"
             );
         }
-        if let Some(field) = self.inapplicable().first() {
+        if let Some(field) = self.foreign_to_cost().first() {
             let reason = if matches!(self.source, Source::Closure(_)) || self.function().is_some() {
                 if self.has_rows() {
                     "does not apply to a --function, which is the whole of J"
@@ -75,8 +75,31 @@ impl Request {
         Ok(())
     }
 
-    /// The options that were given, and have no meaning for this kind of cost.
+    /// Adds what these formats need: a sweep for a CSV, and a descent for a page's history.
+    pub fn prepare_for(&mut self, formats: impl IntoIterator<Item = Format>) {
+        for format in formats {
+            self.sweep.exports_grid |= format == Format::Csv;
+        }
+    }
+
+    /// The options that have no meaning without a descent, or for this kind of cost. A manifest passes over such defaults.
+    #[doc(hidden)]
     pub fn inapplicable(&self) -> Vec<Field> {
+        let mut fields = self.foreign_to_cost();
+        if !self.descent.runs() {
+            fields.extend([
+                Field::Start,
+                Field::Iterations,
+                Field::Optimizer,
+                Field::Momentum,
+                Field::BatchSize,
+            ]);
+        }
+        fields
+    }
+
+    /// The options that were given, and have no meaning for this kind of cost.
+    fn foreign_to_cost(&self) -> Vec<Field> {
         let mut given = Vec::new();
         if !self.fits() {
             given.extend(self.cost.lists().map(|(field, length)| (field, length > 0)));
@@ -129,17 +152,19 @@ impl Request {
             && self.cost.degrees.is_empty()
     }
 
+    pub(crate) fn data_file(&self) -> Option<&Path> {
+        match &self.source {
+            Source::File(path) => Some(path),
+            _ => None,
+        }
+    }
+
     /// The files that this request reads.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        let data = if let Source::File(path) = &self.source {
-            Some(path)
-        } else {
-            None
-        };
-        data.into_iter()
-            .chain(&self.descent.recorded)
-            .chain(&self.look.font)
-            .map(|path| path.as_path())
+        let others = self.descent.recorded.iter().chain(self.look.inputs());
+        self.data_file()
+            .into_iter()
+            .chain(others.map(|path| path.as_path()))
     }
 }
 

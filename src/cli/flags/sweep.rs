@@ -2,18 +2,17 @@
 
 use clap::Args;
 use jplot::Request;
-use jplot::request::{Mark, Range, Samples, Source, Steps};
+use jplot::request::{Mark, Range, Samples, Steps};
 
 use super::{choice, switch};
 
 #[derive(Args)]
 #[command(next_help_heading = "Sweep")]
 pub struct SweepFlags {
-    /// A typed J in place of data: 'a^2 + 2*b^2'
+    /// A typed J: 'a^2 + 2*b^2'; mean(…) and sum(…) run over the data
     #[arg(
         long,
         value_name = "J",
-        group = "source",
         allow_hyphen_values = true,
         help_heading = "Cost"
     )]
@@ -43,9 +42,7 @@ pub struct SweepFlags {
 
 impl SweepFlags {
     pub fn apply(self, request: &mut Request) {
-        if let Some(function) = self.function {
-            request.source = Source::Formula(function);
-        }
+        request.cost.function = self.function;
         request.cost.constraint = self.constraint;
         request.sweep.ranges = self.range;
         request.sweep.parameters = self.sweep;

@@ -1,0 +1,68 @@
+//! The options of a request that change nothing in its figure.
+
+use super::Analysis;
+use super::parameters::Parameters;
+use crate::field::Field;
+use crate::request::{Format, Notation, Output, Panel, Request, Samples, Size, Source};
+
+impl Analysis {
+    pub fn idle_options(&self, request: &Request, outputs: &[Output]) -> Vec<Field> {
+        let (look, table) = (&request.look, &request.table);
+        let writes = |formats: &[Format]| {
+            outputs
+                .iter()
+                .any(|output| formats.contains(&output.format()))
+        };
+        let has_picture = outputs.iter().any(|output| output.format() != Format::Csv);
+        let shows =
+            |panels: &[Panel]| has_picture && panels.iter().any(|&panel| self.plan.shows(panel));
+
+        let has_levels = shows(&[Panel::Contour, Panel::Surface]);
+        let has_cost_axis = has_levels || shows(&[Panel::Curve, Panel::History]);
+        let has_dots = shows(&[Panel::Curve, Panel::Contour]);
+        let has_marks = !self.plan.marks.is_empty();
+        let has_slopes =
+            (has_marks && has_dots) || (request.descent.has_paths() && shows(&[Panel::Curve]));
+        let has_one_scale =
+            shows(&[Panel::Contour]) || (self.plan.swept.len() == 2 && self.plan.frames_itself());
+        let has_pixels =
+            writes(&[Format::Png, Format::Gif]) || matches!(look.size, Size::Pixels(_));
+        let has_frames = writes(&[Format::Gif]) || outputs.iter().any(Output::is_series);
+        let has_backdrop = outputs
+            .iter()
+            .any(|output| ![Format::Gif, Format::Csv].contains(&output.format()));
+        let has_thetas = matches!(self.parameters, Parameters::Model { .. });
+        let is_swept = !self.studies[0].cost.is_sampled();
+        let reads_file = request.data_file().is_some() || matches!(request.source, Source::Stdin);
+
+        // Each option, whether it was given, and whether anything uses it.
+        let options = [
+            (Field::View, look.view.is_some(), shows(&[Panel::Surface])),
+            (Field::Levels, look.levels.is_some(), has_levels),
+            (Field::Colormap, look.colormap.is_some(), has_levels),
+            (Field::Equal, look.equal, has_one_scale),
+            (Field::CostRange, look.cost_range.is_some(), has_cost_axis),
+            (Field::Log, look.log, has_cost_axis),
+            (Field::Samples, look.samples != Samples::Auto, has_dots),
+            (Field::Tangents, look.tangents, has_slopes),
+            (Field::Dpi, look.dpi.is_some(), has_pixels),
+            (Field::Transparent, look.transparent, has_backdrop),
+            (
+                Field::Notation,
+                look.notation != Notation::Theta,
+                has_thetas,
+            ),
+            (Field::Frames, request.frames.is_some(), has_frames),
+            (Field::Steps, request.sweep.steps.is_some(), is_swept),
+            (Field::Delimiter, table.delimiter.is_some(), reads_file),
+            (Field::Decimal, table.decimal.is_some(), reads_file),
+            (Field::Header, table.header.is_some(), reads_file),
+        ];
+        let idle = options
+            .into_iter()
+            .filter(|&(_, is_given, is_used)| is_given && !is_used);
+        idle.map(|(field, ..)| field)
+            .chain(request.descent.idle_fields())
+            .collect()
+    }
+}

@@ -1,0 +1,8 @@
+//! Outputs that are written whole or not at all, and never over an input or each other.
+
+mod claims;
+mod names;
+mod staging;
+
+pub use claims::{Claims, Clash};
+pub use staging::{Staging, abandon_and};
