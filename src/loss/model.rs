@@ -5,15 +5,22 @@ use std::sync::{Arc, OnceLock};
 use nalgebra::{DMatrix, DVector};
 
 use super::rows::Rows;
+use super::{Loss, Penalty, Price};
 use crate::dataset::Dataset;
 use crate::factor::Factor;
-use crate::request::{Loss, Penalty};
 
 #[derive(Clone, Debug)]
 pub struct Scoring {
     pub data: Arc<Dataset>,
     pub loss: Loss,
     pub penalty: Penalty,
+}
+
+impl Scoring {
+    /// What each slope is charged, inside the sum that the loss's weight multiplies.
+    pub fn price(&self) -> Price {
+        self.loss.price(self.penalty)
+    }
 }
 
 /// A model with some parameters held.
@@ -48,7 +55,7 @@ impl ModelSlice {
             model: model.clone(),
             held_penalty: held[1..]
                 .iter()
-                .map(|&slope| model.penalty.value(slope))
+                .map(|&slope| model.price().value(slope))
                 .sum(),
             moving: moving.to_vec(),
             factor: Factor::of_matrix(&columns),
@@ -68,11 +75,11 @@ impl ModelSlice {
     }
 
     /// The penalty on one moving parameter; θ₀ has none.
-    pub(super) fn penalty_on(&self, axis: usize) -> Penalty {
+    pub(super) fn penalty_on(&self, axis: usize) -> Price {
         if self.moving[axis] == 0 {
-            Penalty::None
+            Price::FREE
         } else {
-            self.model.penalty
+            self.model.price()
         }
     }
 
@@ -179,17 +186,13 @@ impl ModelSlice {
     /// The upper triangular S for which J rises by about ½‖Sd‖² over a step d; exactly, for squared loss.
     pub fn shape(&self) -> DMatrix<f64> {
         let size = self.moving.len();
-        let steepest: f64 = if self.model.loss.classifies() {
-            0.25
-        } else {
-            1.0
-        };
+        let steepest = self.model.loss.ask(|loss| loss.steepest_curvature());
         let mut stacked = DMatrix::zeros(2 * size, size);
         stacked
             .rows_mut(0, size)
             .copy_from(&(self.factor.0.view((0, 0), (size, size)) * steepest.sqrt()));
         (0..size)
-            .for_each(|axis| stacked[(size + axis, axis)] = self.penalty_on(axis).ridge().sqrt());
+            .for_each(|axis| stacked[(size + axis, axis)] = self.penalty_on(axis).ridge.sqrt());
         Factor::of_matrix(&stacked).0 * self.weight().sqrt()
     }
 }

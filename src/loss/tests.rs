@@ -54,6 +54,10 @@ fn plain_cost(
             .iter()
             .map(|slope| strength * slope * slope / 2.0)
             .sum(),
+        Penalty::Lasso(strength) if matches!(loss, Loss::Mse | Loss::Rss) => theta[1..]
+            .iter()
+            .map(|slope| strength * slope.abs() / 2.0)
+            .sum(),
         Penalty::Lasso(strength) => theta[1..].iter().map(|slope| strength * slope.abs()).sum(),
     };
     let mean = ((0..data.rows()).map(term).sum::<f64>() + price) / data.rows() as f64;
@@ -66,9 +70,9 @@ fn plain_cost(
 
 /// Two features on a coarse lattice, so that ties abound, and classes that overlap.
 fn models(rows: impl Strategy<Value = usize>) -> impl Strategy<Value = Scoring> {
-    let losses: Vec<Loss> = Loss::NAMES
+    let losses: Vec<Loss> = Loss::ALL
         .iter()
-        .map(|(_, loss)| *loss)
+        .copied()
         .chain([Loss::Huber(1e-3), Loss::Huber(1e4)])
         .collect();
     let penalties =

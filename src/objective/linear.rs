@@ -22,7 +22,7 @@ impl Objective for Linear {
     }
 
     fn is_convex(&self) -> bool {
-        self.0.loss != Loss::SigmoidSquared
+        self.0.loss.is_convex()
     }
 
     fn is_continuous(&self) -> bool {

@@ -55,10 +55,10 @@ impl Scoring {
 
 /// Here `theta` holds the moving parameters only.
 fn solve_slice(slice: &ModelSlice) -> Solution {
-    let Scoring { loss, penalty, .. } = slice.model;
+    let (loss, penalty) = (slice.model.loss, slice.model.price());
     let mut standard = Standard::of(slice);
     let squares = LeastSquares::solve(slice, &standard);
-    if loss.is_quadratic() && penalty.lasso() == 0.0 {
+    if loss.is_quadratic() && penalty.lasso == 0.0 {
         return Solution {
             theta: squares.point,
             attained: true,
@@ -76,7 +76,7 @@ fn solve_slice(slice: &ModelSlice) -> Solution {
         let (phi, unique) = resist_outliers(slice, &standard, standard.scaled(&squares.point));
         (phi, true, unique)
     };
-    let unique = unique && (squares.unique || penalty.lasso() > 0.0);
+    let unique = unique && (squares.unique || penalty.lasso > 0.0);
     Solution {
         theta: standard.unscaled(&phi),
         attained,
@@ -92,7 +92,7 @@ fn resist_outliers(
 ) -> (DVector<f64>, bool) {
     let rows = standard.rows(slice);
     let absolute = slice.model.loss == Loss::Absolute;
-    if absolute && slice.model.penalty.ridge() == 0.0 {
+    if absolute && slice.model.price().ridge == 0.0 {
         return simplex::least_absolute(rows, &standard.lasso, &phi);
     }
     let residual = rows.total(Loss::Absolute, phi.as_slice()) / rows.len() as f64;
@@ -154,7 +154,7 @@ fn classify(slice: &ModelSlice, standard: &Standard) -> (DVector<f64>, bool, boo
     let zeros = || DVector::zeros(slice.moving.len());
     let mut problem = Smooth::new(&rows, Loss::Logistic, standard);
     let mut phi = problem.minimise(zeros());
-    let penalised = slice.model.penalty.value(1.0) > 0.0;
+    let penalised = slice.model.price().value(1.0) > 0.0;
     let saturates = rows.all(phi.as_slice()).iter().any(|z| z.abs() > SATURATED);
     if !penalised && saturates && simplex::separates(&rows) {
         problem.ridge.fill(0.01 * rows.len() as f64);
@@ -171,8 +171,7 @@ fn classify(slice: &ModelSlice, standard: &Standard) -> (DVector<f64>, bool, boo
             || lowest.amax() < 1.0;
         phi = if attained { lowest } else { phi };
     }
-    let unique =
-        attained && (slice.model.penalty.lasso() == 0.0 || problem.curves_everywhere(&phi));
+    let unique = attained && (slice.model.price().lasso == 0.0 || problem.curves_everywhere(&phi));
     (phi, attained, unique)
 }
 

@@ -54,9 +54,9 @@ impl Standard {
                 .map(|j| factor.column(j).norm() / spread(j))
                 .fold(1.0, f64::max),
             ridge: DVector::from_fn(size, |j, _| {
-                slice.penalty_on(j).ridge() / deviations[j].powi(2)
+                slice.penalty_on(j).ridge / deviations[j].powi(2)
             }),
-            lasso: DVector::from_fn(size, |j, _| slice.penalty_on(j).lasso() / deviations[j]),
+            lasso: DVector::from_fn(size, |j, _| slice.penalty_on(j).lasso / deviations[j]),
             constant,
             deviations,
         }
