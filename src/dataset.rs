@@ -7,7 +7,7 @@ use crate::factor::Factor;
 use crate::field::Field;
 use crate::monomials::{self, Powers};
 use crate::request::{Scale, limits};
-use crate::table::Table;
+use crate::table::{ColumnDetails, Table};
 use crate::vector;
 
 /// Shared, so that costs and their slices never copy the data.
@@ -18,6 +18,7 @@ pub struct Dataset {
     /// The columns that a prediction is made from. Without a degree, these are the features.
     pub inputs: Vec<Column>,
     pub input_names: Vec<String>,
+    pub input_details: Vec<ColumnDetails>,
     /// The columns that the slopes multiply.
     pub features: Vec<Column>,
     pub feature_names: Vec<String>,
@@ -26,6 +27,7 @@ pub struct Dataset {
     pub powers: Vec<Powers>,
     pub target: Column,
     pub target_name: String,
+    pub target_details: ColumnDetails,
     /// What 0 and 1 stand for, if the target is a class.
     pub classes: Option<[String; 2]>,
     pub scale: Scale,
@@ -41,6 +43,7 @@ impl Dataset {
             origin,
             mut names,
             mut columns,
+            mut details,
             labels,
             ..
         } = table;
@@ -64,6 +67,8 @@ impl Dataset {
         }
         let features = columns.into_iter().map(Arc::new).collect();
         Ok(Self {
+            target_details: details.pop().unwrap_or_default(),
+            input_details: details,
             input_names: names.clone(),
             feature_names: names,
             target_name,

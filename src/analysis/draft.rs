@@ -1,10 +1,14 @@
 //! A cost that is solved and sliced, before its frame is known.
 
+use std::collections::HashSet;
+
 use super::plan::Plan;
 use crate::descent::Descent;
-use crate::error::Result;
-use crate::loss::Solution;
+use crate::error::{Result, refuse};
+use crate::field::Field;
+use crate::loss::{Scoring, Solution};
 use crate::objective::{Cost, Slice};
+use crate::request::Penalty;
 
 pub(super) struct Draft {
     pub cost: Cost,
@@ -23,6 +27,9 @@ impl Draft {
             attained: false,
             unique: true,
         });
+        if !anchor.unique {
+            refuse_lost_powers(&cost)?;
+        }
         let moving: Vec<usize> = plan
             .moving
             .iter()
@@ -43,4 +50,28 @@ impl Draft {
         fixed.truncate(self.anchor.theta.len());
         fixed
     }
+}
+
+/// Through enough distinct values, one polynomial fits best. If the solver finds several, rounding has merged its powers.
+fn refuse_lost_powers(cost: &Cost) -> Result<()> {
+    let Some(Scoring {
+        data,
+        loss,
+        penalty: Penalty::None,
+    }) = cost.scoring()
+    else {
+        return Ok(());
+    };
+    let (Some(degree), [input]) = (data.degree, &data.inputs[..]) else {
+        return Ok(());
+    };
+    let distinct: HashSet<u64> = input.iter().map(|value| value.to_bits()).collect();
+    if loss.is_quadratic() && distinct.len() > degree {
+        let name = &data.input_names[0];
+        refuse!(
+            Field::Degree,
+            "--degree {degree}: these powers of '{name}' cannot be told apart in 16 digits: lower the degree, or subtract a middling value from the column"
+        );
+    }
+    Ok(())
 }

@@ -78,7 +78,7 @@ impl Study {
     pub fn minimum_name(&self, analysis: &Analysis) -> String {
         match self.minima.lowest.as_ref().map(|minimum| minimum.kind) {
             Some(MinimumKind::Global) => "global minimum".to_owned(),
-            Some(MinimumKind::LowestFound) | None => "lowest found".to_owned(),
+
             Some(MinimumKind::Constrained) => {
                 let fixed = analysis.plan.fixed().into_iter().enumerate();
                 let fixed: Vec<String> = fixed
@@ -99,6 +99,7 @@ impl Study {
                     }
                 )
             }
+            _ => "lowest found".to_owned(),
         }
     }
 

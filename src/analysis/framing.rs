@@ -174,20 +174,16 @@ fn around_constraint(unpenalised: &Unpenalised, touch: &[f64]) -> Vec<Point> {
 fn around_fit(predictor: &dyn Predictor, draft: &Draft, plan: &Plan) -> Result<Vec<Point>> {
     // A loss that levels off has no contour to frame, so it borrows a convex one's.
     let Scoring { loss, penalty, .. } = *predictor.scoring();
-    let stand_in = if loss == Loss::SigmoidSquared {
-        Loss::Logistic
-    } else {
-        loss
-    };
+    let stand_in = loss.convex_stand_in();
     let cost = predictor.rescored(stand_in, penalty);
     let mut anchor = draft.anchor.clone();
-    if stand_in != loss {
+    if !loss.is_convex() {
         anchor = cost.solve(&draft.fixed(plan))?.unwrap_or(anchor);
     }
     let slice = cost.slice(&anchor.theta, &draft.slice.moving);
     let least = slice.sample(&slice.anchor()).cost;
     let flat = flat_cost(&cost, draft, plan)?.unwrap_or(least);
-    let rise = rise(loss, stand_in, Heights { least, flat }, slice.moving.len());
+    let rise = rise(loss, Heights { least, flat }, slice.moving.len());
     Ok(if cost.is_convex() {
         around_bowl(&slice, &anchor, rise)
     } else {
@@ -202,10 +198,10 @@ struct Heights {
 }
 
 /// How far above the minimum the framed contour lies: far enough to reach past a flat line.
-fn rise(loss: Loss, stand_in: Loss, heights: Heights, axes: usize) -> f64 {
+fn rise(loss: Loss, heights: Heights, axes: usize) -> f64 {
     let gain = heights.flat - heights.least;
     let natural = gain.max(heights.least);
-    let [on_curve, on_map] = if stand_in != loss {
+    let [on_curve, on_map] = if !loss.is_convex() {
         // Far enough for the sigmoid to saturate, which is where its error levels off.
         [2.0, 0.8]
     } else if loss.classifies() {

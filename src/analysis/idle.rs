@@ -57,6 +57,7 @@ impl Analysis {
             (Field::Delimiter, table.delimiter.is_some(), reads_file),
             (Field::Decimal, table.decimal.is_some(), reads_file),
             (Field::Header, table.header.is_some(), reads_file),
+            (Field::Encoding, table.encoding.is_some(), reads_file),
         ];
         let idle = options
             .into_iter()

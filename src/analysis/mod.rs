@@ -24,7 +24,7 @@ pub use minimum::*;
 pub use parameters::Parameters;
 pub use plan::{PanelGroup, Plan, Role};
 pub use subject::DataSummary;
-use subject::Subject;
+use subject::{SizedCost, Subject};
 pub use terrain::Terrain;
 
 use crate::descent::Descent;
@@ -92,6 +92,7 @@ impl Analysis {
             study.levels = levels::choose(&study, &request.look)?;
             studies.push(study);
         }
+        levels::check_cost_axes(&studies, &plan.cells, &request.look)?;
         Ok(Self {
             data: subject.data,
             parameters: subject.parameters,
@@ -144,14 +145,14 @@ fn solve(
         .filter(is_free)
         .filter(|_| request.cost.constraint);
     let mut costs = Vec::new();
-    for (cost, size) in &subject.costs {
-        let cost = with_follower(Arc::clone(cost), follower);
-        check_sweep_size(&cost, *size, plan)?;
-        costs.push((cost, *size));
+    for mut sized in subject.costs.iter().cloned() {
+        sized.cost = with_follower(sized.cost, follower);
+        check_sweep_size(&sized, plan)?;
+        costs.push(sized);
     }
     progress.begin(Stage::Solving, costs.len());
     let mut drafts = Vec::new();
-    for (cost, size) in costs {
+    for SizedCost { cost, size } in costs {
         drafts.push(Draft::new(cost, size, plan)?);
         progress.advance(1);
     }
@@ -202,12 +203,12 @@ impl Study {
     }
 }
 
-fn check_sweep_size(cost: &Cost, size: usize, plan: &Plan) -> Result<()> {
+fn check_sweep_size(SizedCost { cost, size }: &SizedCost, plan: &Plan) -> Result<()> {
     if plan.swept.is_empty() {
         return Ok(());
     }
     let points: f64 = plan.swept.iter().map(|axis| axis.steps as f64).product();
-    let price = cost.slice(&vec![0.0; size], &plan.moving).point_price();
+    let price = cost.slice(&vec![0.0; *size], &plan.moving).point_price();
     if points * price > limits::ROW_VISITS {
         refuse!(
             Field::Steps,

@@ -92,7 +92,7 @@ impl Plan {
         complete_axes(&mut swept, request, subject, &roles)?;
         set_steps(&mut swept, request, subject.costs.len())?;
         for axis in &mut swept {
-            if let Some(positions) = subject.costs[0].0.sample_positions(axis.index) {
+            if let Some(positions) = subject.first_cost().sample_positions(axis.index) {
                 axis.interval
                     .get_or_insert(Interval::around(positions.iter().copied()));
             }
@@ -288,7 +288,7 @@ fn complete_axes(
     roles: &[Role],
 ) -> Result<()> {
     let given = swept.len();
-    let wanted = if subject.costs[0].0.is_sampled() {
+    let wanted = if subject.first_cost().is_sampled() {
         // Nothing tells where a sampled cost should be held.
         roles.iter().filter(|&&role| role == Role::Free).count()
     } else {

@@ -7,11 +7,7 @@ use crate::number::counted;
 use crate::request::{Interval, limits};
 
 const MAGIC: &[u8] = b"\x93NUMPY";
-const DAMAGED: &str = "is cut short or damaged: save it again with numpy.save";
-
-pub fn is_npy(bytes: &[u8]) -> bool {
-    bytes.starts_with(MAGIC)
-}
+const DAMAGED: &str = "is not a whole .npy file: save it again with numpy.save";
 
 /// The array's columns run along the first of `ranges`, and its rows along the second.
 pub fn from_npy(bytes: &[u8], ranges: &[Interval]) -> Result<Lattice, String> {

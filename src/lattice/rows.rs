@@ -14,6 +14,11 @@ const EVEN: f64 = 1e-3;
 /// `columns` holds one or two parameters and then the cost. Fails with what is wrong.
 pub fn from_rows(names: &[String], columns: &[Vec<f64>]) -> Result<Lattice, String> {
     let (costs, parameters) = columns.split_last().ok_or("has no columns")?;
+    if names.last().is_some_and(|name| name == "variant") {
+        return Err(
+            "holds several costs: keep the rows of one variant, and drop that column".to_owned(),
+        );
+    }
     let coordinates: Vec<Vec<f64>> = parameters.iter().map(|column| distinct(column)).collect();
     if let Some(axis) = coordinates.iter().position(|values| values.len() < 2) {
         return Err(format!(

@@ -153,10 +153,10 @@ impl CostOptions {
             within(Field::Degree, degree, 1..=limits::DEGREE)?;
         }
         for loss in &self.losses {
-            if let Loss::Huber(delta) = loss
-                && !(limits::MAGNITUDE.recip()..=limits::MAGNITUDE).contains(delta)
+            if let Some((symbol, value)) = loss.parameter()
+                && !(limits::MAGNITUDE.recip()..=limits::MAGNITUDE).contains(&value)
             {
-                refuse!(Field::Loss, "--loss huber:{delta}: δ must be above 0");
+                refuse!(Field::Loss, "--loss {loss}: {symbol} must be above 0");
             }
         }
         for penalty in &self.penalties {

@@ -61,14 +61,12 @@ impl Request {
             );
         }
         if let Some(field) = self.foreign_to_cost().first() {
-            let reason = if matches!(self.source, Source::Closure(_)) || self.function().is_some() {
-                if self.has_rows() {
-                    "does not apply to a --function, which is the whole of J"
-                } else {
-                    "needs rows of data, and this --function has no mean(…) or sum(…) to run over them; a hypothesis is typed with --model"
-                }
+            let reason = if self.is_sampled() {
+                "does not apply to a --grid, which has only its samples; a run on it is drawn with --path"
+            } else if self.has_rows() {
+                "does not apply to a --function, which is the whole of J"
             } else {
-                "does not apply to a --grid, which has only its samples"
+                "needs rows of data, and this --function has no mean(…) or sum(…) to run over them; a hypothesis is typed with --model"
             };
             refuse!(*field, "{field} {reason}");
         }
@@ -86,7 +84,7 @@ impl Request {
     #[doc(hidden)]
     pub fn inapplicable(&self) -> Vec<Field> {
         let mut fields = self.foreign_to_cost();
-        if !self.descent.runs() {
+        if !self.descent.runs() || self.is_sampled() {
             fields.extend([
                 Field::Start,
                 Field::Iterations,
@@ -122,6 +120,12 @@ impl Request {
             given.push((Field::Y, self.table.y.is_some()));
             given.push((Field::BatchSize, !self.descent.batches.is_empty()));
         }
+        if self.is_sampled() {
+            given.push((Field::Function, self.cost.function.is_some()));
+            given.push((Field::Descend, !self.descent.rates.is_empty()));
+            given.push((Field::Optimizer, !self.descent.optimizers.is_empty()));
+            given.push((Field::Tangents, self.look.tangents));
+        }
         let given = given.into_iter().filter(|(_, is_given)| *is_given);
         given.map(|(field, _)| field).collect()
     }
@@ -136,7 +140,13 @@ impl Request {
 
     /// Whether J is computed from the rows of a table.
     pub(crate) fn has_rows(&self) -> bool {
-        !self.source.is_function() && self.cost.function.as_deref().is_none_or(runs_over_rows)
+        !self.source.is_function()
+            && !self.is_sampled()
+            && self.cost.function.as_deref().is_none_or(runs_over_rows)
+    }
+
+    fn is_sampled(&self) -> bool {
+        matches!(self.source, Source::Grid(_))
     }
 
     /// Whether J scores a hypothesis against data.
@@ -154,7 +164,7 @@ impl Request {
 
     pub(crate) fn data_file(&self) -> Option<&Path> {
         match &self.source {
-            Source::File(path) => Some(path),
+            Source::File(path) | Source::Grid(path) => Some(path),
             _ => None,
         }
     }

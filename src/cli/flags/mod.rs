@@ -85,7 +85,7 @@ impl FigureFlags {
     /// Paths are taken relative to `folder`.
     pub fn into_request(self, folder: &Path) -> Request {
         let mut request = self.model.into_request(folder);
-        self.sweep.apply(&mut request);
+        self.sweep.apply(&mut request, folder);
         self.descent.apply(&mut request, folder);
         self.look.apply(&mut request, folder);
         request.frames = self.frames;

@@ -1,8 +1,10 @@
 //! What is swept and sampled.
 
+use std::path::{Path, PathBuf};
+
 use clap::Args;
 use jplot::Request;
-use jplot::request::{Mark, Range, Samples, Steps};
+use jplot::request::{Mark, Range, Samples, Source, Steps};
 
 use super::{choice, switch};
 
@@ -17,6 +19,9 @@ pub struct SweepFlags {
         help_heading = "Cost"
     )]
     pub function: Option<String>,
+    /// Costs computed elsewhere: a table of one row per point, or a .npy
+    #[arg(long, value_name = "FILE", group = "source", help_heading = "Cost")]
+    pub grid: Option<PathBuf>,
     /// Draw the penalty as its circle or diamond
     #[arg(long, help_heading = "Cost")]
     pub constraint: bool,
@@ -41,7 +46,10 @@ pub struct SweepFlags {
 }
 
 impl SweepFlags {
-    pub fn apply(self, request: &mut Request) {
+    pub fn apply(self, request: &mut Request, folder: &Path) {
+        if let Some(grid) = self.grid {
+            request.source = Source::Grid(folder.join(grid));
+        }
         request.cost.function = self.function;
         request.cost.constraint = self.constraint;
         request.sweep.ranges = self.range;

@@ -1,0 +1,96 @@
+//! Costs that score a hypothesis against data.
+
+use std::sync::Arc;
+
+use super::data::{self, DataSummary};
+use super::{SizedCost, Subject};
+use crate::analysis::parameters::Parameters;
+use crate::dataset::Dataset;
+use crate::error::{Error, Result};
+use crate::field::Field;
+use crate::lattice;
+use crate::loss::Scoring;
+use crate::objective::Linear;
+use crate::progress::Progress;
+use crate::request::{Request, Variant};
+use crate::table::{Purpose, Table};
+
+pub fn linear(request: &Request, progress: &Progress) -> Result<Subject> {
+    let purpose = if classifies(request) {
+        Purpose::Classification
+    } else {
+        Purpose::Regression
+    };
+    let (summary, scorings) = load_scorings(request, purpose, progress)?;
+    let names = scorings.iter().map(|scoring| &scoring.data.feature_names);
+    let parameters = Parameters::Model {
+        features: names
+            .max_by_key(|names| names.len())
+            .cloned()
+            .unwrap_or_default(),
+        notation: request.look.notation,
+    };
+    let costs = scorings.into_iter().map(|scoring| SizedCost {
+        size: scoring.data.features.len() + 1,
+        cost: Arc::new(Linear(scoring)),
+    });
+    Ok(Subject {
+        data: Some(summary),
+        parameters,
+        costs: costs.collect(),
+    })
+}
+
+fn classifies(request: &Request) -> bool {
+    request.cost.losses.iter().any(|loss| loss.classifies())
+}
+
+/// One scoring for each variant. Those that agree in degree and scale share their data.
+fn load_scorings(
+    request: &Request,
+    purpose: Purpose,
+    progress: &Progress,
+) -> Result<(DataSummary, Vec<Scoring>)> {
+    let table = data::load(request, purpose, progress)?;
+    if request.table.y.is_none() {
+        refuse_lattice(&table)?;
+    }
+    let mut summary = DataSummary::of(&table);
+    let raw = Arc::new(Dataset::new(table, classifies(request))?);
+    summary.classes.clone_from(&raw.classes);
+    let mut scorings: Vec<Scoring> = Vec::new();
+    for Variant {
+        loss,
+        penalty,
+        scale,
+        degree,
+    } in request.cost.variants()
+    {
+        let mut earlier = scorings.iter().map(|scoring| &scoring.data);
+        let shared = earlier.find(|data| data.scale == scale && data.degree == degree);
+        let data = match (shared, degree) {
+            (Some(data), _) => Arc::clone(data),
+            (None, Some(degree)) => Arc::new(raw.polynomial(degree)?).scaled(scale),
+            (None, None) => raw.scaled(scale),
+        };
+        scorings.push(Scoring {
+            data,
+            loss,
+            penalty,
+        });
+    }
+    Ok((summary, scorings))
+}
+
+/// A landscape fitted by a plane would give a bowl that has nothing to do with it.
+fn refuse_lattice(table: &Table) -> Result<()> {
+    if !lattice::looks_like_lattice(&table.names, &table.columns, table.skipped) {
+        return Ok(());
+    }
+    let message = format!(
+        "{} is a grid of costs rather than data to fit: draw it with --grid, or fit it all the same with -y {}",
+        table.origin,
+        table.names[table.names.len() - 1]
+    );
+    Err(Error::data(message).about(Field::Data))
+}

@@ -1,0 +1,62 @@
+//! The costs that a request speaks of, built from its data, function or grid.
+
+mod data;
+mod fitted;
+mod function;
+mod sampled;
+
+pub use data::DataSummary;
+
+use super::parameters::Parameters;
+use crate::error::Result;
+use crate::objective::Cost;
+use crate::progress::Progress;
+use crate::request::{Request, Source};
+
+pub struct Subject {
+    pub data: Option<DataSummary>,
+    pub parameters: Parameters,
+    pub costs: Vec<SizedCost>,
+}
+
+#[derive(Clone)]
+pub struct SizedCost {
+    pub cost: Cost,
+    /// How many of the subject's parameters it has. A polynomial of lower degree has fewer.
+    pub size: usize,
+}
+
+impl Subject {
+    pub fn of(request: &Request, progress: &Progress) -> Result<Self> {
+        if let Source::Grid(path) = &request.source {
+            sampled::grid(path, request, progress)
+        } else if let Source::Closure(closure) = &request.source {
+            function::closure(closure, request)
+        } else if let Some(text) = request.function() {
+            function::typed(text, request, progress)
+        } else {
+            fitted::linear(request, progress)
+        }
+    }
+
+    /// One cost, whose parameters have names of their own.
+    fn named(names: Vec<String>, cost: Cost, data: Option<DataSummary>) -> Self {
+        Self {
+            data,
+            costs: vec![SizedCost {
+                cost,
+                size: names.len(),
+            }],
+            parameters: Parameters::Variables(names),
+        }
+    }
+
+    /// The number of parameters that every cost has.
+    pub fn shared_parameters(&self) -> usize {
+        self.costs.iter().map(|cost| cost.size).min().unwrap_or(0)
+    }
+
+    pub fn first_cost(&self) -> &Cost {
+        &self.costs[0].cost
+    }
+}
