@@ -1,10 +1,19 @@
 //! The minimum of a study, and what may honestly be said of it.
 
-use super::draft::Draft;
+use super::Draft;
 use super::plan::Plan;
+use crate::loss::Scoring;
 use crate::objective::Sample;
 use crate::request::Interval;
 use crate::sweep::{Dips, Grid, coincide, flat_stretch};
+
+/// A flat bottom may rise by this share of the view's relief, and this share of its own cost.
+const FLAT_TO_RELIEF: f64 = 1e-10;
+const FLAT_TO_COST: f64 = 1e-14;
+
+/// Two solutions of one problem agree to this share of their cost, and this share of the target.
+const SOLVED_COST_ERROR: f64 = 1e-11;
+const RESIDUAL_ERROR: f64 = 1e-15;
 
 /// The lowest point of a cost.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -16,7 +25,7 @@ pub struct Minimum {
     pub cost: f64,
     /// What it is the lowest of.
     pub kind: MinimumKind,
-    /// Whether no other values of the parameters that are not fixed cost as little.
+    /// Whether no other values of the parameters that are not fixed were found to cost as little.
     pub unique: bool,
     /// Whether it lies within the swept ranges.
     pub in_view: bool,
@@ -25,88 +34,136 @@ pub struct Minimum {
 /// What a minimum is the lowest of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum MinimumKind {
     /// No θ of the full model costs less.
     Global,
     /// No θ with the fixed values costs less.
     Constrained,
-    /// The cost is not convex, and a search found nothing lower.
+    /// A search found nothing lower, but could not prove that there is nothing.
     LowestFound,
 }
 
+/// Why a cost has no lowest point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoMinimum {
+    /// A boundary parts the classes, and J falls as the sigmoid across it sharpens.
+    Separable,
+    /// J falls towards a floor as the parameters grow.
+    KeepsFalling,
+    /// J has no floor, as at a pole.
+    FallsWithoutLimit,
+}
+
+/// All that is known of where a cost is low.
 #[derive(Clone, Debug, Default)]
 pub struct Minima {
-    /// `None` where no minimum is attained.
     pub lowest: Option<Minimum>,
+    /// Why `lowest` is missing, if it was sought.
+    pub why_none: Option<NoMinimum>,
     /// The best θ of the full model, when fixing a parameter has cost something.
     pub full_fit: Option<Sample>,
-    /// Other dips, lowest first.
+    /// What shows that `lowest` is only a local minimum.
+    pub lower: Option<Sample>,
+    /// The other dips in view, lowest first.
     pub local: Vec<Sample>,
     /// How many of `local` are as low as `lowest`.
     pub ties: usize,
+    /// Whether the search stopped before it had been to every dip.
+    pub has_more_dips: bool,
+    /// Sought only where the view holds no dip.
+    pub saddles: Vec<Sample>,
     /// The outline of a flat bottom, as points of the slice.
     pub flat: Vec<Vec<f64>>,
     /// Whether `lowest` is only where the range ends.
     pub on_edge: bool,
 }
 
+/// What the model would gain if nothing were fixed.
+enum FullFit {
+    NoBetter,
+    Better(Sample),
+    Unattained,
+}
+
+impl Minimum {
+    fn at(
+        point: &[f64],
+        draft: &Draft,
+        view: &[Interval],
+        kind: MinimumKind,
+        unique: bool,
+    ) -> Self {
+        let Sample { theta, cost } = draft.slice.sample(point);
+        let in_view = view
+            .iter()
+            .zip(point)
+            .all(|(range, &value)| range.contains(value));
+        Self {
+            theta,
+            cost,
+            kind,
+            unique,
+            in_view,
+        }
+    }
+}
+
 impl Minima {
     /// `grid` is fine enough to show every dip; without one, nothing is swept.
     pub(super) fn of(draft: &Draft, plan: &Plan, grid: Option<&Grid>) -> Self {
-        let view: Vec<Interval> = grid
-            .iter()
-            .flat_map(|grid| grid.axes())
-            .map(|axis| axis.interval)
-            .collect();
-        let minimum = |point: &[f64], kind, unique| {
-            let Sample { theta, cost } = draft.slice.sample(point);
-            Minimum {
-                theta,
-                cost,
-                kind,
-                unique,
-                in_view: view.iter().zip(point).all(|(range, &v)| range.contains(v)),
-            }
-        };
-        let solved = draft.anchor.attained.then(|| draft.slice.anchor());
-        if draft.slice.cost.is_convex() {
-            let Some(point) = solved else {
-                return Self::default();
-            };
-            let full_fit = better_full_fit(draft, plan, draft.slice.value(&point));
-            let kind = if full_fit.is_some() {
-                MinimumKind::Constrained
-            } else {
-                MinimumKind::Global
-            };
-            let mut lowest = minimum(&point, kind, draft.anchor.unique);
-            let flat = grid.filter(|_| !lowest.unique).map_or(Vec::new(), |grid| {
-                let top = grid.spread().last().copied().unwrap_or(lowest.cost);
-                flat_stretch(
-                    &draft.slice,
-                    &view,
-                    lowest.cost,
-                    1e-10 * (top - lowest.cost) + 1e-14 * lowest.cost,
-                )
-            });
-            // Any point of a flat stretch will do, so one that can be seen is best.
-            if !lowest.in_view && !flat.is_empty() {
-                let middle =
-                    |j: usize| flat.iter().map(|point| point[j]).sum::<f64>() / flat.len() as f64;
-                lowest = minimum(
-                    &(0..view.len()).map(middle).collect::<Vec<_>>(),
-                    kind,
-                    false,
-                );
-            }
+        if draft.cost.is_convex() {
+            Self::solved(draft, plan, grid)
+        } else {
+            Self::searched(draft, grid)
+        }
+    }
+
+    /// Whether `lowest` is only where the range ends.
+    pub fn is_on_edge(&self) -> bool {
+        self.on_edge
+    }
+
+    /// The lowest point, if it is a minimum and so has a marker.
+    pub fn marked(&self) -> Option<&Minimum> {
+        self.lowest.as_ref().filter(|_| !self.is_on_edge())
+    }
+
+    /// For a convex cost, whose solver has the last word.
+    fn solved(draft: &Draft, plan: &Plan, grid: Option<&Grid>) -> Self {
+        if !draft.anchor.attained {
             return Self {
-                lowest: Some(lowest),
-                full_fit: full_fit.flatten(),
-                flat,
+                why_none: Some(NoMinimum::Separable),
                 ..Self::default()
             };
         }
+        let view = view_of(grid);
+        let point = draft.slice.anchor();
+        let (kind, full_fit) = match FullFit::against(draft.slice.value(&point), draft, plan) {
+            FullFit::NoBetter => (MinimumKind::Global, None),
+            FullFit::Better(sample) => (MinimumKind::Constrained, Some(sample)),
+            FullFit::Unattained => (MinimumKind::Constrained, None),
+        };
+        let mut lowest = Minimum::at(&point, draft, &view, kind, draft.anchor.unique);
+        let flat = match grid {
+            Some(grid) if !lowest.unique => flat_bottom(draft, grid, lowest.cost),
+            _ => Vec::new(),
+        };
+        // Any point of a flat bottom will do, so one that can be seen is best.
+        if !lowest.in_view && !flat.is_empty() {
+            lowest = Minimum::at(&centroid(&flat), draft, &view, kind, false);
+        }
+        Self {
+            lowest: Some(lowest),
+            full_fit,
+            flat,
+            ..Self::default()
+        }
+    }
 
+    fn searched(draft: &Draft, grid: Option<&Grid>) -> Self {
+        let view = view_of(grid);
+        let solved = draft.anchor.attained.then(|| draft.slice.anchor());
         let Dips {
             mut found,
             bottomless,
@@ -146,11 +203,18 @@ impl Minima {
             .count();
         let unique = ties == 0 && !shared && draft.anchor.unique;
         Self {
-            lowest: first.map(|(point, _)| minimum(&point, MinimumKind::LowestFound, unique)),
+            lowest: first.map(|(point, _)| {
+                Minimum::at(&point, draft, &view, MinimumKind::LowestFound, unique)
+            }),
             local: found
                 .iter()
                 .map(|(point, _)| draft.slice.sample(point))
                 .collect(),
+            why_none: (!attained).then_some(if bottomless {
+                NoMinimum::FallsWithoutLimit
+            } else {
+                NoMinimum::KeepsFalling
+            }),
             ties,
             on_edge,
             ..Self::default()
@@ -158,33 +222,50 @@ impl Minima {
     }
 }
 
-/// `Some` if the full model costs less than `cost`, with its best θ if it attains one.
-fn better_full_fit(draft: &Draft, plan: &Plan, cost: f64) -> Option<Option<Sample>> {
-    let fixed = plan.fixed();
-    let model = draft
-        .cost
-        .scoring()
-        .filter(|_| fixed.iter().any(Option::is_some))?;
-    let full = model.solve(&vec![None; fixed.len()]);
-    let sample = draft.cost.slice(&full.theta, &[]).sample(&[]);
-    let rounding = 1e-11 * cost + 1e-15 * rounding_scale(draft);
-    match full.attained {
-        true => (sample.cost < cost - rounding).then_some(Some(sample)),
-        false => Some(None),
+impl FullFit {
+    /// `cost` is the least with the plan's values fixed.
+    fn against(cost: f64, draft: &Draft, plan: &Plan) -> Self {
+        let fixed = draft.fixed(plan);
+        if fixed.iter().all(Option::is_none) {
+            return Self::NoBetter;
+        }
+        match draft.cost.solve(&vec![None; fixed.len()]) {
+            Ok(Some(full)) if full.attained => {
+                let sample = draft.cost.sample(&full.theta);
+                let rounding =
+                    SOLVED_COST_ERROR * cost + draft.cost.scoring().map_or(0.0, cost_of_rounding);
+                if sample.cost < cost - rounding {
+                    Self::Better(sample)
+                } else {
+                    Self::NoBetter
+                }
+            }
+            _ => Self::Unattained,
+        }
     }
 }
 
-/// Absolute error passes on the rounding of the target; the other losses square it away.
-fn rounding_scale(draft: &Draft) -> f64 {
-    let absolute = draft
-        .cost
-        .scoring()
-        .filter(|model| model.loss == crate::request::Loss::Absolute);
-    absolute.map_or(0.0, |model| {
-        model
-            .data
-            .target
-            .iter()
-            .fold(0.0, |most, y| y.abs().max(most))
-    })
+/// What an exact fit may cost, from the rounding of its residuals.
+fn cost_of_rounding(scoring: &Scoring) -> f64 {
+    let targets = scoring.data.target.iter();
+    let largest = targets.fold(0.0, |most, y| y.abs().max(most));
+    scoring.loss.value(RESIDUAL_ERROR * largest) - scoring.loss.value(0.0)
+}
+
+fn view_of(grid: Option<&Grid>) -> Vec<Interval> {
+    let axes = grid.iter().flat_map(|grid| grid.axes());
+    axes.map(|axis| axis.interval).collect()
+}
+
+/// The outline of where a convex cost stays at its `least`.
+fn flat_bottom(draft: &Draft, grid: &Grid, least: f64) -> Vec<Vec<f64>> {
+    let relief = grid.spread().last().map_or(0.0, |highest| highest - least);
+    let tolerance = FLAT_TO_RELIEF * relief + FLAT_TO_COST * least;
+    flat_stretch(&draft.slice, &view_of(Some(grid)), least, tolerance)
+}
+
+fn centroid(points: &[Vec<f64>]) -> Vec<f64> {
+    (0..points[0].len())
+        .map(|axis| points.iter().map(|point| point[axis]).sum::<f64>() / points.len() as f64)
+        .collect()
 }
