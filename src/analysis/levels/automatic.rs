@@ -1,0 +1,236 @@
+//! Heights that suit a terrain, whatever its cost and units.
+//!
+//! Students read spacing as steepness, so the spacing is chosen first and each height is rounded
+//! only as far as keeps it. Around a minimum the rings widen steadily; elsewhere heights are evenly spaced.
+
+use super::widening::{self, Widening};
+use crate::analysis::{Study, Terrain};
+use crate::golden::golden_section;
+use crate::number::roundest;
+use crate::request::Look;
+
+/// Rings around a minimum: as many as usual, and as many as may keep a long bowl's steady.
+const USUAL_COUNT: usize = 8;
+const MOST_COUNT: usize = 10;
+/// A thin valley, or a field of more dips than these, has room for few.
+const FEW_COUNT: usize = 6;
+const MANY_DIPS: usize = 12;
+/// Evenly spaced heights are odd in number, so that a saddle's can be the middle one.
+const EVEN_COUNT: usize = 9;
+
+/// The shares of the view inside the first and last of the usual rings.
+const INNERMOST: f64 = 0.016;
+const OUTERMOST: f64 = 0.9;
+/// However few the rings, the first holds no more than this share, and no less if it is to be seen.
+const THICKEST: f64 = 0.15;
+const THINNEST: f64 = 0.006;
+/// The first ring should lie this share of the way up to where the contours reach the edge.
+const CLOSING: f64 = 0.6;
+/// Even heights leave out this share of the view at the bottom and at the top, where a pole may be.
+const TAILS: f64 = 0.02;
+/// If half of the view lies in less than this share of its relief, even heights would leave it blank.
+const SKEWED: f64 = 0.2;
+/// The share of a step by which an even height may move to be round.
+const EVEN_SLACK: f64 = 0.04;
+
+/// Each gap between rings is at most this many times the last, in a bowl and in any cost.
+const BOWL_GROWTH: f64 = 1.32;
+const MOST_GROWTH: f64 = 2.0;
+/// A cost that rises with at least this power of the distance is taken for a quadratic.
+const NEARLY_QUADRATIC: f64 = 1.7;
+/// A relief of less than this share of J is rounding.
+const ROUNDING: f64 = 1e-13;
+
+/// The point that the rings close around.
+#[derive(Clone, Copy, Debug)]
+pub struct Dip {
+    pub cost: f64,
+    pub is_in_view: bool,
+}
+
+impl Dip {
+    pub fn of(study: &Study, terrain: &Terrain) -> Option<Self> {
+        if let Some(centre) = &terrain.centre {
+            let view = terrain.view();
+            return Some(Self {
+                cost: terrain.slice.value(centre),
+                is_in_view: view
+                    .iter()
+                    .zip(centre)
+                    .all(|(range, &at)| range.contains(at)),
+            });
+        }
+        let minimum = study.minima.lowest.as_ref()?;
+        (minimum.in_view && !study.minima.on_edge).then_some(Self {
+            cost: minimum.cost,
+            is_in_view: true,
+        })
+    }
+}
+
+/// Costs from all over the view, rising.
+struct Distribution(Vec<f64>);
+
+impl Distribution {
+    /// The height below which `share` of the view lies.
+    fn quantile(&self, share: f64) -> f64 {
+        let position = share * (self.0.len() - 1) as f64;
+        let (below, above) = (self.0[position as usize], self.0[position.ceil() as usize]);
+        below + (above - below) * position.fract()
+    }
+
+    fn share_below(&self, height: f64) -> f64 {
+        self.0.partition_point(|&cost| cost < height) as f64 / self.0.len() as f64
+    }
+
+    /// The power of the distance by which J rises from `bottom`: 1 in a cone and 2 in a bowl.
+    /// Sixteen times the area is four times the distance.
+    fn power(&self, bottom: f64) -> f64 {
+        let rise = (self.quantile(16.0 * INNERMOST) - bottom) / (self.quantile(INNERMOST) - bottom);
+        let power = rise.log(4.0);
+        if power < NEARLY_QUADRATIC {
+            power.max(1.0)
+        } else {
+            2.0
+        }
+    }
+}
+
+/// `count` heights, or as many as suit.
+pub fn heights(study: &Study, terrain: &Terrain, look: &Look, count: Option<usize>) -> Vec<f64> {
+    let even_count = count.unwrap_or(EVEN_COUNT);
+    let mut costs = terrain.grid.spread();
+    if let Some(range) = look.cost_range {
+        costs.retain(|&cost| range.contains(cost));
+        if costs.len() < MOST_COUNT {
+            return even(range.ends(), even_count, None);
+        }
+    }
+    let (Some(&lowest), Some(&highest)) = (costs.first(), costs.last()) else {
+        return Vec::new();
+    };
+    if highest - lowest <= ROUNDING * lowest.abs() {
+        return Vec::new();
+    }
+    let costs = Distribution(costs);
+    let [low, middle, high] = [TAILS, 0.5, 1.0 - TAILS].map(|share| costs.quantile(share));
+    // A dip that the edge of the view falls well below is not what the map is about.
+    let dip = Dip::of(study, terrain).filter(|dip| dip.cost <= low);
+    let special = study.special_heights();
+    let mut heights = if dip.is_none() && middle - low > SKEWED * (high - low) {
+        even([low, high], even_count, special.first().copied())
+    } else {
+        let bottom = dip.map_or(lowest, |dip| dip.cost.min(lowest));
+        let is_cut = look.cost_range.is_some_and(|range| range.from() > bottom);
+        let is_closed = dip.is_some_and(|dip| dip.is_in_view) && !is_cut;
+        let start = if is_closed { bottom } else { lowest };
+        let mut rings = rings(study, terrain, &costs, [bottom, start], count);
+        rings.through = special.first().copied();
+        rings.heights()
+    };
+    // The first comes last, so that no other can take its place.
+    for &height in special.iter().rev() {
+        let distances = heights.iter().map(|other| (other - height).abs());
+        let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
+        if let Some((index, _)) = nearest {
+            heights[index] = height;
+        }
+    }
+    heights
+}
+
+/// `count` heights a round step apart that cover a span, one of them at `through` if that is given.
+fn even([low, high]: [f64; 2], count: usize, through: Option<f64>) -> Vec<f64> {
+    let rough = (high - low) / count as f64;
+    let step = roundest(0.85 * rough, rough, 1.1 * rough);
+    let origin = through.unwrap_or(0.0);
+    let first = ((low.midpoint(high) - origin) / step - (count - 1) as f64 / 2.0).round();
+    let slack = EVEN_SLACK * step;
+    let mut heights = Vec::new();
+    for index in 0..count {
+        let height = origin + (first + index as f64) * step;
+        heights.push(roundest(height - slack, height, height + slack));
+    }
+    heights
+}
+
+/// Rings from one small enough to close around the minimum to one that takes in most of the view.
+/// The view runs up from the height `start`, which is `bottom` if the minimum can be seen.
+fn rings(
+    study: &Study,
+    terrain: &Terrain,
+    costs: &Distribution,
+    [bottom, start]: [f64; 2],
+    asked: Option<usize>,
+) -> Widening {
+    let is_cramped = terrain.thin_valley().is_some() || study.minima.local.len() > MANY_DIPS;
+    let mut count = asked.unwrap_or(if is_cramped { FEW_COUNT } else { USUAL_COUNT });
+    let fewness = USUAL_COUNT as f64 / count as f64;
+    let mut inner = (INNERMOST * fewness.powi(2)).min(THICKEST);
+    let mut power = 2.0;
+    if start == bottom {
+        power = costs.power(bottom);
+        let rim = lowest_on_edge(terrain);
+        let closing = costs.share_below(bottom + CLOSING * (rim - bottom));
+        if closing >= THINNEST {
+            inner = inner.min(closing);
+        }
+    }
+    let mut top = costs.quantile(OUTERMOST / fewness.sqrt().max(1.0));
+    if top <= start {
+        // Most of the view is a flat bottom.
+        top = start.midpoint(costs.quantile(1.0));
+    }
+    let heights = [start, costs.quantile(inner), top];
+    let [start, first, last] = heights.map(|height| (height - bottom).powf(power.recip()));
+
+    // On a flat bottom the first ring has no height, and even gaps serve.
+    let is_flat = first - start <= ROUNDING.sqrt() * (last - start);
+    let reach = if is_flat {
+        1.0
+    } else {
+        (last - start) / (first - start)
+    };
+    let is_bowl = terrain.centre.is_some();
+    let most_growth = if is_bowl { BOWL_GROWTH } else { MOST_GROWTH };
+    if is_bowl && asked.is_none() && !is_cramped {
+        while count < MOST_COUNT && widening::series(most_growth, count) < reach {
+            count += 1;
+        }
+    }
+    let growth = widening::growth_for(reach, count, most_growth);
+    Widening {
+        bottom,
+        power,
+        start,
+        first_gap: (last - start) / widening::series(growth, count).max(reach),
+        growth,
+        count,
+        through: None,
+    }
+}
+
+/// The height at which contours first reach the edge of the view.
+fn lowest_on_edge(terrain: &Terrain) -> f64 {
+    let (costs, axes) = (terrain.grid.costs(), terrain.grid.axes());
+    let mut lowest = f64::INFINITY;
+    for (along, across) in [(0, 1), (1, 0)] {
+        for side in [0, axes[across].steps - 1] {
+            let edge = costs.index_axis(ndarray::Axis(along), side);
+            let defined = (0..edge.len()).filter(|&index| edge[index].is_finite());
+            let Some(index) = defined.min_by(|&a, &b| edge[a].total_cmp(&edge[b])) else {
+                continue;
+            };
+            let cost_at = |value: f64| {
+                let mut point = [axes[across].value(side); 2];
+                point[along] = value;
+                terrain.slice.value(&point)
+            };
+            // A thin valley can slip between grid points.
+            let (nearest, step) = (axes[along].value(index), axes[along].step());
+            let best = golden_section(nearest - step, nearest + step, 6, cost_at);
+            lowest = lowest.min(edge[index]).min(cost_at(best));
+        }
+    }
+    lowest
+}

@@ -1,0 +1,132 @@
+//! The heights of a map's contours, and the refusal of a look that leaves nothing to see.
+
+mod automatic;
+mod widening;
+
+use automatic::Dip;
+
+use super::{PanelGroup, Study};
+use crate::error::{Result, refuse};
+use crate::field::Field;
+use crate::number::plain;
+use crate::request::{Levels, Look, Panel};
+
+/// The heights, rising; none unless two parameters are swept. Refuses a look that leaves nothing to see.
+pub(super) fn choose(study: &Study, look: &Look) -> Result<Vec<f64>> {
+    let Some(terrain) = study
+        .terrain
+        .as_ref()
+        .filter(|terrain| terrain.view().len() == 2)
+    else {
+        return Ok(Vec::new());
+    };
+    let heights = match &look.levels {
+        Some(Levels::Heights(heights)) => heights.clone(),
+        Some(Levels::Count(count)) => automatic::heights(study, terrain, look, Some(*count)),
+        None => automatic::heights(study, terrain, look, None),
+    };
+    let mut heights = distinct(heights);
+    heights.retain(|&height| look.cost_range.is_none_or(|range| range.contains(height)));
+    if let Some(Levels::Heights(_)) = look.levels {
+        let [lowest, highest] = cost_span(study);
+        if !heights
+            .iter()
+            .any(|&height| lowest < height && height < highest)
+        {
+            let within = look.cost_range.map_or("", |_| " and within --cost-range");
+            refuse!(
+                Field::Levels,
+                "--levels draws no contour: {}. Give heights between these{within}, or a count",
+                runs_over([lowest, highest])
+            );
+        }
+    }
+    Ok(heights)
+}
+
+/// Refuses a `--cost-range` or `--log` that leaves a panel with nothing to show.
+pub(super) fn check_cost_axes(studies: &[Study], cells: &[PanelGroup], look: &Look) -> Result<()> {
+    if look.cost_range.is_none() && !look.log {
+        return Ok(());
+    }
+    for cell in cells.iter().filter(|cell| cell.panel != Panel::Fit) {
+        let spans = cell
+            .studies
+            .iter()
+            .flat_map(|&index| cost_span(&studies[index]));
+        check_cost_axis(extremes(spans), cell.panel, look)?;
+    }
+    Ok(())
+}
+
+fn check_cost_axis([lowest, highest]: [f64; 2], panel: Panel, look: &Look) -> Result<()> {
+    if lowest > highest {
+        return Ok(());
+    }
+    let runs = runs_over([lowest, highest]);
+    if look.log && panel != Panel::Contour && highest <= 0.0 {
+        refuse!(
+            Field::Log,
+            "--log needs costs above 0, and {runs}: drop --log, or add a constant to J"
+        );
+    }
+    if let Some(range) = look.cost_range
+        && (range.to() <= lowest || range.from() >= highest)
+    {
+        refuse!(
+            Field::CostRange,
+            "--cost-range leaves nothing to see: {runs}. Give a range that overlaps that"
+        );
+    }
+    Ok(())
+}
+
+fn runs_over([lowest, highest]: [f64; 2]) -> String {
+    let (lowest, highest) = (plain(lowest, 4), plain(highest, 4));
+    format!("J runs from {lowest} to {highest} here")
+}
+
+/// The lowest and highest J in view or, where nothing is swept, along the descents.
+fn cost_span(study: &Study) -> [f64; 2] {
+    match &study.terrain {
+        Some(terrain) => {
+            let costs = terrain.grid.costs();
+            let dip = Dip::of(study, terrain).filter(|dip| dip.is_in_view);
+            extremes(costs.iter().copied().chain(dip.map(|dip| dip.cost)))
+        }
+        None => {
+            let steps = study.descents.iter().flat_map(|descent| &descent.steps);
+            extremes(steps.map(|step| step.cost))
+        }
+    }
+}
+
+fn extremes(costs: impl Iterator<Item = f64>) -> [f64; 2] {
+    let mut ends = [f64::INFINITY, f64::NEG_INFINITY];
+    for cost in costs.filter(|cost| cost.is_finite()) {
+        ends = [ends[0].min(cost), ends[1].max(cost)];
+    }
+    ends
+}
+
+fn distinct(mut heights: Vec<f64>) -> Vec<f64> {
+    heights.sort_by(f64::total_cmp);
+    heights.dedup();
+    heights
+}
+
+impl Study {
+    /// The heights that have a contour for what they are, and so are not round: that which touches
+    /// a constraint, and those of saddles.
+    pub fn special_heights(&self) -> Vec<f64> {
+        let constraint = self.terrain.as_ref().and_then(|terrain| terrain.constraint);
+        let touching = constraint.map(|constraint| constraint.height);
+        let saddles = self.saddles().iter().map(|saddle| saddle.cost);
+        touching.into_iter().chain(saddles).collect()
+    }
+
+    /// None is sought yet.
+    pub fn saddles(&self) -> &[crate::objective::Sample] {
+        &[]
+    }
+}
