@@ -33,6 +33,8 @@ const X_TITLE_GAP: f64 = 2.0;
 const Y_TITLE_GAP: f64 = 5.0;
 /// A title no larger than this stands upright beside the vertical axis.
 const UPRIGHT_TITLE: Size = Size::new(2.6 * AXIS_TEXT, 2.0 * AXIS_TEXT);
+/// Any wider, it would reach towards the panel before.
+const UPRIGHT_AMONG_OTHERS: f64 = 1.3 * AXIS_TEXT;
 /// How much longer than its axis a title may be.
 const TITLE_OVERHANG: f64 = 16.0;
 
@@ -117,7 +119,12 @@ impl Chart {
             2,
         );
         let Size { width, height } = text.size();
-        let is_upright = width < UPRIGHT_TITLE.width && height < UPRIGHT_TITLE.height;
+        let widest_upright = if canvas.analysis.plan.cells.len() == 1 {
+            UPRIGHT_TITLE.width
+        } else {
+            UPRIGHT_AMONG_OTHERS
+        };
+        let is_upright = width < widest_upright && height < UPRIGHT_TITLE.height;
         let (size, angle) = if is_upright {
             (Size::new(width, height), 0.0)
         } else {

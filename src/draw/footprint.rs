@@ -78,7 +78,7 @@ impl From<Rect> for Footprint {
 }
 
 /// Whether a ray from `point` crosses a closed outline an odd number of times.
-pub fn encloses(outline: &[Point], point: Point) -> bool {
+fn encloses(outline: &[Point], point: Point) -> bool {
     let mut is_inside = false;
     for &[a, b] in outline.array_windows() {
         if (a.y > point.y) != (b.y > point.y) {

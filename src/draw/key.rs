@@ -1,5 +1,7 @@
 //! The strip under the panels, for legends and numbers that find no room in them.
 
+use std::mem::discriminant;
+
 use kurbo::{Point, Size};
 
 use super::marker::Marker;
@@ -64,6 +66,15 @@ pub struct Key(Vec<Entry>);
 impl Key {
     pub fn has(&self, topic: &Topic) -> bool {
         self.0.iter().any(|entry| entry.topic == *topic)
+    }
+
+    /// Whether it has an entry of the same kind, such as another path's. Such things are told alike.
+    pub fn has_like(&self, topic: &Topic) -> bool {
+        if let Topic::Other(_) = topic {
+            return self.has(topic);
+        }
+        let mut kinds = self.0.iter().map(|entry| discriminant(&entry.topic));
+        kinds.any(|kind| kind == discriminant(topic))
     }
 
     /// What several panels say of one topic becomes one entry, with the fullest text.

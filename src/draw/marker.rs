@@ -40,7 +40,8 @@ impl Marker {
         match self {
             Self::Minimum => 8.5,
             Self::Saddle => 7.0,
-            Self::LocalMinimum | Self::Start | Self::End => 5.5,
+            Self::LocalMinimum | Self::Start => 5.5,
+            Self::End => 4.8,
             Self::Sample | Self::Unpenalised => 4.6,
             Self::Note => 3.2,
             Self::Negative => 4.0,

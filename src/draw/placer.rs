@@ -75,6 +75,11 @@ impl Polyline {
         Some(Self { points, bounds })
     }
 
+    fn closed(mut corners: Vec<Point>) -> Option<Self> {
+        corners.extend(corners.first().copied());
+        Self::new(corners)
+    }
+
     fn is_near(&self, footprint: &Footprint) -> bool {
         self.bounds.overlaps(footprint.bounds())
     }
@@ -94,6 +99,8 @@ pub struct Placer {
     lines: Vec<(Polyline, f64)>,
     /// Closed outlines of what the figure is about.
     protected: Vec<Polyline>,
+    /// Closed outlines of where no text may stand, even without a plate.
+    covered: Vec<Polyline>,
 }
 
 impl Placer {
@@ -104,6 +111,7 @@ impl Placer {
             markers: Vec::new(),
             lines: Vec::new(),
             protected: Vec::new(),
+            covered: Vec::new(),
         }
     }
 
@@ -127,9 +135,13 @@ impl Placer {
     }
 
     /// Keeps every plate out of a polygon.
-    pub fn protect(&mut self, mut outline: Vec<Point>) {
-        outline.extend(outline.first().copied());
-        self.protected.extend(Polyline::new(outline));
+    pub fn protect(&mut self, outline: Vec<Point>) {
+        self.protected.extend(Polyline::closed(outline));
+    }
+
+    /// Keeps all text out of a polygon.
+    pub fn cover(&mut self, outline: Vec<Point>) {
+        self.covered.extend(Polyline::closed(outline));
     }
 
     /// What it costs to put bare text here, or `None` if that is not allowed.
@@ -140,7 +152,7 @@ impl Placer {
     /// As `price`, for text on a plate.
     fn plate_price(&self, rect: Rect) -> Option<f64> {
         let footprint = Footprint::from(rect);
-        let is_allowed = self.is_free(&footprint) && !self.is_protected(&footprint);
+        let is_allowed = self.is_free(&footprint) && !touches_any(&footprint, &self.protected);
         is_allowed.then(|| self.crossings(&footprint))
     }
 
@@ -148,12 +160,7 @@ impl Placer {
         let mut obstacles = self.taken.iter().chain(&self.markers);
         self.area.contains_rect(footprint.bounds())
             && !obstacles.any(|obstacle| obstacle.overlaps(footprint))
-    }
-
-    fn is_protected(&self, footprint: &Footprint) -> bool {
-        self.protected
-            .iter()
-            .any(|outline| outline.is_near(footprint) && footprint.touches(&outline.points))
+            && !touches_any(footprint, &self.covered)
     }
 
     fn crossings(&self, footprint: &Footprint) -> f64 {
@@ -170,7 +177,7 @@ impl Placer {
             .any(|(line, price)| *price >= SOLID && line.is_crossed_by(footprint))
     }
 
-    /// The best place for text of `size` beside one of `anchors`, best first, which are markers of `radius`.
+    /// The best place for a box of `size` beside one of `anchors`, best first, which are markers of `radius`.
     pub fn beside(&self, anchors: &[Point], radius: f64, size: Size) -> Option<Placement> {
         let mut best: Option<Placement> = None;
         for reach in REACHES {
@@ -189,7 +196,7 @@ impl Placer {
                     let near = anchor + side * (radius + 0.5) + heading * reach;
                     let root = anchor + (near - anchor).normalize() * radius;
                     let candidate = Placement {
-                        rect: rect_beyond(near, side, size + PADDING),
+                        rect: rect_beyond(near, side, size),
                         leader: (reach > LEADER_FROM).then_some([root, near]),
                         anchor: rank,
                         price: least,
@@ -257,6 +264,12 @@ impl Placer {
         self.take(placement.rect.inset(1.0));
         self.taken.extend(placement.leader.map(Footprint::along));
     }
+}
+
+fn touches_any(footprint: &Footprint, outlines: &[Polyline]) -> bool {
+    outlines
+        .iter()
+        .any(|outline| outline.is_near(footprint) && footprint.touches(&outline.points))
 }
 
 /// The rectangle that has `near` on its outline and lies on `side` of it.

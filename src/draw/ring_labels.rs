@@ -18,8 +18,9 @@ const CLEARANCE: Size = Size::new(9.0, 2.5);
 /// The most places that are tried on one contour, and the least distance between them.
 const TRIES: f64 = 80.0;
 const LEAST_SPACING: f64 = 4.0;
-/// A line is labelled only if it is this many times as long as the label.
-const SHORTEST_LINE: f64 = 2.2;
+/// A line is labelled only if it is this many times as long as the label, and a ring if enough of it stays.
+const SHORTEST_LINE: f64 = 1.8;
+const SHORTEST_RING: f64 = 5.0;
 /// The penalties for a unit of bend under a label, a radian of tilt, and a unit away from the label before.
 const BEND: f64 = 12.0;
 const TILT: f64 = 14.0;
@@ -27,9 +28,9 @@ const DISTANCE: f64 = 0.25;
 /// A label that touches a neighbouring contour could be read as that one's.
 const TOUCH: f64 = 60.0;
 const WIDTH: f64 = 0.7;
-const SADDLE_WIDTH: f64 = 1.3;
-/// A saddle's height is no round number, and is labelled to this share of the span of the heights.
-const SADDLE_PRECISION: f64 = 1e-3;
+const SPECIAL_WIDTH: f64 = 1.3;
+/// A height that is not round is labelled to this share of the span of the heights.
+const SPECIAL_PRECISION: f64 = 1e-3;
 
 /// A place for a label on its line.
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +58,10 @@ pub fn draw(
     let lines: Vec<Vec<Vec<Point>>> = (0..isolines.heights.len())
         .map(|level| isolines.lines(level, |share| chart.at(share.x, share.y)))
         .collect();
-    let names = canvas.words.ring_heights(&shown_heights(study, isolines));
+    let special = study.special_heights();
+    let names = canvas
+        .words
+        .ring_heights(&shown_heights(&special, isolines));
     let mut focus = focus(chart, study);
     let mut gaps = Vec::new();
     let mut labels = Layer::default();
@@ -78,8 +82,8 @@ pub fn draw(
             isolines.ink(level, palette),
             isolines.band(level + 1, palette),
         );
-        let pen = if is_saddle_height(study, isolines.heights[level]) {
-            Pen::solid(ink.mix(band, 0.15), SADDLE_WIDTH)
+        let pen = if special.contains(&isolines.heights[level]) {
+            Pen::solid(ink.mix(band, 0.15), SPECIAL_WIDTH)
         } else {
             Pen::solid(ink.mix(band, 0.5), WIDTH)
         };
@@ -90,17 +94,12 @@ pub fn draw(
     canvas.backdrop.extend(&labels);
 }
 
-fn is_saddle_height(study: &Study, height: f64) -> bool {
-    let mut saddles = study.saddles().iter();
-    saddles.any(|saddle| saddle.cost == height)
-}
-
-fn shown_heights(study: &Study, isolines: &Isolines) -> Vec<f64> {
+fn shown_heights(special: &[f64], isolines: &Isolines) -> Vec<f64> {
     let mut heights = isolines.heights.clone();
     let span = heights.last().zip(heights.first()).map(|(a, b)| a - b);
-    let slack = SADDLE_PRECISION * span.unwrap_or(0.0);
+    let slack = SPECIAL_PRECISION * span.unwrap_or(0.0);
     for height in &mut heights {
-        if is_saddle_height(study, *height) {
+        if special.contains(height) {
             *height = roundest(*height - slack, *height, *height + slack);
         }
     }
@@ -153,11 +152,24 @@ fn best_site(
                 site.penalty += TOUCH;
             }
         }
-        if site.penalty < to_beat {
+        // The gap must not take in the far side of a thin ring too.
+        let passes: usize = lines[level]
+            .iter()
+            .map(|line| passes(line, &footprint))
+            .sum();
+        if site.penalty < to_beat && passes <= 1 {
             best = Some(site);
         }
     }
     best
+}
+
+/// How many times a line runs under `footprint`.
+fn passes(line: &[Point], footprint: &Footprint) -> usize {
+    let cuts = line
+        .array_windows()
+        .filter_map(|&[a, b]| footprint.cut(a, b));
+    cuts.filter(|&(enter, _)| enter > 0.0).count()
 }
 
 /// A line with the distance along it to each of its points.
@@ -189,8 +201,14 @@ impl<'a> Measured<'a> {
     /// Places for a label of `width`, judged by how straight and level the line is there and how near to `focus`.
     fn sites(&self, width: f64, spacing: f64, focus: Point) -> Vec<Site> {
         let mut sites = Vec::new();
+        let is_ring = self.points.first() == self.points.last();
+        let shortest = if is_ring {
+            SHORTEST_RING
+        } else {
+            SHORTEST_LINE
+        };
         let mut start = 1.0;
-        while self.length() > SHORTEST_LINE * width && start + width < self.length() - 1.0 {
+        while self.length() > shortest * width && start + width < self.length() - 1.0 {
             let (from, to) = (self.at(start), self.at(start + width));
             let middle = self.at(start + width / 2.0);
             let angle = ((to.y - from.y) / (to.x - from.x)).atan();

@@ -4,21 +4,23 @@ use kurbo::{Point, Size};
 
 use super::{Annotator, Ground};
 use crate::draw::canvas::{LABEL_TEXT, plate};
-use crate::draw::key::Entry;
+use crate::draw::key::{Entry, Topic};
 use crate::draw::marker::Marker;
 use crate::draw::moments::Moment;
-use crate::draw::placer::{PADDING, Placement, SOLID};
+use crate::draw::placer::{Placement, SOLID};
 use crate::scene::{Layer, Pen, Text};
 
 /// The price, as the placer counts, of each step to a shorter wording.
 const TERSENESS: f64 = 45.0;
 /// On colour, a label that finds no place at this price goes to the key.
-const KEY_PRICE: f64 = 110.0;
+const KEY_PRICE: f64 = 80.0;
 /// What the key already says is worth repeating in brief only at this price.
-const BRIEF_PRICE: f64 = 45.0;
+const BRIEF_PRICE: f64 = 25.0;
 /// Plates may cover this share of a coloured panel, and each take this share of its width.
 const PLATED_SHARE: f64 = 0.12;
 const WIDEST_PLATE: f64 = 0.65;
+/// A path's name is far more use beside it than in the key, and may bring the share up to this.
+const NAMED_SHARE: f64 = 0.18;
 /// The most lines of a label that is wrapped.
 const MOST_LINES: usize = 6;
 /// Anchors nearer than this are one point.
@@ -168,7 +170,7 @@ impl Annotator<'_, '_> {
             Ground::Paper => SOLID,
             Ground::Color => KEY_PRICE,
         };
-        if !self.canvas.key.has(&entry.topic)
+        if !self.canvas.key.has_like(&entry.topic)
             && let Some(choice) = self.choose(label, &label.wordings)
             && choice.price < dearest
         {
@@ -198,10 +200,11 @@ impl Annotator<'_, '_> {
                 break;
             }
             let text = self.set(label, wording);
-            if !must_show && self.would_crowd(text.size()) {
+            let size = text.size() + self.ground.padding();
+            if !must_show && self.would_crowd(label, size) {
                 continue;
             }
-            let Some(placement) = self.placer.beside(&anchors, label.radius, text.size()) else {
+            let Some(placement) = self.placer.beside(&anchors, label.radius, size) else {
                 continue;
             };
             let price = placement.price + terseness;
@@ -217,10 +220,16 @@ impl Annotator<'_, '_> {
     }
 
     /// Whether one more plate would leave too little of the picture.
-    fn would_crowd(&self, text: Size) -> bool {
-        let (plate, panel) = (text + PADDING, self.placer.area());
+    fn would_crowd(&self, label: &Label, plate: Size) -> bool {
+        let panel = self.placer.area();
+        let topic = label.entry.as_ref().map(|entry| &entry.topic);
+        let share = if matches!(topic, Some(Topic::Path(..))) {
+            NAMED_SHARE
+        } else {
+            PLATED_SHARE
+        };
         self.ground == Ground::Color
-            && (self.plated + plate.area() > PLATED_SHARE * panel.area()
+            && (self.plated + plate.area() > share * panel.area()
                 || plate.width > WIDEST_PLATE * panel.width())
     }
 
@@ -253,7 +262,7 @@ impl Annotator<'_, '_> {
             plate(&mut layer, rect, self.canvas.palette);
         }
         if !label.pen.dash.is_empty() {
-            let (inset, y) = (PADDING.width / 2.0, rect.y1 - 1.5);
+            let (inset, y) = (self.ground.padding().width / 2.0, rect.y1 - 1.5);
             let ends = [rect.x0 + inset, rect.x1 - inset].map(|x| Point::new(x, y));
             layer.line(&ends, label.pen);
         }

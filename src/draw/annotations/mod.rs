@@ -8,14 +8,14 @@ mod points;
 mod projection;
 mod track;
 
-use kurbo::Point;
+use kurbo::{Point, Size};
 pub use label::Label;
-pub use projection::{Flat, Projection, Shares, spot};
+pub use projection::{Flat, Projection, Shares, between, spot};
 
 use super::canvas::Canvas;
 pub use super::marker::{Marker, arrowhead};
 use super::moments::Moment;
-use super::placer::Placer;
+use super::placer::{PADDING, Placer};
 use crate::descent::Step;
 use crate::scene::{Color, Layer};
 
@@ -25,6 +25,16 @@ pub enum Ground {
     Paper,
     /// Labels need plates, and paths rims.
     Color,
+}
+
+impl Ground {
+    /// What a label adds to its text. Without a plate it needs little.
+    fn padding(self) -> Size {
+        match self {
+            Self::Paper => Size::new(5.0, 2.0),
+            Self::Color => PADDING,
+        }
+    }
 }
 
 pub struct Annotator<'a, 'b> {

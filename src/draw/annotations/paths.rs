@@ -16,6 +16,8 @@ use crate::wording::PathLabel;
 
 /// Points nearer than this are one on the page.
 const SAME_POINT: f64 = 1.0;
+/// The radius of an end that lies on the star, and must leave it to be seen.
+const END_ON_STAR: f64 = 3.4;
 /// More widths than these could not be told apart.
 const DEEPEST: usize = 2;
 /// A name is as well off this far from the other paths as any further.
@@ -132,12 +134,18 @@ impl Annotator<'_, '_> {
                 let Some(at) = self.projection.locate(end) else {
                     continue;
                 };
-                if dips.iter().any(|dip| dip.distance(at) < SAME_POINT) {
+                let distances = dips.iter().map(|dip| dip.distance(at));
+                let nearest = distances.fold(f64::INFINITY, f64::min);
+                if nearest < SAME_POINT {
                     continue;
                 }
                 let color = self.canvas.path_pen(index, number, 1.0).color;
                 let from = Moment::Iteration(end.iteration);
-                self.mark(Marker::End, end, color, from);
+                if nearest < Marker::Minimum.radius() && !self.is_hidden(end) {
+                    let mut layer = Layer::default();
+                    Marker::End.draw_sized(&mut layer, at, END_ON_STAR, color, self.canvas.palette);
+                    self.canvas.reveal(from, layer);
+                }
                 if self.studies.len() == 1 && study.descents.len() == 1 {
                     let words = &self.canvas.words;
                     let entry = words.step_caption(study, end).map(|text| Entry {

@@ -17,12 +17,15 @@ use crate::scene::{Color, Layer, Pen};
 /// A path that is this many times as long as its box's diagonal is drawn thin, or it would be a blot.
 const TANGLED: f64 = 3.0;
 const THIN: f64 = 0.9;
+/// One that retraces a line is thinner still, so that its strokes can be counted.
+const HAIRLINE: f64 = 0.6;
 /// A path that lies under another is this much wider, and this much nearer the paper's colour.
 const WIDER: f64 = 3.0;
 const PALER: f64 = 0.42;
 /// Steps at least this far apart get a dot, and these an arrowhead too.
 const DOT_SPACING: f64 = 4.5;
 const ARROW_SPACING: f64 = 22.0;
+const LEAST_DOT: f64 = 1.9;
 const MOST_DOTS: usize = 80;
 const MOST_ARROWS: usize = 12;
 /// How often a path is tested for lying behind a surface.
@@ -30,8 +33,8 @@ const SIGHT_SPACING: f64 = 2.0;
 /// Ends nearer than this are joined.
 const JOINED: f64 = 1e-6;
 /// A path lies on another if this share of it is this near.
-const COINCIDENT_SHARE: f64 = 0.5;
-const COINCIDENT_DISTANCE: f64 = 1.5;
+const COINCIDENT_SHARE: f64 = 0.6;
+const COINCIDENT_DISTANCE: f64 = 0.9;
 /// A step retraces the one before if both are this long, and it turns back within this sine.
 const RETRACED_LENGTH: f64 = 10.0;
 const RETRACED_SINE: f64 = 0.12;
@@ -115,7 +118,9 @@ impl Track {
         if descent.diverged() {
             track.end_at_exit();
         }
-        if track.is_tangled() {
+        if track.retraced_stops().len() > 2 {
+            track.pen.width = HAIRLINE;
+        } else if track.is_tangled() {
             track.pen.width = THIN;
         }
         track
@@ -279,7 +284,8 @@ impl Track {
         }
         let (lines, pen) = (joined(&seen), self.line_pen(palette));
         let rim = Pen::solid(palette.paper.with_opacity(0.7), 1.7 * pen.width);
-        let has_rim = ground == Ground::Color && self.depth == 0;
+        // The rims of a tangled path would run together into a bar.
+        let has_rim = ground == Ground::Color && pen.width == PATH_WIDTH;
         for pen in has_rim.then_some(rim).into_iter().chain([pen]) {
             for line in &lines {
                 layer.line(line, pen);
@@ -293,12 +299,12 @@ impl Track {
         if spaced(&self.legs, DOT_SPACING).count() <= MOST_DOTS {
             for leg in spaced(legs, DOT_SPACING) {
                 if leg.arrives && !leg.last.is_hidden {
-                    layer.dot(leg.end(), width / 2.0 + 1.3, color);
+                    layer.dot(leg.end(), (width / 2.0 + 1.3).max(LEAST_DOT), color);
                 }
             }
         }
-        // On a retraced line, arrows would point both ways.
-        if !self.is_directed || !self.retraced_stops().is_empty() {
+        // On a retraced line arrows would point both ways, and under another path they would seem its.
+        if !self.is_directed || self.depth > 0 || !self.retraced_stops().is_empty() {
             return;
         }
         let length = 5.0 + 1.3 * width;

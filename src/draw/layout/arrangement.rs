@@ -6,7 +6,7 @@ use crate::analysis::PanelGroup;
 use crate::request::{self, Look, Panel};
 
 /// Between cells. It is wide, so that an axis title is plainly nearer its own plot than the next.
-const GUTTER: Size = Size::new(22.0, 8.0);
+const GUTTER: Size = Size::new(22.0, 11.0);
 /// Beside others, a plot is at most this many times as tall as wide.
 pub const TALLEST: f64 = 1.25;
 /// Width beyond this many heights adds nothing to a plot.

@@ -73,6 +73,7 @@ impl Room {
 }
 
 /// A heading, set.
+#[derive(Default)]
 struct Block(Vec<(Text, Color)>);
 
 impl Block {
@@ -116,6 +117,7 @@ pub struct Layout {
     figure_heading: Block,
     headings: Vec<Block>,
     strip: Strip,
+    caption: Block,
 }
 
 impl Layout {
@@ -151,12 +153,17 @@ impl Layout {
     ) -> Result<Self> {
         let typed = canvas.words.typed_title();
         let (figure, panels) = headings::share_out(outlines, &arrangement.spans, typed);
-        let figure_heading = Block::new(canvas, &figure, TITLE_TEXT, page.width());
+        let mut figure_heading = Block::new(canvas, &figure, TITLE_TEXT, page.width());
+        // With no title to hang from, shared notes make a caption.
+        let mut caption = Block::default();
+        if figure.title.is_none() {
+            std::mem::swap(&mut caption, &mut figure_heading);
+        }
         let key_room = Size::new(page.width(), KEY_SHARE * page.height());
         let strip = canvas.key.set(canvas.fonts, key_room);
         let mut body = page;
         body.y0 += with_gap(figure_heading.height(), UNDER_FIGURE_HEADING);
-        body.y1 -= with_gap(strip.height(), OVER_KEY);
+        body.y1 -= with_gap(strip.height() + caption.height(), OVER_KEY);
 
         let cells = arrangement.cells(body);
         let title_size = if cells.len() == 1 {
@@ -176,6 +183,7 @@ impl Layout {
             figure_heading,
             headings,
             strip,
+            caption,
         })
     }
 
@@ -207,7 +215,13 @@ impl Layout {
         for ((heading, cell), room) in self.headings.into_iter().zip(self.cells).zip(&self.rooms) {
             heading.draw(canvas, cell, room.area().center().x);
         }
-        let top = Point::new(middle, self.page.y1 - self.strip.height());
+        let mut foot = self.page;
+        foot.y0 = foot.y1 - self.caption.height() + UNDER_HEADING_LINE;
+        let top = Point::new(
+            middle,
+            self.page.y1 - self.caption.height() - self.strip.height(),
+        );
+        self.caption.draw(canvas, foot, middle);
         for (from, layer) in self.strip.layers(top, canvas.palette) {
             canvas.reveal(from, layer);
         }

@@ -49,7 +49,7 @@ pub fn draw(
         }
         placer.avoid(pieces, SOLID);
     }
-    placer.protect(outline);
+    placer.cover(outline);
     canvas.reveal(Moment::ALWAYS, layer);
     draw_unpenalised(canvas, chart, constraint.unpenalised?, placer)
 }

@@ -23,6 +23,8 @@ const LONGEST_EQUAL: f64 = 3.0;
 /// No plate may lie within this many innermost rings, unless they take over this share of the map.
 const INNER_RINGS: usize = 3;
 const INNER_SHARE: f64 = 0.25;
+/// Only the lowest of very many dips are kept clear.
+const PROTECTED_DIPS: usize = 12;
 /// Grid points closer than this would veil the map.
 const DOT_SPACING: f64 = 9.0;
 /// Under `--samples on`, finer grids are thinned to this many dots a side.
@@ -79,6 +81,7 @@ pub fn draw(canvas: &mut Canvas, index: usize, chart: &Chart) {
 
     let mut placer = Placer::within(chart.area.inset(-2.0));
     protect_inner_rings(chart, study, &isolines, &mut placer);
+    protect_dips(chart, study, &isolines, &mut placer);
     let gap = isolines.gap(place);
     placer.avoid(edges(&gap), SOLID / 4.0);
     let mut labels = Vec::from_iter(draw_floor(canvas, chart, terrain, &mut placer));
@@ -108,13 +111,12 @@ pub fn draw(canvas: &mut Canvas, index: usize, chart: &Chart) {
 
 /// The innermost rings are what the eye looks for. Around a saddle there are none.
 fn protect_inner_rings(chart: &Chart, study: &Study, isolines: &Isolines, placer: &mut Placer) {
-    if !study.saddles().is_empty() && study.minima.on_edge {
+    if !study.saddles().is_empty() {
         return;
     }
     for level in (0..isolines.heights.len().min(INNER_RINGS)).rev() {
         let outlines = isolines.outlines(level, |share| chart.at(share.x, share.y));
-        let areas = outlines.iter().map(|outline| polygon(outline).area().abs());
-        if areas.sum::<f64>() <= INNER_SHARE * chart.area.area() {
+        if is_small(&outlines, chart) {
             for outline in outlines {
                 placer.protect(outline);
             }
@@ -122,6 +124,32 @@ fn protect_inner_rings(chart: &Chart, study: &Study, isolines: &Isolines, placer
         }
         placer.avoid(outlines, FAINT);
     }
+}
+
+/// Each other dip keeps the first ring around it clear.
+fn protect_dips(chart: &Chart, study: &Study, isolines: &Isolines, placer: &mut Placer) {
+    for dip in study.minima.local.iter().take(PROTECTED_DIPS) {
+        let level = isolines
+            .heights
+            .partition_point(|&height| height <= dip.cost);
+        if level == isolines.heights.len() {
+            return;
+        }
+        let point = study.slice.point(&dip.theta);
+        let at = chart.place([point[0], point[1]]);
+        let mut outlines = isolines.outlines(level, |share| chart.at(share.x, share.y));
+        outlines.retain(|outline| polygon(outline).contains(at));
+        if is_small(&outlines, chart) {
+            for outline in outlines {
+                placer.protect(outline);
+            }
+        }
+    }
+}
+
+fn is_small(outlines: &[Vec<Point>], chart: &Chart) -> bool {
+    let areas = outlines.iter().map(|outline| polygon(outline).area().abs());
+    areas.sum::<f64>() <= INNER_SHARE * chart.area.area()
 }
 
 fn edges(outline: &BezPath) -> impl Iterator<Item = Vec<Point>> {
