@@ -110,7 +110,7 @@ fn shown_heights(special: &[f64], isolines: &Isolines) -> Vec<f64> {
 fn focus(chart: &Chart, study: &Study) -> Point {
     let terrain = study.terrain.as_ref();
     let centre = terrain.and_then(|terrain| terrain.centre.clone());
-    let lowest = study.minima.lowest.as_ref();
+    let lowest = study.minima.marked();
     centre
         .or(lowest.map(|minimum| study.slice.point(&minimum.theta)))
         .map(|point| chart.place([point[0], point[1]]))

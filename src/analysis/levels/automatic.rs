@@ -60,8 +60,8 @@ impl Dip {
                     .all(|(range, &at)| range.contains(at)),
             });
         }
-        let minimum = study.minima.lowest.as_ref()?;
-        (minimum.in_view && !study.minima.on_edge).then_some(Self {
+        let minimum = study.minima.marked()?;
+        minimum.in_view.then_some(Self {
             cost: minimum.cost,
             is_in_view: true,
         })

@@ -121,12 +121,7 @@ impl Study {
     pub fn special_heights(&self) -> Vec<f64> {
         let constraint = self.terrain.as_ref().and_then(|terrain| terrain.constraint);
         let touching = constraint.map(|constraint| constraint.height);
-        let saddles = self.saddles().iter().map(|saddle| saddle.cost);
+        let saddles = self.minima.saddles.iter().map(|saddle| saddle.cost);
         touching.into_iter().chain(saddles).collect()
-    }
-
-    /// None is sought yet.
-    pub fn saddles(&self) -> &[crate::objective::Sample] {
-        &[]
     }
 }

@@ -20,10 +20,7 @@ impl Annotator<'_, '_> {
     pub(super) fn draw_minimum(&mut self, index: usize) -> Option<Label> {
         let palette = self.canvas.palette;
         let study = &self.canvas.analysis.studies[index];
-        let minimum = study.minima.lowest.as_ref()?;
-        if study.minima.on_edge {
-            return None;
-        }
+        let minimum = study.minima.marked()?;
         // Under --constraint the terrain leaves the penalty out, and the minimum's cost does not.
         let constraint = study
             .terrain

@@ -162,7 +162,7 @@ impl Annotator<'_, '_> {
 
     fn dips_in_view(&self, study: &Study) -> Vec<Point> {
         let mut dips = Vec::new();
-        if let Some(minimum) = &study.minima.lowest {
+        if let Some(minimum) = study.minima.marked() {
             dips.push(spot(study, &minimum.theta, minimum.cost));
         }
         for dip in &study.minima.local {

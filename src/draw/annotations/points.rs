@@ -56,7 +56,7 @@ impl Annotator<'_, '_> {
         let (study, palette) = (&self.canvas.analysis.studies[index], self.canvas.palette);
         let words = Arc::clone(&self.canvas.words);
         let dips = &study.minima.local;
-        if dips.len() > MARKED_DIPS {
+        if dips.len() > MARKED_DIPS || study.minima.has_more_dips {
             // The heading counts them.
             return Vec::new();
         }
@@ -78,7 +78,7 @@ impl Annotator<'_, '_> {
     pub(super) fn draw_saddles(&mut self, index: usize) -> Vec<Label> {
         let study = &self.canvas.analysis.studies[index];
         let words = Arc::clone(&self.canvas.words);
-        let points = study.saddles().iter().map(|saddle| Landmark {
+        let points = study.minima.saddles.iter().map(|saddle| Landmark {
             step: spot(study, &saddle.theta, saddle.cost),
             wordings: words.saddle_label(study, saddle.cost),
         });

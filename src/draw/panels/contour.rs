@@ -111,7 +111,7 @@ pub fn draw(canvas: &mut Canvas, index: usize, chart: &Chart) {
 
 /// The innermost rings are what the eye looks for. Around a saddle there are none.
 fn protect_inner_rings(chart: &Chart, study: &Study, isolines: &Isolines, placer: &mut Placer) {
-    if !study.saddles().is_empty() {
+    if !study.minima.saddles.is_empty() {
         return;
     }
     for level in (0..isolines.heights.len().min(INNER_RINGS)).rev() {
