@@ -28,6 +28,15 @@ pub struct Figure {
     progress: Arc<Progress>,
 }
 
+impl std::fmt::Debug for Figure {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter
+            .debug_struct("Figure")
+            .field("report", &self.report())
+            .finish_non_exhaustive()
+    }
+}
+
 impl Figure {
     /// Validates the request, reads its data, and does the numerical work.
     pub fn new(request: &Request) -> Result<Self> {
@@ -290,6 +299,15 @@ pub fn check_outputs<'a>(
 
 /// The best fit of a request's costs, and J at chosen points, with no figure.
 pub struct Fit(Analysis);
+
+impl std::fmt::Debug for Fit {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter
+            .debug_struct("Fit")
+            .field("report", &self.report())
+            .finish_non_exhaustive()
+    }
+}
 
 impl Fit {
     /// Only the request's source, table, cost and fixed parameters matter. Each of `at` becomes a mark.

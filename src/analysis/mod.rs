@@ -13,6 +13,8 @@ mod parameters;
 mod plan;
 mod subject;
 mod terrain;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

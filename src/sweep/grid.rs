@@ -202,3 +202,38 @@ fn point(coordinates: &[Vec<f64>], (row, column): (usize, usize)) -> Vec<f64> {
         .map(|(values, index)| values[index])
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::dataset::Dataset;
+    use crate::loss::Scoring;
+    use crate::objective::{Cost, Linear};
+    use crate::request::{Loss, Penalty};
+    use crate::testing::assert_near;
+
+    #[test]
+    fn each_point_has_its_own_cost_whichever_axis_is_longer() {
+        let rows = [[1.0, 2.0], [-2.0, 0.5], [4.0, 3.0]];
+        let [x, y] = [0, 1].map(|column| Arc::new(rows.map(|row| row[column]).to_vec()));
+        let data = Arc::new(Dataset::of_columns(vec![x], y));
+        let cost: Cost = Arc::new(Linear(Scoring {
+            data,
+            loss: Loss::Absolute,
+            penalty: Penalty::None,
+        }));
+        let interval = Interval::new(-1.0, 2.0).unwrap();
+        for steps in [[3, 2 * PIECE + 5], [2 * PIECE + 5, 3]] {
+            let axes = steps.map(|steps| Linspace { interval, steps });
+            let grid = Grid::sweep(&cost.slice(&[0.0; 2], &[0, 1]), &axes, &Progress::default());
+            assert_eq!(grid.costs().dim(), (steps[1], steps[0]));
+            for (index, &found) in grid.costs().indexed_iter() {
+                let theta = grid.point(index);
+                let errors = rows.map(|[x, y]| (theta[0] + theta[1] * x - y).abs());
+                assert_near(found, errors.iter().sum::<f64>() / 3.0, 1e-11);
+            }
+        }
+    }
+}

@@ -39,9 +39,7 @@ fn every_command_runs() {
     let mut count = 0;
     for page in pages.filter(|page| !page.ends_with("gallery.md")) {
         let scratch = Scratch::new();
-        for name in ["assets/rents.csv", "assets/signals.csv", "assets/exams.csv"] {
-            scratch.write(name, std::fs::read(project(name)).unwrap());
-        }
+        scratch.copy_assets();
         scratch.write("figures.toml", blocks(&page, "toml").concat());
         for command in commands(&page) {
             scratch.run(&command);

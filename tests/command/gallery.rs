@@ -10,10 +10,7 @@ use crate::scratch::{Scratch, project};
 #[test]
 fn the_gallery_is_current() {
     let scratch = Scratch::new();
-    scratch.write(
-        "assets/gallery.toml",
-        std::fs::read(project("assets/gallery.toml")).unwrap(),
-    );
+    scratch.copy_assets();
     scratch.run("build assets/gallery.toml");
     let mut drawn = scratch.files();
     drawn.retain(|path, _| path.starts_with("output"));
@@ -23,6 +20,7 @@ fn the_gallery_is_current() {
     );
 
     let by_page = Scratch::new();
+    by_page.copy_assets();
     commands(&project("docs/gallery.md"))
         .iter()
         .filter(|command| !command.starts_with("build"))

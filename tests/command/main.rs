@@ -4,6 +4,7 @@ mod descent;
 mod docs;
 mod formats;
 mod gallery;
+mod grids;
 mod losses;
 mod manifest;
 mod minima;

@@ -31,7 +31,10 @@ fn the_first_format_still_opens_whole() {
         .write_row_matrix(0, 0, [[1, 2], [2, 5], [3, 5]])
         .unwrap();
     scratch.write("course/table.xlsx", workbook.save_to_buffer().unwrap());
-    scratch.write("course/font.ttf", dejavu::serif::regular());
+    scratch.write(
+        "course/font.ttf",
+        include_bytes!("../../assets/fonts/FiraSans-Bold.ttf"),
+    );
     scratch.write("course/run.csv", "0,0\n50,100\n");
     assert!(
         scratch
@@ -106,4 +109,67 @@ fn every_mistake_is_named_with_its_line() {
             course(&TWO_FIGURES.replace(old, new)).refusal("build course/figures.toml", 1);
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn a_fault_that_shows_only_later_is_still_blamed_on_its_key() {
+    for bad in [
+        "size = '2x2'",
+        "x = 'nothing'",
+        "font = 'none.ttf'",
+        "levels = '1,2'",
+        "degree = 49",
+        "mark = 1",
+    ] {
+        let manifest = format!("[[figure]]\nexample = 'rents'\noutput = 'a.svg'\n\n{bad}\n");
+        let message = course(&manifest).refusal("build course/figures.toml", 1);
+        assert!(message.contains("line 5"), "{message}");
+    }
+}
+
+#[test]
+fn a_line_break_is_kept_unless_it_was_latex() {
+    let figure = |title: &str| course(&format!("[[figure]]\ntitle = {title}\noutput = 'a.svg'\n"));
+    for eaten in [
+        r#""$\nabla J$""#,
+        r#""$a \neq b$""#,
+        r#""$\\left(a\right)$""#,
+    ] {
+        assert!(
+            figure(eaten)
+                .refusal("build course/figures.toml", 1)
+                .contains("single quotes"),
+            "{eaten}"
+        );
+    }
+    for meant in [
+        r#""$J$\nand $x$""#,
+        r#""from $5\nto $10""#,
+        "'''$a +\nb$'''",
+        r"'$\nabla J$'",
+    ] {
+        figure(meant).run("build course/figures.toml");
+    }
+}
+
+#[test]
+fn defaults_go_only_to_the_figures_that_can_use_them() {
+    let scratch = course(
+        "[defaults]\ndata = 'table.csv'\nloss = 'huber'\nview = '30,30'\niterations = 5\n\
+         [[figure]]\nfunction = 'w^2'\nrange = 'w=-1:1'\noutput = 'alone.svg'\n\
+         [[figure]]\nfunction = 'mean((w - y)^2)'\nrange = 'w=0:9'\nsteps = 2\noutput = 'rows.csv'\n\
+         [[figure]]\nframes = 3\noutput = 'map.svg'\n",
+    );
+    let stderr = scratch.command("build course/figures.toml").unwrap().stderr;
+    let warnings = String::from_utf8(stderr).unwrap();
+    assert!(
+        warnings.contains("line 16: --frames") && warnings.lines().count() == 1,
+        "{warnings}"
+    );
+    // The mean of 1.5², 3², 4² and 7².
+    assert!(
+        scratch
+            .read("course/rows.csv")
+            .starts_with(b"w,cost\n0.0,19.0625\n")
+    );
 }

@@ -89,3 +89,109 @@ fn a_closed_pipe_is_no_error() {
             .success()
     );
 }
+
+#[test]
+fn a_failed_rename_puts_back_the_earlier_outputs() {
+    let scratch = Scratch::new();
+    scratch.write("old.svg", "precious");
+    let too_long = "n".repeat(300);
+    let message = scratch.refusal(&format!("-o old.svg -o fresh.svg -o new/{too_long}.svg"), 1);
+    assert!(message.contains(&too_long) && !message.contains(".jplot"));
+    assert!(!scratch.path("new").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_dangling_link_is_written_through() {
+    let scratch = Scratch::new();
+    std::os::unix::fs::symlink("slides/target.svg", scratch.path("link.svg")).unwrap();
+    scratch.run("-o link.svg");
+    assert!(scratch.path("link.svg").is_symlink());
+    assert!(scratch.read("slides/target.svg").starts_with(b"<svg"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_series_leaves_no_file() {
+    use std::process::Command;
+
+    for signal in ["-INT", "-TERM"] {
+        let scratch = Scratch::new();
+        let mut run = Command::new(env!("CARGO_BIN_EXE_jplot"))
+            .current_dir(scratch.path(""))
+            .args(
+                "--descend 0.0001 --iterations 999 --frames 1000 --dpi 600 -o k/{n}.png".split(' '),
+            )
+            .spawn()
+            .unwrap();
+        while scratch.path("").read_dir().unwrap().next().is_none() {
+            assert!(
+                run.try_wait().unwrap().is_none(),
+                "the run ended before it staged a frame"
+            );
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        let kill = format!("kill {signal} {}", run.id());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
+        assert!(!run.wait().unwrap().success());
+        assert!(scratch.files().is_empty());
+    }
+}
+
+#[test]
+fn limits_hold_together() {
+    let scratch = Scratch::new();
+    let cases = [
+        (
+            "--example rents --steps 4001 --ridge 1,2,3 -o a.csv",
+            "--steps",
+        ),
+        (
+            "--descend 0.001 --iterations 999 --frames 1000 --size 8000x4500 -o a.gif",
+            "--frames",
+        ),
+        (
+            "--example rents --steps 4001 --ridge 1,2,3,4,5,6 --show fit,contour,surface",
+            "--show",
+        ),
+        ("--example houses --degree 9", "--degree"),
+    ];
+    for (arguments, option) in cases {
+        assert!(
+            scratch.refusal(arguments, 2).contains(option),
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn an_option_that_changes_nothing_is_named() {
+    let warnings = |arguments: &str| {
+        String::from_utf8(Scratch::new().command(arguments).unwrap().stderr).unwrap()
+    };
+    for idle in [
+        "--view 30,30",
+        "--levels 5",
+        "--equal",
+        "--seed 3",
+        "--frames 9",
+        "--dpi 300",
+        "--decimal comma",
+    ] {
+        let option = idle.split(' ').next().unwrap();
+        assert!(
+            warnings(&format!("{idle} -o a.svg")).contains(option),
+            "{idle}"
+        );
+    }
+    assert_eq!(
+        warnings("--example rents --show surface --view 30,30 --levels 5 -o a.svg"),
+        ""
+    );
+}

@@ -26,6 +26,16 @@ impl Scratch {
         std::fs::write(self.path(name), content).unwrap();
     }
 
+    /// The project's tables and its gallery's manifest, under the same names.
+    pub fn copy_assets(&self) {
+        for entry in project("assets").read_dir().unwrap() {
+            let entry = entry.unwrap();
+            if let Ok(bytes) = std::fs::read(entry.path()) {
+                self.write(&format!("assets/{}", entry.file_name().display()), bytes);
+            }
+        }
+    }
+
     pub fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
     }
