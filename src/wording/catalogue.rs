@@ -90,6 +90,7 @@ phrases! {
     penalised(cost);
     saddle();
     other_dips(count);
+    more_dips(count);
     valley_floor();
     to_global_minimum();
     to_minimum();
@@ -98,7 +99,6 @@ phrases! {
     outside_range_at(name, values);
     falls_at_edge(cost);
     separable();
-    sigmoid_sharpens(cost);
     keeps_falling(cost);
     unbounded(cost);
 

@@ -42,8 +42,8 @@ impl Wording {
     }
 
     fn minimum_sentence(&self, study: &Study) -> Option<String> {
-        let minimum = study.minima.lowest.as_ref()?;
-        let is_shown = minimum.in_view && !study.minima.on_edge && !self.hide_minimum;
+        let minimum = study.minima.marked()?;
+        let is_shown = minimum.in_view && !self.hide_minimum;
         (is_shown && self.shows_values()).then(|| {
             self.described_minimum(
                 &self.minimum_name(minimum),

@@ -8,7 +8,7 @@ use crate::descent::Descent;
 use crate::loss::Scoring;
 use crate::number::is_exact;
 use crate::objective::Sample;
-use crate::request::{Loss, Penalty};
+use crate::request::Penalty;
 use crate::scene::markup;
 
 /// A polynomial of higher degree is written with dots.
@@ -49,7 +49,7 @@ impl Wording {
 
     /// "best: J(1) = 0", or by the study's name where the panel has several.
     pub fn best_entry(&self, study: &Study, with_study: bool) -> Vec<String> {
-        let Some(minimum) = &study.minima.lowest else {
+        let Some(minimum) = study.minima.marked() else {
             return Vec::new();
         };
         let owner = self.study_name(study).filter(|_| with_study);
@@ -131,19 +131,13 @@ impl Wording {
         if rows > SUMMED_ROWS || scoring.penalty != Penalty::None || scoring.loss.classifies() {
             return None;
         }
-        // Squares are written whole, and their half goes into the divisor.
-        let doubling = if scoring.loss.is_quadratic() {
-            2.0
-        } else {
-            1.0
-        };
         let mut terms = Vec::new();
         for (row, target) in scoring.data.target.iter().enumerate() {
             let residual = scoring.data.predict(theta, row) - target;
             let term = if residual.abs() < RESIDUAL_NOISE * target.abs() {
                 0.0
             } else {
-                doubling * scoring.loss.value(residual)
+                scoring.loss.textbook_term(residual)
             };
             terms.push(if is_exact(term, WHOLE_TERM_DIGITS) {
                 self.rounded(term, WHOLE_TERM_DIGITS)
@@ -152,11 +146,9 @@ impl Wording {
             });
         }
         let sum = terms.join(" + ");
-        let divisor = (doubling / scoring.loss.weight(rows)).round();
-        Some(if scoring.loss == Loss::Rss {
-            sum
-        } else {
-            format!("({sum})/{}", self.exact(divisor))
+        Some(match scoring.loss.textbook_divisor(rows) {
+            Some(divisor) => format!("({sum})/{}", self.exact(divisor)),
+            None => sum,
         })
     }
 }

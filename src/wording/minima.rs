@@ -1,16 +1,17 @@
 //! The minimum, the other dips and the saddles.
 
 use super::{LISTED, Wording, equation};
-use crate::analysis::{Minimum, MinimumKind, Study};
-use crate::request::Loss;
+use crate::analysis::{Minimum, MinimumKind, NoMinimum, Study};
 
+/// Past this many, the other dips are counted and none is marked.
+pub const MOST_MARKED_DIPS: usize = 12;
 /// A minimum's name gives the values of this many fixed parameters.
 const NAMED_FIXED: usize = 2;
 
 impl Wording {
     /// "global minimum" over "θ₁ = 1, J = 0", then narrower and shorter.
     pub fn minimum_label(&self, study: &Study) -> Vec<String> {
-        let Some(minimum) = &study.minima.lowest else {
+        let Some(minimum) = study.minima.marked() else {
             return Vec::new();
         };
         let name = self.minimum_name(minimum);
@@ -35,7 +36,7 @@ impl Wording {
 
     /// Without its numbers, for when a caption has them.
     pub fn minimum_brief(&self, study: &Study) -> Vec<String> {
-        let minimum = study.minima.lowest.iter();
+        let minimum = study.minima.marked().into_iter();
         let names: Vec<String> = minimum
             .flat_map(|minimum| [self.minimum_name(minimum), self.short_name(minimum)])
             .collect();
@@ -44,7 +45,7 @@ impl Wording {
 
     /// "global minimum: J(−3.90, 1.19) = 4.48"
     pub fn minimum_caption(&self, study: &Study) -> Option<String> {
-        let minimum = study.minima.lowest.as_ref()?;
+        let minimum = study.minima.marked()?;
         let heading = self.with_caveat(&self.minimum_name(minimum), minimum, " ");
         let caption = self.named(&heading, &self.minimum_numbers(study, minimum, ", "));
         self.caption(study, caption, heading)
@@ -55,7 +56,7 @@ impl Wording {
         let ways = match study.minima.lowest.as_ref().map(|minimum| minimum.kind) {
             Some(MinimumKind::Global) => vec![self.to_global_minimum(), self.to_minimum()],
             Some(MinimumKind::Constrained) => vec![self.to_minimum()],
-            Some(MinimumKind::LowestFound) | None => vec![self.to_lowest_found()],
+            _ => vec![self.to_lowest_found()],
         };
         self.label(ways.clone(), ways)
     }
@@ -84,9 +85,16 @@ impl Wording {
         self.name_label(self.saddle()).pop()
     }
 
-    /// "120 other local minima"
-    pub fn dip_count(&self, count: usize) -> Option<String> {
-        self.name_label(self.other_dips(&self.count(count))).pop()
+    /// "120 other local minima", where they are too many to mark.
+    pub(super) fn dip_note(&self, study: &Study) -> Option<String> {
+        let count = study.minima.local.len();
+        if count <= MOST_MARKED_DIPS {
+            None
+        } else if study.minima.has_more_dips {
+            Some(self.more_dips(&self.count(count)))
+        } else {
+            Some(self.other_dips(&self.count(count)))
+        }
     }
 
     pub fn valley_label(&self) -> Vec<String> {
@@ -101,13 +109,13 @@ impl Wording {
     pub(super) fn minimum_note(&self, study: &Study) -> Option<String> {
         let cost = &self.names.cost;
         let Some(minimum) = &study.minima.lowest else {
-            return Some(match study.cost.scoring().map(|scoring| scoring.loss) {
-                Some(Loss::Logistic) => self.separable(),
-                Some(_) => self.sigmoid_sharpens(cost),
-                None => self.unbounded(cost),
+            return study.minima.why_none.map(|why| match why {
+                NoMinimum::Separable => self.separable(),
+                NoMinimum::KeepsFalling => self.keeps_falling(cost),
+                NoMinimum::FallsWithoutLimit => self.unbounded(cost),
             });
         };
-        if study.minima.on_edge {
+        if study.minima.is_on_edge() {
             return Some(self.falls_at_edge(cost));
         } else if minimum.in_view {
             return None;
@@ -124,7 +132,6 @@ impl Wording {
     pub(super) fn minimum_name(&self, minimum: &Minimum) -> String {
         match minimum.kind {
             MinimumKind::Global => self.global_minimum(),
-            MinimumKind::LowestFound => self.lowest_found(),
             MinimumKind::Constrained => {
                 let fixed = self.fixed_equations();
                 if self.shows_values() && (1..=NAMED_FIXED).contains(&fixed.len()) {
@@ -133,13 +140,14 @@ impl Wording {
                     self.constrained_minimum()
                 }
             }
+            _ => self.lowest_found(),
         }
     }
 
     fn short_name(&self, minimum: &Minimum) -> String {
         match minimum.kind {
             MinimumKind::Global | MinimumKind::Constrained => self.minimum(),
-            MinimumKind::LowestFound => self.lowest(),
+            _ => self.lowest(),
         }
     }
 

@@ -18,6 +18,7 @@ mod studies;
 mod tests;
 
 use catalogue::Catalogue;
+pub use minima::MOST_MARKED_DIPS;
 use names::Names;
 pub use paths::PathLabel;
 use precision::Rounded;

@@ -27,7 +27,7 @@ pub struct Column {
     /// As the data has it.
     key: String,
     /// Its place in the file, from 1.
-    number: Option<usize>,
+    number: usize,
     pub name: String,
     /// Whether its name says more than "x" or "column 1" would.
     pub is_telling: bool,
@@ -91,8 +91,7 @@ impl Names {
 
 impl Column {
     fn is_called(&self, name: &str) -> bool {
-        self.key.to_lowercase() == name.to_lowercase()
-            || self.number.is_some_and(|number| name.parse() == Ok(number))
+        self.key.to_lowercase() == name.to_lowercase() || name.parse() == Ok(self.number)
     }
 
     fn rename(&mut self, name: String) {
@@ -106,18 +105,20 @@ fn columns(analysis: &Analysis, catalogue: &Catalogue) -> Vec<Column> {
         return Vec::new();
     };
     let mut columns = Vec::new();
-    for key in data.features.iter().chain([&data.target]) {
-        let number: Option<usize> = key.strip_prefix("column ").and_then(|n| n.parse().ok());
-        let name = match number {
-            Some(number) => catalogue.column(&number.to_string()),
-            None if markup::is_letter(key) => markup::variable(key),
-            None => markup::literal(key),
+    let keys = data.features.iter().chain([&data.target]);
+    for (key, details) in keys.zip(&data.details) {
+        let name = if !details.is_named {
+            catalogue.column(&details.number.to_string())
+        } else if markup::is_letter(key) {
+            markup::variable(key)
+        } else {
+            markup::literal(key)
         };
         columns.push(Column {
             key: key.clone(),
-            number,
+            number: details.number,
             name,
-            is_telling: number.is_none() && key != "x",
+            is_telling: details.is_named && key != "x",
         });
     }
     columns

@@ -18,9 +18,14 @@ impl Wording {
         }
         if !self.hide_minimum && self.labels != Labels::None {
             for study in studies {
-                let note = self.minimum_note(study);
                 let owner = self.study_name(study).filter(|_| studies.len() > 1);
-                notes.extend(note.map(|note| self.owned_by(owner, note)));
+                for note in self
+                    .minimum_note(study)
+                    .into_iter()
+                    .chain(self.dip_note(study))
+                {
+                    notes.push(self.owned_by(owner.clone(), note));
+                }
             }
         }
         notes.extend(self.shared_path_note(studies[0]));

@@ -93,11 +93,10 @@ impl Wording {
         match aspect {
             Aspect::Degree => self.degree(&self.count(scoring.data.degree.unwrap_or(1))),
             Aspect::Loss => {
-                let written = scoring.loss.to_string();
-                let name = self.entry(Table::Loss, written.split(':').next().unwrap_or_default());
-                match scoring.loss {
-                    Loss::Huber(value) => self.with_setting(&name, "δ", value),
-                    _ => name,
+                let name = self.entry(Table::Loss, scoring.loss.name());
+                match scoring.loss.parameter() {
+                    Some((symbol, value)) => self.with_setting(&name, symbol, value),
+                    None => name,
                 }
             }
             Aspect::Penalty => match scoring.penalty.described() {

@@ -158,10 +158,6 @@ impl Look {
         self.font.iter().chain(phrases)
     }
 
-    pub(crate) fn texts(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        std::iter::empty()
-    }
-
     pub(super) fn validate(&self) -> Result<()> {
         self.validate_size()?;
         self.validate_panels()?;
