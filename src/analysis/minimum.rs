@@ -40,6 +40,10 @@ pub enum MinimumKind {
     Global,
     /// No θ with the fixed values costs less.
     Constrained,
+    /// It is a dip, and something lower was found elsewhere.
+    Local,
+    /// It is only where the range ends, with J still falling.
+    Edge,
     /// A search found nothing lower, but could not prove that there is nothing.
     LowestFound,
 }
@@ -73,6 +77,8 @@ pub struct Minima {
     pub has_more_dips: bool,
     /// Sought only where the view holds no dip.
     pub saddles: Vec<Sample>,
+    /// The saddles between a few dips of a map, lowest first, whose contours part the dips.
+    pub passes: Vec<Sample>,
     /// The outline of a flat bottom, as points of the slice.
     pub flat: Vec<Vec<f64>>,
     /// Whether `lowest` is only where the range ends.
@@ -204,7 +210,17 @@ impl Minima {
         let unique = ties == 0 && !shared && draft.anchor.unique;
         Self {
             lowest: first.map(|(point, _)| {
-                Minimum::at(&point, draft, &view, MinimumKind::LowestFound, unique)
+                Minimum::at(
+                    &point,
+                    draft,
+                    &view,
+                    if on_edge {
+                        MinimumKind::Edge
+                    } else {
+                        MinimumKind::LowestFound
+                    },
+                    unique,
+                )
             }),
             local: found
                 .iter()
