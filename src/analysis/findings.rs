@@ -103,16 +103,6 @@ impl Study {
         }
     }
 
-    /// What must be added to the minimum's name.
-    pub fn minimum_caveat(&self) -> &'static str {
-        match &self.minima.lowest {
-            Some(minimum) if self.minima.on_edge && !minimum.unique => " (on the edge, not unique)",
-            Some(_) if self.minima.on_edge => " (on the edge)",
-            Some(minimum) if !minimum.unique => " (not unique)",
-            _ => "",
-        }
-    }
-
     pub fn why_no_minimum(&self) -> &'static str {
         match self.cost.scoring().map(|model| model.loss) {
             Some(Loss::Logistic) => "no minimum: the classes are separable",

@@ -1,6 +1,7 @@
 //! What was found, as data that serialises to the JSON report.
 
 mod summary;
+mod verdict;
 
 use std::path::PathBuf;
 
@@ -63,6 +64,9 @@ pub struct CostReport {
     /// The other dips of a cost that is not convex, lowest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub local_minima: Vec<Sample>,
+    /// The saddle points of a range that holds no dip.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub saddles: Vec<Sample>,
     /// The best of the grid's own points.
     pub grid_minimum: Option<Sample>,
     /// The heights of a map's contours.
@@ -185,6 +189,7 @@ impl CostReport {
             full_fit: study.minima.full_fit.clone(),
             unpenalised: study.unpenalised.clone(),
             local_minima: study.minima.local.clone(),
+            saddles: study.minima.saddles.clone(),
             grid_minimum: grid
                 .and_then(Grid::lowest)
                 .map(|point| study.slice.sample(&point)),

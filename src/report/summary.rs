@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::verdict::{self, TYPED_DIGITS};
 use super::{CostReport, DescentReport, Errors, Report};
 use crate::analysis::{Analysis, DataSummary, Role, Study};
 use crate::descent::{Descent, Method};
@@ -11,8 +12,6 @@ use crate::request::Scale;
 use crate::wording::precision::{clean_cost, clean_theta};
 
 const DIGITS: usize = 6;
-/// Enough to give back a number as it was typed.
-const TYPED_DIGITS: usize = 15;
 /// Longer lists are left to the report.
 const MOST_MARKS: usize = 20;
 const MOST_DIPS: usize = 5;
@@ -247,33 +246,50 @@ impl Writer<'_> {
     }
 
     fn minimum(&self, lines: &mut Lines) {
-        let Some(minimum) = &self.found.minimum else {
-            return lines.add("Minimum", self.study.why_no_minimum());
-        };
-        let point = self.point(minimum.cost, &minimum.theta, &self.shown);
-        let name = self.study.minimum_name(self.analysis) + self.study.minimum_caveat();
-        let outside = if minimum.in_view {
-            ""
-        } else {
-            ", outside the range"
-        };
-        lines.add("Minimum", format!("{point}: {name}{outside}"));
-        if let Some(full) = &self.found.full_fit {
+        let minima = &self.study.minima;
+        match &minima.lowest {
+            Some(minimum) => {
+                let point = self.point(minimum.cost, &minimum.theta, &self.shown);
+                lines.add(
+                    "Minimum",
+                    format!("{point}: {}", verdict::of_minimum(minimum, self.analysis)),
+                );
+            }
+            None => lines.add("Minimum", verdict::of_no_minimum(minima.why_none)),
+        }
+        if let Some(lower) = &minima.lower {
+            lines.add("Lower", self.whole_sample(lower));
+        }
+        if let Some(full) = &minima.full_fit {
             lines.add("Full fit", self.whole_sample(full));
         }
-        if let Some(unpenalised) = &self.found.unpenalised {
+        if let Some(unpenalised) = &self.study.unpenalised {
             lines.add(
                 "",
                 format!("with no penalty, {}", self.whole_sample(unpenalised)),
             );
         }
-        for (rank, dip) in self.found.local_minima.iter().enumerate().take(MOST_DIPS) {
-            let heading = if rank < self.study.minima.ties {
+        for (rank, dip) in minima.local.iter().enumerate().take(MOST_DIPS) {
+            let heading = if rank < minima.ties {
                 "As low"
             } else {
                 "Local"
             };
             lines.add(heading, self.sample(dip));
+        }
+        if minima.local.len() > MOST_DIPS {
+            let at_least = if minima.has_more_dips {
+                "at least "
+            } else {
+                ""
+            };
+            lines.add(
+                "",
+                format!("and {at_least}{} more", minima.local.len() - MOST_DIPS),
+            );
+        }
+        for saddle in minima.saddles.iter().take(MOST_DIPS) {
+            lines.add("Saddle", self.sample(saddle));
         }
     }
 
