@@ -1,128 +1,122 @@
 //! From the surface's box to the canvas, by plotters' projection.
 
-use kurbo::{Affine, Point, Rect, Vec2};
+use kurbo::{Affine, Point, Rect};
+use nalgebra::{Matrix3, Vector3};
 use plotters::coord::ranged3d::ProjectionMatrixBuilder;
 
-use crate::analysis::Terrain;
 use crate::draw::annotations::Shares;
-use crate::draw::axis::Axis;
 use crate::request::View;
+use crate::sweep::Pair;
 
-/// The floor lies this far below the lowest J, as a share of the J axis, so that its contours show.
-pub const FLOOR: f64 = -0.42;
 /// The length of the J axis, where the floor's sides are 1.
-const HEIGHT: f64 = 0.62;
-/// The box may stretch by this much to fill a wide slide or a narrow panel.
-const MOST_STRETCH: f64 = 1.55;
+pub const HEIGHT: f64 = 0.66;
+/// The floor lies below the J axis so that its rings show: by this share of it, and by more in a tall room.
+const LEAST_DROP: f64 = 0.52;
+const MOST_DROP: f64 = 0.9;
+/// How far the picture may stretch to fill a wide room, and a tall one.
+const MOST_WIDENING: f64 = 1.9;
+const MOST_HEIGHTENING: f64 = 1.3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Camera {
-    /// Gives right, up and towards the viewer.
-    rotation: [[f64; 4]; 4],
+    pub view: View,
+    /// The height of the floor, as a share of the J axis.
+    pub floor: f64,
+    /// From the box, with its J axis at length `HEIGHT`, to right, up and towards the viewer.
+    rotation: Matrix3<f64>,
     to_canvas: Affine,
-    pub is_above: bool,
 }
 
 impl Camera {
-    /// Fits the box into `area`.
-    pub fn new(view: View, area: Rect) -> Self {
+    pub fn new(view: View) -> Self {
         let mut builder = ProjectionMatrixBuilder::new();
-        (builder.yaw, builder.pitch) = (
-            -(view.azimuth + 90.0).to_radians(),
-            view.elevation.to_radians(),
-        );
-        let unfitted = Self {
-            rotation: *builder.into_matrix().as_ref(),
-            to_canvas: Affine::FLIP_Y,
-            is_above: view.elevation >= 0.0,
-        };
-        let corners = (0..8).map(|bits| {
-            unfitted.project([
-                f64::from(bits & 1),
-                f64::from(bits >> 1 & 1),
-                if bits < 4 { FLOOR } else { 1.0 },
-            ])
+        builder.yaw = -(view.azimuth + 90.0).to_radians();
+        builder.pitch = view.elevation.to_radians();
+        let matrix = builder.into_matrix();
+        let matrix: &[[f64; 4]; 4] = matrix.as_ref();
+        // plotters' second axis is the upright one, and points down.
+        let rotation = Matrix3::from_fn(|row, axis| match axis {
+            0 => matrix[row][0],
+            1 => matrix[row][2],
+            _ => -matrix[row][1],
         });
-        let bounds = corners.fold(Rect::ZERO, |bounds, corner| bounds.union_pt(corner));
-        let (across, down) = (
-            area.width() / bounds.width(),
-            area.height() / bounds.height(),
-        );
-        let scale = Affine::scale_non_uniform(
-            across.min(MOST_STRETCH * down),
-            down.min(MOST_STRETCH * across),
-        );
-        let to_canvas = Affine::translate(area.center().to_vec2())
-            * scale
-            * Affine::translate(-bounds.center().to_vec2());
         Self {
-            to_canvas: to_canvas * Affine::FLIP_Y,
-            ..unfitted
+            view,
+            floor: -LEAST_DROP,
+            rotation,
+            to_canvas: Affine::FLIP_Y,
         }
     }
 
-    /// Right, up and towards the viewer, from the middle of the box.
-    pub fn turn(&self, [a, b, height]: Shares) -> [f64; 3] {
-        // plotters' matrix starts with a half turn about its first axis.
-        let world = [a - 0.5, (0.3 - height) * HEIGHT, b - 0.5];
-        [0, 1, 2].map(|row| {
-            (0..3)
-                .map(|column| self.rotation[row][column] * world[column])
-                .sum()
+    /// The same view, as large as it can be with its floor and all of `points` in `area`.
+    pub fn fitted(self, points: &[Shares], area: Rect) -> Self {
+        let mut camera = Self::new(self.view);
+        let bounds = camera.bounds(points);
+        let spare = bounds.width() * area.height() / area.width() - bounds.height();
+        camera.floor = -(LEAST_DROP + spare.max(0.0) / HEIGHT / 2.0).min(MOST_DROP);
+
+        let bounds = camera.bounds(points);
+        let across = area.width() / bounds.width();
+        let down = area.height() / bounds.height();
+        let scale = Affine::scale_non_uniform(
+            across.min(MOST_WIDENING * down),
+            down.min(MOST_HEIGHTENING * across),
+        );
+        camera.to_canvas = Affine::translate(area.center().to_vec2())
+            * scale
+            * Affine::translate(-bounds.center().to_vec2())
+            * Affine::FLIP_Y;
+        camera
+    }
+
+    /// The rectangle around the floor and `points` on the canvas.
+    pub fn bounds(&self, points: &[Shares]) -> Rect {
+        let floor = self.floor_corners();
+        let first = self.project(floor[0]);
+        let all = floor.iter().chain(points);
+        all.fold(Rect::from_points(first, first), |bounds, &point| {
+            bounds.union_pt(self.project(point))
         })
     }
 
+    /// Anticlockwise from the origin.
+    pub fn floor_corners(&self) -> [Shares; 4] {
+        [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(|[a, b]| [a, b, self.floor])
+    }
+
+    pub fn is_above(&self) -> bool {
+        self.view.elevation >= 0.0
+    }
+
+    /// One coordinate of a point, of right, up and towards the viewer.
+    fn turned(&self, row: usize, [a, b, height]: Shares) -> f64 {
+        let rotation = &self.rotation;
+        rotation[(row, 0)] * a + rotation[(row, 1)] * b + rotation[(row, 2)] * HEIGHT * height
+    }
+
     pub fn project(&self, shares: Shares) -> Point {
-        let [right, up, _] = self.turn(shares);
-        self.to_canvas * Point::new(right, up)
+        self.to_canvas * Point::new(self.turned(0, shares), self.turned(1, shares))
     }
 
-    /// The end of a floor axis, 0 or 1, that is nearer to the viewer.
-    pub fn near_end(&self, axis: usize) -> f64 {
-        let mut end = [0.5, 0.5, 0.3];
-        end[axis] = 1.0;
-        f64::from(self.turn(end)[2] > 1e-18)
+    /// Greater for what is nearer to the viewer.
+    pub fn nearness(&self, shares: Shares) -> f64 {
+        self.turned(2, shares)
     }
-}
 
-/// A view along the valley, from which the inside of the bowl can be seen.
-pub fn along_valley(terrain: &Terrain, heights: &Axis) -> View {
-    let [across, up] = terrain.plane();
-    let steepness = |azimuth: &f64| {
-        let heading = Vec2::from_angle(azimuth.to_radians()) * 0.45;
-        let cost = |side: f64| {
-            terrain.slice.value(&[
-                across.at(0.5 + side * heading.x),
-                up.at(0.5 + side * heading.y),
-            ])
-        };
-        Some(cost(1.0) + cost(-1.0))
-            .filter(|sum| sum.is_finite())
-            .map_or(f64::MAX, |sum| {
-                sum + 1e-3 * sum.abs() * (azimuth + 60.0).abs() / 90.0
-            })
-    };
-    let azimuth = [-60.0, -32.0, -120.0, -148.0]
-        .into_iter()
-        .min_by(|a, b| steepness(a).total_cmp(&steepness(b)));
-    let azimuth: f64 = azimuth.unwrap_or(-60.0);
-    // High enough to see the bottom over the near rim.
-    let heading = Vec2::from_angle(azimuth.to_radians());
-    let rim = heading / (2.0 * heading.x.abs().max(heading.y.abs()));
-    let [middle, near] = [Vec2::ZERO, rim].map(|at| {
-        heights.fraction(
-            terrain
-                .slice
-                .value(&[across.at(0.5 + at.x), up.at(0.5 + at.y)]),
-        )
-    });
-    let sight_line = ((near - middle) * HEIGHT).atan2(rim.hypot()).to_degrees();
-    View {
-        azimuth,
-        elevation: if sight_line.is_nan() {
-            30.0
-        } else {
-            (sight_line + 12.0).clamp(24.0, 42.0)
-        },
+    /// The direction in which the viewer lies, in shares.
+    pub fn towards_eye(&self) -> Shares {
+        let towards = self.rotation.row(2);
+        [towards[0], towards[1], towards[2] / HEIGHT]
+    }
+
+    /// The unit normal of the top of a surface with this slope: right, up and towards the viewer.
+    pub fn normal(&self, [along_a, along_b]: Pair) -> Vector3<f64> {
+        self.rotation * Vector3::new(-HEIGHT * along_a, -HEIGHT * along_b, 1.0).normalize()
+    }
+
+    /// About how long the three axes are on the canvas, were they not foreshortened.
+    pub fn lengths(&self) -> [f64; 3] {
+        let [across, _, _, up, ..] = self.to_canvas.as_coeffs();
+        [across, across, -up * HEIGHT]
     }
 }

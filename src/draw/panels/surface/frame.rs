@@ -1,154 +1,265 @@
-//! The walls, ticks and titles around a surface.
+//! The three axes around a surface, and the camera that leaves just enough room for their text.
 
-use kurbo::{Point, Size, Vec2};
+use kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
 
-use super::camera::{Camera, FLOOR};
+use super::camera::Camera;
 use crate::draw::annotations::Shares;
-use crate::draw::axis::{Axis, Tick};
+use crate::draw::axis::Axis;
 use crate::draw::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
-use crate::draw::placer::{Footprint, Placer};
-use crate::scene::{Color, Pen, Text, Words};
+use crate::draw::chart::check_room;
+use crate::draw::placer::{FAINT, Footprint, Placer};
+use crate::error::Result;
+use crate::request::View;
+use crate::scene::{Color, Pen, Text};
 
 /// An axis seen shorter than this is end on, and gets no ticks.
 const SHORTEST: f64 = 24.0;
+const TICK_LENGTH: f64 = 3.0;
+const GAP: f64 = 2.5;
+/// About what the text takes, before it is known.
+const USUAL_MARGINS: Insets = Insets::new(30.0, 4.0, 20.0, 24.0);
+/// The text moves as the camera does, so each is fitted to the other this many times.
+const FITTINGS: usize = 3;
+/// A title wider than this runs along its edge, where it takes least room.
+const WIDEST_UPRIGHT: f64 = 2.6 * AXIS_TEXT;
+const HEIGHTS: usize = 2;
 
-/// One axis as an edge of the box.
+pub struct Frame {
+    pub camera: Camera,
+    /// What the floor and the surface stay within.
+    pub area: Rect,
+    rulers: Vec<Ruler>,
+}
+
+impl Frame {
+    /// Fills `room` with the `surface` and its axes. Each has titles to choose from, longest first.
+    pub fn fit(
+        canvas: &Canvas,
+        view: View,
+        surface: &[Shares],
+        axes: [(Axis, Vec<String>); 3],
+        room: Rect,
+    ) -> Result<Self> {
+        let unfitted = Camera::new(view);
+        let mut solid = surface.to_vec();
+        solid.push(Edge::ends(&unfitted, HEIGHTS)[1]);
+        let mut area = room - USUAL_MARGINS;
+        check_room(area.size())?;
+        let mut camera = unfitted.fitted(&solid, area);
+        let rulers: Vec<Ruler> = (0..)
+            .zip(axes)
+            .filter_map(|(index, (axis, titles))| Ruler::new(canvas, &camera, index, axis, &titles))
+            .collect();
+        for _ in 0..FITTINGS {
+            let inner = camera.bounds(&solid);
+            let texts = rulers.iter().flat_map(|ruler| ruler.texts(&camera));
+            let outer = texts.fold(inner, |outer, text| outer.union(text.bounds()));
+            area = room - (outer - inner);
+            check_room(area.size())?;
+            camera = unfitted.fitted(&solid, area);
+        }
+        Ok(Self {
+            camera,
+            area,
+            rulers,
+        })
+    }
+
+    /// Draws the axes, and keeps the placer off their text.
+    pub fn draw(&self, canvas: &mut Canvas, placer: &mut Placer) {
+        let palette = canvas.palette;
+        let pen = Pen::solid(palette.muted, 0.8);
+        let [origin @ [a, b, _], _] = Edge::ends(&self.camera, HEIGHTS);
+        let stand = [origin, [a, b, self.camera.floor]].map(|end| self.camera.project(end));
+        canvas.backdrop.line(&stand, pen);
+        for ruler in self.rulers.iter().rev() {
+            let edge = Edge::of(&self.camera, ruler.index);
+            canvas.backdrop.line(&edge.ends, pen);
+            placer.avoid([edge.ends.to_vec()], 8.0 * FAINT);
+            for (share, _) in &ruler.ticks {
+                let root = edge.at(*share);
+                let tick = [root, root + edge.outward * TICK_LENGTH];
+                canvas.backdrop.line(&tick, pen);
+            }
+            let mut texts = ruler.texts(&self.camera);
+            if let Some(title) = texts.pop() {
+                title.draw(canvas, placer, palette.ink);
+            }
+            for tick in texts {
+                tick.draw(canvas, placer, palette.muted);
+            }
+        }
+    }
+}
+
+/// One axis as an edge of the box, on the canvas.
 struct Edge {
     ends: [Point; 2],
     /// Away from the box, of unit length.
     outward: Vec2,
 }
 
-/// Draws the far walls and the three axes, and keeps the placer off their text.
-pub fn draw(
-    canvas: &mut Canvas,
-    camera: &Camera,
-    axes: [Axis; 3],
-    titles: [Vec<Words>; 3],
-    placer: &mut Placer,
-) {
-    // From below, the far edges of the floor are the ones on the outline.
-    let near = [0, 1].map(|axis| camera.near_end(axis));
-    let outer = near.map(|end| if camera.is_above { end } else { 1.0 - end });
-    let corners = [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
-    let leftward = |[a, b]: &[f64; 2]| camera.project([*a, *b, 0.0]).x;
-    let [a, b] = corners
-        .into_iter()
-        .min_by(|p, q| leftward(p).total_cmp(&leftward(q)))
-        .unwrap_or_default();
-    let edges: [[Shares; 2]; 3] = [
-        [[0.0, outer[1], FLOOR], [1.0, outer[1], FLOOR]],
-        [[outer[0], 0.0, FLOOR], [outer[0], 1.0, FLOOR]],
-        [[a, b, 0.0], [a, b, 1.0]],
-    ];
-    let middle = camera.project([0.5, 0.5, 0.3]);
-    let palette = canvas.palette;
-    canvas.backdrop.line(
-        &[[a, b, FLOOR], [a, b, 0.0]].map(|end| camera.project(end)),
-        Pen::solid(palette.grid, 0.8),
-    );
-    let mut titled = Vec::new();
-    for (index, (axis, title)) in axes.into_iter().zip(titles).enumerate().rev() {
-        let ends = edges[index].map(|end| camera.project(end));
-        let along = ends[1] - ends[0];
-        if along.hypot() < SHORTEST {
-            continue;
+impl Edge {
+    /// The floor's axes are its two lowest edges on the canvas, and J rises from its leftmost corner.
+    fn ends(camera: &Camera, index: usize) -> [Shares; 2] {
+        let corners = camera.floor_corners();
+        if index == HEIGHTS {
+            let across = |corner: &Shares| camera.project(*corner).x;
+            let leftmost = corners
+                .iter()
+                .min_by(|p, q| across(p).total_cmp(&across(q)));
+            let [a, b, _] = leftmost.copied().unwrap_or_default();
+            return [[a, b, 0.0], [a, b, 1.0]];
         }
-        let normal = along.normalize().turn_90();
-        let edge = Edge {
+        let [origin, along_a, opposite, along_b] = corners;
+        let [one, other] = if index == 0 {
+            [[origin, along_a], [along_b, opposite]]
+        } else {
+            [[origin, along_b], [along_a, opposite]]
+        };
+        // From straight above or beside, the two are level; a nudge then picks the left or the near one.
+        let lowness = |[start, _]: [Shares; 2]| {
+            let at = camera.project(start);
+            at.y + 1e-3 * at.x + 1e-6 * camera.nearness(start)
+        };
+        if lowness(one) >= lowness(other) {
+            one
+        } else {
+            other
+        }
+    }
+
+    fn of(camera: &Camera, index: usize) -> Self {
+        let ends = Self::ends(camera, index).map(|end| camera.project(end));
+        let normal = (ends[1] - ends[0]).normalize().turn_90();
+        let middle = camera.project([0.5, 0.5, 0.0]);
+        Self {
             ends,
             outward: normal * normal.dot(ends[0] - middle).signum(),
-        };
-        let unit = along.normalize();
-        let room = |size: Size| {
-            ((size.width + 7.0) / unit.x.abs()).min((size.height + 4.0) / unit.y.abs())
-        };
-        let axis = axis.with_ticks(canvas, 0.8 * along.hypot(), room);
-        let far = near.map(|end| 1.0 - end);
-        for Tick { at, .. } in axis.ticks.iter().filter(|_| index == 2) {
-            let wall = [[near[0], far[1]], far, [far[0], near[1]]]
-                .map(|[a, b]| camera.project([a, b, axis.extent.fraction(*at)]));
-            canvas.backdrop.line(&wall, Pen::solid(palette.grid, 0.7));
         }
-        let depth = draw_ticks(canvas, &edge, &axis, placer);
-        titled.push((edge, title, depth));
     }
-    for (edge, wordings, depth) in titled {
-        let along = edge.ends[1] - edge.ends[0];
-        let texts: Vec<Text> = wordings
-            .iter()
-            .map(|words| canvas.fonts.set_within(words, AXIS_TEXT, 400.0, 1))
-            .collect();
-        let fitting = texts
-            .iter()
-            .filter(|text| text.size().width <= (1.35 * along.hypot()).max(90.0));
-        let places = fitting.flat_map(|text| {
-            [(3.0, 0.5), (3.0, 0.38), (3.0, 0.62), (10.0, 0.5)].map(|place| (text, place))
+
+    fn along(&self) -> Vec2 {
+        self.ends[1] - self.ends[0]
+    }
+
+    fn at(&self, share: f64) -> Point {
+        self.ends[0].lerp(self.ends[1], share)
+    }
+}
+
+/// The text of one axis.
+struct Ruler {
+    index: usize,
+    /// Each with its share of the axis.
+    ticks: Vec<(f64, Text)>,
+    title: Text,
+}
+
+impl Ruler {
+    fn new(
+        canvas: &Canvas,
+        camera: &Camera,
+        index: usize,
+        axis: Axis,
+        titles: &[String],
+    ) -> Option<Self> {
+        let along = Edge::of(camera, index).along();
+        let length = along.hypot();
+        if length < SHORTEST {
+            return None;
+        }
+        let unit = along / length;
+        let axis = axis.with_ticks(canvas, 0.85 * length, |size| {
+            ((size.width + 10.0) / unit.x.abs()).min((size.height + 5.0) / unit.y.abs())
         });
-        for (text, (gap, share)) in places {
-            // A long title runs along its edge, where it takes least room.
-            let angle = match text.size().width > 2.6 * AXIS_TEXT {
-                true if along.x.abs() < 1e-6 => -std::f64::consts::FRAC_PI_2,
-                true => (along.y / along.x).atan(),
-                false => 0.0,
-            };
-            let from = edge.ends[0] + along * share + edge.outward * (depth + gap);
-            if put(
-                canvas,
-                text,
-                (from, edge.outward, angle),
-                palette.ink,
-                placer,
-            )
-            .is_some()
-            {
-                break;
+        let ticks = axis.ticks.iter().map(|tick| {
+            let text = canvas.fonts.set(&tick.label, TICK_TEXT);
+            (axis.extent.fraction(tick.at), text)
+        });
+        let longest = (0.85 * length).max(2.0 * WIDEST_UPRIGHT);
+        let mut whole = titles
+            .iter()
+            .map(|title| canvas.fonts.set(title, AXIS_TEXT));
+        let title = match whole.find(|text| text.size().width <= longest) {
+            Some(text) => text,
+            None => canvas.fonts.wrap(titles.last()?, AXIS_TEXT, longest, 2),
+        };
+        Some(Self {
+            index,
+            ticks: ticks.collect(),
+            title,
+        })
+    }
+
+    /// The ticks' labels, and last the title.
+    fn texts(&self, camera: &Camera) -> Vec<Placed<'_>> {
+        let edge = Edge::of(camera, self.index);
+        let mut texts = Vec::new();
+        let mut reach = TICK_LENGTH;
+        for (share, text) in &self.ticks {
+            let from = edge.at(*share) + edge.outward * (TICK_LENGTH + GAP);
+            texts.push(Placed::beyond(text, from, edge.outward, 0.0));
+            reach = reach.max(TICK_LENGTH + GAP + depth(text.size(), edge.outward, 0.0));
+        }
+        let size = self.title.size();
+        texts.push(if self.index == HEIGHTS {
+            // Upright, over the ticks.
+            let corner = edge.ends[1] + (TICK_LENGTH, -0.75 * TICK_TEXT);
+            Placed {
+                text: &self.title,
+                centre: corner - size.to_vec2() / 2.0,
+                angle: 0.0,
             }
+        } else {
+            let along = edge.along();
+            let angle = if size.width > WIDEST_UPRIGHT {
+                (along.y / along.x).atan()
+            } else {
+                0.0
+            };
+            let from = edge.at(0.5) + edge.outward * (reach + GAP);
+            Placed::beyond(&self.title, from, edge.outward, angle)
+        });
+        texts
+    }
+}
+
+/// How far text that is turned by `angle` extends in a direction.
+fn depth(size: Size, direction: Vec2, angle: f64) -> f64 {
+    let local = Vec2::from_angle(direction.angle() - angle);
+    size.width * local.x.abs() + size.height * local.y.abs()
+}
+
+struct Placed<'a> {
+    text: &'a Text,
+    centre: Point,
+    angle: f64,
+}
+
+impl<'a> Placed<'a> {
+    /// Just past a point in a direction.
+    fn beyond(text: &'a Text, from: Point, direction: Vec2, angle: f64) -> Self {
+        Self {
+            text,
+            centre: from + direction * (depth(text.size(), direction, angle) / 2.0),
+            angle,
         }
     }
-}
 
-/// Returns how far out the labels reach.
-fn draw_ticks(canvas: &mut Canvas, edge: &Edge, axis: &Axis, placer: &mut Placer) -> f64 {
-    let pen = Pen::solid(canvas.palette.muted, 0.8);
-    canvas.backdrop.line(&edge.ends, pen);
-    let mut depth: f64 = 0.0;
-    for Tick { at, label } in &axis.ticks {
-        let root = edge.ends[0].lerp(edge.ends[1], axis.extent.fraction(*at));
-        let text = canvas.fonts.set(label, TICK_TEXT);
-        canvas
-            .backdrop
-            .line(&[root, root + edge.outward * 3.0], pen);
-        depth = depth.max(
-            put(
-                canvas,
-                &text,
-                (root + edge.outward * 5.0, edge.outward, 0.0),
-                pen.color,
-                placer,
-            )
-            .unwrap_or(0.0)
-                + 5.0,
-        );
+    fn bounds(&self) -> Rect {
+        let turn = Affine::translate(self.centre.to_vec2()) * Affine::rotate(self.angle);
+        turn.transform_rect_bbox(Rect::from_center_size(Point::ZERO, self.text.size()))
     }
-    depth
-}
 
-/// Sets text just beyond a point in a direction, at an angle, if there is room. Returns its depth that way.
-fn put(
-    canvas: &mut Canvas,
-    text: &Text,
-    (from, outward, angle): (Point, Vec2, f64),
-    color: Color,
-    placer: &mut Placer,
-) -> Option<f64> {
-    let size = text.size();
-    let local = Vec2::from_angle(outward.angle() - angle);
-    let depth = size.width * local.x.abs() + size.height * local.y.abs();
-    let centre = from + outward * (depth / 2.0);
-    let footprint = Footprint::turned(centre, size + Size::new(3.0, 1.0), angle);
-    placer.price(&footprint)?;
-    placer.take(footprint);
-    canvas.backdrop.text(text.clone(), centre, angle, color);
-    Some(depth)
+    /// Where two axes meet, a label may find its place taken, and is left out.
+    fn draw(self, canvas: &mut Canvas, placer: &mut Placer, color: Color) {
+        let size = self.text.size() + Size::new(3.0, 1.0);
+        let footprint = Footprint::turned(self.centre, size, self.angle);
+        if placer.price(&footprint).is_some() {
+            placer.take(footprint);
+            let text = self.text.clone();
+            canvas.backdrop.text(text, self.centre, self.angle, color);
+        }
+    }
 }

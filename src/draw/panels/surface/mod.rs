@@ -1,221 +1,307 @@
-//! J as a shaded bowl over its contours.
+//! J as a shaded surface over its contours.
 
 mod camera;
+mod facets;
 mod frame;
 mod mesh;
+mod paint;
+mod relief;
+mod sheet;
+mod sight;
+#[cfg(test)]
+mod tests;
+mod viewpoint;
 
-use camera::{Camera, FLOOR};
-use kurbo::{Insets, Point, Rect};
+use camera::Camera;
+use frame::Frame;
+use kurbo::{Point, Rect};
+use paint::Painter;
+use relief::{Relief, Zone};
+use sight::Sight;
+use viewpoint::Sketch;
 
 use crate::analysis::{Study, Terrain};
 use crate::descent::Step;
-use crate::draw::annotations::{Annotator, Ground, Projection, Shares, spot};
+use crate::draw::annotations::{Annotator, Ground, Projection, Shares, between, spot};
 use crate::draw::axis::Axis;
-use crate::draw::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
-use crate::draw::captions;
-use crate::draw::chart::check_room;
+use crate::draw::canvas::{AXIS_TEXT, Canvas};
+use crate::draw::isolines::Isolines;
 use crate::draw::moments::Moment;
-use crate::draw::palette::DASHED;
-use crate::draw::placer::{FAINT, Placer};
+use crate::draw::palette::{DASHED, Palette};
+use crate::draw::placer::Placer;
 use crate::error::Result;
-use crate::request::{Panel, Scale};
-use crate::scene::{Color, Layer, Pen, Words};
+use crate::request::{Look, Panel};
+use crate::scene::{Color, Layer, Pen, Plot, SolidPlot};
 
-struct Relief {
+/// The most marks that get a plumb line, and the most points of one kind that sway the view.
+const MOST_POINTS: usize = 12;
+/// A step is checked for passing under the surface this often, in sides of the floor, up to so many times.
+const ROUTE_SPACING: f64 = 0.01;
+const MOST_ROUTE_POINTS: usize = 64;
+/// The colours of the surface that a scene records.
+const RECORDED_COLORS: u32 = 17;
+
+/// A relief as the camera sees it.
+struct Scenery<'a> {
+    relief: &'a Relief<'a>,
     camera: Camera,
-    axes: [Axis; 3],
+    sight: &'a Sight,
 }
 
-impl Projection for Relief {
+impl Projection for Scenery<'_> {
     fn shares(&self, step: &Step) -> Shares {
-        [
-            self.axes[0].fraction(step.point[0]),
-            self.axes[1].fraction(step.point[1]),
-            self.axes[2].fraction(step.cost),
-        ]
+        self.relief.shares(&step.point, step.cost)
     }
 
     fn project(&self, shares: Shares) -> Point {
         self.camera.project(shares)
     }
+
+    fn hides(&self, shares: Shares) -> bool {
+        self.sight.hides(shares)
+    }
+
+    /// A step flies straight across a hollow, and goes over a hill.
+    fn route(&self, from: &Step, to: &Step) -> Vec<Shares> {
+        let (start, end) = (self.shares(from), self.shares(to));
+        if self.relief.is_convex() {
+            return vec![start, end];
+        }
+        let length = (end[0] - start[0]).hypot(end[1] - start[1]);
+        let pieces = ((length / ROUTE_SPACING) as usize).min(MOST_ROUTE_POINTS);
+        let mut route = vec![start];
+        for piece in 1..pieces {
+            let mut point = between(start, end, piece as f64 / pieces as f64);
+            if is_over_floor(&point) {
+                point[2] = point[2].max(self.relief.height([point[0], point[1]]));
+            }
+            route.push(point);
+        }
+        route.push(end);
+        route
+    }
 }
 
 pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) -> Result<()> {
-    let (analysis, look, palette) = (canvas.analysis, canvas.look, canvas.palette);
+    let (analysis, look) = (canvas.analysis, canvas.look);
     let study = &analysis.studies[index];
-    let [across, up] = terrain.plane().map(Axis::linear);
-    let heights = |study: &Study, terrain| {
-        Axis::of_cost(look, &study.cost_extremes(terrain), 4.0, (0.0, 0.0))
+    let relief = Relief::new(look, study, terrain);
+    // Surfaces that are compared share a view and a size.
+    let sketches: Vec<Sketch> = analysis
+        .studies
+        .iter()
+        .filter_map(|study| Some(sketch(look, study, study.terrain.as_ref()?)))
+        .collect();
+    let view = look.view.unwrap_or_else(|| viewpoint::best(&sketches));
+    let samples: Vec<Shares> = sketches.iter().flat_map(Sketch::samples).collect();
+    let frame = Frame::fit(canvas, view, &samples, axes(canvas, study, &relief), room)?;
+    let camera = frame.camera;
+
+    let tones = relief.tones();
+    let mesh = facets::triangulate(&relief, tones, camera.lengths(), &dips(study, &relief));
+    let sight = Sight::new(&mesh, camera);
+    let isolines = canvas.isolines(index, terrain);
+    let painter = Painter {
+        relief: &relief,
+        tones,
+        camera,
+        sight: &sight,
+        palette: canvas.palette,
     };
-    let axes = [across, up, heights(study, terrain)];
-    let widest = |axis: &Axis| {
-        let ticks = axis
-            .clone()
-            .with_ticks(canvas, 120.0, |size| size.height)
-            .ticks;
-        ticks
-            .iter()
-            .map(|tick| canvas.fonts.set(&tick.label, TICK_TEXT).size().width)
-            .fold(0.0, f64::max)
-    };
-    let floor_labels = widest(&axes[0]).max(widest(&axes[1]));
-    let left = widest(&axes[2]).max(floor_labels) + 2.0 * AXIS_TEXT + 4.0;
-    let area = room
-        - Insets::new(
-            left,
-            4.0,
-            floor_labels + AXIS_TEXT,
-            2.0 * TICK_TEXT + 0.25 * floor_labels,
-        );
-    check_room(area.size())?;
-    // Surfaces that are compared share the first one's camera.
-    let first = (
-        &analysis.studies[0],
-        analysis.studies[0].terrain.as_ref().unwrap_or(terrain),
-    );
-    let view = look
-        .view
-        .unwrap_or_else(|| camera::along_valley(first.1, &heights(first.0, first.1)));
-    // Seen from the side or the top, a title lies wholly below the box.
-    let is_square_on = !(12.0..75.0).contains(&view.elevation.abs())
-        || !(20.0..70.0).contains(&view.azimuth.rem_euclid(90.0));
-    let camera = Camera::new(
-        view,
-        if is_square_on {
-            area - Insets::new(0.0, 0.0, 0.0, AXIS_TEXT + 2.0)
-        } else {
-            area
-        },
+    canvas.plot = Some(plot(canvas, study, &frame, &painter, &isolines));
+
+    let mut placer = Placer::within(room.inset(4.0));
+    if camera.is_above() {
+        draw_floor(canvas, &isolines, &camera);
+    }
+    draw_posts(canvas, &relief, &camera);
+    frame.draw(canvas, &mut placer);
+    for outline in painter.paint(&mut canvas.backdrop, &mesh, &isolines) {
+        placer.protect(outline);
+    }
+    if !camera.is_above() {
+        draw_floor(canvas, &isolines, &camera);
+    }
+    placer.protect(
+        camera
+            .floor_corners()
+            .map(|corner| camera.project(corner))
+            .into(),
     );
 
-    let mut placer = Placer::within(Rect {
-        y0: room.y0,
-        ..room.inset(5.0)
-    });
-    let titles = super::axis_titles(
-        canvas,
-        Panel::Surface,
-        [0, 1].map(|axis| captions::parameter_title(analysis, &[study], axis)),
-    );
-    // Each title with the shorter ones that may stand in for it.
-    let [x, y] = [0, 1].map(|axis| {
-        let symbol = analysis.parameters.symbol(study.slice.moving[axis]);
-        let scaled = (study.scale() != Scale::None).then(|| format!("{symbol} (scaled)"));
-        std::iter::once(Words::Plain(titles[axis].clone()))
-            .chain(scaled.into_iter().chain([symbol]).map(Words::Plain))
-            .collect()
-    });
-    let (floor, relief) = (
-        floor(canvas, index, terrain, &camera),
-        Relief {
-            camera,
-            axes: axes.clone(),
-        },
-    );
-    if camera.is_above {
-        canvas.backdrop.extend(&floor);
+    let scenery = Scenery {
+        relief: &relief,
+        camera,
+        sight: &sight,
+    };
+    draw_plumb_lines(canvas, study, &scenery, &mut placer);
+    let studies = [index];
+    let mut annotator = Annotator::new(canvas, &scenery, &mut placer, &studies, Ground::Color);
+    if analysis.plan.panels.contains(&Panel::Contour) {
+        annotator.annotate_markers();
+    } else {
+        annotator.annotate(Vec::new());
     }
-    frame::draw(
-        canvas,
-        &camera,
-        axes,
-        [
-            x,
-            y,
-            [captions::cost_symbol(analysis), "J".to_owned()]
-                .map(Words::Plain)
-                .into(),
-        ],
-        &mut placer,
-    );
-    let ribs = mesh::draw(
-        &mut canvas.backdrop,
-        terrain,
-        &camera,
-        &relief.axes[2],
-        palette,
-    );
-    // Labels stand off the bowl and its floor where they can.
-    placer.avoid(ribs, FAINT);
-    let boards = (0..=8).map(|board| {
-        [0.0, 1.0]
-            .map(|end| camera.project([f64::from(board) / 8.0, end, FLOOR]))
-            .into()
-    });
-    placer.avoid(boards, FAINT);
-    if !camera.is_above {
-        canvas.backdrop.extend(&floor);
-    }
-    for minimum in study.minima.lowest.iter().filter(|_| !look.hide_minimum) {
-        plumb_line(
-            canvas,
-            &relief,
-            &spot(study, &minimum.theta, minimum.cost),
-            (palette.ink, Moment::ALWAYS),
-            &mut placer,
-        );
-    }
-    for (number, mark) in study.marks.iter().enumerate().take(12) {
-        let style = (
-            canvas.mark_pen(number, 1.0).color,
-            Moment::Marks(number + 1),
-        );
-        plumb_line(
-            canvas,
-            &relief,
-            &spot(study, &mark.theta, mark.cost),
-            style,
-            &mut placer,
-        );
-    }
-    Annotator::new(canvas, &relief, &mut placer, &[index], Ground::Color).annotate(Vec::new());
     Ok(())
 }
 
-/// A line from a point down to the floor, without which its depth is a guess.
-fn plumb_line(
-    canvas: &mut Canvas,
-    relief: &Relief,
-    step: &Step,
-    (color, from): (Color, Moment),
-    placer: &mut Placer,
-) {
-    let ([a, b, _], Some(top)) = (relief.shares(step), relief.locate(step)) else {
-        return;
-    };
-    let (foot, mut layer) = (relief.project([a, b, FLOOR]), Layer::default());
-    layer.line(
-        &[foot, top],
-        Pen {
-            color,
-            width: 0.8,
-            dash: DASHED,
-        },
-    );
-    layer.dot(foot, 2.0, color);
-    canvas.reveal(from, layer);
-    placer.take_around(foot, 6.0);
+/// The three axes, each with its titles, longest first.
+fn axes(canvas: &Canvas, study: &Study, relief: &Relief) -> [(Axis, Vec<String>); 3] {
+    let words = &canvas.words;
+    let [across, up] = [0, 1].map(|axis| {
+        let titles = match &words.typed_axis_titles()[axis] {
+            Some(typed) => vec![typed.clone()],
+            None => words.parameter_titles(&[study], axis),
+        };
+        (Axis::linear(relief.terrain.plane()[axis]), titles)
+    });
+    let cost = vec![words.cost_symbol(), words.cost_letter()];
+    [across, up, (relief.heights.clone(), cost)]
 }
 
-/// The contour map on the floor; from below, only its lines, which would otherwise hide the bowl.
-fn floor(canvas: &Canvas, index: usize, terrain: &Terrain, camera: &Camera) -> Layer {
-    let (isolines, palette) = (canvas.isolines(index, terrain), canvas.palette);
-    let place = |share: Point| camera.project([share.x, share.y, FLOOR]);
-    let mut layer = Layer::default();
-    if camera.is_above {
-        isolines.fill(
-            &mut layer,
-            |level| isolines.band(level, palette).mix(palette.paper, 0.45),
-            place,
-        );
+/// What is needed to draw the surface again from another side.
+fn plot(
+    canvas: &Canvas,
+    study: &Study,
+    frame: &Frame,
+    painter: &Painter,
+    isolines: &Isolines,
+) -> Plot {
+    let (camera, palette, words) = (frame.camera, canvas.palette, &canvas.words);
+    let [across, up] = painter.relief.terrain.plane().map(Axis::linear);
+    let [first, second] = [0, 1].map(|axis| words.symbol(study.slice.moving[axis]));
+    let corners = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+    let heights = (0..RECORDED_COLORS).map(|step| f64::from(step) / f64::from(RECORDED_COLORS - 1));
+    Plot::Solid(Box::new(SolidPlot {
+        area: frame.area,
+        spans: [across.span(), up.span(), painter.relief.heights.span()],
+        view: camera.view,
+        corners: corners.map(|corner| camera.project(corner)),
+        floor: camera.floor,
+        titles: [first, second, words.cost_letter()]
+            .map(|title| canvas.fonts.set(&title, AXIS_TEXT)),
+        colors: heights
+            .map(|height| palette.relief(painter.tones.of(height)))
+            .collect(),
+        levels: isolines.heights.clone(),
+        bands: (0..=isolines.heights.len())
+            .map(|level| floor_color(isolines, level, palette))
+            .collect(),
+    }))
+}
+
+/// The minima that are in view, lowest first.
+fn dips(study: &Study, relief: &Relief) -> Vec<Shares> {
+    let lowest = study.minima.lowest.iter().map(|it| (&it.theta, it.cost));
+    let local = study.minima.local.iter().map(|it| (&it.theta, it.cost));
+    lowest
+        .chain(local)
+        .map(|(theta, cost)| relief.shares(&study.slice.point(theta), cost))
+        .filter(is_over_floor)
+        .take(MOST_POINTS)
+        .collect()
+}
+
+fn is_over_floor([a, b, _]: &Shares) -> bool {
+    (0.0..=1.0).contains(a) && (0.0..=1.0).contains(b)
+}
+
+/// A study's surface with its minimum, marks and steps, for choosing the view.
+fn sketch(look: &Look, study: &Study, terrain: &Terrain) -> Sketch {
+    let relief = Relief::new(look, study, terrain);
+    let mut points = Vec::new();
+    for mark in study.marks.iter().take(MOST_POINTS) {
+        points.push(relief.shares(&study.slice.point(&mark.theta), mark.cost));
     }
-    for line in (0..isolines.heights.len()).flat_map(|level| isolines.lines(level, place)) {
-        layer.line(&line, Pen::solid(palette.muted.with_opacity(0.7), 0.55));
+    for descent in &study.descents {
+        // Steps 0, 1, 3, 7 and so on, since a descent slows down.
+        let steps = (0..MOST_POINTS).filter_map(|power| descent.steps.get((1 << power) - 1));
+        points.extend(steps.map(|step| relief.shares(&step.point, step.cost)));
+    }
+    points.retain(is_over_floor);
+    // The minimum counts for as much as all the rest.
+    if let Some(&lowest) = dips(study, &relief).first() {
+        points.extend(std::iter::repeat_n(lowest, points.len().max(1)));
+    }
+    Sketch::new(&relief, points)
+}
+
+/// Paler than a map's, so that the surface stands out.
+fn floor_color(isolines: &Isolines, level: usize, palette: Palette) -> Color {
+    isolines.band(level, palette).mix(palette.paper, 0.4)
+}
+
+/// The contour map on the floor; from below, only its lines, which would otherwise hide the surface.
+fn draw_floor(canvas: &mut Canvas, isolines: &Isolines, camera: &Camera) {
+    let (layer, palette) = (&mut canvas.backdrop, canvas.palette);
+    let place = |share: Point| camera.project([share.x, share.y, camera.floor]);
+    if camera.is_above() {
+        isolines.fill(layer, |level| floor_color(isolines, level, palette), place);
+    }
+    for level in 0..isolines.heights.len() {
+        for line in isolines.lines(level, place) {
+            layer.line(&line, Pen::solid(palette.muted.with_opacity(0.7), 0.55));
+        }
     }
     layer.path(
         isolines.gap(place),
-        Some(palette.paper).filter(|_| camera.is_above),
+        camera.is_above().then_some(palette.paper),
         Some(Pen::solid(palette.paper, 1.0)),
     );
+}
+
+/// Light uprights from the floor's corners to the surface's, which go behind it. The nearest would be in the way.
+fn draw_posts(canvas: &mut Canvas, relief: &Relief, camera: &Camera) {
+    let pen = Pen::solid(canvas.palette.muted.mix(canvas.palette.paper, 0.55), 0.6);
+    let mut feet = camera.floor_corners();
+    feet.sort_by(|p, q| camera.nearness(*p).total_cmp(&camera.nearness(*q)));
+    for foot @ [a, b, _] in feet.into_iter().take(3) {
+        let height = relief.height([a, b]);
+        if Zone::of(height) == Zone::Shown {
+            let post = [foot, [a, b, height]].map(|end| camera.project(end));
+            canvas.backdrop.line(&post, pen);
+        }
+    }
+}
+
+/// A line down to the floor from the minimum and each mark, without which their depth is a guess.
+fn draw_plumb_lines(canvas: &mut Canvas, study: &Study, scenery: &Scenery, placer: &mut Placer) {
+    if let Some(minimum) = study
+        .minima
+        .lowest
+        .as_ref()
+        .filter(|_| !canvas.look.hide_minimum)
+    {
+        let step = spot(study, &minimum.theta, minimum.cost);
+        let line = plumb_line(scenery, &step, canvas.palette.ink, placer);
+        canvas.reveal(Moment::ALWAYS, line);
+    }
+    for (number, mark) in study.marks.iter().enumerate().take(MOST_POINTS) {
+        let step = spot(study, &mark.theta, mark.cost);
+        let line = plumb_line(scenery, &step, canvas.mark_pen(number, 1.0).color, placer);
+        canvas.reveal(Moment::Marks(number + 1), line);
+    }
+}
+
+fn plumb_line(scenery: &Scenery, step: &Step, color: Color, placer: &mut Placer) -> Layer {
+    let mut layer = Layer::default();
+    if scenery.locate(step).is_none() {
+        return layer;
+    }
+    let top @ [a, b, _] = scenery.shares(step);
+    let foot = [a, b, scenery.camera.floor];
+    let pen = Pen {
+        color,
+        width: 0.9,
+        dash: DASHED,
+    };
+    let is_seen = |shares| !scenery.sight.hides(shares);
+    for piece in paint::pieces(&scenery.camera, &[foot, top], is_seen) {
+        layer.line(&piece, pen);
+    }
+    if is_seen(foot) {
+        layer.dot(scenery.project(foot), 2.2, color);
+        placer.take_around(scenery.project(foot), 6.0);
+    }
     layer
 }

@@ -1,0 +1,283 @@
+//! The surface as a few large shapes: bands of height, shade over them, and lines over that.
+//!
+//! Along any ray from above, nearer is higher. So bands painted from the lowest up hide one another
+//! rightly with no sorting, and their edges follow the cost and never the facets. Shade and lines
+//! are translucent, and so are cut to what the eye sees.
+
+use kurbo::{BezPath, Point};
+use nalgebra::Vector3;
+
+use super::camera::Camera;
+use super::mesh::{Mesh, last_kept};
+use super::relief::{Relief, Tones, Zone};
+use super::sheet::{Crossing, Sheet};
+use super::sight::{Side, Sight};
+use crate::draw::annotations::{Shares, between};
+use crate::draw::isolines::Isolines;
+use crate::draw::palette::Palette;
+use crate::scene::geometry::{polygon, thinned};
+use crate::scene::{Color, Layer, Pen};
+
+pub const BANDS: usize = 36;
+/// Layers of shade, and how much each darkens.
+const SHADES: usize = 16;
+const SHADE_OPACITY: f64 = 0.036;
+/// Right, up and towards the viewer, of unit length.
+const LIGHT: Vector3<f64> = Vector3::new(-0.36, 0.8, 0.48);
+/// The cosines of the angle to the light at which shade begins, and at which it is deepest.
+const FULLY_LIT: f64 = 0.96;
+const UNLIT: f64 = -0.3;
+/// The least shade of the underside, which tells it from the top where they meet.
+const UNDERSIDE_SHADE: f64 = 0.25;
+/// Spaces between the lines of the net along each axis.
+const NET: usize = 20;
+pub const RING_WIDTH: f64 = 0.65;
+/// A line is tested for being hidden at least this often, in units.
+const SIGHT_SPACING: f64 = 5.0;
+/// Bisections that find where something passes out of sight.
+const HALVINGS: usize = 6;
+
+#[derive(Clone, Copy)]
+struct Vertex {
+    shares: Shares,
+    at: Point,
+}
+
+fn on_canvas(Crossing { ends, share }: Crossing<Vertex>) -> Point {
+    ends[0].at.lerp(ends[1].at, share)
+}
+
+fn in_box(Crossing { ends, share }: Crossing<Vertex>) -> Shares {
+    between(ends[0].shares, ends[1].shares, share)
+}
+
+/// `count` − 1 values that part 0 to 1 evenly.
+fn partition(count: usize) -> Vec<f64> {
+    (1..count).map(|step| step as f64 / count as f64).collect()
+}
+
+/// The triangles that show the eye one of their sides, whether or not others are in the way.
+struct Face {
+    side: Side,
+    sheet: Sheet<Vertex>,
+}
+
+impl Face {
+    /// Adds outlines so that all wind one way on the canvas, and overlaps never cancel.
+    fn add_outlines(&self, outlines: Vec<Vec<Point>>, region: &mut BezPath) {
+        for mut outline in outlines {
+            if self.side == Side::Under {
+                outline.reverse();
+            }
+            let corners = thinned(&outline);
+            if corners.len() > 2 {
+                region.extend(polygon(&corners));
+            }
+        }
+    }
+}
+
+pub struct Painter<'a> {
+    pub relief: &'a Relief<'a>,
+    pub tones: Tones,
+    pub camera: Camera,
+    pub sight: &'a Sight,
+    pub palette: Palette,
+}
+
+impl Painter<'_> {
+    /// Returns outlines on the canvas that together hold the surface.
+    pub fn paint(
+        &self,
+        layer: &mut Layer,
+        mesh: &Mesh<Shares>,
+        isolines: &Isolines,
+    ) -> Vec<Vec<Point>> {
+        let mesh = Mesh {
+            vertices: mesh.vertices.iter().map(|&at| self.vertex(at)).collect(),
+            triangles: mesh.triangles.clone(),
+        };
+        let faces = Side::BOTH.map(|side| {
+            let part = mesh.part(|corners| Side::shown(corners.map(|corner| corner.at)) == side);
+            let sheet = Sheet::new(part);
+            Face { side, sheet }
+        });
+        self.paint_bands(layer, &faces);
+        self.paint_shade(layer, &faces);
+
+        let ink = self.shadow();
+        let net = if self.palette.is_print() {
+            Pen::solid(ink.with_opacity(0.2), 0.35)
+        } else {
+            Pen::solid(Color::WHITE.with_opacity(0.3), 0.4)
+        };
+        self.draw_net(layer, &faces, net);
+        self.draw_rings(
+            layer,
+            isolines,
+            Pen::solid(ink.with_opacity(0.55), RING_WIDTH),
+        );
+        let edge = Pen::solid(ink.with_opacity(0.75), 0.6);
+        let mut outlines = Vec::new();
+        for face in &faces {
+            for rim in face.sheet.rims() {
+                let (rim, outline): (Vec<Shares>, Vec<Point>) =
+                    rim.iter().map(|vertex| (vertex.shares, vertex.at)).unzip();
+                self.draw_seen(layer, &rim, face.side, edge);
+                outlines.push(thinned(&outline));
+            }
+        }
+        outlines
+    }
+
+    fn vertex(&self, shares: Shares) -> Vertex {
+        let at = self.camera.project(shares);
+        Vertex { shares, at }
+    }
+
+    fn shadow(&self) -> Color {
+        if self.palette.is_print() {
+            Color::BLACK
+        } else {
+            Color::hex(0x06224a)
+        }
+    }
+
+    /// Each band reaches under the next one to be painted, so that no seam can show.
+    fn paint_bands(&self, layer: &mut Layer, faces: &[Face; 2]) {
+        let steps = partition(BANDS);
+        let mut tones = faces.each_ref().map(|face| {
+            let sheet = &face.sheet;
+            sheet.levels(|vertex| self.tones.of(vertex.shares[2]), &steps)
+        });
+        for turn in 0..BANDS {
+            let (band, ranks) = if self.camera.is_above() {
+                (turn, [turn, turn + 1])
+            } else {
+                let band = BANDS - 1 - turn;
+                (band, [band.saturating_sub(1), band])
+            };
+            let mut region = BezPath::new();
+            for (face, tones) in faces.iter().zip(&mut tones) {
+                face.add_outlines(tones.band(ranks, on_canvas), &mut region);
+            }
+            layer.union(
+                region,
+                self.palette.relief(band as f64 / (BANDS - 1) as f64),
+            );
+        }
+    }
+
+    /// Layers that lie within one another, so that shade deepens with no seam.
+    fn paint_shade(&self, layer: &mut Layer, faces: &[Face; 2]) {
+        let steps = partition(SHADES + 1);
+        let mut regions = vec![BezPath::new(); SHADES];
+        for face in faces {
+            let seen = face.sheet.mesh.cut(
+                |vertex| self.sight.sees(vertex.shares, face.side),
+                |from, to| self.vertex(between(from.shares, to.shares, 0.5)),
+                HALVINGS,
+            );
+            let seen = Sheet::new(seen.part(|_| true));
+            let mut shades = seen.levels(|vertex| self.shade(vertex.shares, face.side), &steps);
+            for (depth, region) in (1..).zip(&mut regions) {
+                face.add_outlines(shades.band([depth, SHADES], on_canvas), region);
+            }
+        }
+        for region in regions {
+            layer.union(region, self.shadow().with_opacity(SHADE_OPACITY));
+        }
+    }
+
+    /// From 0 where a side faces the light to 1 where it faces away.
+    fn shade(&self, shares: Shares, side: Side) -> f64 {
+        let normal = self.camera.normal(self.relief.slope(shares)) * side.sign();
+        let shade = (FULLY_LIT - normal.dot(&LIGHT)) / (FULLY_LIT - UNLIT);
+        match side {
+            Side::Top => shade,
+            Side::Under => UNDERSIDE_SHADE + (1.0 - UNDERSIDE_SHADE) * shade,
+        }
+    }
+
+    /// The lines along which one parameter is constant.
+    fn draw_net(&self, layer: &mut Layer, faces: &[Face; 2], pen: Pen) {
+        let steps = partition(NET);
+        for face in faces {
+            for axis in 0..2 {
+                let mut net = face.sheet.levels(|vertex| vertex.shares[axis], &steps);
+                for line in (0..steps.len()).flat_map(|level| net.lines(level, in_box)) {
+                    self.draw_seen(layer, &line, face.side, pen);
+                }
+            }
+        }
+    }
+
+    /// The floor's contours, lifted to their heights.
+    fn draw_rings(&self, layer: &mut Layer, isolines: &Isolines, pen: Pen) {
+        // Lines come thinned for the scale that they are placed at.
+        let [scale, ..] = self.camera.lengths();
+        for (level, &cost) in isolines.heights.iter().enumerate() {
+            let height = self.relief.heights.fraction(cost);
+            if Zone::of(height) != Zone::Shown {
+                continue;
+            }
+            for line in isolines.lines(level, |share| (share.to_vec2() * scale).to_point()) {
+                let lifted = line.iter().map(|at| [at.x / scale, at.y / scale, height]);
+                let ring: Vec<Shares> = lifted.collect();
+                for piece in pieces(&self.camera, &ring, |at| self.shows_ring(at)) {
+                    layer.line(&piece, pen);
+                }
+            }
+        }
+    }
+
+    /// A contour also runs round each gap, where there is no surface for it to lie on.
+    fn shows_ring(&self, shares @ [a, b, _]: Shares) -> bool {
+        !self.relief.swept_height([a, b]).is_nan() && !self.sight.hides(shares)
+    }
+
+    fn draw_seen(&self, layer: &mut Layer, line: &[Shares], side: Side, pen: Pen) {
+        for piece in pieces(&self.camera, line, |shares| self.sight.sees(shares, side)) {
+            layer.line(&piece, pen);
+        }
+    }
+}
+
+/// The pieces of a line that are `wanted`, on the canvas.
+pub fn pieces(
+    camera: &Camera,
+    line: &[Shares],
+    wanted: impl Fn(Shares) -> bool,
+) -> Vec<Vec<Point>> {
+    let mut pieces = Vec::new();
+    let mut last = line[0];
+    let mut piece: Vec<Point> = Vec::from_iter(wanted(last).then(|| camera.project(last)));
+    for &[from, to] in line.array_windows() {
+        let length = (camera.project(to) - camera.project(from)).hypot2().sqrt();
+        let stops = (length / SIGHT_SPACING).ceil() as usize;
+        for stop in 1..=stops {
+            let here = between(from, to, stop as f64 / stops as f64);
+            let is_wanted = wanted(here);
+            if is_wanted == piece.is_empty() {
+                let ends = if is_wanted {
+                    [here, last]
+                } else {
+                    [last, here]
+                };
+                let edge = last_kept(ends, &wanted, |a, b| between(a, b, 0.5), HALVINGS);
+                piece.push(camera.project(edge));
+            }
+            if is_wanted {
+                piece.push(camera.project(here));
+            } else if !piece.is_empty() {
+                pieces.push(thinned(&piece));
+                piece.clear();
+            }
+            last = here;
+        }
+    }
+    if !piece.is_empty() {
+        pieces.push(thinned(&piece));
+    }
+    pieces
+}

@@ -1,0 +1,120 @@
+//! Chooses the view from which most of a surface is seen, and its low ground above all.
+
+use super::camera::Camera;
+use super::relief::{Relief, Zone};
+use crate::draw::annotations::Shares;
+use crate::request::View;
+
+/// Each with its handicap: from the first two, both axes rise to the right, as on a graph.
+const AZIMUTHS: [(f64, f64); 8] = [
+    (-60.0, 0.0),
+    (-30.0, 0.01),
+    (-120.0, 0.02),
+    (-150.0, 0.03),
+    (30.0, 0.07),
+    (60.0, 0.09),
+    (120.0, 0.09),
+    (150.0, 0.07),
+];
+/// Any surface shows more from higher up, but less of its shape.
+const ELEVATIONS: [(f64, f64); 4] = [(24.0, 0.0), (31.0, 0.02), (39.0, 0.12), (48.0, 0.4)];
+/// What seeing all the minima, marks and steps is worth, where seeing all the surface is worth 1.
+const POINTS_WORTH: f64 = 0.35;
+/// Samples along a side of the table of heights, which is also how finely rays are followed.
+const NODES: usize = 41;
+/// The surface is looked at in every so many of those samples.
+const STRIDE: usize = 4;
+/// A point counts as seen only if the eye clears what is before it by this angle, in degrees.
+const GRAZING: f64 = 4.0;
+
+/// A surface in brief, with the points on it that the figure is about.
+pub struct Sketch {
+    /// Row by row.
+    heights: Vec<f64>,
+    points: Vec<Shares>,
+}
+
+impl Sketch {
+    pub fn new(relief: &Relief, points: Vec<Shares>) -> Self {
+        let heights = (0..NODES * NODES).map(|node| relief.swept_height(place(node)));
+        Self {
+            heights: heights.collect(),
+            points,
+        }
+    }
+
+    /// Points that the surface stays within: the samples that are shown, and those that it is cut off beside.
+    pub fn samples(&self) -> impl Iterator<Item = Shares> {
+        (0..self.heights.len()).filter_map(|node| {
+            let ([a, b], height) = (place(node), self.heights[node]);
+            let steps = [0, 1, -1, NODES as isize, -(NODES as isize)];
+            let mut around = steps
+                .into_iter()
+                .filter_map(|step| self.heights.get(node.checked_add_signed(step)?));
+            let is_needed = around.any(|&beside| Zone::of(beside) == Zone::Shown);
+            (is_needed && !height.is_nan()).then_some([a, b, height.clamp(0.0, 1.0)])
+        })
+    }
+
+    /// Whether a ray from a point to the eye stays above the surface.
+    fn sees(&self, from: Shares, towards_eye: Shares) -> bool {
+        let last = (NODES - 1) as f64;
+        let stride = 1.0 / last / towards_eye[0].abs().max(towards_eye[1].abs());
+        for step in 1..NODES {
+            let [a, b, height] =
+                [0, 1, 2].map(|axis| from[axis] + towards_eye[axis] * stride * step as f64);
+            if height > 1.0 || a.min(b) < 0.0 || a.max(b) > 1.0 {
+                break;
+            }
+            let [column, row] = [a, b].map(|share| (share * last + 0.5) as usize);
+            if self.heights[row * NODES + column] > height {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// How well the surface shows from one direction.
+    fn merit(&self, towards_eye: Shares) -> f64 {
+        let mut seen = 0.0;
+        let mut whole = f64::MIN_POSITIVE;
+        for row in (STRIDE / 2..NODES).step_by(STRIDE) {
+            for node in (row * NODES + STRIDE / 2..(row + 1) * NODES).step_by(STRIDE) {
+                let ([a, b], height) = (place(node), self.heights[node]);
+                if Zone::of(height) == Zone::Shown {
+                    let weight = 1.2 - height;
+                    whole += weight;
+                    seen += weight * f64::from(self.sees([a, b, height], towards_eye));
+                }
+            }
+        }
+        let points = self.points.iter();
+        let points_seen = points.filter(|&&at| self.sees(at, towards_eye)).count();
+        seen / whole + POINTS_WORTH * points_seen as f64 / self.points.len().max(1) as f64
+    }
+}
+
+fn place(node: usize) -> [f64; 2] {
+    [node % NODES, node / NODES].map(|index| index as f64 / (NODES - 1) as f64)
+}
+
+/// Surfaces that are compared share one view.
+pub fn best(sketches: &[Sketch]) -> View {
+    let mut best = (f64::NEG_INFINITY, AZIMUTHS[0].0, ELEVATIONS[0].0);
+    for (azimuth, turned) in AZIMUTHS {
+        for (elevation, raised) in ELEVATIONS {
+            let lowered = View {
+                azimuth,
+                elevation: elevation - GRAZING,
+            };
+            let towards_eye = Camera::new(lowered).towards_eye();
+            let merits = sketches.iter().map(|sketch| sketch.merit(towards_eye));
+            let score = merits.sum::<f64>() / sketches.len() as f64 - turned - raised;
+            if score > best.0 {
+                best = (score, azimuth, elevation);
+            }
+        }
+    }
+    let (_, azimuth, elevation) = best;
+    View { azimuth, elevation }
+}
