@@ -1,104 +1,45 @@
-//! The fit panel's key: which line is which θ, and for a few rows the sum that makes its J.
+//! The fit panel's key: in an empty part of the plot, or else in the strip under the panels.
 
-use kurbo::{Point, Rect};
+use kurbo::{Point, Size};
 
-use crate::analysis::Study;
-use crate::draw::canvas::Canvas;
-use crate::draw::captions;
+use crate::draw::canvas::{Canvas, TICK_TEXT, plate};
+use crate::draw::key::{self, Entry};
 use crate::draw::moments::Moment;
-use crate::loss::Scoring;
-use crate::number::{exact, round_to_digits, typeset};
-use crate::objective::Sample;
-use crate::request::{Loss, Penalty};
-use crate::scene::{Layer, Pen, Words};
+use crate::draw::placer::{PADDING, Placer};
+use crate::scene::{Layer, Text};
 
-const TEXT: f64 = 10.5;
-pub const ROW: f64 = 14.0;
-const SWATCH: f64 = 15.0;
-/// The most rows of data whose sum is written out.
-const SUMMED_ROWS: usize = 5;
+const ROW: f64 = 15.0;
 
-pub struct Entry {
-    /// `None` for a descent, whose θ changes.
-    pub theta: Option<Vec<f64>>,
-    pub pen: Pen,
-    /// Longest first.
-    pub wordings: Vec<String>,
-    pub from: Moment,
-}
-
-/// "J(0.5) = (0.25 + 1 + 2.25)/6 = 0.58", then shorter ways to say it.
-pub fn wordings(study: &Study, model: &Scoring, sample: &Sample, prefix: &str) -> Vec<String> {
-    let point = study.slice.point(&sample.theta);
-    let cost = captions::cost_text(study, sample.cost);
-    let symbol = format!(
-        "{prefix}J({})",
-        captions::coordinates(study, &point).join(", ")
-    );
-    let sum = arithmetic(model, &sample.theta).map(|sum| format!("{symbol} = {sum} = {cost}"));
-    sum.into_iter()
-        .chain([format!("{symbol} = {cost}"), format!("{prefix}J = {cost}")])
-        .collect()
-}
-
-fn arithmetic(model: &Scoring, theta: &[f64]) -> Option<String> {
-    let rows = model.data.rows();
-    if rows > SUMMED_ROWS || model.penalty != Penalty::None || model.loss.classifies() {
-        return None;
-    }
-    // Squares are written whole, and their half goes into the divisor.
-    let doubling = if model.loss.is_quadratic() { 2.0 } else { 1.0 };
-    let term = |row: usize| {
-        let target = model.data.target[row];
-        let residual = model.data.predict(theta, row) - target;
-        let term = if residual.abs() < 1e-12 * target.abs() {
-            0.0
-        } else {
-            doubling * model.loss.value(residual)
-        };
-        // A term that a student could work out by hand is given whole.
-        typeset(
-            term,
-            if (round_to_digits(term, 6) - term).abs() <= 1e-12 * term {
-                6
-            } else {
-                4
-            },
-        )
+/// `placer` knows the data and the lines.
+pub fn draw(canvas: &mut Canvas, entries: Vec<Entry>, placer: &Placer) {
+    let texts: Vec<Text> = entries
+        .iter()
+        .map(|entry| canvas.fonts.set(&entry.text, TICK_TEXT))
+        .collect();
+    let Some(widest) = texts.iter().map(|text| text.size().width).reduce(f64::max) else {
+        return;
     };
-    let terms = (0..rows).map(term).collect::<Vec<_>>().join(" + ");
-    Some(if model.loss == Loss::Rss {
-        terms
-    } else {
-        format!(
-            "({terms})/{}",
-            exact((doubling / model.loss.weight(rows)).round())
-        )
-    })
-}
-
-/// Draws the entries down from the top left of `area`.
-pub fn draw(canvas: &mut Canvas, entries: &[Entry], area: Rect, as_dots: bool) {
-    let width = area.width() - SWATCH - 12.0;
-    for (row, entry) in entries.iter().enumerate() {
-        let left = Point::new(area.x0 + 6.0, area.y0 + (row as f64 + 0.5) * ROW);
-        let fitting = entry
-            .wordings
-            .iter()
-            .find(|words| canvas.fonts.set(words, TEXT).size().width <= width);
-        let Some(words) = fitting.or(entry.wordings.last()) else {
-            continue;
-        };
-        let text = canvas
-            .fonts
-            .set_within(&Words::Plain(words.clone()), TEXT, width + 0.5, 1);
-        let mut layer = Layer::default();
-        if as_dots {
-            layer.dot(left + (SWATCH / 2.0, 0.0), 3.0, entry.pen.color);
-        } else {
-            layer.line(&[left, left + (SWATCH, 0.0)], entry.pen);
+    let size = Size::new(key::SWATCH + widest, texts.len() as f64 * ROW);
+    let is_in_strip = entries.iter().any(|entry| canvas.key.has(&entry.topic));
+    let place = placer
+        .along_edge(size)
+        .filter(|place| !place.crosses_line());
+    let Some(place) = place.filter(|_| !is_in_strip) else {
+        for entry in entries {
+            canvas.key.add(entry);
         }
-        layer.text_from(text, left + (SWATCH + 5.0, 0.0), canvas.palette.ink);
-        canvas.reveal(entry.from, layer);
+        return;
+    };
+
+    let mut ground = Layer::default();
+    plate(&mut ground, place.rect, canvas.palette);
+    canvas.reveal(Moment::ALWAYS, ground);
+    let corner = place.rect.origin() + PADDING.to_vec2() / 2.0;
+    let mut left = Point::new(corner.x, corner.y + ROW / 2.0);
+    for (entry, text) in entries.iter().zip(texts) {
+        let mut row = Layer::default();
+        key::draw_entry(&mut row, entry, text, left, canvas.palette);
+        canvas.reveal(entry.from, row);
+        left.y += ROW;
     }
 }

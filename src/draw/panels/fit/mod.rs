@@ -1,319 +1,284 @@
-//! The data, with the line that each θ stands for.
+//! The data, with the curve or boundary that each θ stands for.
 
+mod descents;
+mod fits;
+mod hypothesis;
 mod legend;
-mod picture;
+mod scatter;
 
-use kurbo::Rect;
-use legend::Entry;
-use picture::{Kind, MOST_ROWS, Picture};
+use fits::Fit;
+use hypothesis::Hypothesis;
+use scatter::MOST_ROWS;
+pub use scatter::{Plane, Scatter};
 
-use crate::analysis::{Analysis, Role, Study};
+use crate::analysis::Study;
 use crate::draw::axis::Axis;
 use crate::draw::canvas::Canvas;
-use crate::draw::captions;
 use crate::draw::chart::{Aspect, Axes, Chart};
+use crate::draw::key::{Entry, Topic};
+use crate::draw::marker::Marker;
 use crate::draw::moments::Moment;
-use crate::loss::Scoring;
-use crate::number::exact;
-use crate::objective::Sample;
-use crate::request::Interval;
+use crate::draw::placer::{Placer, SOLID};
+use crate::request::{Interval, Scale};
 use crate::scene::{Layer, Pen};
+use crate::wording::Wording;
 
-/// Up to this many rows every line has residual bars, and up to this many the first has.
-const BARS_FOR_ALL: usize = 8;
-const BARS_FOR_ONE: usize = 100;
-/// The most marks that get a line, and the most earlier lines of a descent.
-const MOST_LINES: usize = 12;
+/// Up to this many rows, this many fits have residual bars side by side, so far apart.
+const FEW_BARS: usize = 8;
+const MOST_BARRED: usize = 4;
+const BAR_SPACING: f64 = 2.6;
+/// Bars can be told apart while each row has this many units of the plot's width.
+const WIDTH_A_BAR: f64 = 1.0;
+/// The frame grows to hold a fit by at most so many spans of the data: at the rows, and between them.
+const REACH_AT_ROWS: f64 = 2.0;
+const REACH_BETWEEN_ROWS: f64 = 0.15;
+const MARGIN: f64 = 0.06;
 
-pub fn heading(analysis: &Analysis, study: &Study) -> (String, Vec<String>) {
-    let Some(model) = study.cost.scoring() else {
-        return Default::default();
+pub fn heading(analysis: &crate::analysis::Analysis, study: &Study) -> (String, Vec<String>) {
+    let words = Wording::new(analysis, &Default::default());
+    words.map_or_else(|_| Default::default(), |words| titles(&words, &[study]))
+}
+
+/// The title and the notes under it.
+pub fn titles(words: &Wording, studies: &[&Study]) -> (String, Vec<String>) {
+    let mut notes = words.fit_notes(studies);
+    let Some(data) = studies[0].cost.scoring().map(|scoring| &scoring.data) else {
+        return (words.cost_title(), notes);
     };
-    let (data, symbol) = (&model.data, |index| analysis.parameters.symbol(index));
-    let mut notes = Vec::new();
-    let title = match (data.features.len(), &data.classes) {
-        (1, _) => {
-            let intercept = if analysis.plan.roles[0] == Role::Fixed(0.0) {
-                String::new()
-            } else {
-                symbol(0) + " + "
-            };
-            let line = format!("{intercept}{}x", symbol(1));
-            format!(
-                "h(x) = {}",
-                if model.loss.classifies() {
-                    format!("σ({line})")
-                } else {
-                    line
-                }
-            )
-        }
-        (2, Some([no, yes])) if model.loss.classifies() => {
-            notes.push(format!("{}:  ● {yes}   ○ {no}", data.target_name));
-            "Decision boundary".to_owned()
-        }
-        _ => {
-            notes.push("on the dashed line they agree".to_owned());
-            "Predicted against actual".to_owned()
+    let title = match Plane::of(data) {
+        Plane::Curve => words.hypothesis_title(studies),
+        Plane::Boundary => words.boundary_title(),
+        Plane::Agreement => {
+            notes.push(words.agreement_note());
+            words.agreement_title()
         }
     };
-    notes.extend(
-        (data.rows() > MOST_ROWS)
-            .then(|| format!("a sample of the {} rows", exact(data.rows() as f64))),
-    );
+    if data.rows() > MOST_ROWS {
+        notes.push(words.sample_note(data.rows()));
+    }
     (title, notes)
 }
 
-pub fn axes(canvas: &Canvas, indices: &[usize]) -> Axes {
-    let analysis = canvas.analysis;
-    let model = analysis.studies[indices[0]].cost.scoring();
-    let picture = Picture::of(model.expect("a fit panel has data"));
-    let entries = entries(canvas, indices);
-    let starts = indices
+pub fn axes(canvas: &Canvas, studies: &[usize]) -> Axes {
+    let scatter = scatter(canvas, studies);
+    let [mut across, mut up] =
+        [0, 1].map(|axis| Interval::around(scatter.points().map(|point| point[axis])));
+
+    let mut thetas: Vec<(usize, Vec<f64>)> = Vec::new();
+    for fit in fits::of(canvas, studies) {
+        thetas.push((fit.study, fit.theta));
+    }
+    for &index in studies {
+        let study = &canvas.analysis.studies[index];
+        for descent in &study.descents {
+            thetas.push((index, study.slice.theta(&descent.steps[0].point)));
+        }
+    }
+    let hypotheses: Vec<Hypothesis> = thetas
         .iter()
-        .map(|&index| &analysis.studies[index])
-        .flat_map(|study| {
-            study
-                .descents
-                .iter()
-                .map(|descent| study.slice.theta(&descent.steps[0].point))
-        });
-    let thetas: Vec<Vec<f64>> = entries
-        .iter()
-        .filter_map(|entry| entry.theta.clone())
-        .chain(starts)
+        .filter_map(|(index, theta)| hypothesis(&scatter, &canvas.analysis.studies[*index], theta))
         .collect();
-    let [x, y] = extents(
-        &picture,
-        &thetas,
-        analysis.plan.roles[0] == Role::Fixed(0.0),
-    )
-    .map(Axis::linear);
+    if turns_about_origin(&scatter, &hypotheses) && across.padded(1.0, 1.0).contains(0.0) {
+        [across, up] = [across, up].map(|axis| Interval::around([axis.from(), axis.to(), 0.0]));
+    }
+    let up = heights(&scatter, &hypotheses, across, up);
+
+    let [x, y] = [across, up].map(|extent| extent.padded(MARGIN, MARGIN));
+    let [x, y] = match scatter.plane {
+        Plane::Curve => [input_axis(&scatter, 0, x), Axis::linear(y)],
+        Plane::Boundary => [input_axis(&scatter, 0, x), input_axis(&scatter, 1, y)],
+        Plane::Agreement => [x, y].map(Axis::linear),
+    };
     Axes {
         x,
         y,
-        titles: picture.titles(),
+        titles: scatter.titles(&canvas.words),
         aspect: Aspect::Free,
     }
 }
 
-pub fn draw(canvas: &mut Canvas, indices: &[usize], chart: &Chart) {
-    let analysis = canvas.analysis;
-    let Some(model) = analysis.studies[indices[0]].cost.scoring() else {
-        return;
-    };
-    let picture = Picture::of(model);
-    let entries = entries(canvas, indices);
-    chart.draw_axes(canvas, true);
-    let listed = entries
-        .len()
-        .min((chart.area.height() * 0.36 / legend::ROW) as usize);
-    let corner = Rect {
-        y0: chart.area.y0 + 2.0,
-        ..chart.area
-    };
-    legend::draw(
-        canvas,
-        &entries[entries.len() - listed..],
-        corner,
-        picture.kind == Kind::Agreement,
-    );
+fn scatter(canvas: &Canvas, studies: &[usize]) -> Scatter {
+    let scoring = canvas.analysis.studies[studies[0]].cost.scoring();
+    Scatter::of(
+        &scoring
+            .expect("a fit panel is refused without a model")
+            .data,
+    )
+}
 
-    let has_descent = !analysis.studies[indices[0]].descents.is_empty();
-    let barred = match picture.rows.len() {
-        _ if indices.len() > 1 || has_descent => 0,
-        rows if rows <= BARS_FOR_ALL => entries.len().min(4),
-        rows => usize::from(rows <= BARS_FOR_ONE),
-    };
-    for (rank, entry) in entries.iter().enumerate() {
-        let Some(theta) = &entry.theta else { continue };
-        let mut layer = Layer::default();
-        if rank < barred {
-            let shift = 2.4 * (rank as f64 - (barred - 1) as f64 / 2.0);
-            let pen = Pen::solid(
-                entry.pen.color.with_opacity(0.6),
-                if picture.rows.len() <= BARS_FOR_ALL {
-                    1.4
-                } else {
-                    0.7
-                },
-            );
-            picture.draw_residuals(&mut layer, chart, theta, pen, shift);
+fn hypothesis<'a>(
+    scatter: &'a Scatter,
+    study: &'a Study,
+    theta: &'a [f64],
+) -> Option<Hypothesis<'a>> {
+    Some(Hypothesis {
+        scatter,
+        predictor: study.cost.predictor()?,
+        theta,
+    })
+}
+
+/// Whether every curve passes through (0, 0), which is then worth showing.
+fn turns_about_origin(scatter: &Scatter, hypotheses: &[Hypothesis]) -> bool {
+    let mut curves = hypotheses.iter();
+    scatter.plane == Plane::Curve
+        && !hypotheses.is_empty()
+        && curves.all(|curve| curve.predictor.predict(curve.theta, &[0.0]) == 0.0)
+}
+
+/// Holds the data, and the fits too as far as they do not dwarf it.
+fn heights(
+    scatter: &Scatter,
+    hypotheses: &[Hypothesis],
+    across: Interval,
+    data: Interval,
+) -> Interval {
+    let far = data.padded(REACH_AT_ROWS, REACH_AT_ROWS);
+    let near = data.padded(REACH_BETWEEN_ROWS, REACH_BETWEEN_ROWS);
+    let mut heights = data.ends().to_vec();
+    for hypothesis in hypotheses {
+        let at_rows = hypothesis.predictions().map(|[_, height]| height);
+        heights.extend(at_rows.filter(|&height| far.contains(height)));
+        if scatter.plane == Plane::Curve {
+            let between = hypothesis
+                .samples(across)
+                .into_iter()
+                .map(|[_, height]| height);
+            heights.extend(between.filter(|&height| near.contains(height)));
         }
-        picture.draw_theta(&mut layer, chart, theta, entry.pen);
-        canvas.reveal(entry.from, layer);
     }
-    indices
-        .iter()
-        .for_each(|&index| draw_descents(canvas, &picture, chart, index));
-    let mut data = Layer::default();
-    picture.draw_data(&mut data, chart, canvas.palette);
-    // A few points stand over the lines; a cloud would bury them.
-    if picture.rows.len() <= 60 && picture.kind != Kind::Agreement {
-        canvas.reveal(Moment::ALWAYS, data)
-    } else {
-        canvas.backdrop.extend(&data)
+    Interval::around(heights)
+}
+
+/// An axis of dates has a calendar's ticks, unless scaling has made other numbers of them.
+fn input_axis(scatter: &Scatter, input: usize, extent: Interval) -> Axis {
+    match scatter.data.input_details[input].first_date {
+        Some(origin) if scatter.data.input_scale() == Scale::None => {
+            Axis::calendar(extent, origin.date())
+        }
+        Some(_) | None => Axis::linear(extent),
     }
 }
 
-/// The marks of the first cost, then the best fit and the descents of each.
-fn entries(canvas: &Canvas, indices: &[usize]) -> Vec<Entry> {
-    let (analysis, hidden) = (canvas.analysis, canvas.look.hide_minimum);
-    let mut entries = Vec::new();
-    for &index in indices {
-        let study = &analysis.studies[index];
-        let Some(model): Option<&Scoring> = study.cost.scoring() else {
+pub fn draw(canvas: &mut Canvas, studies: &[usize], chart: &Chart) {
+    let scatter = scatter(canvas, studies);
+    let (analysis, palette) = (canvas.analysis, canvas.palette);
+    let fits = fits::of(canvas, studies);
+    let has_descents = !analysis.studies[studies[0]].descents.is_empty();
+    let has_room_for_bars = scatter.plane != Plane::Boundary
+        && scatter.data.rows() <= MOST_ROWS
+        && scatter.rows.len() as f64 * WIDTH_A_BAR <= chart.area.width();
+    let barred = match fits.len() {
+        _ if !has_room_for_bars || has_descents || studies.len() > 1 => 0,
+        count if scatter.rows.len() <= FEW_BARS => count.min(MOST_BARRED),
+        count => count.min(1),
+    };
+
+    chart.draw_axes(canvas, scatter.plane != Plane::Boundary);
+    let mut placer = Placer::within(chart.area);
+    let radius = scatter.dot_radius(chart);
+    for point in scatter.points() {
+        placer.take_around(chart.place(point), radius);
+    }
+    for (rank, fit) in fits.iter().enumerate() {
+        let Some(hypothesis) = hypothesis(&scatter, &analysis.studies[fit.study], &fit.theta)
+        else {
             continue;
         };
-        let shared = study.mark_on_minimum().filter(|_| !hidden);
-        let marks = study
-            .marks
-            .iter()
-            .enumerate()
-            .filter(|(number, _)| indices.len() == 1 && Some(*number) != shared);
-        entries.extend(marks.take(MOST_LINES).map(|(number, sample)| Entry {
-            wordings: legend::wordings(study, model, sample, ""),
-            theta: Some(sample.theta.clone()),
-            pen: canvas.mark_pen(number, 1.8),
-            from: Moment::Marks(number + 1),
-        }));
-        if let Some(minimum) = study.minima.lowest.as_ref().filter(|_| !hidden) {
-            let sample = Sample {
-                theta: minimum.theta.clone(),
-                cost: minimum.cost,
-            };
-            let name = captions::study_name(analysis, study).filter(|_| indices.len() > 1);
-            let pen = if name.is_some() {
-                canvas.palette.cost(index, 2.0)
-            } else {
-                Pen::solid(canvas.palette.best, 2.2)
-            };
-            let mut wordings = legend::wordings(
-                study,
-                model,
-                &sample,
-                &format!("{}: ", name.as_deref().unwrap_or("best")),
-            );
-            wordings.extend(name);
-            entries.push(Entry {
-                wordings,
-                theta: Some(sample.theta),
-                pen,
-                from: shared.map_or(Moment::ALWAYS, |number| Moment::Marks(number + 1)),
-            });
-        }
-        if study.minima.lowest.is_none()
-            && !hidden
-            && indices.len() == 1
-            && model.data.features.len() < 3
+        if scatter.plane == Plane::Boundary
+            && fit.topic == Topic::Minimum(fit.study)
+            && studies.len() == 1
         {
-            entries.extend(ever_steeper(canvas, study, model));
+            hypothesis.tint_regions(&mut canvas.backdrop, chart, palette);
         }
-        entries.extend(
-            study
-                .descents
-                .iter()
-                .enumerate()
-                .map(|(number, descent)| Entry {
-                    wordings: vec![format!("descent: {}", captions::path_name(study, descent))],
-                    theta: None,
-                    pen: canvas.path_pen(index, number, 2.0),
-                    from: Moment::ALWAYS,
-                }),
-        );
+        let mut layer = Layer::default();
+        if rank < barred {
+            let shift = BAR_SPACING * (rank as f64 - (barred - 1) as f64 / 2.0);
+            let pen = bar_pen(&scatter, fit);
+            placer.avoid(
+                hypothesis.draw_residuals(&mut layer, chart, pen, shift),
+                SOLID,
+            );
+        }
+        placer.avoid(hypothesis.draw(&mut layer, chart, fit.pen), SOLID);
+        if scatter.plane == Plane::Agreement {
+            for point in hypothesis.predictions() {
+                placer.take_around(chart.place(point), radius);
+            }
+        }
+        canvas.reveal(fit.from, layer);
+    }
+    for &index in studies {
+        let lines = descents::draw(canvas, &scatter, chart, index, has_room_for_bars);
+        placer.avoid(lines, SOLID);
+    }
+
+    let mut data = Layer::default();
+    scatter.draw(&mut data, chart, palette);
+    // A few points stand over the lines; a cloud would bury them.
+    if scatter.is_cloud() || scatter.plane == Plane::Agreement {
+        canvas.backdrop.extend(&data);
+    } else {
+        canvas.reveal(Moment::ALWAYS, data);
+    }
+    let entries = entries(canvas, &scatter, studies, fits);
+    legend::draw(canvas, entries, &placer);
+}
+
+fn bar_pen(scatter: &Scatter, fit: &Fit) -> Pen {
+    let width = if scatter.rows.len() <= FEW_BARS {
+        1.4
+    } else {
+        0.7
+    };
+    Pen::solid(fit.pen.color.with_opacity(0.6), width)
+}
+
+/// The legend: the classes, the fits and the descents.
+fn entries(canvas: &Canvas, scatter: &Scatter, studies: &[usize], fits: Vec<Fit>) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    if scatter.plane == Plane::Boundary {
+        let names = canvas
+            .words
+            .class_names(&scatter.data)
+            .into_iter()
+            .flatten();
+        for (class, (name, marker)) in names.zip([Marker::Negative, Marker::Positive]).enumerate() {
+            let topic = Topic::Other(name.clone());
+            entries.push(Entry::of_marker(
+                topic,
+                marker,
+                canvas.palette.class(class),
+                name,
+            ));
+        }
+    }
+    for fit in fits {
+        entries.extend(entry(scatter, fit.topic, fit.pen, fit.names, fit.from));
+    }
+    for &index in studies {
+        let study = &canvas.analysis.studies[index];
+        for (number, descent) in study.descents.iter().enumerate() {
+            let pen = canvas.path_pen(index, number, descents::WIDTH);
+            let names = canvas.words.descent_entry(study, descent);
+            let topic = Topic::Path(index, number);
+            entries.extend(entry(scatter, topic, pen, names, Moment::START));
+        }
     }
     entries
 }
 
-/// Where no θ is best, three that show why.
-fn ever_steeper(canvas: &Canvas, study: &Study, model: &Scoring) -> [Entry; 3] {
-    [(1.0, 0.4), (2.0, 0.7), (6.0, 1.0)].map(|(factor, opacity)| {
-        let point: Vec<f64> = study
-            .slice
-            .anchor()
-            .iter()
-            .map(|value| factor * value)
-            .collect();
-        let sample = study.slice.sample(&point);
-        let pen = Pen::solid(canvas.palette.best.with_opacity(opacity), 1.8);
-        Entry {
-            wordings: legend::wordings(study, model, &sample, ""),
-            theta: Some(sample.theta),
-            pen,
-            from: Moment::ALWAYS,
-        }
-    })
-}
-
-/// Holds the data, and the lines too as far as they do not dwarf it.
-fn extents(picture: &Picture, thetas: &[Vec<f64>], through_origin: bool) -> [Interval; 2] {
-    let [mut across, up] = [0, 1]
-        .map(|axis| Interval::around(picture.rows.iter().map(|&row| picture.datum(row)[axis])));
-    let shows_origin =
-        through_origin && picture.kind == Kind::Line && across.padded(1.0, 1.0).contains(0.0);
-    if shows_origin {
-        across = Interval::around([across.from(), across.to(), 0.0]);
-    }
-    let reach = up.padded(1.5, 1.5);
-    let predicted = thetas.iter().flat_map(|theta| {
-        picture
-            .rows
-            .iter()
-            .map(|&row| picture.prediction(theta, row)[1])
-    });
-    let heights = predicted
-        .filter(|&height| reach.contains(height))
-        .chain(up.ends())
-        .chain(shows_origin.then_some(0.0));
-    [
-        across.padded(0.05, 0.06),
-        Interval::around(heights).padded(0.07, 0.07),
-    ]
-}
-
-/// The current line of each descent, over a fading trail of earlier ones.
-fn draw_descents(canvas: &mut Canvas, picture: &Picture, chart: &Chart, index: usize) {
-    let study = &canvas.analysis.studies[index];
-    for (number, descent) in study.descents.iter().enumerate() {
-        let pen = canvas.path_pen(index, number, 2.0);
-        let thetas: Vec<(usize, Vec<f64>)> = descent
-            .steps
-            .iter()
-            .map(|step| (step.iteration, study.slice.theta(&step.point)))
-            .collect();
-        // Steps 0 to 5 and then ever sparser, since a descent slows down.
-        let trail = std::iter::successors(Some(0), |&step: &usize| {
-            Some(step + 1 + step.saturating_sub(3) * 2 / 3)
-        });
-        let trail: Vec<usize> = trail
-            .take(if picture.kind == Kind::Agreement {
-                0
-            } else {
-                MOST_LINES + 4
-            })
-            .collect();
-        let (picture, chart, alone) = (picture.clone(), chart.clone(), study.descents.len() == 1);
-        canvas.animate(move |moment, layer| {
-            let current =
-                thetas.partition_point(|(iteration, _)| *iteration <= moment.iteration()) - 1;
-            for &earlier in trail.iter().filter(|&&earlier| earlier < current) {
-                picture.draw_theta(
-                    layer,
-                    &chart,
-                    &thetas[earlier].1,
-                    Pen::solid(pen.color.with_opacity(0.3), 0.9),
-                );
-            }
-            if alone && moment != Moment::Finished && picture.rows.len() <= BARS_FOR_ONE {
-                picture.draw_residuals(
-                    layer,
-                    &chart,
-                    &thetas[current].1,
-                    Pen::solid(pen.color.with_opacity(0.5), 0.7),
-                    0.0,
-                );
-            }
-            picture.draw_theta(layer, &chart, &thetas[current].1, pen);
-        });
-    }
+fn entry(
+    scatter: &Scatter,
+    topic: Topic,
+    pen: Pen,
+    names: Vec<String>,
+    from: Moment,
+) -> Option<Entry> {
+    let name = names.into_iter().next()?;
+    let entry = match scatter.plane {
+        Plane::Curve | Plane::Boundary => Entry::of_line(topic, pen, name),
+        Plane::Agreement => Entry::of_marker(topic, Marker::Sample, pen.color, name),
+    };
+    Some(Entry { from, ..entry })
 }

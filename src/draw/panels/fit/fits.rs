@@ -1,0 +1,114 @@
+//! Which θ a fit panel shows, with the pen and the name of each.
+
+use crate::analysis::Study;
+use crate::draw::canvas::Canvas;
+use crate::draw::key::Topic;
+use crate::draw::moments::Moment;
+use crate::scene::Pen;
+
+/// The most marks that get a line.
+const MOST_MARKS: usize = 12;
+const MARK_WIDTH: f64 = 1.8;
+const BEST_WIDTH: f64 = 2.2;
+/// The best fit is wider under a descent, whose last line would cover it.
+const UNDERLYING_WIDTH: f64 = 4.0;
+/// Where no θ is best, these multiples of a good one show why, each with its opacity.
+const EVER_STEEPER: [(f64, f64); 3] = [(1.0, 0.4), (2.0, 0.7), (6.0, 1.0)];
+
+pub struct Fit {
+    /// An index into the analysis.
+    pub study: usize,
+    pub theta: Vec<f64>,
+    pub pen: Pen,
+    pub topic: Topic,
+    /// Longest first.
+    pub names: Vec<String>,
+    pub from: Moment,
+}
+
+/// The marks of a lone cost, then the best fit of each.
+pub fn of(canvas: &Canvas, studies: &[usize]) -> Vec<Fit> {
+    let mut fits = Vec::new();
+    if let &[only] = studies {
+        fits.extend(marks(canvas, only));
+    }
+    if !canvas.look.hide_minimum {
+        let is_compared = studies.len() > 1;
+        fits.extend(
+            studies
+                .iter()
+                .filter_map(|&index| best(canvas, index, is_compared)),
+        );
+        if let &[only] = studies
+            && is_separable(&canvas.analysis.studies[only])
+        {
+            fits.extend(ever_steeper(canvas, only));
+        }
+    }
+    fits
+}
+
+fn marks(canvas: &Canvas, index: usize) -> impl Iterator<Item = Fit> {
+    let study = &canvas.analysis.studies[index];
+    let on_best = study
+        .mark_on_minimum()
+        .filter(|_| !canvas.look.hide_minimum);
+    let numbers = (0..study.marks.len()).filter(move |&number| Some(number) != on_best);
+    numbers.take(MOST_MARKS).map(move |number| Fit {
+        study: index,
+        theta: study.marks[number].theta.clone(),
+        pen: canvas.mark_pen(number, MARK_WIDTH),
+        topic: Topic::Mark(index, number),
+        names: canvas.words.mark_entry(study, number),
+        from: Moment::Marks(number + 1),
+    })
+}
+
+fn best(canvas: &Canvas, index: usize, is_compared: bool) -> Option<Fit> {
+    let study = &canvas.analysis.studies[index];
+    let width = if study.descents.is_empty() {
+        BEST_WIDTH
+    } else {
+        UNDERLYING_WIDTH
+    };
+    let pen = if is_compared {
+        canvas.palette.cost(index, width)
+    } else {
+        Pen::solid(canvas.palette.best, width)
+    };
+    let mark = study.mark_on_minimum();
+    Some(Fit {
+        study: index,
+        theta: study.minima.lowest.as_ref()?.theta.clone(),
+        pen,
+        topic: Topic::Minimum(index),
+        names: canvas.words.best_entry(study, is_compared),
+        from: mark.map_or(Moment::ALWAYS, |number| Moment::Marks(number + 1)),
+    })
+}
+
+/// Whether J has no minimum, and falls as the parameters that are drawn grow in proportion.
+fn is_separable(study: &Study) -> bool {
+    let costs = EVER_STEEPER.map(|(factor, _)| study.slice.value(&scaled_anchor(study, factor)));
+    study.minima.lowest.is_none() && costs.is_sorted_by(|earlier, later| earlier >= later)
+}
+
+fn scaled_anchor(study: &Study, factor: f64) -> Vec<f64> {
+    let anchor = study.slice.anchor();
+    anchor.into_iter().map(|value| factor * value).collect()
+}
+
+fn ever_steeper(canvas: &Canvas, index: usize) -> [Fit; 3] {
+    let study = &canvas.analysis.studies[index];
+    EVER_STEEPER.map(|(factor, opacity)| {
+        let sample = study.slice.sample(&scaled_anchor(study, factor));
+        Fit {
+            study: index,
+            names: canvas.words.theta_entry(study, &sample),
+            theta: sample.theta,
+            pen: Pen::solid(canvas.palette.best.with_opacity(opacity), MARK_WIDTH),
+            topic: Topic::Other(factor.to_string()),
+            from: Moment::ALWAYS,
+        }
+    })
+}
