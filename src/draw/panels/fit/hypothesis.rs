@@ -18,7 +18,7 @@ const CURVE_SAMPLES: usize = 241;
 const MOST_REFINEMENTS: usize = 4000;
 /// Samples along each side of the plane in which a boundary is sought.
 const BOUNDARY_SAMPLES: usize = 101;
-/// How strongly each side of a boundary is tinted with the colour of its class.
+/// How strongly each side of a boundary is tinted.
 const TINT: f64 = 0.1;
 
 #[derive(Clone, Copy)]
@@ -80,7 +80,7 @@ impl Hypothesis<'_> {
                     .collect()
             }
             Plane::Agreement => {
-                let radius = self.scatter.dot_radius(chart);
+                let radius = self.scatter.dot_radius(chart.area);
                 chart.dots(
                     layer,
                     self.predictions(),
@@ -102,7 +102,7 @@ impl Hypothesis<'_> {
         march(&scores, &[0.0]).concat()
     }
 
-    /// Tints each side of a boundary in the colour of the class that is predicted there.
+    /// Tints each side of a boundary by the class that is predicted there.
     pub fn tint_regions(&self, layer: &mut Layer, chart: &Chart, palette: Palette) {
         let mut negative = BezPath::new();
         for outline in self.negative_region(chart) {
@@ -111,8 +111,8 @@ impl Hypothesis<'_> {
         }
         let mut positive = chart.area.to_path(0.1);
         positive.extend(negative.iter());
-        layer.path(positive, Some(palette.class(1).with_opacity(TINT)), None);
-        // In print both classes are black, and bare paper tells this side from the other.
+        layer.path(positive, Some(palette.best.with_opacity(TINT)), None);
+        // In print, bare paper tells this side from the other.
         if !palette.is_print() {
             layer.path(negative, Some(palette.class(0).with_opacity(TINT)), None);
         }

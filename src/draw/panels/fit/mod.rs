@@ -176,7 +176,7 @@ pub fn draw(canvas: &mut Canvas, studies: &[usize], chart: &Chart) {
 
     chart.draw_axes(canvas, scatter.plane != Plane::Boundary);
     let mut placer = Placer::within(chart.area);
-    let radius = scatter.dot_radius(chart);
+    let radius = scatter.dot_radius(chart.area);
     for point in scatter.points() {
         placer.take_around(chart.place(point), radius);
     }
@@ -229,9 +229,9 @@ fn bar_pen(scatter: &Scatter, fit: &Fit) -> Pen {
     let width = if scatter.rows.len() <= FEW_BARS {
         1.4
     } else {
-        0.7
+        0.8
     };
-    Pen::solid(fit.pen.color.with_opacity(0.6), width)
+    Pen::solid(fit.pen.color.with_opacity(0.7), width)
 }
 
 /// The legend: the classes, the fits and the descents.

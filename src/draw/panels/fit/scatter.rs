@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::BezPath;
+use kurbo::{BezPath, Rect};
 
 use crate::dataset::Dataset;
 use crate::draw::chart::Chart;
@@ -88,8 +88,8 @@ impl Scatter {
     }
 
     /// Smaller for more rows, and in a small plot.
-    pub fn dot_radius(&self, chart: &Chart) -> f64 {
-        let room_a_dot = chart.area.area() / self.rows.len() as f64;
+    pub fn dot_radius(&self, plot: Rect) -> f64 {
+        let room_a_dot = plot.area() / self.rows.len() as f64;
         (0.5 * room_a_dot.powf(0.25)).clamp(1.4, 3.8)
     }
 
@@ -107,7 +107,7 @@ impl Scatter {
         } else {
             let opacity = if self.is_cloud() { CLOUD_OPACITY } else { 1.0 };
             let color = palette.ink.with_opacity(opacity);
-            chart.dots(layer, self.points(), self.dot_radius(chart), color);
+            chart.dots(layer, self.points(), self.dot_radius(chart.area), color);
         }
     }
 
@@ -119,7 +119,7 @@ impl Scatter {
 
     /// Rings for class 0 and triangles for class 1.
     fn draw_classes(&self, layer: &mut Layer, chart: &Chart, palette: Palette) {
-        let radius = self.dot_radius(chart) + 0.4;
+        let radius = self.dot_radius(chart.area) + 0.4;
         chart.dots(layer, self.of_class(0.0), radius, palette.class(0));
         chart.dots(
             layer,
