@@ -3,103 +3,116 @@
 use winnow::ascii::{float, multispace0};
 use winnow::combinator::{
     Infix, Postfix, Prefix, alt, cut_err, delimited, expression, fail, peek, preceded,
+    separated_pair,
 };
 use winnow::error::{EmptyError, ErrMode};
 use winnow::prelude::*;
 use winnow::token::{one_of, take_while};
 
-use super::{Binary, FUNCTIONS, Formula, NEGATE};
+use super::functions::{self, FUNCTIONS, NEGATE};
+use super::operator::Operator;
+use super::syntax::{Formula, Place, Reduction, Term};
 use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::request::limits;
 
 type Parsed<T> = ModalResult<T, EmptyError>;
-/// Gives a variable's index.
-type Lookup<'a> = &'a dyn Fn(&str) -> Option<usize>;
 
-const PAIRS: [(&str, Binary); 3] = [
-    ("min", Binary::Min),
-    ("max", Binary::Max),
-    ("pow", Binary::Power),
+const PAIRS: [(&str, Operator); 3] = [
+    ("min", Operator::Min),
+    ("max", Operator::Max),
+    ("pow", Operator::Power),
 ];
+const REDUCTIONS: [(&str, Reduction); 2] = [("mean", Reduction::Mean), ("sum", Reduction::Sum)];
+const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
+
+// How tightly each operator binds.
+const SUM: i64 = 1;
+const PRODUCT: i64 = 3;
+const SIGN: i64 = 5;
+const POWER: i64 = 7;
+const SUPERSCRIPT: i64 = 9;
 
 impl Formula {
-    pub fn parse(text: &str, variable: Lookup) -> Result<Self> {
-        let depths = text.chars().scan(0isize, |depth, c| {
-            *depth += isize::from(c == '(') - isize::from(c == ')');
-            Some(*depth)
-        });
-        if depths.max().unwrap_or(0) > limits::NESTING as isize {
-            refuse!(
-                Field::Function,
-                "--function may nest brackets at most {} deep",
-                limits::NESTING
-            );
-        } else if text.chars().count() > limits::TEXT {
-            refuse!(
-                Field::Function,
-                "--function may have at most {} characters",
-                limits::TEXT
-            );
+    /// Errors, now and when the names are bound, blame `field`.
+    pub fn parse(text: &str, field: Field) -> Result<Self> {
+        if nesting(text) > limits::NESTING {
+            let most = limits::NESTING;
+            refuse!(field, "{field} may nest brackets at most {most} deep");
+        }
+        if text.chars().count() > limits::TEXT {
+            let most = limits::TEXT;
+            refuse!(field, "{field} may have at most {most} characters");
         }
         let mut rest = text;
-        match whole(&mut rest, variable) {
-            Ok(formula) if rest.trim().is_empty() => Ok(formula),
+        match whole(&mut rest) {
+            Ok(root) if rest.trim().is_empty() => Ok(Self {
+                text: text.to_owned(),
+                field,
+                root,
+            }),
             _ => {
-                let (read, rest) = text.split_at(text.len() - rest.trim_start().len());
-                let column = read.chars().count();
-                let line = text.replace(char::is_control, " ");
-                refuse!(
-                    Field::Function,
-                    "--function, character {}: {}\n  {line}\n  {:column$}^",
-                    column + 1,
-                    explain(read, rest),
-                    ""
-                )
+                let rest = rest.trim_start();
+                let cause = explain(&text[..text.len() - rest.len()], rest);
+                Err(Place(rest.len()).error(text, field, &cause))
             }
         }
     }
 }
 
-fn explain(read: &str, mut rest: &str) -> String {
-    let follows_value = read
-        .trim_end()
-        .ends_with(|c: char| c.is_alphanumeric() || c == ')');
-    let last_word = read
-        .trim_end()
-        .rsplit(|c| !is_name_part(c))
-        .next()
-        .unwrap_or("");
-    let known = || {
-        FUNCTIONS
-            .iter()
-            .map(|function| function.name)
-            .chain(PAIRS.map(|(name, _)| name))
-    };
-    match (rest.chars().next(), name(&mut rest)) {
-        _ if known().any(|function| function == last_word) => {
-            format!("write {last_word}(…), with brackets")
+fn nesting(text: &str) -> usize {
+    let mut depth = 0usize;
+    let mut deepest = 0;
+    for character in text.chars() {
+        match character {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ => {}
         }
-        (None, _) if follows_value => "a bracket is never closed".to_owned(),
-        (None, _) => "it ends where a value should follow".to_owned(),
-        (Some(c), _) if follows_value && (c.is_alphanumeric() || c == '(') => {
+        deepest = deepest.max(depth);
+    }
+    deepest
+}
+
+fn callable_names() -> Vec<&'static str> {
+    let mut names: Vec<&str> = FUNCTIONS.iter().map(|function| function.name).collect();
+    names.extend(PAIRS.map(|(name, _)| name));
+    names.extend(REDUCTIONS.map(|(name, _)| name));
+    names
+}
+
+/// Why parsing stopped between `read` and `rest`.
+fn explain(read: &str, mut rest: &str) -> String {
+    let read = read.trim_end();
+    let follows_value = read.ends_with(|c: char| c.is_alphanumeric() || c == ')');
+    let last_word = read.rsplit(|c| !is_name_part(c)).next().unwrap_or("");
+    let known = callable_names();
+    if known.contains(&last_word) {
+        return format!("write {last_word}(…), with brackets");
+    }
+    match rest.chars().next() {
+        None if follows_value => "a bracket is never closed".to_owned(),
+        None => "it ends where a value should follow".to_owned(),
+        Some(next) if follows_value && (next.is_alphanumeric() || next == '(') => {
             "an operator is missing, such as *".to_owned()
         }
-        (_, Ok(name)) if rest.trim_start().starts_with('(') => {
-            format!(
-                "'{name}' is not one of {}",
-                known().collect::<Vec<_>>().join(", ")
-            )
-        }
-        (_, Ok(name)) => {
-            format!("'{name}' has no range: add --range {name}=FROM:TO, or --fix {name}=VALUE")
-        }
-        (Some(c), _) => format!("'{}' does not belong here", c.escape_debug()),
+        Some('=') => "type only what follows the = sign".to_owned(),
+        Some(next) => match name(&mut rest) {
+            Ok(name) => format!(
+                "'{name}' is not one of {}; a product needs the operator *",
+                known.join(", ")
+            ),
+            Err(_) => format!("'{}' does not belong here", next.escape_debug()),
+        },
     }
 }
 
-fn binary(operator: Binary, a: Formula, b: Formula) -> Parsed<Formula> {
-    Ok(Formula::Binary(operator, Box::new([a, b])))
+fn binary(operator: Operator, left: Term, right: Term) -> Parsed<Term> {
+    Ok(Term::Binary(operator, Box::new([left, right])))
+}
+
+fn raised(base: Term, exponent: f64) -> Parsed<Term> {
+    binary(Operator::Power, base, Term::Number(exponent))
 }
 
 fn token<'i, T>(
@@ -108,64 +121,62 @@ fn token<'i, T>(
     preceded(multispace0, parser)
 }
 
-fn whole(input: &mut &str, variable: Lookup) -> Parsed<Formula> {
-    let minus = || one_of(['-', '−', '–']);
-    expression(token(|input: &mut &str| operand(input, variable)))
-        .prefix(token(alt((
-            minus().value(Prefix(5, |_, a| Ok(Formula::Call(&NEGATE, Box::new(a))))),
-            '+'.value(Prefix(5, |_, a| Ok(a))),
-        ))))
-        .postfix(token(alt((
-            '²'.value(Postfix(9, |_, a| {
-                binary(Binary::Power, a, Formula::Number(2.0))
-            })),
-            '³'.value(Postfix(9, |_, a| {
-                binary(Binary::Power, a, Formula::Number(3.0))
-            })),
-        ))))
-        .infix(token(alt((
-            alt(("^", "**")).value(Infix::Right(7, |_, a, b| binary(Binary::Power, a, b))),
-            one_of(['*', '×', '·']).value(Infix::Left(3, |_, a, b| binary(Binary::Multiply, a, b))),
-            '/'.value(Infix::Left(3, |_, a, b| binary(Binary::Divide, a, b))),
-            '+'.value(Infix::Left(1, |_, a, b| binary(Binary::Add, a, b))),
-            minus().value(Infix::Left(1, |_, a, b| binary(Binary::Subtract, a, b))),
-        ))))
+fn bracketed<'i, T>(
+    parser: impl ModalParser<&'i str, T, EmptyError>,
+) -> impl ModalParser<&'i str, T, EmptyError> {
+    cut_err(delimited(token('('), parser, token(')')))
+}
+
+fn whole(input: &mut &str) -> Parsed<Term> {
+    use Operator::{Add, Divide, Multiply, Power, Subtract};
+    let signs = alt((
+        one_of(MINUS_SIGNS).value(Prefix(SIGN, |_, a| Ok(Term::Call(&NEGATE, Box::new(a))))),
+        '+'.value(Prefix(SIGN, |_, a| Ok(a))),
+    ));
+    let superscripts = alt((
+        '²'.value(Postfix(SUPERSCRIPT, |_, a| raised(a, 2.0))),
+        '³'.value(Postfix(SUPERSCRIPT, |_, a| raised(a, 3.0))),
+    ));
+    let operators = alt((
+        alt(("^", "**")).value(Infix::Right(POWER, |_, a, b| binary(Power, a, b))),
+        one_of(['*', '×', '·']).value(Infix::Left(PRODUCT, |_, a, b| binary(Multiply, a, b))),
+        '/'.value(Infix::Left(PRODUCT, |_, a, b| binary(Divide, a, b))),
+        '+'.value(Infix::Left(SUM, |_, a, b| binary(Add, a, b))),
+        one_of(MINUS_SIGNS).value(Infix::Left(SUM, |_, a, b| binary(Subtract, a, b))),
+    ));
+    expression(token(operand))
+        .prefix(token(signs))
+        .postfix(token(superscripts))
+        .infix(token(operators))
         .parse_next(input)
 }
 
-fn operand(input: &mut &str, variable: Lookup) -> Parsed<Formula> {
-    let inner = |input: &mut &str| whole(input, variable);
-    let bracketed = || cut_err(delimited(token('('), inner, token(')')));
+fn operand(input: &mut &str) -> Parsed<Term> {
+    if input.starts_with('(') {
+        bracketed(whole).parse_next(input)
+    } else if input.starts_with(char::is_alphabetic) {
+        name_or_call(input)
+    } else {
+        let digit = peek(one_of(('0'..='9', '.')));
+        preceded(digit, float).map(Term::Number).parse_next(input)
+    }
+}
+
+fn name_or_call(input: &mut &str) -> Parsed<Term> {
     let start = *input;
-    let Ok(word) = name(input) else {
-        *input = start;
-        return match input.starts_with('(') {
-            true => bracketed().parse_next(input),
-            false => preceded(peek(one_of(('0'..='9', '.'))), float)
-                .map(Formula::Number)
-                .parse_next(input),
-        };
-    };
-    if let Some(index) = variable(word) {
-        Ok(Formula::Variable(index))
-    } else if let Some(function) = FUNCTIONS.iter().find(|function| function.name == word) {
-        bracketed()
-            .map(|argument| Formula::Call(function, Box::new(argument)))
-            .parse_next(input)
+    let place = Place(start.len());
+    let word = name(input)?;
+    if !input.trim_start().starts_with('(') {
+        Ok(Term::Name(word.to_owned(), place))
+    } else if let Some(function) = functions::find(word) {
+        let argument = bracketed(whole).parse_next(input)?;
+        Ok(Term::Call(function, Box::new(argument)))
     } else if let Some((_, operator)) = PAIRS.iter().find(|(name, _)| *name == word) {
-        let (a, _, b) = cut_err(delimited(
-            token('('),
-            (inner, token(','), inner),
-            token(')'),
-        ))
-        .parse_next(input)?;
+        let (a, b) = bracketed(separated_pair(whole, token(','), whole)).parse_next(input)?;
         binary(*operator, a, b)
-    } else if matches!(word, "pi" | "π" | "e") {
-        Ok(Formula::Number(if word == "e" {
-            std::f64::consts::E
-        } else {
-            std::f64::consts::PI
-        }))
+    } else if let Some((_, reduction)) = REDUCTIONS.iter().find(|(name, _)| *name == word) {
+        let argument = bracketed(whole).parse_next(input)?;
+        Ok(Term::OverRows(*reduction, Box::new(argument), place))
     } else {
         *input = start;
         cut_err(fail).parse_next(input)

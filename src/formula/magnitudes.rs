@@ -1,0 +1,154 @@
+//! What a program's shape says about the likely size of its parameters.
+
+use std::f64::consts::TAU;
+
+use nalgebra::{DMatrix, DVector};
+
+use super::functions::Function;
+use super::operator::Operator;
+use super::program::{Input, Node, NodeId, Program};
+
+/// The weight of the belief that a parameter is about 1, which settles those that nothing else does.
+const PRIOR: f64 = 1e-6;
+/// Two arguments at which a function's nature is tried, and how nearly the trials must agree.
+const PROBES: [f64; 2] = [0.37, 1.91];
+const AGREEMENT: f64 = 1e-9;
+
+/// A parameter that is added to something which varies by row, as c is in x − c.
+#[derive(Clone, Debug)]
+pub struct Shift {
+    pub parameter: usize,
+    other: Program,
+    sign: f64,
+}
+
+impl Shift {
+    /// The value of the parameter that makes the sum zero on this row.
+    pub fn centred_on(&self, parameters: &[f64], row: &[f64]) -> f64 {
+        self.sign * self.other.value(parameters, row)
+    }
+}
+
+impl Program {
+    /// Dimensional analysis in logarithms: terms that are added are of a size, the argument of a
+    /// function such as exp is about 1, and the output is about `output`. These are linear equations
+    /// in the logarithms of the parameters, solved by least squares.
+    pub fn magnitudes(&self, parameters: usize, columns: &[f64], output: f64) -> Vec<f64> {
+        // A size is Σ cⱼ ln|θⱼ| plus a constant, which comes last.
+        let known = |size: f64| {
+            let mut form = DVector::zeros(parameters + 1);
+            form[parameters] = if size.is_normal() {
+                size.abs().ln()
+            } else {
+                0.0
+            };
+            form
+        };
+        let mut sizes: Vec<DVector<f64>> = Vec::with_capacity(self.nodes.len());
+        let mut near_zero = Vec::new();
+        for &node in &self.nodes {
+            let size = match node {
+                Node::Number(bits) => known(f64::from_bits(bits)),
+                Node::Input(Input::Column(column)) => known(columns[column]),
+                Node::Input(Input::Parameter(index)) => {
+                    DVector::from_fn(parameters + 1, |j, _| f64::from(j == index))
+                }
+                Node::Sum(term) => sizes[term].clone(),
+                Node::Call(function, x) => match homogeneity(function) {
+                    Some(degree) => &sizes[x] * degree,
+                    None => {
+                        near_zero.push(sizes[x].clone());
+                        known(1.0)
+                    }
+                },
+                Node::Binary(Operator::Multiply | Operator::Chain, a, b) => &sizes[a] + &sizes[b],
+                Node::Binary(Operator::Divide, a, b) => &sizes[a] - &sizes[b],
+                Node::Binary(Operator::Power, a, b) => match self.nodes[b] {
+                    Node::Number(bits) => &sizes[a] * f64::from_bits(bits),
+                    _ => {
+                        near_zero.push(sizes[b].clone());
+                        sizes[a].clone()
+                    }
+                },
+                Node::Binary(
+                    Operator::Add | Operator::Subtract | Operator::Min | Operator::Max,
+                    a,
+                    b,
+                ) => {
+                    near_zero.push(&sizes[a] - &sizes[b]);
+                    let surer = if self.varies[a].by_parameter { b } else { a };
+                    sizes[surer].clone()
+                }
+            };
+            sizes.push(size);
+        }
+        near_zero.push(&sizes[self.outputs[0]] - known(output));
+        least_squares(&near_zero, parameters)
+            .into_iter()
+            .map(f64::exp)
+            .collect()
+    }
+
+    pub fn shifts(&self) -> Vec<Shift> {
+        let mut shifts = Vec::new();
+        for &node in &self.nodes {
+            let (a, b, sign) = match node {
+                Node::Binary(Operator::Add, a, b) => (a, b, -1.0),
+                Node::Binary(Operator::Subtract, a, b) => (a, b, 1.0),
+                _ => continue,
+            };
+            shifts.extend(self.shift(a, b, sign).or_else(|| self.shift(b, a, sign)));
+        }
+        shifts
+    }
+
+    fn shift(&self, candidate: NodeId, other: NodeId, sign: f64) -> Option<Shift> {
+        let Node::Input(Input::Parameter(parameter)) = self.nodes[candidate] else {
+            return None;
+        };
+        self.varies[other].by_row.then(|| Shift {
+            parameter,
+            other: self.extract(&[other]),
+            sign,
+        })
+    }
+
+    /// Whether a parameter can set the frequency of a wave.
+    pub fn oscillates(&self) -> bool {
+        self.nodes.iter().any(|node| match *node {
+            Node::Call(function, x) => {
+                self.varies[x].by_parameter && self.varies[x].by_row && is_periodic(function)
+            }
+            _ => false,
+        })
+    }
+}
+
+/// The k for which f(2x) = 2ᵏf(x), if there is one.
+fn homogeneity(function: &Function) -> Option<f64> {
+    let [first, second] = PROBES.map(|x| ((function.value)(2.0 * x) / (function.value)(x)).log2());
+    ((first - second).abs() < AGREEMENT).then_some(first)
+}
+
+fn is_periodic(function: &Function) -> bool {
+    let repeats = |x: f64| ((function.value)(x + TAU) - (function.value)(x)).abs() < AGREEMENT;
+    PROBES.into_iter().all(repeats) && homogeneity(function).is_none()
+}
+
+/// The unknowns that bring the affine `forms` nearest to zero.
+fn least_squares(forms: &[DVector<f64>], unknowns: usize) -> Vec<f64> {
+    let mut normal = DMatrix::identity(unknowns, unknowns) * PRIOR;
+    let mut pull = DVector::zeros(unknowns);
+    for form in forms
+        .iter()
+        .filter(|form| form.iter().all(|entry| entry.is_finite()))
+    {
+        let slopes = form.rows(0, unknowns).into_owned();
+        normal.ger(1.0, &slopes, &slopes, 1.0);
+        pull -= slopes * form[unknowns];
+    }
+    match normal.cholesky() {
+        Some(cholesky) => cholesky.solve(&pull).as_slice().to_vec(),
+        None => vec![0.0; unknowns],
+    }
+}
