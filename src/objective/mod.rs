@@ -1,10 +1,13 @@
 //! J, whatever it is made of. Callers ask a cost for what they need, never for its kind.
 
+mod closure;
 mod function;
 mod linear;
 mod profile;
 mod sampled;
+mod scored;
 mod slice;
+mod typed;
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -16,7 +19,9 @@ pub use sampled::Sampled;
 pub use slice::{Kernel, Line, Sample, Slice};
 
 use crate::error::Result;
-use crate::loss::{Scoring, Solution};
+use crate::formula::{Equation, Input, Program};
+pub use crate::loss::Scoring;
+use crate::loss::Solution;
 use crate::request::{Loss, Penalty};
 
 pub type Cost = Arc<dyn Objective>;
@@ -50,13 +55,18 @@ pub trait Objective: Debug + Send + Sync {
         None
     }
 
+    /// J as a formula over the whole θ, if it has one.
+    fn equation(&self) -> Option<Equation> {
+        self.predictor().map(scored::equation)
+    }
+
     /// For a cost that is known only from samples, the rising values of a parameter that they lie at.
     fn sample_positions(&self, _parameter: usize) -> Option<&[f64]> {
         None
     }
 }
 
-/// A cost that scores a hypothesis h against data.
+/// A cost that scores a hypothesis h against data. The provided methods describe the linear model.
 pub trait Predictor {
     fn scoring(&self) -> &Scoring;
 
@@ -65,6 +75,26 @@ pub trait Predictor {
 
     /// The same hypothesis and data under another loss and penalty.
     fn rescored(&self, loss: Loss, penalty: Penalty) -> Cost;
+
+    /// The length of θ.
+    fn parameters(&self) -> usize {
+        self.scoring().data.features.len() + 1
+    }
+
+    /// h before any sigmoid. Its columns are the data's `features`.
+    fn hypothesis(&self) -> Program {
+        Program::linear(self.scoring().data.features.len())
+    }
+
+    /// The parameter that is only added to h, and so bears no penalty.
+    fn intercept(&self) -> Option<usize> {
+        Some(0)
+    }
+
+    /// A typed h as LaTeX, given that of each parameter and feature, or of its value.
+    fn latex(&self, _symbol: &dyn Fn(Input) -> String) -> Option<String> {
+        None
+    }
 }
 
 impl dyn Objective {

@@ -25,6 +25,17 @@ pub struct Line<'a> {
     pub coordinate: &'a dyn Fn(usize) -> f64,
 }
 
+impl Line<'_> {
+    /// Takes `value` at as many of the points as `costs` has room for, one at a time.
+    pub fn fill(&self, costs: &mut [f64], value: impl Fn(&[f64]) -> f64) {
+        let mut point = self.start.to_vec();
+        for (index, cost) in costs.iter_mut().enumerate() {
+            point[self.axis] = (self.coordinate)(index);
+            *cost = value(&point);
+        }
+    }
+}
+
 /// Evaluates a cost at points.
 pub trait Kernel: Debug + Send + Sync {
     fn value(&self, point: &[f64]) -> f64;
@@ -44,11 +55,12 @@ pub trait Kernel: Debug + Send + Sync {
 
     /// J at as many points of `line` as `costs` has room for.
     fn line(&self, line: &Line, costs: &mut [f64]) {
-        let mut point = line.start.to_vec();
-        for (index, cost) in costs.iter_mut().enumerate() {
-            point[line.axis] = (line.coordinate)(index);
-            *cost = self.value(&point);
-        }
+        line.fill(costs, |point| self.value(point));
+    }
+
+    /// The axis along which `line` is quickest, if one is.
+    fn preferred_axis(&self) -> Option<usize> {
+        None
     }
 
     /// The price of one value, in visits to a row of the linear model.
