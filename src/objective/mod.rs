@@ -3,6 +3,7 @@
 mod closure;
 mod function;
 mod linear;
+mod model;
 mod profile;
 mod sampled;
 mod scored;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub use function::Function;
 pub use linear::Linear;
+pub use model::Model;
 pub use profile::Profile;
 pub use sampled::Sampled;
 pub use slice::{Kernel, Line, Sample, Slice};

@@ -1,0 +1,263 @@
+//! Fits a typed model with no starting guess: search a sample of the rows, then polish on them all.
+
+mod marquardt;
+mod polish;
+mod problem;
+mod runaway;
+mod search;
+mod starts;
+
+use marquardt::Patience;
+use polish::{Polished, ROUNDING};
+use problem::{Fit, Problem};
+use search::{Dip, Search};
+
+use super::{Hypothesis, Intercept};
+use crate::error::{Error, Result, refuse};
+use crate::field::Field;
+use crate::formula::Input;
+use crate::loss::Solution;
+use crate::number::{counted, plain, round_to_digits};
+use crate::objective::Scoring;
+
+/// The most rows × parameters² that are fitted.
+const LARGEST_FIT: f64 = 1e9;
+/// The search sees this many rows, or this many for each parameter.
+const SAMPLE_ROWS: usize = 256;
+const SAMPLE_ROWS_PER_PARAMETER: usize = 32;
+/// The dips that are followed to the bottom on every row: so many, within this ratio of the lowest.
+const FINALISTS: usize = 4;
+const FINALIST_RATIO: f64 = 1.25;
+const THOROUGH: Patience = Patience {
+    steps: 500,
+    least_gain: 1e-12,
+};
+/// Reweighting crawls towards a kink, which polishing reaches at once.
+const BRIEF: Patience = Patience {
+    steps: 20,
+    least_gain: 1e-6,
+};
+/// Classes that cost this share of even odds are separated.
+const SEPARATED: f64 = 1e-9;
+/// A fit is rounded to this many digits if that costs nothing.
+const TIDY_DIGITS: usize = 8;
+
+/// The best θ that keeps the values in `fixed`.
+pub fn solve(
+    hypothesis: &Hypothesis,
+    scoring: &Scoring,
+    fixed: &[Option<f64>],
+) -> Result<Solution> {
+    let mut theta: Vec<f64> = fixed.iter().map(|value| value.unwrap_or(0.0)).collect();
+    let free: Vec<usize> = (0..fixed.len())
+        .filter(|&index| fixed[index].is_none())
+        .collect();
+    let intercept = hypothesis.intercept.and_then(|intercept| {
+        let parameter = free
+            .iter()
+            .position(|&index| index == intercept.parameter)?;
+        Some(Intercept {
+            parameter,
+            ..intercept
+        })
+    });
+    let program = hypothesis.program.holding(&theta, &free);
+    let problem = Problem::new(program, scoring, free.len(), intercept);
+    if problem.rows() as f64 * (free.len() as f64).powi(2) > LARGEST_FIT {
+        refuse!(
+            Field::Model,
+            "--model: rows × parameters² is over {:e}: use fewer rows, or --fix some parameters",
+            LARGEST_FIT
+        );
+    }
+    let guess: Vec<Option<f64>> = free.iter().map(|&index| hypothesis.guess[index]).collect();
+    let found = if problem.nonlinear().is_empty() {
+        solve_linear(&problem)
+    } else {
+        solve_nonlinear(&problem, &guess)
+    };
+    let solution = found.map_err(|point| undefined(hypothesis, &problem, &point))?;
+    for (&index, value) in free.iter().zip(tidy(&problem, solution.theta)) {
+        // Adding zero turns −0 into 0.
+        theta[index] = value + 0.0;
+    }
+    Ok(Solution { theta, ..solution })
+}
+
+/// A solution over the free parameters, or else a point at which the cost is not finite.
+type Outcome = std::result::Result<Solution, Vec<f64>>;
+
+fn solve_linear(problem: &Problem) -> Outcome {
+    let origin = problem.fit_at(vec![0.0; problem.free.len()]);
+    if origin.cost.is_infinite() {
+        return Err(origin.point);
+    }
+    problem.solve_tangent(&origin).ok_or(origin.point)
+}
+
+fn solve_nonlinear(problem: &Problem, guess: &[Option<f64>]) -> Outcome {
+    let mut rows = sample_rows(problem);
+    let best = match best_on_all_rows(problem, &rows, guess) {
+        Ok(best) => best,
+        // The sample may have missed the few rows that rule out what it likes.
+        Err(point) if rows.len() < problem.rows() => {
+            let missed = undefined_rows(problem, &point);
+            rows.extend(
+                missed
+                    .iter()
+                    .step_by(missed.len().div_ceil(SAMPLE_ROWS).max(1)),
+            );
+            best_on_all_rows(problem, &rows, guess)?
+        }
+        Err(point) => return Err(point),
+    };
+    let Finalist { polished, has_twin } = best;
+    let mut fit = polished.fit;
+    let mut attained = true;
+    if !polished.is_settled {
+        fit = problem.past_kinks(fit);
+        attained =
+            !(problem.scoring.loss.classifies() && fit.cost < SEPARATED * problem.baseline());
+        if let Some(stand_in) = problem.stand_in(&fit) {
+            fit = stand_in;
+            attained = false;
+        }
+    }
+    Ok(Solution {
+        theta: fit.point,
+        attained,
+        unique: attained && polished.unique && !has_twin,
+    })
+}
+
+struct Finalist {
+    polished: Polished,
+    has_twin: bool,
+}
+
+fn best_on_all_rows(
+    problem: &Problem,
+    rows: &[usize],
+    guess: &[Option<f64>],
+) -> std::result::Result<Finalist, Vec<f64>> {
+    let sample = problem.on_rows(rows);
+    let search = Search::run(&sample, guess);
+    let patience = if problem.scoring.loss.is_quadratic() {
+        THOROUGH
+    } else {
+        BRIEF
+    };
+    let mut best: Option<Finalist> = None;
+    let mut failure = None;
+    let mut limit = f64::INFINITY;
+    for Dip { fit, has_twin } in search.dips().take(FINALISTS) {
+        if fit.cost > limit {
+            break;
+        }
+        let start = problem.fit_at(fit.point);
+        if start.cost.is_infinite() {
+            failure.get_or_insert(start.point);
+            continue;
+        }
+        limit = limit.min(FINALIST_RATIO * fit.cost);
+        let polished = problem.polish(problem.descend(start, patience));
+        if best
+            .as_ref()
+            .is_none_or(|best| problem.is_lower(&polished.fit, &best.polished.fit))
+        {
+            best = Some(Finalist { polished, has_twin });
+        }
+    }
+    best.ok_or_else(|| failure.unwrap_or_else(|| search.likeliest()))
+}
+
+/// Every row of a small table. Of a large one, a seeded sample and the extremes of each column, which
+/// is where a model is likeliest to be undefined.
+fn sample_rows(problem: &Problem) -> Vec<usize> {
+    let wanted = SAMPLE_ROWS.max(SAMPLE_ROWS_PER_PARAMETER * problem.free.len());
+    let all = 0..problem.rows();
+    if problem.rows() <= 2 * wanted {
+        return all.collect();
+    }
+    let mut random = fastrand::Rng::with_seed(0);
+    // One row from each stretch of the table, at no fixed stride, which a wave could hide behind.
+    let stretch = |index: usize| index * problem.rows() / wanted;
+    let mut rows: Vec<usize> = (0..wanted)
+        .map(|index| random.usize(stretch(index)..stretch(index + 1)))
+        .collect();
+    for feature in problem.hypothesis.columns() {
+        let column = &problem.features[feature];
+        let order = |a: &usize, b: &usize| column[*a].total_cmp(&column[*b]);
+        rows.extend(all.clone().min_by(order));
+        rows.extend(all.clone().max_by(order));
+    }
+    rows
+}
+
+/// Turns 1.9999999999999996 into 2, and 10⁻¹⁷ into 0, where the rows show that to be as good.
+fn tidy(problem: &Problem, point: Vec<f64>) -> Vec<f64> {
+    let predictions = problem.predictions(&point);
+    let cost = problem.cost_of(&predictions, &point);
+    let rounding = problem.uncertainty(&predictions, ROUNDING);
+    if cost > 16.0 * rounding {
+        return point;
+    }
+    let mut best = Fit { point, cost };
+    let rounded = best
+        .point
+        .iter()
+        .map(|&value| round_to_digits(value, TIDY_DIGITS));
+    let short = problem.fit_at(rounded.collect());
+    if short.cost <= cost + rounding {
+        best = short;
+    }
+    for &parameter in problem.linear() {
+        let mut point = best.point.clone();
+        point[parameter] = 0.0;
+        let without = problem.fit_at(point);
+        if without.cost <= cost + rounding {
+            best = without;
+        }
+    }
+    best.point
+}
+
+fn undefined_rows(problem: &Problem, point: &[f64]) -> Vec<usize> {
+    let predictions = problem.predictions(point);
+    (0..problem.rows())
+        .filter(|&row| !predictions[row].is_finite())
+        .collect()
+}
+
+/// Says why no θ that was tried has a finite cost, from what happens at one `point`.
+fn undefined(hypothesis: &Hypothesis, problem: &Problem, point: &[f64]) -> Error {
+    let rows = undefined_rows(problem, point);
+    let message = match rows.first() {
+        None => {
+            "--model overflows for every θ tried: rescale the data, or give a --guess".to_owned()
+        }
+        Some(&row) => {
+            let mut values = Vec::new();
+            for (name, input) in &hypothesis.names {
+                if let Input::Column(column) = *input {
+                    values.push(format!(
+                        "{name} = {}",
+                        plain(problem.features[column][row], 6)
+                    ));
+                }
+            }
+            format!(
+                "--model is undefined or overflows on {} of {}, such as where {}: leave out those rows or change the model{}",
+                rows.len(),
+                counted(problem.rows(), "row"),
+                values.join(" and "),
+                if problem.nonlinear().is_empty() {
+                    ""
+                } else {
+                    ", or give a --guess at which it is defined"
+                }
+            )
+        }
+    };
+    Error::data(message).about(Field::Model)
+}

@@ -1,0 +1,98 @@
+//! Fits that the optimality conditions do not settle, examined one parameter at a time.
+//!
+//! A parameter's *profile* is the least cost with that parameter pinned. There is no minimum if a
+//! profile never rises as the parameter grows, and does as it shrinks.
+
+use super::marquardt::Patience;
+use super::polish::ROUNDING;
+use super::problem::{Fit, Problem};
+
+const REFIT: Patience = Patience {
+    steps: 100,
+    least_gain: 1e-13,
+};
+/// Short strides let the other parameters keep up, and no wave repeats at this ratio.
+const OUTWARD_STRIDE: f64 = 1.7;
+const OUTWARD_STRIDES: usize = 5;
+const INWARD_STRIDE: f64 = 2.3;
+const INWARD_STRIDES: usize = 60;
+/// A change of less than this share of the cost is no rise.
+const LEVEL: f64 = 1e-9;
+/// A fit that stands in for a missing minimum may cost this share more, and this share of the baseline.
+const STAND_IN_EXCESS: f64 = 0.05;
+const STAND_IN_BASELINE: f64 = 2e-3;
+
+impl Problem {
+    /// The best fit with one parameter at `factor` times its value in `fit`.
+    fn profile(&self, fit: &Fit, parameter: usize, factor: f64) -> Fit {
+        let mut point = fit.point.clone();
+        point[parameter] *= factor;
+        let pinned = self.pinning(parameter);
+        let start = pinned.fit_at(point);
+        if pinned.free.is_empty() {
+            return start;
+        }
+        let refit = pinned.descend(start, REFIT);
+        if self.scoring.loss.is_quadratic() {
+            refit
+        } else {
+            pinned.polish(refit).fit
+        }
+    }
+
+    /// A descent stalls on a kink or an edge of the model, where the other parameters may still gain.
+    pub fn past_kinks(&self, mut fit: Fit) -> Fit {
+        for &parameter in self.nonlinear() {
+            let refit = self.profile(&fit, parameter, 1.0);
+            if self.is_lower(&refit, &fit) {
+                fit = refit;
+            }
+        }
+        fit
+    }
+
+    /// Whether `fit` costs less than `other` by more than the error in either.
+    pub fn is_lower(&self, fit: &Fit, other: &Fit) -> bool {
+        fit.cost < other.cost - self.level(other)
+    }
+
+    fn level(&self, fit: &Fit) -> f64 {
+        LEVEL * fit.cost + self.uncertainty(&self.predictions(&fit.point), 16.0 * ROUNDING)
+    }
+
+    /// If the cost falls for ever as a parameter grows, a fit nearly as good and of modest size.
+    pub fn stand_in(&self, fit: &Fit) -> Option<Fit> {
+        let level = self.level(fit);
+        // The nonlinear parameters come first, because the linear ones follow them exactly.
+        let mut parameters = self.nonlinear().iter().chain(self.linear());
+        parameters.find_map(|&parameter| {
+            let mut outer = fit.clone();
+            for _ in 0..OUTWARD_STRIDES {
+                outer = self.profile(&outer, parameter, OUTWARD_STRIDE);
+                if outer.cost > fit.cost + level {
+                    return None;
+                }
+            }
+            self.shrunk(fit, parameter, level)
+        })
+    }
+
+    /// The fit with a parameter as small as it can be at little cost. `None` if it never costs anything.
+    fn shrunk(&self, fit: &Fit, parameter: usize, level: f64) -> Option<Fit> {
+        let allowed = STAND_IN_EXCESS * fit.cost + STAND_IN_BASELINE * self.baseline();
+        let mut path = vec![fit.clone()];
+        let mut rise = 0.0;
+        while path.len() <= INWARD_STRIDES && rise <= allowed {
+            let inner = self.profile(&path[path.len() - 1], parameter, INWARD_STRIDE.recip());
+            rise = f64::max(rise, inner.cost - fit.cost);
+            path.push(inner);
+        }
+        if rise <= 10.0 * level {
+            return None;
+        }
+        let limit = fit.cost + allowed.min(rise / 2.0);
+        path.into_iter()
+            .take_while(|inner| inner.cost <= limit)
+            .last()
+    }
+}

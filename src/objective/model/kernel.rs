@@ -1,0 +1,118 @@
+//! A typed model's J: its equation, and what is known of it from being a fit.
+
+use nalgebra::DMatrix;
+
+use super::Model;
+use crate::factor::Factor;
+use crate::formula::Program;
+use crate::objective::Scoring;
+use crate::objective::typed::TypedKernel;
+use crate::objective::{Kernel, Line, Predictor, scored};
+
+/// A residual within this share of its target is rounding.
+const ROUNDING: f64 = 4.0 * f64::EPSILON;
+
+#[derive(Debug)]
+pub struct ModelKernel {
+    cost: TypedKernel,
+    /// h, as a function of the point.
+    hypothesis: Program,
+    anchor: Vec<f64>,
+    /// The ridge on each axis.
+    ridges: Vec<f64>,
+    scoring: Scoring,
+}
+
+impl ModelKernel {
+    pub fn new(model: &Model, theta: &[f64], moving: &[usize]) -> Self {
+        let ridge = |&index: &usize| {
+            f64::from(model.intercept() != Some(index)) * model.scoring.price().ridge
+        };
+        Self {
+            cost: TypedKernel::new(&scored::equation(model), theta, moving),
+            hypothesis: model.hypothesis.program.holding(theta, moving),
+            anchor: moving.iter().map(|&index| theta[index]).collect(),
+            ridges: moving.iter().map(ridge).collect(),
+            scoring: model.scoring.clone(),
+        }
+    }
+
+    fn axes(&self) -> Vec<usize> {
+        (0..self.anchor.len()).collect()
+    }
+
+    /// The cost that rounding alone would leave an exact fit.
+    fn noise(&self) -> f64 {
+        let Scoring { data, loss, .. } = &self.scoring;
+        if loss.classifies() {
+            return 0.0;
+        }
+        let total: f64 = data.target.iter().map(|y| loss.value(ROUNDING * y)).sum();
+        loss.weight(data.rows()) * total
+    }
+}
+
+impl Kernel for ModelKernel {
+    fn value(&self, point: &[f64]) -> f64 {
+        self.cost.value(point)
+    }
+
+    fn careful_value(&self, point: &[f64]) -> f64 {
+        let cost = self.cost.careful_value(point);
+        if cost <= self.noise() { 0.0 } else { cost }
+    }
+
+    fn gradient(&self, point: &[f64], batch: Option<&[u32]>, gradient: &mut [f64]) {
+        self.cost.gradient(point, batch, gradient);
+    }
+
+    fn hessian(&self, point: &[f64], batch: Option<&[u32]>) -> Option<DMatrix<f64>> {
+        if self.scoring.loss.has_kink() {
+            return None;
+        }
+        self.cost.hessian(point, batch)
+    }
+
+    fn line(&self, line: &Line, costs: &mut [f64]) {
+        self.cost.line(line, costs);
+    }
+
+    fn preferred_axis(&self) -> Option<usize> {
+        self.cost.preferred_axis()
+    }
+
+    fn point_price(&self) -> f64 {
+        self.cost.point_price()
+    }
+
+    fn work(&self) -> usize {
+        self.cost.work()
+    }
+
+    /// Gauss and Newton's: the shape of the linear model that touches h at the anchor.
+    fn shape(&self) -> Option<DMatrix<f64>> {
+        let Scoring { data, loss, .. } = &self.scoring;
+        let (rows, size) = (data.rows(), self.anchor.len());
+        let gradient = self.hypothesis.with_gradient(&self.axes());
+        let table = gradient.tabulate(&self.anchor, &data.features, rows);
+        // Absolute error has no curvature to speak of, and takes that of the squares.
+        let curvature = if loss.has_kink() {
+            1.0
+        } else {
+            loss.curvature(0.0)
+        };
+        let Factor(slopes) = Factor::of(rows, size, |axis, rows, out| {
+            out.copy_from_slice(&table[1 + axis][rows]);
+        });
+        let mut stacked = (slopes * curvature.sqrt()).resize_vertically(2 * size, 0.0);
+        for (axis, ridge) in self.ridges.iter().enumerate() {
+            stacked[(size + axis, axis)] = ridge.sqrt();
+        }
+        let shape = Factor::of_matrix(&stacked).0 * loss.weight(rows).sqrt();
+        shape.iter().all(|entry| entry.is_finite()).then_some(shape)
+    }
+
+    fn is_quadratic(&self) -> bool {
+        self.scoring.loss.is_quadratic() && self.hypothesis.is_affine_in(&self.axes())
+    }
+}
