@@ -173,6 +173,14 @@ impl Dataset {
             .map_or(value, |rescaling| rescaling.apply(value))
     }
 
+    /// What scaling takes from a feature, and what it then divides it by.
+    pub fn rescaling(&self, feature: usize) -> [f64; 2] {
+        let rescaling = self.rescalings.get(feature);
+        rescaling.map_or([0.0, 1.0], |rescaling| {
+            [rescaling.first + rescaling.mean, rescaling.divisor]
+        })
+    }
+
     /// The linear h(x) for one row.
     pub fn predict(&self, theta: &[f64], row: usize) -> f64 {
         let terms = self.features.iter().zip(&theta[1..]);

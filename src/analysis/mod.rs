@@ -140,12 +140,12 @@ fn solve(
     plan: &Plan,
     progress: &Progress,
 ) -> Result<Vec<Draft>> {
-    let is_free = |&index: &usize| plan.roles[index].fixed_value().is_none();
-    let follower = subject
-        .parameters
-        .intercept()
-        .filter(is_free)
-        .filter(|_| request.cost.constraint);
+    let intercept = subject
+        .first_cost()
+        .predictor()
+        .and_then(|predictor| predictor.intercept());
+    let follower = intercept
+        .filter(|&index| request.cost.constraint && plan.roles[index].fixed_value().is_none());
     let mut costs = Vec::new();
     for mut sized in subject.costs.iter().cloned() {
         sized.cost = with_follower(sized.cost, follower);

@@ -119,11 +119,11 @@ impl Plan {
                 "--fix holds every parameter, which leaves nothing to draw; `jplot cost --at` evaluates one θ"
             );
         }
-        if request.cost.constraint
-            && parameters
-                .intercept()
-                .is_some_and(|index| moving.contains(&index))
-        {
+        let unpenalised = subject
+            .first_cost()
+            .predictor()
+            .and_then(|predictor| predictor.intercept());
+        if request.cost.constraint && unpenalised.is_some_and(|index| moving.contains(&index)) {
             refuse!(
                 Field::Constraint,
                 "--constraint needs two slopes swept, as in --sweep theta1,theta2"

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use crate::error::{Result, refuse};
 use crate::field::Field;
-use crate::formula::Formula;
+use crate::formula::{Formula, Input, Program};
 use crate::number::plain;
 
 /// A formula in t, which counts the updates from 0.
 #[derive(Clone, Debug)]
 pub struct Schedule {
     text: String,
-    formula: Arc<Formula>,
+    program: Arc<Program>,
     /// The last t that was checked. Later updates keep its rate.
     last: usize,
 }
@@ -19,10 +19,11 @@ pub struct Schedule {
 impl Schedule {
     /// Checks the rate of every update. `field` is the option that it was typed in.
     pub fn new(text: &str, field: Field, iterations: usize) -> Result<Self> {
-        let formula = Formula::parse(text, &|name| (name == "t").then_some(0))?;
+        let binding = |name: &str| (name == "t").then_some(Input::Parameter(0));
+        let program = Formula::parse(text, field)?.program(&binding)?;
         let schedule = Self {
             text: text.split_whitespace().collect::<Vec<_>>().join(" "),
-            formula: Arc::new(formula),
+            program: Arc::new(program),
             last: iterations.saturating_sub(1),
         };
         for update in 0..iterations {
@@ -52,7 +53,7 @@ impl Schedule {
     }
 
     pub fn rate(&self, update: usize) -> f64 {
-        self.formula.value(&[update.min(self.last) as f64])
+        self.program.value(&[update.min(self.last) as f64], &[])
     }
 }
 

@@ -34,6 +34,10 @@ pub const FRAMES: usize = 1000;
 pub const ANIMATION_PIXELS: f64 = 1e10;
 /// Pixels on one side of a figure.
 pub const PIXELS: f64 = 16_000.0;
+/// Rows that a page may hold.
+pub const PAGE_ROWS: usize = 50_000;
+/// Numbers that a page may hold, of rows or of a grid.
+pub const PAGE_NUMBERS: usize = 1_000_000;
 /// Characters of a typed function, title or axis label.
 pub const TEXT: usize = 2000;
 /// Depth of brackets in a typed function.

@@ -91,7 +91,7 @@ impl Grid {
     pub(crate) fn sweep(slice: &Slice, axes: &[Linspace], progress: &Progress) -> Self {
         // A line has a price per row, so few long lines beat many short ones.
         let longest = usize::from(axes.len() == 2 && axes[1].steps > axes[0].steps);
-        let along = longest;
+        let along = slice.preferred_axis().unwrap_or(longest);
         let run = axes[along];
         let across = axes.get(1 - along);
         let mut costs = Array2::zeros((across.map_or(1, |axis| axis.steps), run.steps));

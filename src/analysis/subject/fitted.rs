@@ -6,13 +6,14 @@ use super::data::{self, DataSummary};
 use super::{SizedCost, Subject};
 use crate::analysis::parameters::Parameters;
 use crate::dataset::Dataset;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::field::Field;
+use crate::formula::{Formula, Input};
 use crate::lattice;
 use crate::loss::Scoring;
-use crate::objective::Linear;
+use crate::objective::{Linear, Model};
 use crate::progress::Progress;
-use crate::request::{Request, Variant};
+use crate::request::{Guess, Request, Variant};
 use crate::table::{Purpose, Table};
 
 pub fn linear(request: &Request, progress: &Progress) -> Result<Subject> {
@@ -39,6 +40,62 @@ pub fn linear(request: &Request, progress: &Progress) -> Result<Subject> {
         parameters,
         costs: costs.collect(),
     })
+}
+
+/// Each name in the formula that is no column is a parameter, in order of first appearance.
+pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<Subject> {
+    let formula = Formula::parse(text, Field::Model)?;
+    let words: Vec<String> = formula.names().into_iter().map(str::to_owned).collect();
+    let purpose = Purpose::Model {
+        words: &words,
+        classifies: classifies(request),
+    };
+    let (summary, scorings) = load_scorings(request, purpose, progress)?;
+    let mut names = words.clone();
+    names.retain(|name| summary.column(name).is_none());
+    if names.iter().any(|name| name == "x") {
+        refuse!(
+            Field::Model,
+            "--model: x could be any of {}: choose one with -x, or write its name or x1, x2…",
+            summary.features.join(", ")
+        );
+    }
+    let binding = |name: &str| match summary.column(name) {
+        Some(column) => Some(Input::Column(column)),
+        None => names
+            .iter()
+            .position(|known| known == name)
+            .map(Input::Parameter),
+    };
+    let parameters = Parameters::Variables(names.clone());
+    let guess = first_guess(request, &parameters)?;
+    let mut costs = Vec::new();
+    for scoring in scorings {
+        let model = Model::new(&formula, &binding, scoring, guess.clone())?;
+        costs.push(SizedCost {
+            cost: Arc::new(model),
+            size: names.len(),
+        });
+    }
+    Ok(Subject {
+        data: Some(summary),
+        parameters,
+        costs,
+    })
+}
+
+/// Where `--guess` is silent, the middle of a parameter's range, so that of equal minima the one in view is taken.
+fn first_guess(request: &Request, parameters: &Parameters) -> Result<Vec<Option<f64>>> {
+    let mut guess = vec![None; parameters.count()];
+    for range in &request.sweep.ranges {
+        if let Some(index) = range.name.as_ref().and_then(|name| parameters.find(name)) {
+            guess[index] = Some(range.interval.at(0.5));
+        }
+    }
+    for Guess { name, value } in &request.cost.guesses {
+        guess[parameters.resolve(Field::Guess, name)?] = Some(*value);
+    }
+    Ok(guess)
 }
 
 fn classifies(request: &Request) -> bool {

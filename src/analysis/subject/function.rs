@@ -3,29 +3,46 @@
 use std::sync::Arc;
 
 use super::Subject;
+use super::data::{self, DataSummary};
 use crate::analysis::parameters::Parameters;
 use crate::error::{Result, refuse};
 use crate::field::Field;
-use crate::formula::Formula;
+use crate::formula::{Formula, Input};
 use crate::objective::Function;
 use crate::progress::Progress;
 use crate::request::{Closure, Request};
+use crate::table::Purpose;
 
 pub fn closure(closure: &Closure, request: &Request) -> Result<Subject> {
     Ok(Subject::named(
         variables(request)?,
-        Arc::new(Function::Closure(closure.clone())),
+        Arc::new(closure.clone()),
         None,
     ))
 }
 
-pub fn typed(text: &str, request: &Request, _progress: &Progress) -> Result<Subject> {
+pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<Subject> {
+    let formula = Formula::parse(text, Field::Function)?;
     let names = variables(request)?;
     let parameters = Parameters::Variables(names.clone());
-    let function = Function::Formula(Arc::new(Formula::parse(text, &|name| {
-        parameters.find(name)
-    })?));
-    Ok(Subject::named(names, Arc::new(function), None))
+    let mut summary = None;
+    let mut columns = Vec::new();
+    if formula.runs_over_rows() {
+        let words = formula
+            .names()
+            .into_iter()
+            .filter(|name| parameters.find(name).is_none());
+        let words: Vec<String> = words.map(str::to_owned).collect();
+        let table = data::load(request, Purpose::Function { words: &words }, progress)?;
+        summary = Some(DataSummary::of(&table));
+        columns = table.columns.into_iter().map(Arc::new).collect();
+    }
+    let binding = |name: &str| match parameters.find(name) {
+        Some(index) => Some(Input::Parameter(index)),
+        None => summary.as_ref()?.column(name).map(Input::Column),
+    };
+    let function = Function::new(&formula, &binding, names.len(), columns)?;
+    Ok(Subject::named(names, Arc::new(function), summary))
 }
 
 fn variables(request: &Request) -> Result<Vec<String>> {

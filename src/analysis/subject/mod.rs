@@ -34,6 +34,8 @@ impl Subject {
             function::closure(closure, request)
         } else if let Some(text) = request.function() {
             function::typed(text, request, progress)
+        } else if let Some(text) = &request.cost.model {
+            fitted::typed(text, request, progress)
         } else {
             fitted::linear(request, progress)
         }
