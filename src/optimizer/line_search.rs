@@ -68,7 +68,7 @@ struct Line<'a> {
     origin: &'a [f64],
     gradient: &'a [f64],
     steepest: f64,
-    /// The lowest J so far.
+    /// J at the furthest probe where it was still falling.
     lowest: f64,
     probe: Vec<f64>,
     slopes: Vec<f64>,
@@ -123,19 +123,21 @@ impl<'a> Line<'a> {
         for (axis, value) in self.probe.iter_mut().enumerate() {
             *value = self.origin[axis] - t * self.gradient[axis];
         }
-        // Unless J is convex, the slope alone would miss a ridge or a gap between two probes.
-        if !self.ground.is_convex() {
-            let cost = self.ground.value(&self.probe);
-            if !cost.is_finite() || cost > self.lowest + ROUNDING * self.lowest.abs() {
-                return false;
-            }
-            self.lowest = self.lowest.min(cost);
-        }
         self.ground.gradient(&self.probe, &mut self.slopes);
-        let pairs = self.slopes.iter().zip(self.gradient);
-        let fall: f64 = pairs
-            .map(|(here, first)| here * (first / self.steepest))
-            .sum();
-        fall > 0.0
+        let mut fall = 0.0;
+        for (here, first) in self.slopes.iter().zip(self.gradient) {
+            fall += here * (first / self.steepest);
+        }
+        // Unless J is convex, the slope alone would miss a ridge or a gap between two probes.
+        fall > 0.0 && (self.ground.is_convex() || self.reaches_new_low())
+    }
+
+    fn reaches_new_low(&mut self) -> bool {
+        let cost = self.ground.value(&self.probe);
+        let is_lower = cost <= self.lowest + ROUNDING * self.lowest.abs();
+        if is_lower {
+            self.lowest = cost;
+        }
+        is_lower
     }
 }
