@@ -3,7 +3,7 @@
 //! plotters' own tick search hangs on extreme ranges and prints small ticks as "0.0", so it is
 //! given this axis instead.
 
-use jiff::civil::Date;
+use jiff::civil::DateTime;
 use kurbo::Size;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 
@@ -34,7 +34,7 @@ enum Scaling {
     /// Linear, with ticks at whole numbers only.
     Counting,
     /// Years since this date.
-    Calendar(Date),
+    Calendar(DateTime),
     Logarithmic,
 }
 
@@ -71,8 +71,8 @@ impl Axis {
     }
 
     /// Values are years since `origin`, and ticks are dates.
-    pub fn calendar(extent: Interval, origin: Date) -> Self {
-        Self::new(extent, Scaling::Calendar(origin))
+    pub fn calendar(extent: Interval, origin: impl Into<DateTime>) -> Self {
+        Self::new(extent, Scaling::Calendar(origin.into()))
     }
 
     /// `extent` is in powers of ten.
@@ -174,7 +174,9 @@ impl Axis {
             Scaling::Counting => even_values(extent, 1.0, most),
             Scaling::Logarithmic => logarithmic_values(extent, most),
             Scaling::Calendar(origin) => {
-                let periods = Period::at_least(extent.span() / most).take(SPACINGS);
+                let periods = Period::at_least(extent.span() / most)
+                    .into_iter()
+                    .take(SPACINGS);
                 return Box::new(periods.map(move |period| {
                     let dates = period.ticks(origin, extent).into_iter();
                     dates.map(|(at, label)| Tick { at, label }).collect()
