@@ -43,6 +43,8 @@ pub struct Canvas<'a> {
     pub animations: Vec<Animation>,
     /// What found no room in its panel.
     pub key: Key,
+    /// The key that the layout left room for, unless this layout is the last.
+    key_laid_out: Option<Key>,
     /// How the panel that is being drawn puts data on the canvas.
     pub plot: Option<Plot>,
     /// Each study's, once a panel has asked.
@@ -64,6 +66,7 @@ impl<'a> Canvas<'a> {
             backdrop: Layer::default(),
             animations: Vec::new(),
             key: Key::default(),
+            key_laid_out: None,
             plot: None,
             isolines: vec![OnceCell::new(); analysis.studies.len()],
         })
@@ -90,8 +93,16 @@ impl<'a> Canvas<'a> {
         });
     }
 
+    /// Whether the key has outgrown its room, so that all that is drawn now will be wiped.
+    pub fn will_be_redrawn(&self) -> bool {
+        self.key_laid_out
+            .as_ref()
+            .is_some_and(|key| *key != self.key)
+    }
+
     /// Wipes what was drawn, and keeps the key.
-    pub(super) fn clear(&mut self) {
+    pub(super) fn start_again(&mut self, may_redraw: bool) {
+        self.key_laid_out = may_redraw.then(|| self.key.clone());
         self.backdrop = Layer::default();
         self.animations.clear();
     }

@@ -8,8 +8,7 @@ use super::palette::Palette;
 use crate::scene::geometry::polygon;
 use crate::scene::{Color, Layer, Pen};
 
-/// A ghost is this share of the way from its own colour to the paper's.
-const GHOST_FADE: f64 = 0.25;
+const GHOST_OPACITY: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Marker {
@@ -77,15 +76,15 @@ impl Marker {
         }
     }
 
-    /// The mere outline of a marker that lies behind a surface.
+    /// A marker that lies behind a surface: faint, with a broken outline.
     pub fn draw_ghost(self, layer: &mut Layer, at: Point, color: Color, palette: Palette) {
         let outline = self.outline(at, self.radius() - 0.4);
         let pen = Pen {
-            color: color.mix(palette.paper, GHOST_FADE),
-            width: 0.9,
-            dash: &[1.2, 2.0],
+            color: palette.ink,
+            width: 0.8,
+            dash: &[1.4, 2.0],
         };
-        layer.path(outline, Some(palette.paper.with_opacity(0.35)), Some(pen));
+        layer.path(outline, Some(color.with_opacity(GHOST_OPACITY)), Some(pen));
     }
 
     pub fn outline(self, at: Point, radius: f64) -> BezPath {

@@ -4,7 +4,6 @@ mod annotations;
 mod axis;
 mod calendar;
 mod canvas;
-mod captions;
 mod chart;
 mod footprint;
 mod isolines;
@@ -22,10 +21,13 @@ mod tests;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use canvas::{AXIS_TEXT, TICK_TEXT};
 use canvas::{Animation, Canvas, PATH_WIDTH};
 use kurbo::Size;
 use layout::{Arrangement, Layout, Outline, Room};
 pub use moments::{Moment, moments};
+pub use palette::Palette;
+pub use panels::fit::{Plane, Scatter};
 
 use crate::analysis::Analysis;
 use crate::error::Result;
@@ -111,9 +113,8 @@ fn draw_page(canvas: &mut Canvas, arrangement: &Arrangement, size: Size) -> Resu
     let outlines: Vec<Outline> = cells.map(|cell| panels::outline(canvas, cell)).collect();
     let mut drawn = Vec::new();
     'tries: for tries_left in (0..LAYOUT_TRIES).rev() {
-        canvas.clear();
+        canvas.start_again(tries_left > 0);
         drawn.clear();
-        let key = canvas.key.clone();
         let layout = Layout::new(canvas, &outlines, arrangement, size)?;
         // A surface is the dearest to draw twice, so it waits until the flat plots have settled.
         for is_flat in [true, false] {
@@ -122,7 +123,7 @@ fn draw_page(canvas: &mut Canvas, arrangement: &Arrangement, size: Size) -> Resu
                     drawn.extend(draw_panel(canvas, order, room)?);
                 }
             }
-            if canvas.key != key && tries_left > 0 {
+            if canvas.will_be_redrawn() {
                 continue 'tries;
             }
         }

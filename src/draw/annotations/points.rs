@@ -6,14 +6,13 @@ use super::{Annotator, Label, Marker, spot};
 use crate::descent::Step;
 use crate::draw::key::{Entry, Topic};
 use crate::draw::moments::Moment;
+use crate::wording::MOST_MARKED_DIPS;
 
 /// Beyond these, marks are drawn without labels, and beyond these none goes to the key.
 const LABELLED_MARKS: usize = 30;
 const KEYED_MARKS: usize = 5;
 /// Up to this many dips or saddles have a label each. More share an entry in the key.
 const LABELLED_POINTS: usize = 3;
-/// More dips than these are only counted.
-const MARKED_DIPS: usize = 12;
 /// A note is wrapped at this share of its panel's width.
 const NOTE_WIDTH: f64 = 0.55;
 
@@ -56,7 +55,7 @@ impl Annotator<'_, '_> {
         let (study, palette) = (&self.canvas.analysis.studies[index], self.canvas.palette);
         let words = Arc::clone(&self.canvas.words);
         let dips = &study.minima.local;
-        if dips.len() > MARKED_DIPS || study.minima.has_more_dips {
+        if dips.len() > MOST_MARKED_DIPS || study.minima.has_more_dips {
             // The heading counts them.
             return Vec::new();
         }

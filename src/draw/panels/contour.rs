@@ -17,14 +17,13 @@ use crate::draw::ring_labels;
 use crate::request::{Interval, Samples, Scale};
 use crate::scene::geometry::{clip_line, polygon};
 use crate::scene::{Layer, Pen};
+use crate::wording::MOST_MARKED_DIPS;
 
 /// Standardised features get one scale unless their ranges differ by more than this factor.
 const LONGEST_EQUAL: f64 = 3.0;
 /// No plate may lie within this many innermost rings, unless they take over this share of the map.
 const INNER_RINGS: usize = 3;
 const INNER_SHARE: f64 = 0.25;
-/// Only the lowest of very many dips are kept clear.
-const PROTECTED_DIPS: usize = 12;
 /// Grid points closer than this would veil the map.
 const DOT_SPACING: f64 = 9.0;
 /// Under `--samples on`, finer grids are thinned to this many dots a side.
@@ -128,7 +127,7 @@ fn protect_inner_rings(chart: &Chart, study: &Study, isolines: &Isolines, placer
 
 /// Each other dip keeps the first ring around it clear.
 fn protect_dips(chart: &Chart, study: &Study, isolines: &Isolines, placer: &mut Placer) {
-    for dip in study.minima.local.iter().take(PROTECTED_DIPS) {
+    for dip in study.minima.local.iter().take(MOST_MARKED_DIPS) {
         let level = isolines
             .heights
             .partition_point(|&height| height <= dip.cost);

@@ -45,7 +45,7 @@ fn heading(canvas: &Canvas, group: &PanelGroup) -> Heading {
     let indices = group.studies.iter();
     let studies: Vec<&Study> = indices.map(|&index| &analysis.studies[index]).collect();
     let (title, mut notes) = match group.panel {
-        Panel::Fit => fit::heading(analysis, studies[0]),
+        Panel::Fit => fit::titles(words, &studies),
         Panel::History => (words.history_title(), words.history_notes(&studies)),
         Panel::Curve | Panel::Contour | Panel::Surface => {
             (words.cost_title(), words.cost_notes(&studies))

@@ -11,8 +11,7 @@ use std::sync::Arc;
 use kurbo::{PathEl, Point, Rect, Shape as _, Vec2};
 
 use super::footprint::Footprint;
-use super::palette::Palette;
-use super::{Drawing, Moment};
+use super::{Drawing, Moment, Palette};
 use crate::analysis::Analysis;
 use crate::progress::Progress;
 use crate::request::{Example, Points, Request, Source};
