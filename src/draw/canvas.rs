@@ -45,7 +45,9 @@ pub struct Canvas<'a> {
     pub key: Key,
     /// The key that the layout left room for, unless this layout is the last.
     key_laid_out: Option<Key>,
-    /// How the panel that is being drawn puts data on the canvas.
+    /// The place among the figure's panels of the one that is being drawn.
+    pub panel: usize,
+    /// How that panel puts data on the canvas.
     pub plot: Option<Plot>,
     /// Each study's, once a panel has asked.
     isolines: Vec<OnceCell<Rc<Isolines>>>,
@@ -67,6 +69,7 @@ impl<'a> Canvas<'a> {
             animations: Vec::new(),
             key: Key::default(),
             key_laid_out: None,
+            panel: 0,
             plot: None,
             isolines: vec![OnceCell::new(); analysis.studies.len()],
         })

@@ -12,6 +12,7 @@ use plotters::prelude::{
 
 use super::axis::Axis;
 use super::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
+use super::footprint::Footprint;
 use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::scene::geometry::{clip_line, thinned};
@@ -37,6 +38,7 @@ const UPRIGHT_TITLE: Size = Size::new(2.6 * AXIS_TEXT, 2.0 * AXIS_TEXT);
 const UPRIGHT_AMONG_OTHERS: f64 = 1.3 * AXIS_TEXT;
 /// How much longer than its axis a title may be.
 const TITLE_OVERHANG: f64 = 16.0;
+const TITLE_LINES: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aspect {
@@ -68,11 +70,41 @@ struct Title {
     angle: f64,
 }
 
+impl Title {
+    fn below(text: Text, top: Point) -> Self {
+        let centre = top + (0.0, X_TITLE_GAP + text.size().height / 2.0);
+        Self {
+            text,
+            centre,
+            angle: 0.0,
+        }
+    }
+
+    /// To the left of `right`: upright if it is short, and else along the axis.
+    fn beside(text: Text, right: Point, is_alone: bool) -> Self {
+        let Size { width, height } = text.size();
+        let widest = if is_alone {
+            UPRIGHT_TITLE.width
+        } else {
+            UPRIGHT_AMONG_OTHERS
+        };
+        let (depth, angle) = if width < widest && height < UPRIGHT_TITLE.height {
+            (width, 0.0)
+        } else {
+            (height, -FRAC_PI_2)
+        };
+        let centre = right - (Y_TITLE_GAP + depth / 2.0, 0.0);
+        Self {
+            text,
+            centre,
+            angle,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Chart {
     pub area: Rect,
-    /// What it was offered, which is more than the area if that has a fixed shape.
-    pub room: Rect,
     pub x: Axis,
     pub y: Axis,
     /// What the ticks and titles need around the area.
@@ -102,51 +134,37 @@ impl Chart {
             widest = widest.max(fonts.set(&tick.label, TICK_TEXT).size().width);
         }
 
-        let text = fonts.wrap(&axes.titles[0], AXIS_TEXT, room.width() + TITLE_OVERHANG, 2);
-        let top = area.y1 + TICK_ROOM + tick_height + X_TITLE_GAP;
-        let centre = Point::new(area.center().x, top + text.size().height / 2.0);
-        taken = taken.union(Rect::from_center_size(centre, text.size()));
-        let x_title = Title {
-            text,
-            centre,
-            angle: 0.0,
-        };
+        taken.x0 = taken.x0.min(area.x0 - TICK_ROOM - widest);
+        taken.y1 = area.y1 + TICK_ROOM + tick_height;
 
-        let text = fonts.wrap(
-            &axes.titles[1],
-            AXIS_TEXT,
-            room.height() + TITLE_OVERHANG,
-            2,
-        );
-        let Size { width, height } = text.size();
-        let widest_upright = if canvas.analysis.plan.cells.len() == 1 {
-            UPRIGHT_TITLE.width
-        } else {
-            UPRIGHT_AMONG_OTHERS
-        };
-        let is_upright = width < widest_upright && height < UPRIGHT_TITLE.height;
-        let (size, angle) = if is_upright {
-            (Size::new(width, height), 0.0)
-        } else {
-            (Size::new(height, width), -FRAC_PI_2)
-        };
-        let right = area.x0 - TICK_ROOM - widest - Y_TITLE_GAP;
-        let centre = Point::new(right - size.width / 2.0, area.center().y);
-        taken = taken.union(Rect::from_center_size(centre, size));
-        let y_title = Title {
-            text,
-            centre,
-            angle,
-        };
-
+        let mut titles = Vec::new();
+        let [below, beside] = &axes.titles;
+        if !below.is_empty() {
+            let text = fonts.wrap(below, AXIS_TEXT, room.width() + TITLE_OVERHANG, TITLE_LINES);
+            titles.push(Title::below(text, Point::new(area.center().x, taken.y1)));
+        }
+        if !beside.is_empty() {
+            let text = fonts.wrap(
+                beside,
+                AXIS_TEXT,
+                room.height() + TITLE_OVERHANG,
+                TITLE_LINES,
+            );
+            let right = Point::new(area.x0 - TICK_ROOM - widest, area.center().y);
+            let is_alone = canvas.analysis.plan.cells.len() == 1;
+            titles.push(Title::beside(text, right, is_alone));
+        }
+        for title in &titles {
+            taken = taken
+                .union(Footprint::turned(title.centre, title.text.size(), title.angle).bounds());
+        }
         Ok(Self {
             area,
-            room,
             x,
             y,
             margins: taken - area,
             fonts: Arc::clone(fonts),
-            titles: vec![x_title, y_title],
+            titles,
         })
     }
 
@@ -155,7 +173,6 @@ impl Chart {
         let [x, y] = ticked(canvas, area, axes, BETWEEN_INSET_LABELS);
         Self {
             area,
-            room: area,
             x,
             y,
             margins: Insets::ZERO,

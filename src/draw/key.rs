@@ -1,13 +1,15 @@
 //! The strip under the panels, for legends and numbers that find no room in them.
 
+use std::collections::BTreeMap;
 use std::mem::discriminant;
 
-use kurbo::{Point, Size};
+use kurbo::{Point, Rect, Size, Vec2};
 
 use super::marker::Marker;
 use super::moments::Moment;
 use super::palette::Palette;
 use crate::scene::{Color, Fonts, Layer, Pen, Text};
+use crate::wording::Wording;
 
 /// The width of the sample that stands before an entry's text, with the space after it.
 pub const SWATCH: f64 = 21.0;
@@ -15,8 +17,9 @@ const SWATCH_LINE: f64 = 16.0;
 /// A marker is drawn no larger than this, so that it keeps to its row.
 const SWATCH_RADIUS: f64 = 6.0;
 const TEXT: f64 = 11.0;
-const ROW: f64 = 15.0;
-const BETWEEN_ENTRIES: f64 = 16.0;
+const BETWEEN_ROWS: f64 = 3.0;
+const BETWEEN_COLUMNS: f64 = 16.0;
+const MOST_LINES: usize = 3;
 
 /// What an entry is about, by the index of its study and then of its mark or path.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,13 +62,16 @@ impl Entry {
     }
 }
 
-/// The entries, in the order of their topics.
+/// The entries that all panels share, and those that stand under one. Each is in the order of topics.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Key(Vec<Entry>);
+pub struct Key {
+    shared: Vec<Entry>,
+    under: BTreeMap<usize, Vec<Entry>>,
+}
 
 impl Key {
     pub fn has(&self, topic: &Topic) -> bool {
-        self.0.iter().any(|entry| entry.topic == *topic)
+        self.shared.iter().any(|entry| entry.topic == *topic)
     }
 
     /// Whether it has an entry of the same kind, such as another path's. Such things are told alike.
@@ -73,90 +79,129 @@ impl Key {
         if let Topic::Other(_) = topic {
             return self.has(topic);
         }
-        let mut kinds = self.0.iter().map(|entry| discriminant(&entry.topic));
-        kinds.any(|kind| kind == discriminant(topic))
+        let mut entries = self.shared.iter().chain(self.under.values().flatten());
+        entries.any(|entry| discriminant(&entry.topic) == discriminant(topic))
     }
 
-    /// What several panels say of one topic becomes one entry, with the fullest text.
     pub fn add(&mut self, entry: Entry) {
-        match self
-            .0
-            .binary_search_by(|known| known.topic.cmp(&entry.topic))
-        {
-            Err(index) => self.0.insert(index, entry),
-            Ok(index) => {
-                let known = &mut self.0[index];
-                known.line = known.line.or(entry.line);
-                known.marker = known.marker.or(entry.marker);
-                if entry.text.len() > known.text.len() {
-                    known.text = entry.text;
-                }
-            }
-        }
+        merge(&mut self.shared, entry);
     }
 
-    /// The entries in centred rows, as many as `room` holds.
-    pub fn set(&self, fonts: &Fonts, room: Size) -> Strip {
-        let mut items = Vec::new();
-        for entry in &self.0 {
-            let text = fonts.wrap(&entry.text, TEXT, room.width - SWATCH, 1);
-            let entry = entry.clone();
-            items.push(Item { entry, text });
-        }
-        let mut rows: Vec<Vec<Item>> = Vec::new();
-        for item in items {
-            match rows.last_mut() {
-                Some(row) if row_width(row) + BETWEEN_ENTRIES + item.width() <= room.width => {
-                    row.push(item);
-                }
-                _ => rows.push(vec![item]),
-            }
-        }
-        rows.truncate(((room.height / ROW) as usize).max(1));
-        Strip { rows }
+    /// Adds a caption under one panel, whose title already says which cost it is about.
+    /// It may have several lines, which are run together where they fit.
+    pub fn add_under(&mut self, panel: usize, entry: Entry) {
+        merge(self.under.entry(panel).or_default(), entry);
+    }
+
+    pub fn set_shared(&self, fonts: &Fonts, words: &Wording, room: Size) -> Strip {
+        Strip::new(&self.shared, fonts, words, room)
+    }
+
+    pub fn set_under(&self, panel: usize, fonts: &Fonts, words: &Wording, room: Size) -> Strip {
+        let entries = self.under.get(&panel).map(Vec::as_slice);
+        Strip::new(entries.unwrap_or_default(), fonts, words, room)
     }
 }
 
+/// What is said twice of one topic becomes one entry, with both swatches and the fuller text.
+fn merge(entries: &mut Vec<Entry>, entry: Entry) {
+    match entries.binary_search_by(|known| known.topic.cmp(&entry.topic)) {
+        Err(index) => entries.insert(index, entry),
+        Ok(index) => {
+            let known = &mut entries[index];
+            known.line = known.line.or(entry.line);
+            known.marker = known.marker.or(entry.marker);
+            if entry.text.len() > known.text.len() {
+                known.text = entry.text;
+            }
+        }
+    }
+}
+
+/// An entry with its text set, and its place from the strip's top left.
 struct Item {
     entry: Entry,
     text: Text,
+    origin: Point,
 }
 
 impl Item {
-    fn width(&self) -> f64 {
-        SWATCH + self.text.size().width
+    fn new(entry: &Entry, fonts: &Fonts, words: &Wording, width: f64) -> Self {
+        let lines: Vec<String> = entry.text.lines().map(str::to_owned).collect();
+        let mut text = fonts.set(&words.list(&lines), TEXT);
+        if SWATCH + text.size().width > width {
+            // The first line is a name, and the rest its numbers.
+            let (name, numbers) = lines.split_at(lines.len().min(1));
+            let broken = [words.list(name), words.list(numbers)].join("\n");
+            text = fonts.wrap(broken.trim_end(), TEXT, width - SWATCH, MOST_LINES);
+        }
+        Self {
+            entry: entry.clone(),
+            text,
+            origin: Point::ZERO,
+        }
+    }
+
+    fn rect(&self) -> Rect {
+        let size = self.text.size() + Size::new(SWATCH, BETWEEN_ROWS);
+        Rect::from_origin_size(self.origin, size)
     }
 }
 
-fn row_width(row: &[Item]) -> f64 {
-    let widths = row.iter().map(|item| item.width() + BETWEEN_ENTRIES);
-    widths.sum::<f64>() - BETWEEN_ENTRIES
-}
-
-/// A key that is set and ready to draw.
+/// Entries that are set in a table and ready to draw.
 pub struct Strip {
-    rows: Vec<Vec<Item>>,
+    items: Vec<Item>,
 }
 
 impl Strip {
-    pub fn height(&self) -> f64 {
-        self.rows.len() as f64 * ROW
+    /// In as few rows as the width of `room` allows, and no more than its height does.
+    fn new(entries: &[Entry], fonts: &Fonts, words: &Wording, room: Size) -> Self {
+        let items = entries
+            .iter()
+            .map(|entry| Item::new(entry, fonts, words, room.width));
+        let mut strip = Self {
+            items: items.collect(),
+        };
+        for rows in 1..=entries.len() {
+            strip.arrange(rows);
+            if strip.size().width <= room.width {
+                break;
+            }
+        }
+        let items = &mut strip.items;
+        items.retain(|item| item.origin.y == 0.0 || item.rect().y1 <= room.height);
+        strip
+    }
+
+    /// Fills columns of `rows` entries from the left.
+    fn arrange(&mut self, rows: usize) {
+        let mut left = 0.0;
+        for column in self.items.chunks_mut(rows) {
+            let (mut top, mut right) = (0.0, left);
+            for item in column {
+                item.origin = Point::new(left, top);
+                top = item.rect().y1;
+                right = item.rect().x1.max(right);
+            }
+            left = right + BETWEEN_COLUMNS;
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        let rects = self.items.iter().map(Item::rect);
+        rects.fold(Rect::ZERO, |all, rect| all.union(rect)).size()
     }
 
     /// Each entry, drawn below `top` and centred on it, with the moment from which it shows.
     pub fn layers(&self, top: Point, palette: Palette) -> Vec<(Moment, Layer)> {
-        // Rows start at one margin, so that their swatches line up.
-        let widest = self.rows.iter().map(|row| row_width(row));
-        let margin = top.x - widest.fold(0.0, f64::max) / 2.0;
+        let corner = top.to_vec2() - Vec2::new(self.size().width / 2.0, 0.0);
         let mut layers = Vec::new();
-        for (index, row) in self.rows.iter().enumerate() {
-            let mut left = Point::new(margin, top.y + (index as f64 + 0.5) * ROW);
-            for item in row {
-                let mut layer = Layer::default();
-                draw_entry(&mut layer, &item.entry, item.text.clone(), left, palette);
-                layers.push((item.entry.from, layer));
-                left.x += item.width() + BETWEEN_ENTRIES;
-            }
+        for item in &self.items {
+            let rect = item.rect() + corner;
+            let left = Point::new(rect.x0, rect.center().y);
+            let mut layer = Layer::default();
+            draw_entry(&mut layer, &item.entry, item.text.clone(), left, palette);
+            layers.push((item.entry.from, layer));
         }
         layers
     }

@@ -56,10 +56,15 @@ struct Drawn {
 
 impl Drawing {
     pub fn new(analysis: &Analysis, look: &Look, fonts: &Arc<Fonts>) -> Result<Self> {
-        let arrangement = Arrangement::best(&analysis.plan.cells, look);
-        let size = arrangement.canvas_size(look);
         let mut canvas = Canvas::new(analysis, look, fonts)?;
-        let mut drawn = draw_page(&mut canvas, &arrangement, size)?;
+        let cells = &analysis.plan.cells;
+        let outlines: Vec<Outline> = cells
+            .iter()
+            .map(|cell| panels::outline(&canvas, cell))
+            .collect();
+        let arrangement = Arrangement::best(cells, &outlines, look);
+        let size = arrangement.canvas_size(look);
+        let mut drawn = draw_page(&mut canvas, &outlines, &arrangement, size)?;
         drawn.sort_by_key(|panel| panel.order);
         let spans = drawn.iter().map(|panel| panel.animations.clone()).collect();
         let scene = Scene {
@@ -108,14 +113,17 @@ fn play(animations: &[Animation], moment: Moment) -> Layer {
 }
 
 /// Draws the panels, and starts again with more room for the key whenever they add to it.
-fn draw_page(canvas: &mut Canvas, arrangement: &Arrangement, size: Size) -> Result<Vec<Drawn>> {
-    let cells = canvas.analysis.plan.cells.iter();
-    let outlines: Vec<Outline> = cells.map(|cell| panels::outline(canvas, cell)).collect();
+fn draw_page(
+    canvas: &mut Canvas,
+    outlines: &[Outline],
+    arrangement: &Arrangement,
+    size: Size,
+) -> Result<Vec<Drawn>> {
     let mut drawn = Vec::new();
     'tries: for tries_left in (0..LAYOUT_TRIES).rev() {
         canvas.start_again(tries_left > 0);
         drawn.clear();
-        let layout = Layout::new(canvas, &outlines, arrangement, size)?;
+        let layout = Layout::new(canvas, outlines, arrangement, size)?;
         // A surface is the dearest to draw twice, so it waits until the flat plots have settled.
         for is_flat in [true, false] {
             for (order, room) in layout.rooms.iter().enumerate() {
@@ -136,6 +144,7 @@ fn draw_page(canvas: &mut Canvas, arrangement: &Arrangement, size: Size) -> Resu
 fn draw_panel(canvas: &mut Canvas, order: usize, room: &Room) -> Result<Option<Drawn>> {
     let cell = &canvas.analysis.plan.cells[order];
     let (first_shape, first_animation) = (canvas.backdrop.0.len(), canvas.animations.len());
+    canvas.panel = order;
     panels::draw(canvas, cell, room)?;
     let Some(plot) = canvas.plot.take() else {
         return Ok(None);

@@ -13,7 +13,7 @@ const CHOICES: f64 = 12.0;
 const UNSTEADINESS: f64 = 30.0;
 /// A gap that grows by less than this factor, or by this much more than planned, is seen as a change of steepness.
 const NARROWING: f64 = 0.96;
-const LEAP: f64 = 0.15;
+const LEAP: f64 = 0.17;
 const MISLEADING: f64 = 100.0;
 /// A height is a multiple of a step if it is this near one, in steps.
 const WHOLE: f64 = 1e-6;

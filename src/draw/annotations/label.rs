@@ -45,6 +45,7 @@ pub struct Label {
     /// Lines are wrapped at this width.
     width: Option<f64>,
     pen: Pen,
+    underline: Option<Pen>,
     is_vital: bool,
     /// What the key says in its place, and what then stays on the plot.
     entry: Option<Entry>,
@@ -70,6 +71,7 @@ impl Label {
             wordings,
             width: None,
             pen,
+            underline: (!pen.dash.is_empty()).then_some(pen),
             is_vital: false,
             entry: None,
             brief: Vec::new(),
@@ -104,6 +106,12 @@ impl Label {
     /// What may stay on the plot when the key has the rest.
     pub(super) fn briefly(mut self, wordings: Vec<String>) -> Self {
         self.brief = wordings;
+        self
+    }
+
+    /// For a line that its colour does not tell from others.
+    pub(super) fn underlined(mut self, pen: Pen) -> Self {
+        self.underline = Some(pen);
         self
     }
 
@@ -177,8 +185,20 @@ impl Annotator<'_, '_> {
             self.draw_label(label, choice);
             return true;
         }
-        self.canvas.key.add(entry.clone());
+        self.add_to_key(label, entry.clone());
         false
+    }
+
+    /// Where costs have a panel each, what is said of one stands under its own.
+    fn add_to_key(&mut self, label: &Label, mut entry: Entry) {
+        let is_one_of_several = self.studies.len() < self.canvas.analysis.studies.len();
+        let is_about_the_cost = !matches!(entry.topic, Topic::Other(_));
+        if is_one_of_several && is_about_the_cost && !self.canvas.key.has(&entry.topic) {
+            entry.text.clone_from(&label.wordings[0]);
+            self.canvas.key.add_under(self.canvas.panel, entry);
+        } else {
+            self.canvas.key.add(entry);
+        }
     }
 
     fn set(&self, label: &Label, wording: &str) -> Text {
@@ -261,10 +281,10 @@ impl Annotator<'_, '_> {
         if self.ground == Ground::Color || placement.crosses_line() {
             plate(&mut layer, rect, self.canvas.palette);
         }
-        if !label.pen.dash.is_empty() {
+        if let Some(pen) = label.underline {
             let (inset, y) = (self.ground.padding().width / 2.0, rect.y1 - 1.5);
             let ends = [rect.x0 + inset, rect.x1 - inset].map(|x| Point::new(x, y));
-            layer.line(&ends, label.pen);
+            layer.line(&ends, pen);
         }
         layer.text(text, rect.center(), 0.0, label.pen.color);
         let anchor = label.anchors.get(placement.anchor);

@@ -2,7 +2,7 @@
 
 use kurbo::Point;
 
-use super::{Annotator, Label, Marker, arrowhead, spot};
+use super::{Annotator, Ground, Label, Marker, arrowhead, spot};
 use crate::analysis::Study;
 use crate::descent::Step;
 use crate::draw::key::{Entry, Topic};
@@ -48,7 +48,12 @@ impl Annotator<'_, '_> {
             .around(Marker::Minimum)
             .from(from)
             .vital(true);
-        Some(label.or_key(entry).briefly(words.minimum_brief(study)))
+        // On colour a plate hides something, and the key already names the star.
+        let brief = match self.ground {
+            Ground::Paper => words.minimum_brief(study),
+            Ground::Color => Vec::new(),
+        };
+        Some(label.or_key(entry).briefly(brief))
     }
 
     fn draw_mark_on_star(&mut self, at: Point, from: Moment) {

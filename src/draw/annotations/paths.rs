@@ -11,6 +11,7 @@ use crate::draw::canvas::PATH_WIDTH;
 use crate::draw::key::{Entry, Topic};
 use crate::draw::moments::Moment;
 use crate::draw::placer::{Footprint, SOLID};
+use crate::request::Panel;
 use crate::scene::{Layer, Pen};
 use crate::wording::PathLabel;
 
@@ -22,12 +23,12 @@ const END_ON_STAR: f64 = 3.4;
 const DEEPEST: usize = 2;
 /// A name is as well off this far from the other paths as any further.
 const AMPLE_ROOM: f64 = 60.0;
-/// A name may stand only where its path has this share of its greatest room.
+/// In print, a name may stand only where its path has this share of its greatest room.
 const ENOUGH_ROOM: f64 = 0.5;
 const NUMBER_TEXT: f64 = 9.0;
 const NUMBER_RADIUS: f64 = 5.8;
 /// The distances from a step's end at which its number is tried. The first needs no leader.
-const NUMBER_REACHES: [f64; 3] = [9.5, 21.5, 33.5];
+const NUMBER_REACHES: [f64; 2] = [10.0, 22.0];
 
 /// A track with the indices of its study and descent.
 pub(super) struct Drawn {
@@ -100,7 +101,13 @@ impl Annotator<'_, '_> {
             let study = &self.canvas.analysis.studies[drawn.study];
             let descent = &study.descents[drawn.descent];
             let others = [&waypoints[..index], &waypoints[index + 1..]].concat();
-            let anchors = name_anchors(&drawn.track, descent, &others.concat());
+            let others = others.concat();
+            let mut anchors = name_anchors(&drawn.track, descent, &others);
+            if self.canvas.palette.is_print() {
+                // With no colour to go by, a name must be plainly nearer its own path.
+                let roomiest = anchors.first().map_or(0.0, |anchor| room(anchor, &others));
+                anchors.retain(|anchor| room(anchor, &others) >= ENOUGH_ROOM * roomiest);
+            }
             let form = PathLabel {
                 with_study: self.studies.len() > 1,
                 out_of_view: anchors.is_empty(),
@@ -117,7 +124,10 @@ impl Annotator<'_, '_> {
                 from: Moment::START,
                 ..Entry::of_line(Topic::Path(drawn.study, drawn.descent), pen, text)
             });
-            let label = Label::timed(anchors, wordings.clone(), pen);
+            let mut label = Label::timed(anchors, wordings.clone(), pen);
+            if drawn.track.depth > 0 && self.canvas.palette.is_print() {
+                label = label.underlined(drawn.track.line_pen(self.canvas.palette));
+            }
             labels.push(label.around(Marker::End).or_key(entry).briefly(wordings));
         }
         labels
@@ -146,7 +156,9 @@ impl Annotator<'_, '_> {
                     Marker::End.draw_sized(&mut layer, at, END_ON_STAR, color, self.canvas.palette);
                     self.canvas.reveal(from, layer);
                 }
-                if self.studies.len() == 1 && study.descents.len() == 1 {
+                // A fit panel's legend already says where each path ends.
+                let is_alone = self.studies.len() == 1 && study.descents.len() == 1;
+                if is_alone && !self.canvas.look.shows(Panel::Fit) {
                     let words = &self.canvas.words;
                     let entry = words.step_caption(study, end).map(|text| Entry {
                         from,
@@ -194,9 +206,14 @@ impl Annotator<'_, '_> {
     /// Takes the nearest free room to either side of a step's end.
     fn place_number(&mut self, stop: Stop) -> Option<Point> {
         let size = Size::new(NUMBER_RADIUS, NUMBER_RADIUS) * 1.9;
+        let area = self.placer.area().inset(-NUMBER_RADIUS).abs();
         for reach in NUMBER_REACHES {
             for side in [1.0, -1.0] {
-                let centre = stop.at + stop.heading.turn_90() * (side * reach);
+                let aside = stop.at + stop.heading.turn_90() * (side * reach);
+                let centre = Point::new(
+                    aside.x.clamp(area.x0, area.x1),
+                    aside.y.clamp(area.y0, area.y1),
+                );
                 let footprint = Footprint::from(Rect::from_center_size(centre, size));
                 let price = self.placer.price(&footprint);
                 if price.is_some_and(|price| price < SOLID) {
@@ -218,8 +235,6 @@ fn name_anchors(track: &Track, descent: &Descent, others: &[Anchor]) -> Vec<Anch
         anchors.rotate_left(middle);
     }
     anchors.sort_by_cached_key(|anchor| -room(anchor, others) as i64);
-    let roomiest = anchors.first().map_or(0.0, |anchor| room(anchor, others));
-    anchors.retain(|anchor| room(anchor, others) >= ENOUGH_ROOM * roomiest);
     anchors
 }
 

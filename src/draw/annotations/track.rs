@@ -21,7 +21,7 @@ const THIN: f64 = 0.9;
 const HAIRLINE: f64 = 0.6;
 /// A path that lies under another is this much wider, and this much nearer the paper's colour.
 const WIDER: f64 = 3.0;
-const PALER: f64 = 0.42;
+const PALER: f64 = 0.5;
 /// Steps at least this far apart get a dot, and these an arrowhead too.
 const DOT_SPACING: f64 = 4.5;
 const ARROW_SPACING: f64 = 22.0;
@@ -36,7 +36,7 @@ const JOINED: f64 = 1e-6;
 const COINCIDENT_SHARE: f64 = 0.6;
 const COINCIDENT_DISTANCE: f64 = 0.9;
 /// A step retraces the one before if both are this long, and it turns back within this sine.
-const RETRACED_LENGTH: f64 = 10.0;
+const RETRACED_LENGTH: f64 = 16.0;
 const RETRACED_SINE: f64 = 0.12;
 const NUMBERED_STEPS: usize = 12;
 
@@ -246,7 +246,7 @@ impl Track {
             .legs
             .partition_point(|leg| leg.last.iteration <= iteration);
         let legs = &self.legs[..done];
-        self.draw_steps(layer, legs, self.line_pen(palette).width);
+        self.draw_steps(layer, legs, self.line_pen(palette));
 
         let color = self.pen.color;
         match legs.last() {
@@ -294,8 +294,8 @@ impl Track {
     }
 
     /// A dot where each step ends, and an arrowhead halfway along the long ones.
-    fn draw_steps(&self, layer: &mut Layer, legs: &[Leg], width: f64) {
-        let color = self.pen.color;
+    fn draw_steps(&self, layer: &mut Layer, legs: &[Leg], line: Pen) {
+        let (color, width) = (self.pen.color.mix(line.color, 0.4), line.width);
         if spaced(&self.legs, DOT_SPACING).count() <= MOST_DOTS {
             for leg in spaced(legs, DOT_SPACING) {
                 if leg.arrives && !leg.last.is_hidden {

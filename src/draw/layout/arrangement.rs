@@ -2,17 +2,20 @@
 
 use kurbo::{Rect, Size};
 
+use super::Outline;
 use crate::analysis::PanelGroup;
 use crate::request::{self, Look, Panel};
 
 /// Between cells. It is wide, so that an axis title is plainly nearer its own plot than the next.
-const GUTTER: Size = Size::new(22.0, 11.0);
+pub const GUTTER: Size = Size::new(22.0, 11.0);
 /// Beside others, a plot is at most this many times as tall as wide.
 pub const TALLEST: f64 = 1.25;
 /// Width beyond this many heights adds nothing to a plot.
 const WIDEST: f64 = 2.0;
 /// What titles and ticks take from a usual cell.
 const USUAL_MARGINS: Size = Size::new(52.0, 62.0);
+/// Compared costs share their axis titles, and have a caption each.
+const COMPARED_MARGINS: Size = Size::new(34.0, 78.0);
 /// The large one of three panels is this many times as wide as the others, or as tall.
 const LARGE: f64 = 1.25;
 
@@ -46,14 +49,14 @@ impl Span {
 #[derive(Clone, Debug)]
 pub struct Arrangement {
     /// Relative sizes.
-    widths: Vec<f64>,
-    heights: Vec<f64>,
+    pub widths: Vec<f64>,
+    pub heights: Vec<f64>,
     pub spans: Vec<Span>,
 }
 
 impl Arrangement {
     /// The arrangement that gives the panels most room of a sane shape.
-    pub fn best(groups: &[PanelGroup], look: &Look) -> Self {
+    pub fn best(groups: &[PanelGroup], outlines: &[Outline], look: &Look) -> Self {
         let count = groups.len();
         let mut candidates: Vec<Self> = (1..=count).map(|rows| Self::grid(count, rows)).collect();
         if let Some(main) = main_of_three(groups) {
@@ -61,11 +64,11 @@ impl Arrangement {
         }
         let mut best = Self::grid(count, 1);
         for candidate in candidates {
-            if candidate.merit(look) > best.merit(look) {
+            if candidate.merit(outlines, look) > best.merit(outlines, look) {
                 best = candidate;
             }
         }
-        best
+        best.suited_to(outlines)
     }
 
     fn grid(count: usize, rows: usize) -> Self {
@@ -108,23 +111,18 @@ impl Arrangement {
     }
 
     /// Where some plots have a fixed shape, their columns take the width that it calls for.
-    pub fn suited_to(&self, shapes: &[Option<f64>]) -> Self {
-        let mut suited = self.clone();
-        for (span, shape) in self.spans.iter().zip(shapes) {
-            if let Some(shape) = shape
-                && span.rows.len() == self.rows()
+    fn suited_to(mut self, outlines: &[Outline]) -> Self {
+        for (span, outline) in self.spans.iter().zip(outlines) {
+            if let Some(shape) = outline.shape()
+                && span.rows.len() == self.heights.len()
             {
-                suited.widths[span.columns.start] *= shape.clamp(0.8, 1.6);
+                self.widths[span.columns.start] *= shape.clamp(0.8, 1.6);
             }
         }
-        suited
+        self
     }
 
-    pub fn rows(&self) -> usize {
-        self.heights.len()
-    }
-
-    /// Each panel's part of `page`.
+    /// Each panel's part of `page`, before its margins are known.
     pub fn cells(&self, page: Rect) -> Vec<Rect> {
         let lefts = starts(&self.widths, page.x0, page.width() + GUTTER.width);
         let tops = starts(&self.heights, page.y0, page.height() + GUTTER.height);
@@ -165,20 +163,30 @@ impl Arrangement {
     }
 
     /// The mean logarithm of the plots' useful areas, with a price on empty cells and small text.
-    fn merit(&self, look: &Look) -> f64 {
+    fn merit(&self, outlines: &[Outline], look: &Look) -> f64 {
         let mut sum = 0.0;
-        for cell in self.cells(self.canvas_size(look).to_rect()) {
-            let width = (cell.width() - USUAL_MARGINS.width).max(1.0);
-            let height = (cell.height() - USUAL_MARGINS.height).max(1.0);
-            sum += (width.min(WIDEST * height) * height.min(TALLEST * width)).ln();
+        let cells = self.cells(self.canvas_size(look).to_rect());
+        for (cell, outline) in cells.iter().zip(outlines) {
+            let shape = outline.shape();
+            let margins = if outline.is_named {
+                COMPARED_MARGINS
+            } else {
+                USUAL_MARGINS
+            };
+            let width = (cell.width() - margins.width).max(1.0);
+            let height = (cell.height() - margins.height).max(1.0);
+            let widest = shape.unwrap_or(WIDEST);
+            let tallest = shape.map_or(TALLEST, f64::recip);
+            sum += (width.min(widest * height) * height.min(tallest * width)).ln();
         }
         let covered = self
             .spans
             .iter()
             .map(|span| span.columns.len() * span.rows.len());
-        let filled = covered.sum::<usize>() as f64 / (self.widths.len() * self.rows()) as f64;
-        // Two powers of the unit turn areas into square points, and the third is for the text.
-        sum / self.spans.len() as f64 + filled.ln() + 3.0 * self.points_per_unit(look).ln()
+        let filled =
+            covered.sum::<usize>() as f64 / (self.widths.len() * self.heights.len()) as f64;
+        // Two powers of the unit turn areas into square points, and the rest is for the text.
+        sum / self.spans.len() as f64 + filled.ln() + 2.5 * self.points_per_unit(look).ln()
     }
 }
 

@@ -1,7 +1,93 @@
 //! Which words stand over the whole figure, and which over each panel.
 
+use kurbo::{Point, Rect, Size};
+
+use super::Outline;
 use super::arrangement::Span;
-use super::{Heading, Outline};
+use crate::draw::canvas::Canvas;
+use crate::draw::chart::Axes;
+use crate::scene::{Color, Text};
+
+const NOTE_TEXT: f64 = 10.5;
+const UNDER_LINE: f64 = 2.0;
+const MOST_TITLE_LINES: usize = 2;
+const MOST_NOTE_LINES: usize = 3;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Heading {
+    pub title: Option<String>,
+    pub notes: Vec<String>,
+}
+
+/// A heading, set.
+#[derive(Default)]
+pub struct Lettering(Vec<(Text, Color)>);
+
+impl Lettering {
+    pub fn new(canvas: &Canvas, heading: &Heading, title_size: f64, width: f64) -> Self {
+        let mut lines = Vec::new();
+        if let Some(title) = &heading.title {
+            let text = canvas
+                .fonts
+                .wrap(title, title_size, width, MOST_TITLE_LINES);
+            lines.push((text, canvas.palette.ink));
+        }
+        if !heading.notes.is_empty() {
+            let notes = canvas.words.note_line(&heading.notes);
+            let text = canvas.fonts.wrap(&notes, NOTE_TEXT, width, MOST_NOTE_LINES);
+            lines.push((text, canvas.palette.muted));
+        }
+        Self(lines)
+    }
+
+    pub fn size(&self) -> Size {
+        let mut size = Size::ZERO;
+        for (text, _) in &self.0 {
+            size.width = size.width.max(text.size().width);
+            size.height += text.size().height + UNDER_LINE;
+        }
+        size
+    }
+
+    /// Draws it from the top of `cell`, centred on `middle` as far as the cell allows.
+    pub fn draw(self, canvas: &mut Canvas, cell: Rect, middle: f64) {
+        let mut top = cell.y0;
+        for (text, color) in self.0 {
+            let Size { width, height } = text.size();
+            let centre = Point::new(centred(cell, middle, width), top + height / 2.0);
+            canvas.backdrop.text(text, centre, 0.0, color);
+            top += height + UNDER_LINE;
+        }
+    }
+}
+
+/// The nearest to `middle` that something of `width` can be centred within `cell`.
+pub fn centred(cell: Rect, middle: f64, width: f64) -> f64 {
+    let play = (cell.width() - width).max(0.0) / 2.0;
+    middle.clamp(cell.center().x - play, cell.center().x + play)
+}
+
+/// A panel's axes. Among compared costs, an axis title is left to the first of a row and the last of a column.
+pub fn axes_without_repeats(outlines: &[Outline], spans: &[Span], index: usize) -> Option<Axes> {
+    let mut axes = outlines[index].axes.clone()?;
+    let (titles, own) = (axes.titles.clone(), &spans[index]);
+    for (other, span) in outlines.iter().zip(spans) {
+        if other
+            .axes
+            .as_ref()
+            .is_none_or(|other| other.titles != titles)
+        {
+            continue;
+        }
+        if span.columns == own.columns && span.rows.start == own.rows.end {
+            axes.titles[0].clear();
+        }
+        if span.rows == own.rows && span.columns.end == own.columns.start {
+            axes.titles[1].clear();
+        }
+    }
+    Some(axes)
+}
 
 /// The figure's heading and each panel's, with nothing said twice.
 pub fn share_out(

@@ -1,41 +1,36 @@
 //! Gives each panel its plot, so that plots line up, between the titles above and the key below.
 
 mod arrangement;
+mod grid;
 mod headings;
 
 pub use arrangement::Arrangement;
-use arrangement::{Span, TALLEST};
+use arrangement::Span;
+use grid::{Demand, Form, Grid};
+pub use headings::Heading;
+use headings::{Lettering, centred};
 use kurbo::{Insets, Point, Rect, Size};
 
 use super::canvas::Canvas;
 use super::chart::{Axes, Chart, check_room};
 use super::key::Strip;
 use crate::error::Result;
-use crate::scene::{Color, Text};
 
 const MARGIN: f64 = 10.0;
 const TITLE_TEXT: f64 = 16.0;
 const PANEL_TITLE_TEXT: f64 = 13.5;
-const NOTE_TEXT: f64 = 10.5;
-const UNDER_HEADING_LINE: f64 = 2.0;
 const UNDER_FIGURE_HEADING: f64 = 2.0;
 const OVER_KEY: f64 = 5.0;
-/// The most of the page's height that the key may take.
+/// The most of the page's height that the key may take, and of a cell's that its own captions may.
 const KEY_SHARE: f64 = 0.3;
 /// A first guess at what ticks and titles need, which is small so that it refuses nothing.
-const FIRST_MARGINS: Insets = Insets::new(30.0, 5.0, 0.0, 30.0);
+const FIRST_MARGINS: Insets = Insets::new(10.0, 5.0, 0.0, 15.0);
+/// A surface keeps its ticks and titles within its cell. These make its share that of a flat plot.
+const SURFACE_MARGINS: Insets = Insets::new(40.0, 0.0, 0.0, 30.0);
 /// Ticks and margins depend on each other. Margins only grow, so a few passes settle them.
-const MARGIN_PASSES: usize = 4;
-/// The most of the page's height that several panels leave unused.
-const MOST_SPARE: f64 = 0.4;
+const MARGIN_PASSES: usize = 5;
 /// Differences below this cannot be seen.
 const NEGLIGIBLE: f64 = 0.25;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Heading {
-    pub title: Option<String>,
-    pub notes: Vec<String>,
-}
 
 /// What the layout must know of a panel.
 #[derive(Clone, Debug)]
@@ -45,6 +40,13 @@ pub struct Outline {
     pub is_named: bool,
     /// `None` for a surface, which frames itself.
     pub axes: Option<Axes>,
+}
+
+impl Outline {
+    /// Width over height, where that is fixed.
+    fn shape(&self) -> Option<f64> {
+        self.axes.as_ref()?.shape()
+    }
 }
 
 /// Where a panel is drawn.
@@ -64,60 +66,81 @@ impl Room {
         }
     }
 
-    fn area(&self) -> Rect {
+    fn middle(&self) -> f64 {
         match self {
-            Self::Flat(chart) => chart.area,
-            Self::Solid(room) => *room,
+            Self::Flat(chart) => chart.area.center().x,
+            Self::Solid(room) => room.center().x,
         }
     }
 }
 
-/// A heading, set.
-#[derive(Default)]
-struct Block(Vec<(Text, Color)>);
+/// A panel while it is being laid out.
+struct Tenant {
+    span: Span,
+    axes: Option<Axes>,
+    heading: Lettering,
+    captions: Strip,
+    /// Those of its ticks and axis titles alone.
+    margins: Insets,
+}
 
-impl Block {
-    fn new(canvas: &Canvas, heading: &Heading, title_size: f64, width: f64) -> Self {
-        let mut lines = Vec::new();
-        if let Some(title) = &heading.title {
-            let text = canvas.fonts.wrap(title, title_size, width, 2);
-            lines.push((text, canvas.palette.ink));
+impl Tenant {
+    fn demand(&self, is_alone: bool) -> Demand {
+        let mut margins = self.margins;
+        margins.y0 += self.heading.size().height;
+        margins.y1 += self.captions_height();
+        let form = match self.axes.as_ref().map(Axes::shape) {
+            Some(Some(shape)) => Form::Fixed(shape),
+            Some(None) if !is_alone => Form::Sane,
+            Some(None) | None => Form::Any,
+        };
+        Demand {
+            margins,
+            form,
+            least_width: self.heading.size().width.max(self.captions.size().width),
         }
-        if !heading.notes.is_empty() {
-            let notes = canvas.words.note_line(&heading.notes);
-            let text = canvas.fonts.wrap(&notes, NOTE_TEXT, width, 3);
-            lines.push((text, canvas.palette.muted));
-        }
-        Self(lines)
     }
 
-    fn height(&self) -> f64 {
-        let heights = self.0.iter().map(|(text, _)| text.size().height);
-        heights.map(|height| height + UNDER_HEADING_LINE).sum()
+    fn captions_height(&self) -> f64 {
+        with_gap(self.captions.size().height, OVER_KEY)
     }
 
-    /// Draws it from the top of `cell`, centred on `middle` as far as the cell allows.
-    fn draw(self, canvas: &mut Canvas, cell: Rect, middle: f64) {
-        let mut top = cell.y0;
-        for (text, color) in self.0 {
-            let Size { width, height } = text.size();
-            let x = middle.min(cell.x1 - width / 2.0).max(cell.x0 + width / 2.0);
-            let centre = Point::new(x, top + height / 2.0);
-            canvas.backdrop.text(text, centre, 0.0, color);
-            top += height + UNDER_HEADING_LINE;
+    fn room(&self, canvas: &Canvas, grid: &Grid) -> Result<Room> {
+        let plot = grid.plot(&self.span);
+        if let Some(axes) = &self.axes {
+            return Ok(Room::Flat(Box::new(Chart::new(canvas, axes, plot)?)));
         }
+        let mut room = grid.cell(&self.span);
+        room.y0 = plot.y0;
+        room.y1 -= self.captions_height();
+        check_room(room.size())?;
+        Ok(Room::Solid(room))
+    }
+
+    /// Returns whether its margins had to grow to hold the chart's.
+    fn grow_to_hold(&mut self, room: &Room) -> bool {
+        let Room::Flat(chart) = room else {
+            return false;
+        };
+        let (old, needed) = (self.margins, chart.margins);
+        self.margins = Insets::new(
+            old.x0.max(needed.x0),
+            old.y0.max(needed.y0),
+            old.x1.max(needed.x1),
+            old.y1.max(needed.y1),
+        );
+        (self.margins.size() - old.size()).max_side() > NEGLIGIBLE
     }
 }
 
 pub struct Layout {
     pub rooms: Vec<Room>,
-    /// All that is used of the canvas.
+    tenants: Vec<Tenant>,
+    grid: Grid,
     page: Rect,
-    cells: Vec<Rect>,
-    figure_heading: Block,
-    headings: Vec<Block>,
-    strip: Strip,
-    caption: Block,
+    heading: Lettering,
+    key: Strip,
+    footnote: Lettering,
 }
 
 impl Layout {
@@ -129,183 +152,119 @@ impl Layout {
         size: Size,
     ) -> Result<Self> {
         check_room(size / 2.0)?;
-        let shapes: Vec<Option<f64>> = outlines
-            .iter()
-            .map(|outline| outline.axes.as_ref().and_then(Axes::shape))
-            .collect();
-        let arrangement = arrangement.suited_to(&shapes);
         let page = size.to_rect().inset(-MARGIN);
-        let layout = Self::on_page(canvas, outlines, &arrangement, page)?;
-        // Height that the plots cannot use goes above and below the whole, which keeps the parts together.
-        let spare = layout.spare_height(outlines, &arrangement);
-        if spare < NEGLIGIBLE {
-            return Ok(layout);
-        }
-        let shorter = page.inflate(0.0, -spare / 2.0);
-        Self::on_page(canvas, outlines, &arrangement, shorter)
-    }
-
-    fn on_page(
-        canvas: &Canvas,
-        outlines: &[Outline],
-        arrangement: &Arrangement,
-        page: Rect,
-    ) -> Result<Self> {
         let typed = canvas.words.typed_title();
-        let (figure, panels) = headings::share_out(outlines, &arrangement.spans, typed);
-        let mut figure_heading = Block::new(canvas, &figure, TITLE_TEXT, page.width());
-        // With no title to hang from, shared notes make a caption.
-        let mut caption = Block::default();
+        let (figure, headings) = headings::share_out(outlines, &arrangement.spans, typed);
+        let mut heading = Lettering::new(canvas, &figure, TITLE_TEXT, page.width());
+        let mut footnote = Lettering::default();
         if figure.title.is_none() {
-            std::mem::swap(&mut caption, &mut figure_heading);
+            // With no title to hang from, shared notes go to the foot.
+            std::mem::swap(&mut footnote, &mut heading);
         }
-        let key_room = Size::new(page.width(), KEY_SHARE * page.height());
-        let strip = canvas.key.set(canvas.fonts, key_room);
+        let key = canvas
+            .key
+            .set_shared(canvas.fonts, &canvas.words, key_room(page));
         let mut body = page;
-        body.y0 += with_gap(figure_heading.height(), UNDER_FIGURE_HEADING);
-        body.y1 -= with_gap(strip.height() + caption.height(), OVER_KEY);
+        body.y0 += with_gap(heading.size().height, UNDER_FIGURE_HEADING);
+        body.y1 -= with_gap(key.size().height + footnote.size().height, OVER_KEY);
 
-        let cells = arrangement.cells(body);
-        let title_size = if cells.len() == 1 {
-            TITLE_TEXT
-        } else {
-            PANEL_TITLE_TEXT
-        };
-        let mut headings = Vec::new();
-        for (heading, cell) in panels.iter().zip(&cells) {
-            headings.push(Block::new(canvas, heading, title_size, cell.width()));
+        let mut tenants = tenants(canvas, outlines, &headings, arrangement, body);
+        let mut passes_left = MARGIN_PASSES;
+        loop {
+            let is_alone = tenants.len() == 1;
+            let demands: Vec<Demand> = tenants
+                .iter()
+                .map(|tenant| tenant.demand(is_alone))
+                .collect();
+            let grid = Grid::new(arrangement, &demands, body);
+            let mut rooms = Vec::new();
+            let mut has_grown = false;
+            for tenant in &mut tenants {
+                let room = tenant.room(canvas, &grid)?;
+                has_grown |= tenant.grow_to_hold(&room);
+                rooms.push(room);
+            }
+            passes_left -= 1;
+            if !has_grown || passes_left == 0 {
+                // The titles and the key stay beside the plots, however much height is spare.
+                let page = page.inflate(0.0, -grid.spare_height() / 2.0);
+                return Ok(Self {
+                    rooms,
+                    tenants,
+                    grid,
+                    page,
+                    heading,
+                    key,
+                    footnote,
+                });
+            }
         }
-        let rooms = aligned_rooms(canvas, outlines, &arrangement.spans, &cells, &headings)?;
-        Ok(Self {
-            rooms,
-            page,
-            cells,
-            figure_heading,
-            headings,
-            strip,
-            caption,
-        })
-    }
-
-    /// How much shorter the page must be for every plot to fill its row with a sane shape.
-    fn spare_height(&self, outlines: &[Outline], arrangement: &Arrangement) -> f64 {
-        let mut spare: f64 = 0.0;
-        for (index, room) in self.rooms.iter().enumerate() {
-            let (Room::Flat(chart), Some(axes)) = (room, &outlines[index].axes) else {
-                continue;
-            };
-            let unused = match axes.shape() {
-                Some(_) => chart.room.height() - chart.area.height(),
-                None if outlines.len() > 1 => chart.area.height() - TALLEST * chart.area.width(),
-                None => 0.0,
-            };
-            let rows = arrangement.rows() as f64 / arrangement.spans[index].rows.len() as f64;
-            spare = spare.max(unused * rows);
-        }
-        // A very wide map must not flatten its neighbours.
-        if outlines.len() > 1 {
-            spare = spare.min(MOST_SPARE * self.page.height());
-        }
-        spare
     }
 
     pub fn draw_titles_and_key(self, canvas: &mut Canvas) {
         let middle = self.page.center().x;
-        self.figure_heading.draw(canvas, self.page, middle);
-        for ((heading, cell), room) in self.headings.into_iter().zip(self.cells).zip(&self.rooms) {
-            heading.draw(canvas, cell, room.area().center().x);
-        }
+        self.heading.draw(canvas, self.page, middle);
         let mut foot = self.page;
-        foot.y0 = foot.y1 - self.caption.height() + UNDER_HEADING_LINE;
-        let top = Point::new(
-            middle,
-            self.page.y1 - self.caption.height() - self.strip.height(),
-        );
-        self.caption.draw(canvas, foot, middle);
-        for (from, layer) in self.strip.layers(top, canvas.palette) {
-            canvas.reveal(from, layer);
+        foot.y0 = foot.y1 - self.footnote.size().height;
+        self.footnote.draw(canvas, foot, middle);
+        let top = foot.y0 - self.key.size().height;
+        draw_strip(canvas, &self.key, Point::new(middle, top));
+        for (tenant, room) in self.tenants.into_iter().zip(&self.rooms) {
+            let cell = self.grid.cell(&tenant.span);
+            let size = tenant.captions.size();
+            let top = Point::new(
+                centred(cell, room.middle(), size.width),
+                room.bounds().y1 + OVER_KEY,
+            );
+            draw_strip(canvas, &tenant.captions, top);
+            tenant.heading.draw(canvas, cell, room.middle());
         }
+    }
+}
+
+fn tenants(
+    canvas: &Canvas,
+    outlines: &[Outline],
+    headings: &[Heading],
+    arrangement: &Arrangement,
+    body: Rect,
+) -> Vec<Tenant> {
+    let title_size = if outlines.len() == 1 {
+        TITLE_TEXT
+    } else {
+        PANEL_TITLE_TEXT
+    };
+    let mut tenants = Vec::new();
+    for (index, cell) in arrangement.cells(body).into_iter().enumerate() {
+        let axes = headings::axes_without_repeats(outlines, &arrangement.spans, index);
+        tenants.push(Tenant {
+            span: arrangement.spans[index].clone(),
+            heading: Lettering::new(canvas, &headings[index], title_size, cell.width()),
+            captions: canvas
+                .key
+                .set_under(index, canvas.fonts, &canvas.words, key_room(cell)),
+            margins: if axes.is_some() {
+                FIRST_MARGINS
+            } else {
+                SURFACE_MARGINS
+            },
+            axes,
+        });
+    }
+    tenants
+}
+
+fn key_room(whole: Rect) -> Size {
+    Size::new(whole.width(), KEY_SHARE * whole.height())
+}
+
+fn draw_strip(canvas: &mut Canvas, strip: &Strip, top: Point) {
+    for (from, layer) in strip.layers(top, canvas.palette) {
+        canvas.reveal(from, layer);
     }
 }
 
 /// The room that something of `height` takes, which is none if it is empty.
 fn with_gap(height: f64, gap: f64) -> f64 {
     if height > 0.0 { height + gap } else { 0.0 }
-}
-
-/// The plots, with one edge wherever their cells have one.
-fn aligned_rooms(
-    canvas: &Canvas,
-    outlines: &[Outline],
-    spans: &[Span],
-    cells: &[Rect],
-    headings: &[Block],
-) -> Result<Vec<Room>> {
-    let mut margins = Vec::new();
-    for outline in outlines {
-        margins.push(
-            outline
-                .axes
-                .as_ref()
-                .map_or(Insets::ZERO, |_| FIRST_MARGINS),
-        );
-    }
-    let mut rooms = Vec::new();
-    for _ in 0..MARGIN_PASSES {
-        rooms.clear();
-        let mut needs = margins.clone();
-        for (need, heading) in needs.iter_mut().zip(headings) {
-            need.y0 += heading.height();
-        }
-        let mut is_settled = true;
-        for (index, outline) in outlines.iter().enumerate() {
-            let shared = shared_margins(index, spans, &needs);
-            let Some(axes) = &outline.axes else {
-                let mut room = cells[index];
-                room.y0 += shared.y0;
-                check_room(room.size())?;
-                rooms.push(Room::Solid(room));
-                continue;
-            };
-            let chart = Chart::new(canvas, axes, cells[index] - shared)?;
-            let grown = widest(margins[index], chart.margins);
-            is_settled &= (grown.size() - margins[index].size()).max_side() < NEGLIGIBLE;
-            margins[index] = grown;
-            rooms.push(Room::Flat(Box::new(chart)));
-        }
-        if is_settled {
-            break;
-        }
-    }
-    Ok(rooms)
-}
-
-/// On each side, the most that any panel needs whose cell ends on the same line.
-fn shared_margins(index: usize, spans: &[Span], needs: &[Insets]) -> Insets {
-    let own = &spans[index];
-    let mut shared = needs[index];
-    for (span, need) in spans.iter().zip(needs) {
-        if span.columns.start == own.columns.start {
-            shared.x0 = shared.x0.max(need.x0);
-        }
-        if span.columns.end == own.columns.end {
-            shared.x1 = shared.x1.max(need.x1);
-        }
-        if span.rows.start == own.rows.start {
-            shared.y0 = shared.y0.max(need.y0);
-        }
-        if span.rows.end == own.rows.end {
-            shared.y1 = shared.y1.max(need.y1);
-        }
-    }
-    shared
-}
-
-fn widest(a: Insets, b: Insets) -> Insets {
-    Insets::new(
-        a.x0.max(b.x0),
-        a.y0.max(b.y0),
-        a.x1.max(b.x1),
-        a.y1.max(b.y1),
-    )
 }
