@@ -11,9 +11,9 @@ mod schedule;
 mod settings;
 mod walker;
 
-pub use course::{Course, default_start};
+pub use course::{Course, default_start, up_the_slope};
 pub use path::{Descent, Ending, Method, Step};
-pub use rate::largest_stable_rate;
-pub use recipe::Recipe;
+pub use rate::{automatic_rate, largest_stable_rate};
+pub use recipe::{Pace, Recipe};
 pub use recipes::recipes;
 pub use settings::{Setting, settings, shared_settings};

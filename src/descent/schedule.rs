@@ -52,6 +52,11 @@ impl Schedule {
         &self.text
     }
 
+    /// As `([t]) => rate`.
+    pub fn javascript(&self) -> String {
+        self.program.javascript()
+    }
+
     pub fn rate(&self, update: usize) -> f64 {
         self.program.value(&[update.min(self.last) as f64], &[])
     }
