@@ -45,10 +45,20 @@ pub struct FlatPlot {
     pub titles: Layer,
 }
 
+impl FlatPlot {
+    pub fn new(area: Rect, spans: [Span; 2]) -> Self {
+        Self {
+            area,
+            spans,
+            titles: Layer::default(),
+        }
+    }
+}
+
 /// A box in parallel projection. Its axes are the two swept parameters and J, each from 0 to 1.
 #[derive(Clone, Debug)]
 pub struct SolidPlot {
-    /// What the box must stay within, from whichever side it is seen.
+    /// What the floor and the surface must stay within, from whichever side they are seen.
     pub area: Rect,
     pub spans: [Span; 3],
     pub view: View,
