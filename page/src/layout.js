@@ -1,0 +1,105 @@
+// Fits the figure to the window, regrouping its panels where that makes them much larger.
+
+/** @import { Box, PageData, Spot } from "./types.js" */
+/** @import { Panel } from "./panel.js" */
+/** @typedef {{size: Spot, shifts: Spot[], stripScales: number[]}} Arrangement */
+
+// The still figure's arrangement is kept unless another is this many times as large.
+const WORTH_REGROUPING = 1.2;
+
+/**
+ * @param {PageData} page
+ * @param {HTMLElement} figure
+ * @param {Panel[]} panels
+ * @param {Spot} room In pixels.
+ */
+export function arrange(page, figure, panels, room) {
+  /** @param {Arrangement} arrangement @returns {number} */
+  const scaleOf = ({ size }) => Math.min(room[0] / size[0], room[1] / size[1]);
+  /** @type {Arrangement} */
+  let best = { size: page.size, shifts: [], stripScales: [] };
+  let scaleToBeat = WORTH_REGROUPING * scaleOf(best);
+  for (let columns = 1; columns <= panels.length && panels.length > 1; columns++) {
+    const other = inColumns(page, columns);
+    if (scaleOf(other) > scaleToBeat) {
+      best = other;
+      scaleToBeat = scaleOf(other);
+    }
+  }
+  const scale = scaleOf(best);
+  setBox(figure, { x: 0, y: 0, width: best.size[0], height: best.size[1] }, scale);
+  figure.style.setProperty("--width", `${page.size[0] * scale}px`);
+  panels.forEach((panel, index) => {
+    const tile = panel.data.tile;
+    const [x, y] = best.shifts[index] ?? [0, 0];
+    setBox(panel.element, { ...tile, x: tile.x + x, y: tile.y + y }, scale);
+    panel.resize(scale * devicePixelRatio);
+    move(figure, `.panel${index}`, [x, y], 1);
+  });
+  page.strips.forEach((_, index) => {
+    move(
+      figure,
+      `.strip${index}`,
+      best.shifts[panels.length + index] ?? [0, 0],
+      best.stripScales[index] ?? 1,
+    );
+  });
+}
+
+/**
+ * The shifts are those of the panels, and then of the strips.
+ * @param {PageData} page
+ * @param {number} columns
+ * @returns {Arrangement}
+ */
+function inColumns(page, columns) {
+  const tiles = page.panels.map((panel) => panel.tile);
+  const pitch = Math.max(...tiles.map((tile) => tile.width));
+  const width = columns * pitch;
+  const stripScales = page.strips.map((strip) => Math.min(1, width / strip.width));
+  const [above, below] = page.strips.map((strip, index) => strip.height * stripScales[index]);
+  /** @type {Spot[]} */
+  const shifts = [];
+  let top = above;
+  for (let first = 0; first < tiles.length; first += columns) {
+    const row = tiles.slice(first, first + columns);
+    const left = (width - row.length * pitch) / 2;
+    const highest = Math.min(...row.map((tile) => tile.y));
+    const isLevel = row.every((tile) => tile.y < highest + tile.height / 2);
+    for (const [column, tile] of row.entries()) {
+      shifts.push([
+        left + (column + 0.5) * pitch - tile.width / 2 - tile.x,
+        top - (isLevel ? highest : tile.y),
+      ]);
+    }
+    top += Math.max(...row.map((tile) => tile.height + (isLevel ? tile.y - highest : 0)));
+  }
+  page.strips.forEach((strip, index) => {
+    const scale = stripScales[index];
+    shifts.push([
+      width / 2 - scale * (strip.x + strip.width / 2),
+      (index ? top : 0) - scale * strip.y,
+    ]);
+  });
+  return { size: [width, top + below], shifts, stripScales };
+}
+
+/** @param {HTMLElement} element @param {Box} box @param {number} scale */
+function setBox({ style }, box, scale) {
+  style.left = `${box.x * scale}px`;
+  style.top = `${box.y * scale}px`;
+  style.width = `${box.width * scale}px`;
+  style.height = `${box.height * scale}px`;
+}
+
+/**
+ * @param {HTMLElement} figure
+ * @param {string} selector
+ * @param {Spot} shift
+ * @param {number} scale
+ */
+function move(figure, selector, [x, y], scale) {
+  for (const group of figure.querySelectorAll(selector)) {
+    /** @type {SVGElement} */ (group).style.transform = `translate(${x}px,${y}px) scale(${scale})`;
+  }
+}
