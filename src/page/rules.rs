@@ -1,0 +1,141 @@
+//! Where the handle starts, and how the controls first have each optimizer.
+
+use serde_json::{Value, json};
+
+use super::costs::{Costs, recipes};
+use crate::analysis::{Analysis, Study};
+use crate::descent::{Course, Pace, Recipe, automatic_rate, default_start, up_the_slope};
+use crate::formula::Order;
+use crate::optimizer::Needs;
+use crate::request::{Choice, DescentOptions, Interval, Optimizer, Rule};
+
+/// The handle starts within this share of each axis from its ends, where its line is in sight.
+const MARGIN: f64 = 0.15;
+/// The slider reaches this many times below a rate that suits the cost, and above it.
+const CRAWL: f64 = 100.0;
+const RUSH: f64 = 30.0;
+
+/// An optimizer that the page offers.
+pub struct Offer {
+    pub recipe: Recipe,
+    /// The ends of the slider.
+    reach: [f64; 2],
+}
+
+/// Those that the costs allow, with the one that is chosen first. None, for a cost with no gradient.
+pub fn offers(analysis: &Analysis, costs: &Costs) -> Vec<Offer> {
+    let studies = &analysis.studies;
+    let orders = || {
+        costs.sources[..studies.len()]
+            .iter()
+            .map(|source| source.order)
+    };
+    let mut offers = Vec::new();
+    for &rule in Rule::ALL {
+        let is_allowed = match rule.definition().needs {
+            Needs::Gradient | Needs::Line => orders().all(|order| order != Order::Value),
+            Needs::Hessian => orders().all(|order| order == Order::Hessian),
+        };
+        if is_allowed {
+            offers.push(Offer::of(rule, studies));
+        }
+    }
+    offers
+}
+
+/// The rule of the request's first descent.
+pub fn chosen_rule(analysis: &Analysis) -> Rule {
+    let first = recipes(&analysis.studies[0]).next();
+    first.map_or(Rule::Gd, |recipe| recipe.rule)
+}
+
+/// The updates of one run.
+pub fn iterations(study: &Study) -> usize {
+    let given = recipes(study).next().map(|recipe| recipe.iterations);
+    given.unwrap_or(DescentOptions::default().iterations())
+}
+
+impl Offer {
+    fn of(rule: Rule, studies: &[Study]) -> Self {
+        let mut recipe = given(&studies[0], rule).cloned().unwrap_or(Recipe {
+            rule,
+            decays: Optimizer::new(rule).decays(None),
+            pace: Pace::Searched,
+            batch: None,
+            seed: 0,
+            iterations: iterations(&studies[0]),
+        });
+        if rule.definition().first_rate.is_none() {
+            let reach = [1.0; 2];
+            return Self { recipe, reach };
+        }
+        // One rate serves all the costs, so the least is the one that keeps each stable.
+        let mut rate = f64::INFINITY;
+        let mut reach = [f64::INFINITY, 0.0];
+        for study in studies {
+            let suited = suited_rate(study, &recipe);
+            let own = given(study, rule).map_or(suited, |given| given.pace.rate(0));
+            rate = rate.min(own);
+            reach = [reach[0].min(suited / CRAWL), reach[1].max(suited * RUSH)];
+        }
+        if rate > 0.0 {
+            reach = [reach[0].min(rate), reach[1].max(rate)];
+        }
+        if recipe.schedule().is_none() {
+            recipe.pace = Pace::Constant(rate);
+        }
+        Self { recipe, reach }
+    }
+
+    /// Its `RuleData`.
+    pub fn data(&self) -> Value {
+        let recipe = &self.recipe;
+        json!({
+            "name": recipe.rule.name(),
+            "decays": recipe.decays,
+            "rate": (recipe.pace != Pace::Searched).then(|| recipe.pace.rate(0)),
+            "reach": self.reach,
+            "batch": recipe.batch,
+        })
+    }
+
+    /// The code of its schedule.
+    pub fn schedule(&self) -> Option<String> {
+        match &self.recipe.pace {
+            Pace::Scheduled(schedule) => Some(schedule.javascript()),
+            Pace::Constant(_) | Pace::Searched => None,
+        }
+    }
+}
+
+fn given(study: &Study, rule: Rule) -> Option<&Recipe> {
+    recipes(study).find(|recipe| recipe.rule == rule)
+}
+
+fn suited_rate(study: &Study, recipe: &Recipe) -> f64 {
+    let starts = [start(study)];
+    let goal = study.cost.scoring().map(|_| study.slice.anchor());
+    let course = Course::new(&study.slice, &starts, goal.as_deref(), &view(study));
+    automatic_rate(&course, recipe)
+}
+
+/// The ranges of the swept parameters.
+pub fn view(study: &Study) -> Vec<Interval> {
+    let terrain = study.terrain.as_ref();
+    terrain.map(|terrain| terrain.view()).unwrap_or_default()
+}
+
+/// Where the request's first descent started, or else part of the way up the slope.
+pub fn start(study: &Study) -> Vec<f64> {
+    if let Some(descent) = study.descents.first() {
+        return descent.steps[0].point.clone();
+    }
+    let mut inner = view(study);
+    if inner.is_empty() {
+        return default_start(&study.slice, &[]);
+    }
+    for range in &mut inner {
+        *range = range.padded(-MARGIN, -MARGIN);
+    }
+    up_the_slope(&study.slice, &inner)
+}
