@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::loss::{Scoring, Solution};
 use crate::number::RoundStep;
 use crate::objective::{Cost, Linear, Predictor, Slice};
-use crate::request::{Interval, Loss, Panel, Penalty, Request, Scale};
+use crate::request::{Interval, Loss, Note, Panel, Penalty, Request, Scale};
 use crate::sweep::{Bowl, Linspace};
 
 /// A mark or a step has this share of its distance from the minimum to spare beyond it.
@@ -41,7 +41,12 @@ pub(super) struct Extent {
 }
 
 impl Extent {
-    pub fn of(draft: &Draft, unpenalised: Option<&Unpenalised>, plan: &Plan) -> Result<Self> {
+    pub fn of(
+        draft: &Draft,
+        unpenalised: Option<&Unpenalised>,
+        plan: &Plan,
+        notes: &[Note],
+    ) -> Result<Self> {
         let centre = draft.slice.anchor();
         let mut points = match (unpenalised, draft.cost.predictor()) {
             _ if !plan.frames_itself() => Vec::new(),
@@ -49,6 +54,12 @@ impl Extent {
             (None, Some(predictor)) => around_fit(predictor, draft, plan)?,
             (None, None) => Vec::new(),
         };
+        points.extend(
+            notes
+                .iter()
+                .filter(|note| note.point.len() == centre.len())
+                .map(|note| beyond(&note.point, &centre)),
+        );
         points.extend(plan.marks.iter().map(|mark| beyond(mark, &centre)));
         let least = draft.slice.value(&centre);
         for descent in &draft.descents {

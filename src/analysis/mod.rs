@@ -84,7 +84,12 @@ impl Analysis {
             } else {
                 None
             };
-            extents.push(Extent::of(draft, plain.as_ref(), &plan)?);
+            extents.push(Extent::of(
+                draft,
+                plain.as_ref(),
+                &plan,
+                &request.look.notes,
+            )?);
             unpenalised.push(plain);
         }
         let frames = framing::frames(&extents, &plan, request);
