@@ -1,20 +1,20 @@
 //! Carries a request from its data to its bytes.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::analysis::{Analysis, Minimum};
 use crate::draw::{Drawing, Moment, moments};
-use crate::error::{Error, Result, refuse};
-use crate::export;
+use crate::error::{Result, refuse};
 use crate::field::Field;
-use crate::files::{Claims, Clash, Staging};
-use crate::parallel;
+use crate::files::{Staging, check_outputs};
 use crate::progress::{Progress, Stage};
 use crate::report::{self, Report};
-use crate::request::{Choice, Format, Output, Request, Theta, limits};
-use crate::scene::Fonts;
+use crate::request::{Choice, Format, Output, Request, limits};
+use crate::scene::{Fonts, Layer, Scene};
 use crate::sweep::Grid;
+use crate::{export, parallel};
 
 /// Frames of a series that are drawn at once.
 const BATCH: usize = 16;
@@ -28,8 +28,15 @@ pub struct Figure {
     progress: Arc<Progress>,
 }
 
-impl std::fmt::Debug for Figure {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+/// One file of an output.
+struct File {
+    path: PathBuf,
+    format: Format,
+    moment: Moment,
+}
+
+impl fmt::Debug for Figure {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter
             .debug_struct("Figure")
             .field("report", &self.report())
@@ -46,18 +53,16 @@ impl Figure {
     /// As [`Figure::new`], advancing `progress` now and while files are drawn.
     pub fn with_progress(request: &Request, progress: Arc<Progress>) -> Result<Self> {
         request.validate()?;
-        let fonts = Arc::new(request.look.fonts()?);
-        let analysis = Analysis::for_figure(request, &progress)?;
         Ok(Self {
             request: request.clone(),
-            analysis,
-            fonts,
+            fonts: Arc::new(request.look.fonts()?),
+            analysis: Analysis::for_figure(request, &progress)?,
             drawing: OnceLock::new(),
             progress,
         })
     }
 
-    /// The first cost's grid, unless only a history is shown.
+    /// The first cost's grid, unless nothing is swept.
     pub fn grid(&self) -> Option<&Grid> {
         self.grids().next()
     }
@@ -94,31 +99,26 @@ impl Figure {
                 "no font has '{missing}': name one that does with --font FILE"
             ));
         }
-        let mut views = self
+        if self
             .analysis
-            .studies
+            .plan
+            .marks
             .iter()
-            .filter_map(|study| study.terrain.as_ref())
-            .map(|terrain| terrain.view());
-        let marks = &self.analysis.plan.marks;
-        if views.any(|view| {
-            marks.iter().any(|mark| {
-                view.iter()
-                    .zip(mark)
-                    .any(|(range, &value)| !range.contains(value))
-            })
-        }) {
+            .any(|mark| !self.is_in_view(mark))
+        {
             warnings.push("a --mark is outside the range: widen --range to show it".to_owned());
         }
+        if self
+            .request
+            .look
+            .notes
+            .iter()
+            .any(|note| !self.is_in_view(&note.point))
+        {
+            warnings.push("a --note is outside the range: widen --range to show it".to_owned());
+        }
         for output in outputs.iter().filter(|output| output.is_series()) {
-            let frames = self.moments().map_or(1, |moments| moments.len());
-            // The frame after the last, or the first of a series that is padded differently.
-            let others = [(frames, frames), (0, 10), (0, 100), (0, 1000)]
-                .map(|(frame, count)| output.frame_path(frame, count));
-            if let Some(path) = others
-                .iter()
-                .find(|path| **path != output.frame_path(0, frames) && path.exists())
-            {
+            if let Some(path) = self.earlier_frame(output) {
                 warnings.push(format!(
                     "{} and its like are from an earlier run: delete them",
                     path.display()
@@ -135,18 +135,18 @@ impl Figure {
 
     /// A PNG and an SVG in `output/`, named for the panels.
     pub fn default_outputs(&self) -> Result<Vec<Output>> {
-        let name = self
+        let panels: Vec<&str> = self
             .analysis
             .plan
             .panels
             .iter()
             .map(|panel| panel.name())
-            .collect::<Vec<_>>()
-            .join("-");
-        ["png", "svg"]
-            .iter()
-            .map(|extension| Output::new(format!("output/{name}.{extension}")))
-            .collect()
+            .collect();
+        let name = panels.join("-");
+        Ok(vec![
+            Output::new(format!("output/{name}.png"))?,
+            Output::new(format!("output/{name}.svg"))?,
+        ])
     }
 
     /// The whole figure as one file.
@@ -156,12 +156,14 @@ impl Figure {
 
     /// Writes every output, or none, and returns the files' names.
     pub fn save(&self, outputs: &[Output]) -> Result<Vec<PathBuf>> {
-        let (mut staging, mut written) = (Staging::default(), Vec::new());
+        let mut staging = Staging::default();
+        let mut written = Vec::new();
         self.render(outputs, |path, bytes| {
             written.push(path.to_owned());
             staging.add(path, bytes)
         })?;
-        staging.commit().map(|()| written)
+        staging.commit()?;
+        Ok(written)
     }
 
     /// Hands each file of `outputs` to `take`, in order, without writing anything.
@@ -171,40 +173,74 @@ impl Figure {
         mut take: impl FnMut(&Path, &[u8]) -> Result<()>,
     ) -> Result<()> {
         let files = self.files(outputs)?;
-        check_outputs(&self.request, files.iter().map(|(path, ..)| path.as_path()))?;
-        if files.iter().any(|(_, format, _)| *format != Format::Csv) {
+        check_outputs(&self.request, files.iter().map(|file| file.path.as_path()))?;
+        if files.iter().any(|file| file.format != Format::Csv) {
+            // Once, before the threads would each draw it.
             self.drawing()?;
         }
         self.progress.begin(Stage::Drawing, files.len());
         for batch in files.chunks(BATCH) {
-            let encoded = parallel::map(parallel::HEAVY, batch, |(_, format, moment)| {
-                self.encode(*format, *moment)
+            let encoded = parallel::map(parallel::HEAVY, batch, |file| {
+                self.encode(file.format, file.moment)
             });
-            batch
-                .iter()
-                .zip(encoded)
-                .try_for_each(|((path, ..), bytes)| take(path, &bytes?))?;
+            for (file, bytes) in batch.iter().zip(encoded) {
+                take(&file.path, &bytes?)?;
+            }
             self.progress.advance(batch.len());
         }
         Ok(())
     }
 
-    fn files(&self, outputs: &[Output]) -> Result<Vec<(PathBuf, Format, Moment)>> {
+    fn is_in_view(&self, point: &[f64]) -> bool {
+        let mut terrains = self
+            .analysis
+            .studies
+            .iter()
+            .filter_map(|study| study.terrain.as_ref());
+        terrains.all(|terrain| {
+            terrain
+                .view()
+                .iter()
+                .zip(point)
+                .all(|(range, &value)| range.contains(value))
+        })
+    }
+
+    /// The frame after this run's last, or the first of a series that is padded differently.
+    fn earlier_frame(&self, output: &Output) -> Option<PathBuf> {
+        let frames = self.moments().ok()?.len();
+        let own_first = output.frame_path(0, frames);
+        let firsts = [10, 100, 1000].map(|count| output.frame_path(0, count));
+        let mut candidates = [output.frame_path(frames, frames)]
+            .into_iter()
+            .chain(firsts);
+        candidates.find(|path| *path != own_first && path.exists())
+    }
+
+    fn files(&self, outputs: &[Output]) -> Result<Vec<File>> {
         let mut files = Vec::new();
         for output in outputs {
+            let format = output.format();
             if output.is_series() {
                 let moments = self.moments()?;
-                let numbered = moments.iter().enumerate();
-                files.extend(numbered.map(|(frame, &moment)| {
-                    (
-                        output.frame_path(frame, moments.len()),
-                        output.format(),
+                for (frame, &moment) in moments.iter().enumerate() {
+                    files.push(File {
+                        path: output.frame_path(frame, moments.len()),
+                        format,
                         moment,
-                    )
-                }));
-            } else {
-                files.push((output.path().to_owned(), output.format(), Moment::Finished));
+                    });
+                }
+                continue;
             }
+            if format == Format::Gif {
+                // Its limit is checked before anything is drawn.
+                self.moments()?;
+            }
+            files.push(File {
+                path: output.path().to_owned(),
+                format,
+                moment: Moment::Finished,
+            });
         }
         Ok(files)
     }
@@ -238,91 +274,46 @@ impl Figure {
     }
 
     fn encode(&self, format: Format, moment: Moment) -> Result<Vec<u8>> {
-        let picture = || {
-            self.drawing()
-                .map(|drawing| (&drawing.scene, drawing.overlay(moment)))
-        };
         match format {
-            Format::Png => {
-                picture().and_then(|(scene, overlay)| export::png::encode(scene, &overlay))
-            }
-            Format::Svg => picture().map(|(scene, overlay)| export::svg::encode(scene, &overlay)),
-            Format::Pdf => {
-                picture().and_then(|(scene, overlay)| export::pdf::encode(scene, &overlay))
-            }
-            Format::Gif => {
-                let (moments, drawing) = (self.moments()?, self.drawing()?);
-                self.progress.begin(Stage::Drawing, moments.len());
-                export::gif::encode(
-                    &drawing.scene,
-                    moments.len(),
-                    |frame| drawing.overlay(moments[frame]),
-                    &self.progress,
-                )
-            }
-            Format::Csv if self.grid().is_none() => {
-                refuse!(
-                    Field::Output,
-                    "-o .csv writes the grid, and a history alone sweeps nothing: add --sweep"
-                )
-            }
-            Format::Csv => {
-                let names: Vec<String> = self
-                    .analysis
-                    .plan
-                    .moving
-                    .iter()
-                    .map(|&index| self.analysis.parameters.key(index))
-                    .collect();
-                export::grid::encode(&names, &self.grids().collect::<Vec<_>>())
-            }
+            Format::Png => self.encode_still(moment, export::png::encode),
+            Format::Svg => self.encode_still(moment, |scene, overlay| {
+                Ok(export::svg::encode(scene, overlay))
+            }),
+            Format::Pdf => self.encode_still(moment, export::pdf::encode),
+            Format::Gif => self.encode_animation(),
+            Format::Csv => self.encode_grids(),
         }
     }
-}
 
-/// Refuses outputs that repeat, or that would replace a file which `request` reads.
-pub fn check_outputs<'a>(
-    request: &Request,
-    outputs: impl IntoIterator<Item = &'a Path>,
-) -> Result<()> {
-    let mut claims = Claims::new([request]);
-    for path in outputs {
-        let reason = match claims.claim(path, ()) {
-            Ok(()) => continue,
-            Err(Clash::Input) => "would overwrite a file that is being read: choose another name",
-            Err(Clash::Output(())) => "is named twice",
-        };
-        refuse!(Field::Output, "-o {} {reason}", path.display());
-    }
-    Ok(())
-}
-
-/// The best fit of a request's costs, and J at chosen points, with no figure.
-pub struct Fit(Analysis);
-
-impl std::fmt::Debug for Fit {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter
-            .debug_struct("Fit")
-            .field("report", &self.report())
-            .finish_non_exhaustive()
-    }
-}
-
-impl Fit {
-    /// Only the request's source, table, cost and fixed parameters matter. Each of `at` becomes a mark.
-    pub fn new(request: &Request, at: &[Theta], progress: &Progress) -> Result<Self> {
-        request.validate()?;
-        Analysis::for_numbers(request, at, progress).map(Self)
+    fn encode_still(
+        &self,
+        moment: Moment,
+        encode: fn(&Scene, &Layer) -> Result<Vec<u8>>,
+    ) -> Result<Vec<u8>> {
+        let drawing = self.drawing()?;
+        encode(&drawing.scene, &drawing.overlay(moment))
     }
 
-    /// Everything that was found.
-    pub fn report(&self) -> Report {
-        Report::of(&self.0)
+    fn encode_animation(&self) -> Result<Vec<u8>> {
+        let moments = self.moments()?;
+        let drawing = self.drawing()?;
+        self.progress.begin(Stage::Drawing, moments.len());
+        let overlay = |frame: usize| drawing.overlay(moments[frame]);
+        export::gif::encode(&drawing.scene, moments.len(), overlay, &self.progress)
     }
 
-    /// A report of this fit in a few lines.
-    pub fn summary(&self, report: &Report) -> String {
-        report::numbers_summary(&self.0, report)
+    fn encode_grids(&self) -> Result<Vec<u8>> {
+        let grids: Vec<&Grid> = self.grids().collect();
+        if grids.is_empty() {
+            refuse!(
+                Field::Output,
+                "-o .csv writes the grid, and these panels sweep nothing: add --sweep"
+            );
+        }
+        let moving = self.analysis.plan.moving.iter();
+        let names: Vec<String> = moving
+            .map(|&index| self.analysis.parameters.key(index))
+            .collect();
+        export::grid::encode(&names, &grids)
     }
 }

@@ -89,12 +89,14 @@ mod page;
 mod report;
 
 mod figure;
+mod fit;
 
 pub use analysis::{DataSummary, Minimum, MinimumKind};
 pub use error::{Error, Refusal, Result};
 
 pub use field::Field;
-pub use figure::{Figure, Fit};
+pub use figure::Figure;
+pub use fit::Fit;
 pub use ndarray;
 pub use objective::Sample;
 pub use progress::{Progress, Stage};
@@ -104,4 +106,4 @@ pub use sweep::{Grid, Linspace};
 
 // For the command, which is a crate of its own.
 #[doc(hidden)]
-pub use {figure::check_outputs, scene::maths_in};
+pub use scene::maths_in;

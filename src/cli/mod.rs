@@ -69,7 +69,7 @@ fn draw(mut flags: FigureFlags, stream: &StreamFlags) -> Result<()> {
         .collect::<Result<Vec<_>>>()?;
     let mut request = flags.into_request(Path::new(""));
     request.prepare_for(outputs.iter().map(Output::format).chain(piped));
-    jplot::check_outputs(&request, outputs.iter().map(Output::path))?;
+    jplot::files::check_outputs(&request, outputs.iter().map(Output::path))?;
 
     let (figure, bytes, files) = terminal::watching(stream.printing.quiet, |progress| {
         let figure = Figure::with_progress(&request, progress)?;

@@ -1,11 +1,13 @@
 //! Which files a run reads, and who writes each of the others.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
 use super::names::resolved;
+use crate::error::{Result, refuse};
+use crate::field::Field;
 use crate::request::{Request, Source};
 
 /// Why an output cannot be written.
@@ -21,7 +23,7 @@ pub enum Clash<Writer> {
 #[derive(Debug)]
 pub struct Claims<Writer> {
     /// By name, since a course may read more files than a process can hold open.
-    inputs: Vec<std::path::PathBuf>,
+    inputs: Vec<PathBuf>,
     stdin: Option<Handle>,
     outputs: HashMap<String, Writer>,
 }
@@ -70,6 +72,23 @@ impl<Writer: Clone> Claims<Writer> {
             None => Ok(()),
         }
     }
+}
+
+/// Refuses outputs that repeat, or that would replace a file which `request` reads.
+pub fn check_outputs<'a>(
+    request: &Request,
+    outputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<()> {
+    let mut claims = Claims::new([request]);
+    for path in outputs {
+        let reason = match claims.claim(path, ()) {
+            Ok(()) => continue,
+            Err(Clash::Input) => "would overwrite a file that is being read: choose another name",
+            Err(Clash::Output(())) => "is named twice",
+        };
+        refuse!(Field::Output, "-o {} {reason}", path.display());
+    }
+    Ok(())
 }
 
 /// `None` for all but a plain file, as opening a pipe would block.

@@ -4,5 +4,5 @@ mod claims;
 mod names;
 mod staging;
 
-pub use claims::{Claims, Clash};
+pub use claims::{Claims, Clash, check_outputs};
 pub use staging::{Staging, abandon_and};
