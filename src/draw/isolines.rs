@@ -57,7 +57,7 @@ impl Isolines {
         let undefined = if terrain.slice.cost.is_continuous() {
             Vec::new()
         } else {
-            undefined_region(&terrain.grid)
+            undefined_region(&terrain.grid, &terrain.slice)
         };
         Self {
             heights,

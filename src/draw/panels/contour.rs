@@ -76,7 +76,6 @@ pub fn draw(canvas: &mut Canvas, index: usize, chart: &Chart) {
     let isolines = canvas.isolines(index, terrain);
     let band = |level| isolines.band(level, palette);
     isolines.fill(&mut canvas.backdrop, band, place);
-    draw_samples(canvas, chart, study);
 
     let mut placer = Placer::within(chart.area.inset(-2.0));
     protect_inner_rings(chart, study, &isolines, &mut placer);
@@ -100,8 +99,10 @@ pub fn draw(canvas: &mut Canvas, index: usize, chart: &Chart) {
     Annotator::new(canvas, &map, &mut placer, &[index], Ground::Color).annotate(labels);
     ring_labels::draw(canvas, chart, study, &isolines, &mut placer);
 
-    let seal = Pen::solid(palette.paper, 1.0);
+    // The outline seals the seam between the gap and the edge of the bands beneath it.
+    let seal = Pen::solid(palette.paper, 0.3);
     canvas.backdrop.path(gap, Some(palette.paper), Some(seal));
+    draw_samples(canvas, chart, study);
     let frame = Pen::solid(palette.muted, 0.8);
     let outline = chart.area.to_path(0.1);
     canvas.backdrop.path(outline, None, Some(frame));
@@ -172,9 +173,11 @@ fn draw_samples(canvas: &mut Canvas, chart: &Chart, study: &Study) {
         return;
     }
     let mut dots = Vec::new();
-    for &a in across.iter().step_by(across.len().div_ceil(MOST_DOTS)) {
-        for &b in up.iter().step_by(up.len().div_ceil(MOST_DOTS)) {
-            dots.push([a, b]);
+    for column in (0..across.len()).step_by(across.len().div_ceil(MOST_DOTS)) {
+        for row in (0..up.len()).step_by(up.len().div_ceil(MOST_DOTS)) {
+            if !grid.costs()[(row, column)].is_nan() {
+                dots.push([across[column], up[row]]);
+            }
         }
     }
     let radius = (spacing / 6.0).clamp(0.3, 1.0);

@@ -42,6 +42,34 @@ fn contours_of_a_thin_valley_are_single_rings_at_their_heights() {
 }
 
 #[test]
+fn a_curved_valley_thinner_than_the_grid_stays_one_ring() {
+    let request = of_formula("(1-a)^2 + 100*(b-a^2)^2", ["a=-3:3", "b=-2:8"]);
+    let analysis = analyse(&request).unwrap();
+    let terrain = analysis.studies[0].terrain.as_ref().unwrap();
+    let [across, up] = terrain.plane();
+    for height in [0.1, 0.5, 2.0] {
+        let isolines = Isolines::at(terrain, vec![height]);
+        let rings = isolines.lines(0, |share| (share.to_vec2() * 1e4).to_point());
+        assert_eq!(rings.len(), 1, "at {height}");
+        for at in &rings[0] {
+            let point = [across.at(at.x / 1e4), up.at(at.y / 1e4)];
+            assert!((terrain.slice.value(&point) - height).abs() < 0.15);
+        }
+    }
+}
+
+#[test]
+fn the_edge_of_a_gap_is_where_j_stops_being_defined() {
+    let analysis = analyse(&of_formula("-sqrt(1 - a^2 - b^2)", ["a=-2:2", "b=-2:2"])).unwrap();
+    let isolines = Isolines::at(analysis.studies[0].terrain.as_ref().unwrap(), Vec::new());
+    let gap = isolines.gap(|share| ((share - Point::new(0.5, 0.5)) * 4000.0).to_point());
+    let corners = gap.elements().iter().filter_map(PathEl::end_point);
+    let mut radii: Vec<f64> = corners.map(|at| at.to_vec2().hypot() / 1000.0).collect();
+    radii.retain(|&radius| radius < 1.9);
+    assert!(radii.len() > 50 && radii.iter().all(|radius| (radius - 1.0).abs() < 1e-3));
+}
+
+#[test]
 fn the_rings_of_typed_bowls_and_cones_widen_steadily() {
     for (formula, power) in [
         ("a^2 + 3*b^2", 2.0),
