@@ -235,17 +235,14 @@ impl Chart {
                 .y_label_formatter(&|at| self.y.label_at(*at))
                 .draw();
         });
-        let mut titles = Layer::default();
         for title in self.titles.clone() {
-            titles.text(title.text, title.centre, title.angle, palette.ink);
+            canvas
+                .backdrop
+                .text(title.text, title.centre, title.angle, palette.ink);
         }
-        canvas.backdrop.extend(&titles);
         // An inset comes after the axes that it lies in.
-        canvas.plot.get_or_insert(Plot::Flat(Box::new(FlatPlot {
-            area: self.area,
-            spans: [self.x.span(), self.y.span()],
-            titles,
-        })));
+        let plot = FlatPlot::new(self.area, [self.x.span(), self.y.span()]);
+        canvas.plot.get_or_insert(Plot::Flat(Box::new(plot)));
     }
 
     /// Draws a line through data points, and returns its visible pieces on the canvas.
