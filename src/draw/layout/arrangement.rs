@@ -18,6 +18,8 @@ const USUAL_MARGINS: Size = Size::new(52.0, 62.0);
 const COMPARED_MARGINS: Size = Size::new(34.0, 78.0);
 /// The large one of three panels is this many times as wide as the others, or as tall.
 const LARGE: f64 = 1.25;
+/// A row with a map and its surface is this many times as tall as the other.
+const TALL_ROW: f64 = 1.6;
 
 /// The nominal size of text, in units.
 const BASE_TEXT: f64 = 12.0;
@@ -25,9 +27,10 @@ const BASE_TEXT: f64 = 12.0;
 const USUAL_FIGURE: Size = Size::new(576.0, 324.0);
 /// In a figure of physical size, text shrinks no further than this unless the cells demand it.
 const LEAST_READABLE: f64 = 0.7;
-/// Text shrinks to leave a cell this many units, alone and among others.
+/// Text shrinks to leave a cell this many units: alone, among a few, and among more.
 const LEAST_LONE_CELL: Size = Size::new(280.0, 215.0);
-const LEAST_CELL: Size = Size::new(235.0, 185.0);
+const LEAST_CELL: Size = Size::new(235.0, 195.0);
+const LEAST_OF_MANY: Size = Size::new(215.0, 225.0);
 
 /// The columns and rows that a panel covers.
 #[derive(Clone, Debug)]
@@ -61,6 +64,10 @@ impl Arrangement {
         let mut candidates: Vec<Self> = (1..=count).map(|rows| Self::grid(count, rows)).collect();
         if let Some(main) = main_of_three(groups) {
             candidates.extend([Self::beside(main), Self::beside(main).transposed()]);
+        }
+        if let Some(square) = Self::landscapes_on_top(groups) {
+            candidates.retain(|grid| grid.heights.len() != 2);
+            candidates.push(square);
         }
         let mut best = Self::grid(count, 1);
         for candidate in candidates {
@@ -100,6 +107,23 @@ impl Arrangement {
             heights: vec![1.0; 2],
             spans,
         }
+    }
+
+    /// Of four panels, a map and its surface in a tall row, over the fit and the history.
+    fn landscapes_on_top(groups: &[PanelGroup]) -> Option<Self> {
+        let mut filled = [0, 0];
+        let mut spans = Vec::new();
+        for group in groups {
+            let row = usize::from(!matches!(group.panel, Panel::Contour | Panel::Surface));
+            spans.push(Span::cell(filled[row], row));
+            filled[row] += 1;
+        }
+        let is_each_once = groups.array_windows().all(|[a, b]| a.panel != b.panel);
+        (filled == [2, 2] && is_each_once).then_some(Self {
+            widths: vec![1.0; 2],
+            heights: vec![TALL_ROW, 1.0],
+            spans,
+        })
     }
 
     fn transposed(mut self) -> Self {
@@ -152,10 +176,10 @@ impl Arrangement {
             request::Size::Inches(_) => proportional.max(LEAST_READABLE),
             request::Size::Pixels(_) => proportional,
         };
-        let least = if self.spans.len() == 1 {
-            LEAST_LONE_CELL
-        } else {
-            LEAST_CELL
+        let least = match self.spans.len() {
+            1 => LEAST_LONE_CELL,
+            2 | 3 => LEAST_CELL,
+            _ => LEAST_OF_MANY,
         };
         let width = paper.width / self.widths.len() as f64;
         let height = paper.height / self.heights.len() as f64;

@@ -111,7 +111,8 @@ impl Tenant {
             return Ok(Room::Flat(Box::new(Chart::new(canvas, axes, plot)?)));
         }
         let mut room = grid.cell(&self.span);
-        room.y0 = plot.y0;
+        // A surface has no frame to line up, and takes what its own heading leaves.
+        room.y0 += self.heading.size().height;
         room.y1 -= self.captions_height();
         check_room(room.size())?;
         Ok(Room::Solid(room))
