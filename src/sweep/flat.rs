@@ -1,70 +1,79 @@
 //! The stretch over which a convex cost stays at its least.
 
+use super::coincide;
 use crate::golden::golden_section;
 use crate::objective::Slice;
 use crate::request::Interval;
 
-const SLICES: usize = 12;
+/// A polygon is traced through this many bands.
+const BANDS: usize = 12;
+/// These place the lowest point to 10⁻¹¹ of the view, and each end to 10⁻⁶.
+const GOLDEN_STEPS: usize = 56;
+const BISECTIONS: usize = 20;
 
 /// Its outline within `view`: two ends on a curve, or a polygon on a map, which may have no width.
 /// Costs within `tolerance` of `least` count as equal to it. Empty if it is a single point or out of view.
 pub fn flat_stretch(slice: &Slice, view: &[Interval], least: f64, tolerance: f64) -> Vec<Vec<f64>> {
-    let level = least + tolerance;
-    let outline: Vec<Vec<f64>> = match *view {
-        [across] => below(across, level, |a| slice.value(&[a]))
-            .into_iter()
-            .flatten()
-            .map(|a| vec![a])
-            .collect(),
-        [across, up] => {
-            let profile = |b: f64| slice.value(&[lowest(across, |a| slice.value(&[a, b])), b]);
-            let Some([bottom, top]) = below(up, level, profile) else {
-                return Vec::new();
-            };
-            let heights =
-                (0..=SLICES).map(|step| bottom + (top - bottom) * step as f64 / SLICES as f64);
-            let chords: Vec<_> = heights
-                .filter_map(|b| {
-                    Some((
-                        below(across, level + tolerance, |a| slice.value(&[a, b]))?,
-                        b,
-                    ))
-                })
-                .collect();
-            let left = chords.iter().map(|([a, _], b)| vec![*a, *b]);
-            left.chain(chords.iter().rev().map(|([_, a], b)| vec![*a, *b]))
-                .collect()
+    let outline = match *view {
+        [across] => {
+            let ends = stretch_below(across, least + tolerance, |a| slice.value(&[a]));
+            ends.into_iter().flatten().map(|a| vec![a]).collect()
         }
+        [across, up] => polygon(slice, [across, up], least, tolerance),
         _ => Vec::new(),
     };
-    if outline
+    let is_one_point = outline
         .iter()
-        .all(|point| super::coincide(view, point, &outline[0]))
-    {
-        Vec::new()
-    } else {
-        outline
+        .all(|point| coincide(view, point, &outline[0]));
+    if is_one_point { Vec::new() } else { outline }
+}
+
+/// Up its left side and down its right.
+fn polygon(
+    slice: &Slice,
+    [across, up]: [Interval; 2],
+    least: f64,
+    tolerance: f64,
+) -> Vec<Vec<f64>> {
+    let least_across = |b: f64| slice.value(&[lowest(across, |a| slice.value(&[a, b])), b]);
+    let Some([bottom, top]) = stretch_below(up, least + tolerance, least_across) else {
+        return Vec::new();
+    };
+    // The top and bottom only touch the first level, so the chords are cut a little higher.
+    let level = least + tolerance + tolerance;
+    let mut left = Vec::new();
+    let mut right = Vec::new();
+    for band in 0..=BANDS {
+        let b = bottom + (top - bottom) * band as f64 / BANDS as f64;
+        if let Some([from, to]) = stretch_below(across, level, |a| slice.value(&[a, b])) {
+            left.push(vec![from, b]);
+            right.push(vec![to, b]);
+        }
     }
+    left.extend(right.into_iter().rev());
+    left
 }
 
 fn lowest(within: Interval, convex: impl Fn(f64) -> f64) -> f64 {
-    golden_section(within.from(), within.to(), 56, convex)
+    golden_section(within.from(), within.to(), GOLDEN_STEPS, convex)
 }
 
 /// The ends of the interval on which a convex function is at most `level`.
-fn below(within: Interval, level: f64, convex: impl Fn(f64) -> f64) -> Option<[f64; 2]> {
+fn stretch_below(within: Interval, level: f64, convex: impl Fn(f64) -> f64) -> Option<[f64; 2]> {
     let start = lowest(within, &convex);
-    let edge = |mut outside: f64| {
-        let mut inside = start;
-        for _ in 0..20 {
-            let middle = (inside + outside) / 2.0;
-            *(if convex(middle) <= level {
-                &mut inside
-            } else {
-                &mut outside
-            }) = middle;
+    let is_below = |at: f64| convex(at) <= level;
+    is_below(start).then(|| within.ends().map(|end| last_where(is_below, start, end)))
+}
+
+/// The furthest point from `inside` towards `outside` at which a condition still holds.
+fn last_where(holds: impl Fn(f64) -> bool, mut inside: f64, mut outside: f64) -> f64 {
+    for _ in 0..BISECTIONS {
+        let middle = (inside + outside) / 2.0;
+        if holds(middle) {
+            inside = middle;
+        } else {
+            outside = middle;
         }
-        inside
-    };
-    (convex(start) <= level).then(|| within.ends().map(edge))
+    }
+    inside
 }
