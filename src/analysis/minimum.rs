@@ -2,10 +2,10 @@
 
 use super::Draft;
 use super::plan::Plan;
-use crate::loss::Scoring;
 use crate::objective::Sample;
 use crate::request::Interval;
-use crate::sweep::{Dips, Grid, coincide, flat_stretch};
+use crate::search::{Lowest, Standing, Survey, cost_of_residuals};
+use crate::sweep::{Grid, flat_stretch};
 
 /// A flat bottom may rise by this share of the view's relief, and this share of its own cost.
 const FLAT_TO_RELIEF: f64 = 1e-10;
@@ -81,8 +81,6 @@ pub struct Minima {
     pub passes: Vec<Sample>,
     /// The outline of a flat bottom, as points of the slice.
     pub flat: Vec<Vec<f64>>,
-    /// Whether `lowest` is only where the range ends.
-    pub on_edge: bool,
 }
 
 /// What the model would gain if nothing were fixed.
@@ -121,13 +119,14 @@ impl Minima {
         if draft.cost.is_convex() {
             Self::solved(draft, plan, grid)
         } else {
-            Self::searched(draft, grid)
+            Self::searched(draft, plan, grid)
         }
     }
 
     /// Whether `lowest` is only where the range ends.
     pub fn is_on_edge(&self) -> bool {
-        self.on_edge
+        let lowest = self.lowest.as_ref();
+        lowest.is_some_and(|lowest| lowest.kind == MinimumKind::Edge)
     }
 
     /// The lowest point, if it is a minimum and so has a marker.
@@ -167,74 +166,61 @@ impl Minima {
         }
     }
 
-    fn searched(draft: &Draft, grid: Option<&Grid>) -> Self {
-        let view = view_of(grid);
-        let solved = draft.anchor.attained.then(|| draft.slice.anchor());
-        let Dips {
-            mut found,
-            bottomless,
-            mut on_edge,
-            mut shared,
-            tolerance,
-        } = grid
-            .map(|grid| Dips::of(&draft.slice, grid))
-            .unwrap_or_default();
-        let attained = !bottomless && (solved.is_some() || draft.cost.scoring().is_none());
-        // The solver's point is the more precise, and may lie outside the view.
-        let solved = solved.map(|point| (draft.slice.value(&point), point));
-        let is_beaten = |(_, least): &(Vec<f64>, f64)| {
-            solved
-                .as_ref()
-                .is_some_and(|(cost, _)| *cost <= least + tolerance)
+    fn searched(draft: &Draft, plan: &Plan, grid: Option<&Grid>) -> Self {
+        let slice = &draft.slice;
+        let fixed = draft.fixed(plan);
+        let free: Vec<usize> = (0..fixed.len())
+            .filter(|&index| fixed[index].is_none())
+            .collect();
+        let keeps_falling = draft.cost.predictor().is_some() && !draft.anchor.attained;
+        let survey = match grid {
+            _ if draft.anchor.attained => Survey::of_fit(slice, grid, &free),
+            Some(grid) if draft.cost.is_sampled() => Survey::of_samples(grid),
+            Some(grid) if keeps_falling => Survey::of_dips(slice, grid),
+            Some(grid) => Survey::of_function(slice, grid),
+            None => Survey::default(),
         };
-        if !attained || found.first().is_some_and(is_beaten) {
-            found.drain(..usize::from(on_edge));
-            (on_edge, shared) = (false, false);
-        }
-        if let Some((cost, point)) = solved {
-            found.retain(|(other, _)| !coincide(&view, &point, other));
-            found.insert(
-                found.partition_point(|(_, other)| *other < cost - tolerance),
-                (point, cost),
-            );
-        }
-        let first = (attained && !found.is_empty()).then(|| found.remove(0));
-        let ties = found
-            .iter()
-            .filter(|(_, cost)| {
-                first
-                    .as_ref()
-                    .is_some_and(|(_, least)| *cost <= least + tolerance)
-            })
-            .count();
-        let unique = ties == 0 && !shared && draft.anchor.unique;
-        Self {
-            lowest: first.map(|(point, _)| {
-                Minimum::at(
-                    &point,
-                    draft,
-                    &view,
-                    if on_edge {
-                        MinimumKind::Edge
-                    } else {
-                        MinimumKind::LowestFound
-                    },
-                    unique,
-                )
-            }),
-            local: found
-                .iter()
-                .map(|(point, _)| draft.slice.sample(point))
-                .collect(),
-            why_none: (!attained).then_some(if bottomless {
-                NoMinimum::FallsWithoutLimit
-            } else {
-                NoMinimum::KeepsFalling
-            }),
-            ties,
-            on_edge,
+        let samples = |points: &[Vec<f64>]| points.iter().map(|at| slice.sample(at)).collect();
+        let mut minima = Self {
+            local: samples(&survey.dips),
+            ties: survey.ties,
+            has_more_dips: survey.has_more_dips,
+            saddles: samples(&survey.saddles),
+            passes: samples(&survey.passes),
             ..Self::default()
-        }
+        };
+        let Some(Lowest {
+            point,
+            standing,
+            is_unique,
+        }) = survey.lowest
+        else {
+            if keeps_falling {
+                minima.why_none = Some(NoMinimum::KeepsFalling);
+            } else if survey.has_pole {
+                minima.why_none = Some(NoMinimum::FallsWithoutLimit);
+            }
+            return minima;
+        };
+        let kind = match standing {
+            Standing::Proved if free.len() == fixed.len() => MinimumKind::Global,
+            Standing::Proved => {
+                if let FullFit::Better(sample) = FullFit::against(slice.value(&point), draft, plan)
+                {
+                    minima.full_fit = Some(sample);
+                }
+                MinimumKind::Constrained
+            }
+            Standing::Beaten(lower) => {
+                minima.lower = lower;
+                MinimumKind::Local
+            }
+            Standing::Edge => MinimumKind::Edge,
+            Standing::Undecided => MinimumKind::LowestFound,
+        };
+        let unique = is_unique && draft.anchor.unique;
+        minima.lowest = Some(Minimum::at(&point, draft, &view_of(grid), kind, unique));
+        minima
     }
 }
 
@@ -248,8 +234,11 @@ impl FullFit {
         match draft.cost.solve(&vec![None; fixed.len()]) {
             Ok(Some(full)) if full.attained => {
                 let sample = draft.cost.sample(&full.theta);
-                let rounding =
-                    SOLVED_COST_ERROR * cost + draft.cost.scoring().map_or(0.0, cost_of_rounding);
+                let rounding = SOLVED_COST_ERROR * cost
+                    + draft
+                        .cost
+                        .scoring()
+                        .map_or(0.0, |scoring| cost_of_residuals(scoring, RESIDUAL_ERROR));
                 if sample.cost < cost - rounding {
                     Self::Better(sample)
                 } else {
@@ -259,13 +248,6 @@ impl FullFit {
             _ => Self::Unattained,
         }
     }
-}
-
-/// What an exact fit may cost, from the rounding of its residuals.
-fn cost_of_rounding(scoring: &Scoring) -> f64 {
-    let targets = scoring.data.target.iter();
-    let largest = targets.fold(0.0, |most, y| y.abs().max(most));
-    scoring.loss.value(RESIDUAL_ERROR * largest) - scoring.loss.value(0.0)
 }
 
 fn view_of(grid: Option<&Grid>) -> Vec<Interval> {

@@ -1,1 +1,222 @@
 //! The minima of a cost that is not convex: found, and where possible proved.
+//!
+//! Each low point of the grid is polished into a dip. Interval branch and bound then looks for
+//! anything lower, first within the view and then everywhere. Work is counted in operations, so
+//! no result depends on the machine's speed.
+
+mod bounds;
+mod branch;
+mod dips;
+mod landscape;
+mod nelder_mead;
+mod newton;
+mod polish;
+mod proof;
+mod saddles;
+mod shape;
+#[cfg(test)]
+mod tests;
+
+use bounds::Bounds;
+use dips::Dips;
+use landscape::Landscape;
+use polish::Dip;
+pub use proof::Standing;
+use proof::{FunctionProof, SOLVER_ERROR, Surroundings};
+use shape::Shape;
+
+use crate::objective::{Scoring, Slice};
+use crate::sweep::{Grid, RESOLUTION};
+
+/// Between more dips than this, no one pass is worth showing.
+const DIPS_WITH_PASSES: std::ops::RangeInclusive<usize> = 2..=12;
+
+/// What a search has found, as points of the slice.
+#[derive(Debug, Default)]
+pub struct Survey {
+    pub lowest: Option<Lowest>,
+    /// Whether J falls without limit somewhere in view.
+    pub has_pole: bool,
+    /// The other dips, lowest first.
+    pub dips: Vec<Vec<f64>>,
+    /// How many of them are as low as the lowest.
+    pub ties: usize,
+    pub has_more_dips: bool,
+    /// Sought only where the view holds no dip.
+    pub saddles: Vec<Vec<f64>>,
+    /// The saddles between a few dips of a map.
+    pub passes: Vec<Vec<f64>>,
+}
+
+#[derive(Debug)]
+pub struct Lowest {
+    pub point: Vec<f64>,
+    pub standing: Standing,
+    pub is_unique: bool,
+}
+
+impl Survey {
+    /// For a cost with no solver: the lowest point in view, and how it stands among all points.
+    pub fn of_function(slice: &Slice, grid: &Grid) -> Self {
+        let bounds = Bounds::of(slice);
+        let landscape = Landscape::new(slice, grid, bounds.as_ref());
+        let mut dips = Dips::new(&landscape);
+        dips.explore(grid, &dips::starts(&landscape, grid));
+        let mut proof = FunctionProof::new(&landscape);
+        if let Some(proof) = &mut proof {
+            proof.search_view(&mut dips);
+        }
+        let Some(dip) = dips.lowest().filter(|dip| dip.shape != Shape::Pole) else {
+            return Self::without_lowest(&landscape, grid, &dips);
+        };
+        let mut lowest = Lowest::of(dip, &landscape, &dips);
+        if let Some(proof) = proof.as_mut().filter(|_| lowest.standing != Standing::Edge) {
+            let surroundings = proof.surroundings(dip);
+            lowest.is_unique &= !matches!(surroundings, Surroundings::Equal);
+            lowest.standing = match surroundings {
+                Surroundings::Lower(point) => Standing::beaten_at(&point, slice),
+                Surroundings::Equal | Surroundings::Higher => proof.standing(dip),
+            };
+        }
+        Self::around(Some((dip, lowest)), &landscape, grid, &dips)
+    }
+
+    /// For a slice through a solver's fit, which need not be in view. The fit's standing is among
+    /// all values of the `free` parameters.
+    pub fn of_fit(slice: &Slice, grid: Option<&Grid>, free: &[usize]) -> Self {
+        let mut survey = match grid {
+            Some(grid) => Self::around_fit(slice, grid),
+            None => Self {
+                lowest: Some(Lowest {
+                    point: slice.anchor(),
+                    standing: Standing::Undecided,
+                    is_unique: true,
+                }),
+                ..Self::default()
+            },
+        };
+        let lowest = survey.lowest.as_mut();
+        if let Some(lowest) = lowest.filter(|lowest| lowest.standing != Standing::Edge) {
+            let whole = slice.cost.slice(&slice.theta(&lowest.point), free);
+            lowest.standing = Standing::of_fit(&whole);
+        }
+        survey
+    }
+
+    /// For a cost whose solver found that it keeps falling: only what dips the view holds.
+    pub fn of_dips(slice: &Slice, grid: &Grid) -> Self {
+        let bounds = Bounds::of(slice);
+        let landscape = Landscape::new(slice, grid, bounds.as_ref());
+        let mut dips = Dips::new(&landscape);
+        dips.explore(grid, &dips::starts(&landscape, grid));
+        Self::without_lowest(&landscape, grid, &dips)
+    }
+
+    /// For a cost that is known only at the points of `grid`: the lowest of them.
+    pub fn of_samples(grid: &Grid) -> Self {
+        let costs = grid.costs();
+        let finite = costs.iter().copied().filter(|cost| cost.is_finite());
+        let least = finite.fold(f64::INFINITY, f64::min);
+        let equals: Vec<Vec<f64>> = costs
+            .indexed_iter()
+            .filter(|(_, cost)| cost.is_finite() && **cost == least)
+            .map(|(index, _)| grid.point(index))
+            .collect();
+        let inner = equals.iter().find(|point| !is_on_border(grid, point));
+        let lowest = inner.or(equals.first()).map(|point| Lowest {
+            point: point.clone(),
+            standing: match inner {
+                Some(_) => Standing::Undecided,
+                None => Standing::Edge,
+            },
+            is_unique: equals.len() == 1,
+        });
+        Self {
+            lowest,
+            ..Self::default()
+        }
+    }
+
+    fn around_fit(slice: &Slice, grid: &Grid) -> Self {
+        let bounds = Bounds::of(slice);
+        let landscape = Landscape::new(slice, grid, bounds.as_ref());
+        let spot = landscape.spot(slice.anchor());
+        let mut dips = Dips::new(&landscape);
+        dips.add(Dip {
+            error: landscape.error(&spot) + SOLVER_ERROR * spot.cost.abs(),
+            shape: Shape::Fit,
+            spot,
+        });
+        dips.explore(grid, &dips::starts(&landscape, grid));
+        let lowest = dips.lowest();
+        let lowest = lowest.map(|dip| (dip, Lowest::of(dip, &landscape, &dips)));
+        Self::around(lowest, &landscape, grid, &dips)
+    }
+
+    fn without_lowest(landscape: &Landscape, grid: &Grid, dips: &Dips) -> Self {
+        Self::around(None, landscape, grid, dips)
+    }
+
+    fn around(
+        lowest: Option<(&Dip, Lowest)>,
+        landscape: &Landscape,
+        grid: &Grid,
+        dips: &Dips,
+    ) -> Self {
+        let (dip, lowest) = lowest.unzip();
+        let others = dips.other_minima(dip);
+        let is_tie = |other: &Dip| dip.is_some_and(|dip| !dip.is_below(other));
+        let is_marked = lowest.as_ref().is_some_and(|lowest| {
+            lowest.standing != Standing::Edge && landscape.contains(&lowest.point)
+        });
+        let mut survey = Self {
+            has_pole: dips.all().iter().any(|dip| dip.shape == Shape::Pole),
+            ties: others.iter().take_while(|other| is_tie(other)).count(),
+            has_more_dips: dips.has_more && !others.is_empty(),
+            dips: others.iter().map(|dip| dip.spot.point.clone()).collect(),
+            lowest,
+            ..Self::default()
+        };
+        let count = others.len() + usize::from(is_marked);
+        if count == 0 {
+            survey.saddles = saddles::saddles(landscape, grid);
+        } else if landscape.view.len() == 2 && DIPS_WITH_PASSES.contains(&count) {
+            survey.passes = saddles::saddles(landscape, grid);
+        }
+        survey
+    }
+}
+
+impl Lowest {
+    /// Before any proof.
+    fn of(dip: &Dip, landscape: &Landscape, dips: &Dips) -> Self {
+        let point = dip.spot.point.clone();
+        let is_at_edge = landscape
+            .directions()
+            .any(|way| !landscape.contains(&landscape.beside(&point, way, RESOLUTION)));
+        Self {
+            standing: if dip.shape == Shape::Slope && is_at_edge {
+                Standing::Edge
+            } else {
+                Standing::Undecided
+            },
+            is_unique: dips.is_unique(dip),
+            point,
+        }
+    }
+}
+
+fn is_on_border(grid: &Grid, point: &[f64]) -> bool {
+    point.iter().enumerate().any(|(axis, value)| {
+        let coordinates = grid.coordinates(axis);
+        coordinates.first() == Some(value) || coordinates.last() == Some(value)
+    })
+}
+
+/// The cost of a fit whose residuals are each this `share` of the largest target.
+pub fn cost_of_residuals(scoring: &Scoring, share: f64) -> f64 {
+    let Scoring { data, loss, .. } = scoring;
+    let largest = data.target.iter().fold(0.0, |most, y| y.abs().max(most));
+    let per_row = loss.value(share * largest) - loss.value(0.0);
+    loss.weight(data.rows()) * data.rows() as f64 * per_row
+}

@@ -1,0 +1,66 @@
+//! Enclosures of a cost and its gradient, and what they cost to compute.
+
+use crate::enclosure::Enclosure;
+use crate::formula::{Evaluator, Order};
+use crate::objective::Slice;
+
+/// Interval operations that all the proofs about one cost may take together.
+const OPERATIONS: usize = 4_000_000;
+/// What it costs to keep a box, as a number of operations.
+const OPERATIONS_PER_BOX: usize = 40;
+/// A short formula that needs more boxes than this is seldom proved by any number.
+const MOST_BOXES: usize = 12_000;
+/// Fewer boxes than this cannot even close in on the minimum.
+const FEWEST_BOXES: usize = 100;
+
+/// Bounds on J over boxes of a slice's points.
+pub struct Bounds {
+    value: Evaluator,
+    with_gradient: Evaluator,
+}
+
+pub struct Enclosed {
+    pub cost: Enclosure,
+    /// `None` where J may have a gap or a jump, across which its slope says nothing.
+    pub gradient: Option<Vec<Enclosure>>,
+}
+
+impl Bounds {
+    /// `None` if the cost has no formula, or so many rows that no proof could finish.
+    pub fn of(slice: &Slice) -> Option<Self> {
+        if slice.cost.rows().unwrap_or(0) > OPERATIONS / FEWEST_BOXES {
+            return None;
+        }
+        let theta = slice.theta(&slice.anchor());
+        let equation = slice.cost.equation()?.holding(&theta, &slice.moving);
+        let bounds = Self {
+            value: equation.evaluator(Order::Value),
+            with_gradient: equation.evaluator(Order::Gradient),
+        };
+        (bounds.affordable_boxes() >= FEWEST_BOXES).then_some(bounds)
+    }
+
+    pub fn affordable_boxes(&self) -> usize {
+        (OPERATIONS / self.operations_per_box()).min(MOST_BOXES)
+    }
+
+    pub fn operations_per_box(&self) -> usize {
+        OPERATIONS_PER_BOX + self.value.operations() + self.with_gradient.operations()
+    }
+
+    /// Its width is the rounding of J there.
+    pub fn at(&self, point: &[f64]) -> Enclosure {
+        let sides: Vec<Enclosure> = point.iter().copied().map(Enclosure::exact).collect();
+        self.value.enclosures(&sides)[0]
+    }
+
+    pub fn over(&self, sides: &[Enclosure]) -> Enclosed {
+        let mut gradient = self.with_gradient.enclosures(sides);
+        let cost = gradient.remove(0);
+        let is_valid = cost.is_continuous() && !gradient.iter().any(|slope| slope.is_empty());
+        Enclosed {
+            cost,
+            gradient: is_valid.then_some(gradient),
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! A cost within a view: its values, how far they can be trusted, and the work spent on them.
+
+use std::cell::Cell;
+
+use nalgebra::{DMatrix, DVector};
+
+use super::bounds::{Bounds, Enclosed};
+use crate::enclosure::Enclosure;
+use crate::number::roundest;
+use crate::objective::Slice;
+use crate::request::Interval;
+use crate::sweep::Grid;
+
+/// Costs that differ by this share of their size are equal.
+const ROUNDING: f64 = 1e-13;
+/// A value with more rounding than this share of its size is not a number to prove things about.
+const MOST_ROUNDING: f64 = 1e-6;
+/// How far a search may end from a minimum, as a share of the axis's scale.
+const POSITION_ERROR: f64 = 1e-12;
+
+/// Prices, in the units of `Kernel::work`.
+const CALL: usize = 40;
+const INTERVAL_OPERATION: usize = 5;
+const VALUES_PER_NEWTON_STEP: usize = 9;
+
+/// A point of a slice with its cost, which is infinite where J is undefined.
+#[derive(Clone, Debug)]
+pub struct Spot {
+    pub point: Vec<f64>,
+    pub cost: f64,
+}
+
+/// One way along one axis.
+#[derive(Clone, Copy, Debug)]
+pub struct Direction {
+    pub axis: usize,
+    pub sign: f64,
+}
+
+/// The first and second derivatives, with each range of the view as the unit of length.
+pub struct Quadratic {
+    pub gradient: DVector<f64>,
+    pub hessian: DMatrix<f64>,
+}
+
+pub struct Landscape<'a> {
+    pub slice: &'a Slice,
+    pub view: Vec<Interval>,
+    pub bounds: Option<&'a Bounds>,
+    /// The size that a cost near zero is measured against.
+    unit: f64,
+    spent: Cell<usize>,
+}
+
+impl<'a> Landscape<'a> {
+    pub fn new(slice: &'a Slice, grid: &Grid, bounds: Option<&'a Bounds>) -> Self {
+        Self {
+            slice,
+            view: grid.axes().iter().map(|axis| axis.interval).collect(),
+            bounds,
+            // A wide view of a steep cost must not make its dips look like rounding.
+            unit: relief(grid).min(1.0),
+            spent: Cell::new(0),
+        }
+    }
+
+    /// The work done so far.
+    pub fn spent(&self) -> usize {
+        self.spent.get()
+    }
+
+    /// The work of this many values.
+    pub fn price(&self, values: usize) -> usize {
+        values * (CALL + self.slice.work())
+    }
+
+    fn charge(&self, work: usize) {
+        self.spent.set(self.spent.get() + work);
+    }
+
+    /// The bounds, for one use.
+    fn charged_bounds(&self) -> Option<&'a Bounds> {
+        let bounds = self.bounds?;
+        self.charge(INTERVAL_OPERATION * bounds.operations_per_box() / 2);
+        Some(bounds)
+    }
+
+    pub fn cost(&self, point: &[f64]) -> f64 {
+        self.charge(self.price(1));
+        let cost = self.slice.value(point);
+        if cost.is_nan() { f64::INFINITY } else { cost }
+    }
+
+    pub fn spot(&self, point: Vec<f64>) -> Spot {
+        let cost = self.cost(&point);
+        Spot { point, cost }
+    }
+
+    /// The most that J can truly be, however much rounding its computed value holds.
+    pub fn ceiling(&self, point: &[f64]) -> f64 {
+        let cost = self.cost(point);
+        match self.charged_bounds() {
+            Some(bounds) => cost.max(bounds.at(point).high()),
+            None => cost,
+        }
+    }
+
+    /// How far the computed J may be from the true one; 0 where that is not known.
+    pub fn rounding(&self, point: &[f64]) -> f64 {
+        let bounds = self.charged_bounds();
+        bounds.map_or(0.0, |bounds| bounds.at(point).width().max(0.0))
+    }
+
+    /// A difference from `cost` that is not worth finding.
+    pub fn tolerance(&self, cost: f64) -> f64 {
+        ROUNDING * (cost.abs() + self.unit)
+    }
+
+    pub fn most_rounding(&self, cost: f64) -> f64 {
+        MOST_ROUNDING * (cost.abs() + self.unit)
+    }
+
+    /// How far the cost at the end of a search may be from that of the minimum it has found.
+    pub fn error(&self, spot: &Spot) -> f64 {
+        let mut wobble: f64 = 0.0;
+        for direction in self.directions() {
+            let distance = POSITION_ERROR * self.scale(&spot.point, direction.axis);
+            let nearby = self.cost(&direction.from(&spot.point, distance));
+            wobble = wobble.max((nearby - spot.cost).abs());
+        }
+        let rounding = self.rounding(&spot.point);
+        ROUNDING * spot.cost.abs()
+            + wobble.min(self.tolerance(0.0))
+            + rounding.min(self.most_rounding(spot.cost))
+    }
+
+    /// Bounds on J within a `share` of the view around a point.
+    pub fn enclose(&self, point: &[f64], share: f64) -> Option<Enclosed> {
+        let mut sides = Vec::new();
+        for (value, range) in point.iter().zip(&self.view) {
+            let reach = share * range.span();
+            sides.push(Enclosure::new(value - reach, value + reach));
+        }
+        Some(self.charged_bounds()?.over(&sides))
+    }
+
+    /// Bounds on the gradient there.
+    pub fn slopes(&self, point: &[f64], share: f64) -> Option<Vec<Enclosure>> {
+        self.enclose(point, share)?.gradient
+    }
+
+    /// Whether J certainly falls that way, even if by less than its values can show.
+    pub fn falls(&self, point: &[f64], direction: Direction) -> bool {
+        self.slopes(point, 0.0).is_some_and(|slopes| {
+            let slope = slopes[direction.axis] * Enclosure::exact(direction.sign);
+            slope.low() < 0.0 && slope.high() <= 0.0
+        })
+    }
+
+    pub fn quadratic(&self, point: &[f64]) -> Option<Quadratic> {
+        self.charge(self.price(VALUES_PER_NEWTON_STEP));
+        let mut hessian = self.slice.hessian(point, None)?;
+        let mut gradient = DVector::zeros(point.len());
+        self.slice.gradient(point, None, gradient.as_mut_slice());
+        for (axis, range) in self.view.iter().enumerate() {
+            gradient[axis] *= range.span();
+            hessian.row_mut(axis).scale_mut(range.span());
+            hessian.column_mut(axis).scale_mut(range.span());
+        }
+        Some(Quadratic { gradient, hessian })
+    }
+
+    /// The length that the digits of a coordinate are relative to.
+    pub fn scale(&self, point: &[f64], axis: usize) -> f64 {
+        self.view[axis].span().max(point[axis].abs())
+    }
+
+    pub fn directions(&self) -> impl Iterator<Item = Direction> + use<> {
+        (0..self.view.len()).flat_map(|axis| [-1.0, 1.0].map(|sign| Direction { axis, sign }))
+    }
+
+    /// A point moved by a share of the view along each axis.
+    pub fn moved(&self, point: &[f64], shares: &[f64]) -> Vec<f64> {
+        let axes = point.iter().zip(shares).zip(&self.view);
+        axes.map(|((value, share), range)| value + share * range.span())
+            .collect()
+    }
+
+    /// A point moved by a share of the view along one axis.
+    pub fn beside(&self, point: &[f64], direction: Direction, share: f64) -> Vec<f64> {
+        direction.from(point, share * self.view[direction.axis].span())
+    }
+
+    pub fn contains(&self, point: &[f64]) -> bool {
+        let mut axes = self.view.iter().zip(point);
+        axes.all(|(range, value)| (range.from()..=range.to()).contains(value))
+    }
+
+    /// The nearest point in view.
+    pub fn clamped(&self, mut point: Vec<f64>) -> Vec<f64> {
+        for (value, range) in point.iter_mut().zip(&self.view) {
+            *value = value.clamp(range.from(), range.to());
+        }
+        point
+    }
+
+    /// The square of the distance from the middle of the view, in shares of it.
+    pub fn remoteness(&self, point: &[f64]) -> f64 {
+        let axes = self.view.iter().zip(point);
+        axes.map(|(range, &value)| (range.fraction(value) - 0.5).powi(2))
+            .sum()
+    }
+
+    /// The roundest point in view that is within a `share` of the view along each axis.
+    pub fn rounded(&self, point: &[f64], share: f64) -> Vec<f64> {
+        let mut rounded = point.to_vec();
+        for (value, range) in rounded.iter_mut().zip(&self.view) {
+            let reach = share * range.span();
+            *value = roundest(*value - reach, *value, *value + reach);
+        }
+        self.clamped(rounded)
+    }
+}
+
+impl Direction {
+    pub fn from(self, point: &[f64], distance: f64) -> Vec<f64> {
+        let mut moved = point.to_vec();
+        moved[self.axis] += self.sign * distance;
+        moved
+    }
+}
+
+/// From the lowest cost to the median, which a pole does not move; to the highest if that is nothing.
+fn relief(grid: &Grid) -> f64 {
+    let costs = grid.spread();
+    let (Some(lowest), Some(highest)) = (costs.first(), costs.last()) else {
+        return 0.0;
+    };
+    let median = costs[costs.len() / 2];
+    if median > *lowest {
+        median - lowest
+    } else {
+        highest - lowest
+    }
+}

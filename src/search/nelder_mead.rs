@@ -1,0 +1,121 @@
+//! Nelder and Mead's simplex method, which needs only values and so copes with kinks and gaps.
+
+use super::landscape::{Direction, Landscape, Spot};
+
+const MOST_STEPS: usize = 300;
+/// A simplex smaller than this share of the view has converged, once its costs agree too.
+const CONVERGED: f64 = 1e-11;
+/// A simplex can collapse against a kink or a wall. A fresh one, this share of the first, frees it.
+const RESTART: f64 = -0.125;
+
+/// Where a trial lies beyond the other corners, in units of the worst corner's distance from them.
+const REFLECTION: f64 = 1.0;
+const EXPANSION: f64 = 2.0;
+const CONTRACTION: f64 = 0.5;
+
+/// A local minimum of `height` within the view, from a simplex that is a `share` of the view wide.
+pub fn minimise(
+    landscape: &Landscape,
+    height: &dyn Fn(&[f64]) -> f64,
+    start: Vec<f64>,
+    share: f64,
+) -> Vec<f64> {
+    let search = Search { landscape, height };
+    let once = search.run(start, share);
+    search.run(once, RESTART * share)
+}
+
+struct Search<'a> {
+    landscape: &'a Landscape<'a>,
+    height: &'a dyn Fn(&[f64]) -> f64,
+}
+
+impl Search<'_> {
+    fn run(&self, start: Vec<f64>, share: f64) -> Vec<f64> {
+        let mut corners = self.simplex(start, share);
+        for _ in 0..MOST_STEPS {
+            if self.has_converged(&corners) {
+                break;
+            }
+            self.improve(&mut corners);
+            corners.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        }
+        corners.swap_remove(0).point
+    }
+
+    fn corner(&self, point: Vec<f64>) -> Spot {
+        let point = self.landscape.clamped(point);
+        let cost = (self.height)(&point);
+        Spot { point, cost }
+    }
+
+    /// Lowest corner first.
+    fn simplex(&self, start: Vec<f64>, share: f64) -> Vec<Spot> {
+        let mut corners = vec![self.corner(start.clone())];
+        for axis in 0..start.len() {
+            let [ahead, behind] = [1.0, -1.0].map(|sign| {
+                self.landscape
+                    .beside(&start, Direction { axis, sign }, share)
+            });
+            let has_room = self.landscape.contains(&ahead);
+            corners.push(self.corner(if has_room { ahead } else { behind }));
+        }
+        corners.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        corners
+    }
+
+    /// Beside a cusp or a pole the costs never agree, and the search goes on to the last digit.
+    fn has_converged(&self, corners: &[Spot]) -> bool {
+        let (best, worst) = (&corners[0], &corners[corners.len() - 1]);
+        let costs_agree = worst.cost - best.cost <= self.landscape.tolerance(best.cost);
+        let is_close = |corner: &Spot, axis: usize| {
+            let reach = if costs_agree {
+                CONVERGED * self.landscape.view[axis].span()
+            } else {
+                f64::EPSILON * best.point[axis].abs()
+            };
+            (corner.point[axis] - best.point[axis]).abs() <= reach
+        };
+        best.cost == f64::NEG_INFINITY
+            || (0..best.point.len()).all(|axis| corners.iter().all(|other| is_close(other, axis)))
+    }
+
+    /// Replaces the worst corner or, failing that, shrinks the simplex towards the best.
+    fn improve(&self, corners: &mut [Spot]) {
+        let last = corners.len() - 1;
+        let reflected = self.trial(corners, REFLECTION);
+        let trial = if reflected.cost < corners[0].cost {
+            let expanded = self.trial(corners, EXPANSION);
+            if expanded.cost < reflected.cost {
+                expanded
+            } else {
+                reflected
+            }
+        } else if reflected.cost < corners[last - 1].cost {
+            reflected
+        } else if reflected.cost < corners[last].cost {
+            self.trial(corners, CONTRACTION)
+        } else {
+            self.trial(corners, -CONTRACTION)
+        };
+        if trial.cost < corners[last].cost {
+            corners[last] = trial;
+            return;
+        }
+        for index in 1..=last {
+            let pairs = corners[index].point.iter().zip(&corners[0].point);
+            corners[index] = self.corner(pairs.map(|(a, &b)| a.midpoint(b)).collect());
+        }
+    }
+
+    fn trial(&self, corners: &[Spot], reach: f64) -> Spot {
+        let (others, worst) = corners.split_at(corners.len() - 1);
+        let mut point = worst[0].point.clone();
+        for (axis, value) in point.iter_mut().enumerate() {
+            let total: f64 = others.iter().map(|corner| corner.point[axis]).sum();
+            let centre = total / others.len() as f64;
+            *value = centre + reach * (centre - *value);
+        }
+        self.corner(point)
+    }
+}
