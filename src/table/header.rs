@@ -69,7 +69,9 @@ impl Search<'_> {
             return Ok(self.headerless(Vec::new()));
         }
         let evidence = self.numeric_names();
-        let has_years = evidence == Evidence::Certain && self.are_years(&self.whole_numbers());
+        // Years would pass for data under a title, so they come before any line above them.
+        let numbers = self.whole_numbers();
+        let has_years = evidence == Evidence::Certain && numbers.len() > 1 && self.are_years(&numbers);
         if !has_years && let Some(header) = self.names_above()? {
             return Ok(header);
         }
