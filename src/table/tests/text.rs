@@ -148,6 +148,7 @@ fn furniture_around_a_table_is_not_data() {
     let spellings = [
         "\"x\" \"y\"\n\"a\" 1.5 2\n\"b\" 2.5 4\n\"c\" 4 7\n",
         ",x,y\n0,1.5,2\n1,2.5,4\n2,4,7\n",
+        "x  car\ty\n1.5\t\"a b\"  2\n2.5\t\"c\"  4\n4\t\"d e f\"  7\n",
         "# x y\n1.5 2\n2.5 4\n4 7\n",
         "x,y\n(m),(kg)\n1.5,2\n2.5,4\n4,7\n",
         "Samples:,3\nx,y\n1.5,2\nGroup B,\n2.5,4\nx,y\n4,7\nSource: a survey\n",

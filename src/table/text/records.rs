@@ -1,6 +1,6 @@
 //! Text as records, through the csv crate.
 
-use std::io::{Cursor, SeekFrom};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 
 use csv::ByteRecord;
@@ -105,10 +105,34 @@ impl Record for Line {
     }
 }
 
+/// The text as the csv crate sees it. That knows one delimiter, so aligned text has spaces for tabs.
+struct Feed<'a> {
+    text: Cursor<&'a [u8]>,
+    is_aligned: bool,
+}
+
+impl Read for Feed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.text.read(buffer)?;
+        if self.is_aligned {
+            for byte in buffer[..length].iter_mut().filter(|byte| **byte == b'\t') {
+                *byte = b' ';
+            }
+        }
+        Ok(length)
+    }
+}
+
+impl Seek for Feed<'_> {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.text.seek(position)
+    }
+}
+
 pub struct Records<'a> {
     text: &'a [u8],
     syntax: Syntax,
-    reader: csv::Reader<Cursor<&'a [u8]>>,
+    reader: csv::Reader<Feed<'a>>,
     padded: ByteRecord,
     line: Line,
 }
@@ -121,7 +145,10 @@ impl<'a> Records<'a> {
             .has_headers(false)
             .flexible(true)
             .buffer_capacity(BUFFER)
-            .from_reader(Cursor::new(text));
+            .from_reader(Feed {
+                text: Cursor::new(text),
+                is_aligned: syntax.form() == Form::Aligned,
+            });
         Self {
             text,
             syntax,
@@ -170,11 +197,7 @@ impl<'a> Records<'a> {
     fn drop_padding(&mut self) {
         std::mem::swap(&mut self.padded, &mut self.line.cells);
         self.line.cells.clear();
-        let words = self
-            .padded
-            .iter()
-            .flat_map(|field| field.split(|&byte| byte == b'\t'));
-        for word in words.filter(|word| !word.is_empty()) {
+        for word in self.padded.iter().filter(|word| !word.is_empty()) {
             if word == [self.syntax.comment] && !self.line.cells.is_empty() {
                 break;
             }
