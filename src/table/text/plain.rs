@@ -10,7 +10,7 @@ use crate::table::row::Form;
 
 /// One in each byte of a word.
 const ONES: u64 = u64::from_le_bytes([1; 8]);
-const POWERS_OF_TEN: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
+const POWERS_OF_TEN: [f64; 8] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
 
 /// What to do with one cell of a line.
 #[derive(Clone, Copy)]
@@ -138,50 +138,57 @@ fn is_padding(byte: u8) -> bool {
     byte == b' ' || byte == b'\t'
 }
 
-/// The value and length of a number with up to seven digits on each side of its mark.
+/// The value and length of a number of up to eight digits, which are worked on as the bytes of one word.
 ///
-/// Its digits make an integer below 2⁵³, so one division rounds it correctly.
+/// They make an integer below 2⁵³, so one division rounds the number correctly.
 #[inline(always)]
 fn short_number(text: &[u8], mark: Option<u8>) -> Option<(f64, usize)> {
-    // A sign, two words of digits and the byte after them.
-    let window: &[u8; 18] = text.first_chunk()?;
-    let is_negative = window[0] == b'-';
-    let mut length = usize::from(is_negative);
-    let (mut mantissa, whole_digits) = leading_digits(&window[length..])?;
-    if whole_digits == 0 {
+    // A sign, eight digits, their mark and the byte after them.
+    let window: &[u8; 11] = text.first_chunk()?;
+    let sign = usize::from(window[0] == b'-');
+    let unsigned = &window[sign..];
+    let mut word = digit_values(unsigned)?;
+    let whole_digits = count_digits(word);
+    if !(1..8).contains(&whole_digits) {
         return None;
     }
-    length += whole_digits;
-    let mut scale = 1;
-    if Some(window[length]) == mark {
-        let (fraction, digits) = leading_digits(&window[length + 1..])?;
-        scale = POWERS_OF_TEN[digits];
-        mantissa = mantissa * scale + fraction;
-        length += 1 + digits;
+    let (mut digits, mut length) = (whole_digits, whole_digits);
+    if Some(unsigned[whole_digits]) == mark {
+        // The fraction moves up by one byte, over the mark.
+        let fraction = u64::MAX << (8 * whole_digits);
+        word = (word & !fraction) | (digit_values(&unsigned[1..])? & fraction);
+        digits = count_digits(word);
+        length = digits + 1;
     }
-    if window[length].eq_ignore_ascii_case(&b'e') {
+    if matches!(unsigned[length], b'0'..=b'9' | b'e' | b'E') {
         return None;
     }
-    let size = mantissa as i64 as f64 / scale as i64 as f64;
-    let sign = u64::from(is_negative) << 63;
-    Some((f64::from_bits(size.to_bits() | sign), length))
+    let size = f64::from(integer_of(word, digits)) / POWERS_OF_TEN[digits - whole_digits];
+    let value = f64::from_bits(size.to_bits() | (sign as u64) << 63);
+    Some((value, sign + length))
 }
 
-/// The value and count of up to seven digits, worked out for all eight bytes of a word at once.
+/// The first eight bytes, lowest first, with each digit turned into its value.
 #[inline(always)]
-fn leading_digits(text: &[u8]) -> Option<(u64, usize)> {
-    let word = u64::from_le_bytes(*text.first_chunk()?) ^ (ONES * u64::from(b'0'));
+fn digit_values(text: &[u8]) -> Option<u64> {
+    Some(u64::from_le_bytes(*text.first_chunk()?) ^ (ONES * u64::from(b'0')))
+}
+
+/// How many digits a word starts with.
+#[inline(always)]
+fn count_digits(word: u64) -> usize {
     // Adding 118 sets the top bit of any byte above 9.
     let others = (word.wrapping_add(ONES * 118) | word) & (ONES << 7);
-    if others == 0 {
-        return None;
-    }
-    let count = others.trailing_zeros() / 8;
-    let digits = word.unbounded_shl(64 - 8 * count);
-    // Each product joins neighbours: digits into pairs, pairs into fours, and fours into eight.
-    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    others.trailing_zeros() as usize / 8
+}
+
+/// Each product joins neighbours: the first `digits` into pairs, those into fours, and those into one.
+#[inline(always)]
+fn integer_of(word: u64, digits: usize) -> u32 {
+    let padded = word << (64 - 8 * digits);
+    let pairs = (padded.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32, count as usize))
+    (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32
 }
 
 /// The value and length of a number of any length, with an exponent or a space before it.

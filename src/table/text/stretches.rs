@@ -1,5 +1,6 @@
 //! Reads the rows of a text, a stretch of lines to a thread.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::plain::PlainReader;
@@ -142,13 +143,17 @@ impl Lines<'_> {
     ) -> Result<Tally, Stop> {
         let text = &self.text[stretch.clone()];
         let plain = PlainReader::new(converter, self.syntax);
-        let mut records = Records::new(text, self.syntax);
+        // Making a reader costs as much as reading a thousand plain rows.
+        let mut records = LazyCell::new(|| Records::new(text, self.syntax));
         let mut row = vec![0.0; part.len()];
         let mut tally = Tally::default();
         let mut offset = 0;
         loop {
             if let Some(plain) = &plain {
                 offset = plain.read(text, offset, part, &mut tally.rows);
+            }
+            if offset == text.len() {
+                return Ok(tally);
             }
             let Some(line) = records.read_at(offset) else {
                 return Ok(tally);
