@@ -71,7 +71,8 @@ impl Search<'_> {
         let evidence = self.numeric_names();
         // Years would pass for data under a title, so they come before any line above them.
         let numbers = self.whole_numbers();
-        let has_years = evidence == Evidence::Certain && numbers.len() > 1 && self.are_years(&numbers);
+        let has_years =
+            evidence == Evidence::Certain && numbers.len() > 1 && self.are_years(&numbers);
         if !has_years && let Some(header) = self.names_above()? {
             return Ok(header);
         }
