@@ -1,0 +1,121 @@
+"""A drawn figure: its report, its files, and how a notebook shows it."""
+
+import base64
+import functools
+import html
+import inspect
+import itertools
+import json
+import os
+import tempfile
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ._command import Error, FigureWarning, run
+
+_PACKAGE = Path(__file__).parent
+
+# Stands in an argument for the folder that holds a run's inputs. No real argument can hold it.
+INPUTS = "\0"
+
+# The frame keeps each page's names and scripts to itself, and grows to fit it.
+_FRAME = (
+    '<iframe title="jplot" style="width: 100%; aspect-ratio: 4 / 3; border: 0" onload="'
+    "const page = this.contentDocument.documentElement;"
+    "new ResizeObserver(() => this.style.height = page.offsetHeight + 1 + 'px').observe(page)"
+    '" srcdoc="{}"></iframe>'
+)
+
+
+class Figure:
+    """What `plot` returns. A notebook shows it."""
+
+    report: dict[str, Any]
+    """The command's JSON report."""
+
+    svg: str
+    """The picture."""
+
+    def __init__(self, arguments: Sequence[str], inputs: Mapping[str, bytes]) -> None:
+        self._arguments = arguments
+        self._inputs = inputs
+        self._folder = Path.cwd()
+        self._warnings: list[str] = []
+        self.report, [svg] = self._draw(["svg"])
+        self.report["files"] = []
+        self.svg = svg.decode()
+
+    def save(self, *paths: str | os.PathLike[str]) -> None:
+        """Writes files, each in the format of its extension."""
+        if not paths:
+            raise Error('name a file to write, as in save("figure.pdf")')
+        self._draw([], [Path(path).expanduser().absolute() for path in paths])
+
+    def interactive(self) -> "Page":
+        """The page on which θ can be dragged and descents run."""
+        _, [page] = self._draw(["html"])
+        return Page(self, page.decode())
+
+    def __repr__(self) -> str:
+        return "<jplot.Figure>"
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return {"image/svg+xml": self.svg, **self._fallbacks}
+
+    @functools.cached_property
+    def _fallbacks(self) -> dict[str, str]:
+        """For exports: LaTeX takes the PDF, where it would need Inkscape for the SVG."""
+        _, [pdf, png] = self._draw(["pdf", "png"])
+        return {
+            "application/pdf": base64.b64encode(pdf).decode(),
+            "image/png": base64.b64encode(png).decode(),
+        }
+
+    def _draw(
+        self, formats: Sequence[str], kept: Sequence[Path] = ()
+    ) -> tuple[dict[str, Any], list[bytes]]:
+        """Runs the command, and returns its report and the figure in each of `formats`."""
+        with tempfile.TemporaryDirectory(prefix="jplot-") as folder:
+            prefix = folder + os.sep
+            for name, contents in self._inputs.items():
+                Path(folder, name).write_bytes(contents)
+            drawn = [Path(folder, f"figure.{extension}") for extension in formats]
+            outputs = [f"--output={path}" for path in [*drawn, *kept]]
+            arguments = [argument.replace(INPUTS, prefix) for argument in self._arguments]
+            try:
+                outcome = run(["--json", *outputs, *arguments], self._folder)
+            except Error as error:
+                raise Error(str(error).replace(prefix, "")) from None
+            files = [path.read_bytes() for path in drawn]
+        for message in outcome.warnings:
+            self._warn(message.replace(prefix, ""))
+        return json.loads(outcome.printed), files
+
+    def _warn(self, message: str) -> None:
+        """Once for each figure, and at the caller's own line."""
+        if message in self._warnings:
+            return
+        self._warnings.append(message)
+        stack = inspect.stack(context=0)
+        own = itertools.takewhile(lambda frame: Path(frame.filename).parent == _PACKAGE, stack)
+        warnings.warn(message, FigureWarning, stacklevel=len(list(own)) + 1)
+
+
+class Page:
+    """What `Figure.interactive` returns. A notebook shows it, and an export shows the figure."""
+
+    html: str
+    """The whole page, which needs no network."""
+
+    def __init__(self, figure: Figure, page: str) -> None:
+        self._figure = figure
+        self.html = page
+
+    def __repr__(self) -> str:
+        return "<jplot.Page>"
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        frame = _FRAME.format(html.escape(self.html))
+        return {"text/html": frame, **self._figure._repr_mimebundle_()}
