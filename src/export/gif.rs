@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::palette::{Palette, Rgb, UNCHANGED};
+use gif::{DisposalMethod, Encoder, Frame, Repeat};
+
+use super::palette::{ColorTable, ENTRIES, Rgb, UNCHANGED};
 use super::raster::{self, Pixel, Region};
 use crate::error::{Error, Result};
 use crate::parallel;
@@ -11,11 +13,25 @@ use crate::scene::{Layer, Scene};
 
 /// Frames in hand at once. Memory depends on this, not on their number.
 const BATCH: usize = 16;
-/// In hundredths of a second.
+/// The rows of the backdrop that one thread takes.
+const BAND_ROWS: usize = 128;
+/// The census of colours counts one row in this many.
+const CENSUS_STRIDE: usize = 5;
+/// An overlay is mostly clear, so its pixels are skipped this many at a time.
+const RUN: usize = 32;
+
+/// Times, in hundredths of a second: a whole run, the bounds on one step, and the last frame.
+const WHOLE_RUN: usize = 600;
+const QUICKEST_STEP: usize = 4;
+const SLOWEST_STEP: usize = 70;
 const REST: u16 = 250;
 
-/// An overlay's pixels, as offsets into the image with their palette indices, in rising order.
-type Ink = Vec<(u32, u8)>;
+/// One pixel of an overlay. A list of them is in rising order.
+#[derive(Clone, Copy)]
+struct Inked {
+    offset: u32,
+    index: u8,
+}
 
 pub fn encode(
     scene: &Scene,
@@ -24,191 +40,192 @@ pub fn encode(
     progress: &Progress,
 ) -> Result<Vec<u8>> {
     let backdrop = Backdrop::render(scene);
-    let palette = Palette::of(backdrop.census(scene, &[overlay(frames / 2), overlay(frames - 1)]));
-    let bands = parallel::map(parallel::HEAVY, backdrop.pixels.chunks(1 << 17), |band| {
-        let mut matcher = palette.matcher();
-        band.iter()
-            .map(|&rgb| matcher.index(rgb))
-            .collect::<Vec<u8>>()
-    });
-    let still = bands.concat();
+    let table = ColorTable::of(backdrop.census(&[overlay(frames / 2), overlay(frames - 1)]));
+    let still = backdrop.indexed(&table);
+    let mut encoder = encoder(scene, &table).map_err(Error::drawing)?;
+    let delay = (WHOLE_RUN / frames).clamp(QUICKEST_STEP, SLOWEST_STEP) as u16;
 
-    let mut colors = palette.colors.as_flattened().to_vec();
-    colors.resize(3 * 256, 0);
-    let mut encoder = gif::Encoder::new(Vec::new(), scene.pixels[0], scene.pixels[1], &colors)
-        .map_err(Error::drawing)?;
-    encoder
-        .set_repeat(gif::Repeat::Infinite)
-        .map_err(Error::drawing)?;
-    // A whole run takes about six seconds, but no step flashes by or drags.
-    let delay = (600 / frames).clamp(4, 70) as u16;
-    let mut inks = vec![Ink::new()];
+    // The last overlay of one batch stays, for the first of the next to be compared with.
+    let mut inks = vec![Vec::new()];
     for batch in parallel::runs(frames, BATCH) {
         inks.drain(..inks.len() - 1);
         inks.extend(parallel::map(parallel::HEAVY, batch.clone(), |number| {
-            let (mut ink, mut matcher) = (Ink::new(), palette.matcher());
-            backdrop.blend(scene, &overlay(number), |offset, rgb| {
-                ink.push((offset as u32, matcher.index(rgb)))
-            });
-            ink
+            backdrop.ink(&overlay(number), &table)
         }));
-        let encoded = parallel::map(
-            parallel::HEAVY,
-            batch.clone().zip(inks.array_windows()),
-            |(number, [before, now])| {
-                let mut frame = match number {
-                    0 => first_frame(scene, &still, now),
-                    _ => patch(usize::from(scene.pixels[0]), &changes(&still, before, now)),
-                };
-                (frame.delay, frame.dispose) = (
-                    if number + 1 == frames { REST } else { delay },
-                    gif::DisposalMethod::Keep,
-                );
-                frame.make_lzw_pre_encoded();
-                frame
-            },
-        );
-        encoded
-            .iter()
-            .try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))
-            .map_err(Error::drawing)?;
+        let pairs = batch.clone().zip(inks.array_windows());
+        let encoded = parallel::map(parallel::HEAVY, pairs, |(number, [before, now])| {
+            let mut frame = if number == 0 {
+                first_frame(scene, &still, now)
+            } else {
+                patch(scene.pixels[0].into(), &changes(&still, before, now))
+            };
+            frame.delay = if number + 1 == frames { REST } else { delay };
+            frame.dispose = DisposalMethod::Keep;
+            frame.make_lzw_pre_encoded();
+            frame
+        });
+        for frame in &encoded {
+            let written = encoder.write_lzw_pre_encoded_frame(frame);
+            written.map_err(Error::drawing)?;
+        }
         progress.advance(batch.len());
     }
     encoder.into_inner().map_err(Error::drawing)
 }
 
-struct Backdrop {
+fn encoder(scene: &Scene, table: &ColorTable) -> Result<Encoder<Vec<u8>>, gif::EncodingError> {
+    let mut colors = table.colors.clone();
+    colors.resize(ENTRIES, [0; 3]);
+    let [width, height] = scene.pixels;
+    let mut encoder = Encoder::new(Vec::new(), width, height, colors.as_flattened())?;
+    encoder.set_repeat(Repeat::Infinite)?;
+    Ok(encoder)
+}
+
+struct Backdrop<'a> {
+    scene: &'a Scene,
     pixels: Vec<Rgb>,
     width: usize,
 }
 
-impl Backdrop {
-    fn render(scene: &Scene) -> Self {
-        let whole = Region::whole(scene);
-        let (width, band_rows) = (whole.columns.len(), 128);
-        let mut pixels = vec![[0; 3]; width * whole.rows.len()];
-        let bands =
-            parallel::runs(whole.rows.len(), band_rows).zip(pixels.chunks_mut(width * band_rows));
-        parallel::map(parallel::HEAVY, bands, |(rows, band)| {
-            let region = Region {
-                rows,
-                ..whole.clone()
-            };
-            raster::render(
-                scene,
-                &scene.backdrop.0,
-                &region,
-                Some(scene.background),
-                |row, rendered| {
-                    let out = &mut band[(row - region.rows.start) * width..];
-                    out.iter_mut()
-                        .zip(rendered)
-                        .for_each(|(out, &[red, green, blue, _])| *out = [red, green, blue]);
-                },
-            );
+impl<'a> Backdrop<'a> {
+    fn render(scene: &'a Scene) -> Self {
+        let [width, height] = scene.pixels.map(usize::from);
+        let mut pixels = vec![[0; 3]; width * height];
+        let bands = Region::bands(scene, BAND_ROWS).zip(pixels.chunks_mut(width * BAND_ROWS));
+        parallel::map(parallel::HEAVY, bands, |(region, band)| {
+            let paper = Some(scene.background);
+            raster::render(scene, &scene.backdrop.0, &region, paper, |row, rendered| {
+                let start = (row - region.rows.start) * width;
+                raster::drop_alpha(rendered, &mut band[start..]);
+            });
         });
-        Self { pixels, width }
+        Self {
+            scene,
+            pixels,
+            width,
+        }
+    }
+
+    fn indexed(&self, table: &ColorTable) -> Vec<u8> {
+        let bands = self.pixels.chunks(self.width * BAND_ROWS);
+        let indexed = parallel::map(parallel::HEAVY, bands, |band| {
+            let mut matcher = table.matcher();
+            let indices = band.iter().map(|&rgb| matcher.index(rgb));
+            indices.collect::<Vec<u8>>()
+        });
+        indexed.concat()
+    }
+
+    fn ink(&self, overlay: &Layer, table: &ColorTable) -> Vec<Inked> {
+        let mut ink = Vec::new();
+        let mut matcher = table.matcher();
+        self.blend(overlay, |offset, rgb| {
+            ink.push(Inked {
+                offset: offset as u32,
+                index: matcher.index(rgb),
+            });
+        });
+        ink
     }
 
     /// Hands over the offset and colour of each pixel that `overlay` touches, in rising order.
-    fn blend(&self, scene: &Scene, overlay: &Layer, mut take: impl FnMut(usize, Rgb)) {
-        let region = Region::under(scene, &overlay.0);
-        raster::render(scene, &overlay.0, &region, None, |row, pixels: &[Pixel]| {
-            let starts = (row * self.width + region.columns.start..).step_by(32);
-            let is_inked =
-                |run: &[Pixel]| run.as_flattened().iter().fold(0, |any, byte| any | byte) != 0;
-            for (start, run) in starts
-                .zip(pixels.chunks(32))
-                .filter(|(_, run)| is_inked(run))
-            {
-                for (offset, pixel) in (start..).zip(run).filter(|(_, pixel)| pixel[3] != 0) {
-                    let shows = |i: usize| {
-                        (u16::from(self.pixels[offset][i]) * u16::from(255 - pixel[3]) + 127) / 255
-                    };
-                    take(
-                        offset,
-                        [0, 1, 2].map(|i| pixel[i].saturating_add(shows(i) as u8)),
-                    );
+    fn blend(&self, overlay: &Layer, mut take: impl FnMut(usize, Rgb)) {
+        let region = Region::under(self.scene, &overlay.0);
+        raster::render(self.scene, &overlay.0, &region, None, |row, pixels| {
+            let starts = (row * self.width + region.columns.start..).step_by(RUN);
+            for (start, run) in starts.zip(pixels.chunks(RUN)) {
+                if is_clear(run) {
+                    continue;
+                }
+                for (offset, &pixel) in (start..).zip(run) {
+                    if pixel[3] != 0 {
+                        take(offset, over(self.pixels[offset], pixel));
+                    }
                 }
             }
         });
     }
 
     /// How common each colour is, in a sample of the backdrop and of some overlays.
-    fn census(&self, scene: &Scene, overlays: &[Layer]) -> HashMap<Rgb, u32> {
-        let mut sample: Vec<Rgb> = self
-            .pixels
-            .chunks(self.width)
-            .step_by(5)
-            .flatten()
-            .copied()
-            .collect();
-        overlays
-            .iter()
-            .for_each(|overlay| self.blend(scene, overlay, |_, rgb| sample.push(rgb)));
+    fn census(&self, overlays: &[Layer]) -> HashMap<Rgb, u32> {
+        let rows = self.pixels.chunks(self.width).step_by(CENSUS_STRIDE);
+        let mut sample: Vec<Rgb> = rows.flatten().copied().collect();
+        for overlay in overlays {
+            self.blend(overlay, |_, rgb| sample.push(rgb));
+        }
         let mut counts = HashMap::new();
-        sample
-            .chunk_by(Rgb::eq)
-            .for_each(|run| *counts.entry(run[0]).or_default() += run.len() as u32);
+        for run in sample.chunk_by(Rgb::eq) {
+            *counts.entry(run[0]).or_default() += run.len() as u32;
+        }
         counts
     }
 }
 
-fn first_frame(scene: &Scene, still: &[u8], ink: &Ink) -> gif::Frame<'static> {
+/// With no early exit, so that it is vector code.
+fn is_clear(run: &[Pixel]) -> bool {
+    run.as_flattened().iter().fold(0, |any, byte| any | byte) == 0
+}
+
+fn over(below: Rgb, pixel: Pixel) -> Rgb {
+    let clarity = u16::from(u8::MAX - pixel[3]);
+    [0, 1, 2].map(|i| {
+        let showing = (u16::from(below[i]) * clarity + 127) / 255;
+        pixel[i].saturating_add(showing as u8)
+    })
+}
+
+fn first_frame(scene: &Scene, still: &[u8], ink: &[Inked]) -> Frame<'static> {
     let mut pixels = still.to_vec();
-    ink.iter()
-        .for_each(|&(offset, index)| pixels[offset as usize] = index);
-    gif::Frame::from_indexed_pixels(scene.pixels[0], scene.pixels[1], pixels, None)
+    for inked in ink {
+        pixels[inked.offset as usize] = inked.index;
+    }
+    Frame::from_indexed_pixels(scene.pixels[0], scene.pixels[1], pixels, None)
 }
 
 /// The pixels that differ between two frames, with their new values.
-fn changes(still: &[u8], before: &Ink, now: &Ink) -> Ink {
-    let (mut before, mut now) = (before.iter().peekable(), now.iter().peekable());
-    let mut changed = Ink::new();
-    while let Some(offset) = [before.peek(), now.peek()]
-        .into_iter()
-        .flatten()
-        .map(|pixel| pixel.0)
-        .min()
-    {
-        let [old, new] = [&mut before, &mut now].map(|ink| {
-            ink.next_if(|pixel| pixel.0 == offset)
-                .map_or(still[offset as usize], |pixel| pixel.1)
-        });
-        if old != new {
-            changed.push((offset, new));
+fn changes(still: &[u8], mut before: &[Inked], mut now: &[Inked]) -> Vec<Inked> {
+    let mut changed = Vec::new();
+    while !before.is_empty() || !now.is_empty() {
+        let offset = first_offset(before).min(first_offset(now));
+        let uninked = still[offset as usize];
+        let old = take_at(&mut before, offset).unwrap_or(uninked);
+        let index = take_at(&mut now, offset).unwrap_or(uninked);
+        if old != index {
+            changed.push(Inked { offset, index });
         }
     }
     changed
 }
 
+fn first_offset(ink: &[Inked]) -> u32 {
+    ink.first().map_or(u32::MAX, |inked| inked.offset)
+}
+
+fn take_at(ink: &mut &[Inked], offset: u32) -> Option<u8> {
+    if first_offset(ink) != offset {
+        return None;
+    }
+    ink.split_off_first().map(|inked| inked.index)
+}
+
 /// The smallest frame that holds `changes`.
-fn patch(image_width: usize, changes: &Ink) -> gif::Frame<'static> {
-    let places = || {
-        changes.iter().map(|&(offset, index)| {
-            (
-                offset as usize % image_width,
-                offset as usize / image_width,
-                index,
-            )
-        })
-    };
-    let (left, right) = (
-        places().map(|p| p.0).min().unwrap_or(0),
-        places().map(|p| p.0).max().unwrap_or(0),
-    );
-    let (top, bottom) = (
-        places().next().map_or(0, |p| p.1),
-        places().next_back().map_or(0, |p| p.1),
-    );
-    let (width, height) = (right - left + 1, bottom - top + 1);
-    let mut pixels = vec![UNCHANGED; width * height];
-    places().for_each(|(x, y, index)| pixels[(y - top) * width + x - left] = index);
-    let frame =
-        gif::Frame::from_indexed_pixels(width as u16, height as u16, pixels, Some(UNCHANGED));
-    gif::Frame {
+fn patch(image_width: u32, changes: &[Inked]) -> Frame<'static> {
+    let columns = changes.iter().map(|inked| inked.offset % image_width);
+    let mut rows = changes.iter().map(|inked| inked.offset / image_width);
+    let left = columns.clone().min().unwrap_or(0);
+    let top = rows.clone().next().unwrap_or(0);
+    let width = columns.max().unwrap_or(0) - left + 1;
+    let height = rows.next_back().unwrap_or(0) - top + 1;
+    let mut pixels = vec![UNCHANGED; (width * height) as usize];
+    for inked in changes {
+        let row = inked.offset / image_width - top;
+        let column = inked.offset % image_width - left;
+        pixels[(row * width + column) as usize] = inked.index;
+    }
+    Frame {
         left: left as u16,
         top: top as u16,
-        ..frame
+        ..Frame::from_indexed_pixels(width as u16, height as u16, pixels, Some(UNCHANGED))
     }
 }

@@ -2,9 +2,12 @@
 //!
 //! The png crate compresses on one thread, which would take most of a run. So it writes the
 //! container, and each band is a piece of the one deflate stream inside.
+//!
+//! Rows are not filtered. A figure is flat colours whose edges repeat, and a filter hides the
+//! repeats: it costs a pass over the pixels and makes the file larger.
 
 use flate2::{Compress, Compression, FlushCompress};
-use multiversion::multiversion;
+use zlib_rs::adler32::{adler32, adler32_combine};
 
 use super::raster::{self, Pixel, Region};
 use crate::error::{Error, Result};
@@ -15,115 +18,99 @@ use crate::scene::{Layer, Scene};
 const BAND_ROWS: usize = 152;
 const LEVEL: u32 = 2;
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
-const FILTER_NONE: u8 = 0;
-const FILTER_UP: u8 = 2;
-
-struct Band {
-    deflated: Vec<u8>,
-    checksum: u32,
-    length: usize,
-}
+const EMPTY_CHECKSUM: u32 = 1;
+const NO_FILTER: u8 = 0;
+/// More than the compressor can be holding back from earlier rows.
+const HELD_BYTES: usize = 1 << 17;
+const METRES_PER_INCH: f64 = 0.0254;
 
 pub fn encode(scene: &Scene, overlay: &Layer) -> Result<Vec<u8>> {
-    let whole = Region::whole(scene);
-    let bands = parallel::runs(whole.rows.len(), BAND_ROWS).map(|rows| Region {
-        rows,
-        ..whole.clone()
+    let regions = Region::bands(scene, BAND_ROWS);
+    let bands = parallel::map(parallel::HEAVY, regions, |region| {
+        compress_band(scene, overlay, &region)
     });
     let mut stream = ZLIB_HEADER.to_vec();
-    let mut checksum = 1;
-    for band in parallel::map(parallel::HEAVY, bands, |region| {
-        compress_band(scene, overlay, &region)
-    }) {
+    let mut checksum = EMPTY_CHECKSUM;
+    for band in bands {
         let band = band?;
+        checksum = adler32_combine(checksum, band.checksum, band.length);
         stream.extend(band.deflated);
-        checksum = zlib_rs::adler32::adler32_combine(checksum, band.checksum, band.length as u64);
     }
     stream.extend(checksum.to_be_bytes());
+    container(scene, &stream).map_err(Error::drawing)
+}
 
-    let mut file = Vec::with_capacity(stream.len() + 100);
-    let mut encoder = png::Encoder::new(&mut file, scene.pixels[0].into(), scene.pixels[1].into());
-    encoder.set_color(if scene.transparent {
-        png::ColorType::Rgba
-    } else {
-        png::ColorType::Rgb
-    });
-    let per_metre = (f64::from(scene.pixels[0]) / scene.inches[0] / 0.0254).round() as u32;
+fn container(scene: &Scene, stream: &[u8]) -> Result<Vec<u8>, png::EncodingError> {
+    let [width, height] = scene.pixels.map(u32::from);
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(color_type(scene));
+    let per_metre = (f64::from(width) / scene.inches[0] / METRES_PER_INCH).round() as u32;
     encoder.set_pixel_dims(Some(png::PixelDimensions {
         xppu: per_metre,
         yppu: per_metre,
         unit: png::Unit::Meter,
     }));
-    let mut writer = encoder.write_header().map_err(Error::drawing)?;
-    writer
-        .write_chunk(png::chunk::IDAT, &stream)
-        .map_err(Error::drawing)?;
-    writer.finish().map_err(Error::drawing)?;
+    let mut writer = encoder.write_header()?;
+    writer.write_chunk(png::chunk::IDAT, stream)?;
+    writer.finish()?;
     Ok(file)
 }
 
-fn compress_band(scene: &Scene, overlay: &Layer, region: &Region) -> Result<Band> {
-    let channels = if scene.transparent { 4 } else { 3 };
-    let length = region.columns.len() * channels;
-    let (mut row, mut above, mut filtered) = (
-        vec![0; length],
-        vec![0; length],
-        vec![FILTER_NONE; length + 1],
-    );
-    let mut band = Band {
-        deflated: Vec::new(),
-        checksum: 1,
-        length: (length + 1) * region.rows.len(),
-    };
-    let mut deflate = Compress::new(Compression::new(LEVEL), false);
-    let mut outcome = Ok(());
-    let shapes = scene.backdrop.0.iter().chain(&overlay.0);
-    raster::render(
-        scene,
-        shapes,
-        region,
-        (!scene.transparent).then_some(scene.background),
-        |number, pixels| {
-            if scene.transparent {
-                unpremultiply(pixels, &mut row)
-            } else {
-                drop_alpha(pixels, &mut row)
-            }
-            filtered[1..]
-                .iter_mut()
-                .zip(row.iter().zip(&above))
-                .for_each(|(out, (now, before))| *out = now.wrapping_sub(*before));
-            let flush = match number + 1 {
-                next if next == usize::from(scene.pixels[1]) => FlushCompress::Finish,
-                next if next == region.rows.end => FlushCompress::Sync,
-                _ => FlushCompress::None,
-            };
-            band.checksum = zlib_rs::adler32::adler32(band.checksum, &filtered);
-            // Room for this row and for all that the compressor can be holding back.
-            band.deflated.reserve(2 * length + (1 << 17));
-            if let Err(error) = deflate.compress_vec(&filtered, &mut band.deflated, flush) {
-                outcome = Err(Error::drawing(error));
-            }
-            filtered[0] = FILTER_UP;
-            std::mem::swap(&mut row, &mut above);
-        },
-    );
-    outcome.map(|()| band)
-}
-
-#[multiversion(targets = "simd")]
-fn drop_alpha(pixels: &[Pixel], row: &mut [u8]) {
-    for (out, &[red, green, blue, _]) in row.as_chunks_mut().0.iter_mut().zip(pixels) {
-        *out = [red, green, blue];
+fn color_type(scene: &Scene) -> png::ColorType {
+    if scene.transparent {
+        png::ColorType::Rgba
+    } else {
+        png::ColorType::Rgb
     }
 }
 
-fn unpremultiply(pixels: &[Pixel], row: &mut [u8]) {
-    for (out, &[red, green, blue, alpha]) in row.as_chunks_mut().0.iter_mut().zip(pixels) {
-        let full = |channel: u8| match u16::from(alpha) {
+struct Band {
+    deflated: Vec<u8>,
+    /// Of the rows before they were deflated.
+    checksum: u32,
+    length: u64,
+}
+
+fn compress_band(scene: &Scene, overlay: &Layer, region: &Region) -> Result<Band> {
+    let mut row = vec![NO_FILTER; 1 + region.columns.len() * color_type(scene).samples()];
+    let mut deflate = Compress::new(Compression::new(LEVEL), false);
+    let mut deflated = Vec::new();
+    let mut checksum = EMPTY_CHECKSUM;
+    let mut outcome = Ok(());
+    let shapes = scene.backdrop.0.iter().chain(&overlay.0);
+    let paper = (!scene.transparent).then_some(scene.background);
+    raster::render(scene, shapes, region, paper, |number, pixels| {
+        if scene.transparent {
+            unpremultiply(pixels, row[1..].as_chunks_mut().0);
+        } else {
+            raster::drop_alpha(pixels, row[1..].as_chunks_mut().0);
+        }
+        let flush = match number + 1 {
+            next if next == usize::from(scene.pixels[1]) => FlushCompress::Finish,
+            next if next == region.rows.end => FlushCompress::Sync,
+            _ => FlushCompress::None,
+        };
+        checksum = adler32(checksum, &row);
+        deflated.reserve(2 * row.len() + HELD_BYTES);
+        if let Err(error) = deflate.compress_vec(&row, &mut deflated, flush) {
+            outcome = Err(Error::drawing(error));
+        }
+    });
+    outcome?;
+    Ok(Band {
+        deflated,
+        checksum,
+        length: deflate.total_in(),
+    })
+}
+
+fn unpremultiply(pixels: &[Pixel], samples: &mut [[u8; 4]]) {
+    for (out, &[red, green, blue, alpha]) in samples.iter_mut().zip(pixels) {
+        let [red, green, blue] = [red, green, blue].map(|channel| match u16::from(alpha) {
             0 | 255 => channel,
             alpha => ((u16::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8,
-        };
-        *out = [full(red), full(green), full(blue), alpha];
+        });
+        *out = [red, green, blue, alpha];
     }
 }
