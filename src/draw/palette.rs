@@ -1,7 +1,6 @@
 //! Each theme's colours, and the user's in their place.
 //!
-//! Neighbours in a list differ in lightness or along blue–orange, which every common colour
-//! blindness keeps.
+//! A theme's lines differ in lightness as well as hue, so that colour blindness keeps them apart.
 
 use crate::request::{Colormap, Look, MOST_COLORS, Theme};
 use crate::scene::{Color, Dash, Pen};
@@ -45,7 +44,7 @@ const LIGHT: Scheme = Scheme {
     curve: 0x0b8a5c,
     star: 0xffbe1a,
     best: 0xc77c00,
-    accents: [0xd7301f, 0x1f4fc4, 0x8b2f9e, 0x6b4312, 0x00707f, 0xc2357f],
+    accents: [0xcc2a14, 0x2146c0, 0x8a0f72, 0x4d2e12, 0x1b89e5, 0xa361a6],
     bands: [0xfffbe0, 0xcfecc9, 0x8ccfcb, 0x5c9fce],
     relief: [0xf7f3b0, 0x8fd6a8, 0x2fa3b8, 0x2b56a3],
 };
@@ -58,7 +57,7 @@ const DARK: Scheme = Scheme {
     curve: 0x3ddc97,
     star: 0xffc933,
     best: 0xffc933,
-    accents: [0xff6b5b, 0x8dbbff, 0xe0a3ff, 0xe8cfa6, 0x5fe3e8, 0xff9cc7],
+    accents: [0xff5c47, 0x94a6fe, 0xfdffeb, 0xcf6e8f, 0x279fc1, 0xc4d9ff],
     bands: [0x2f7f78, 0x265d73, 0x223f62, 0x1d2440],
     relief: [0xd8f0a0, 0x4cc5a0, 0x2b8bb5, 0x4252a8],
 };
@@ -160,12 +159,12 @@ impl Palette {
         }
     }
 
-    /// The colour of the rows of class 0 or 1, which is no line's.
+    /// The colour of the rows of class 0 or 1.
     pub fn class(&self, class: usize) -> Color {
         let colors = match self.theme {
-            Theme::Light => [0x4a9fd8, 0x1c2330],
-            Theme::Dark => [0x4a9fd8, 0xeef1f6],
-            Theme::Print => [0x777777, 0x000000],
+            Theme::Light => [0x1673c4, 0x1c2330],
+            Theme::Dark => [0x6db8f2, 0xeef1f6],
+            Theme::Print => [0x444444, 0x000000],
         };
         Color::hex(colors[class])
     }
@@ -269,5 +268,104 @@ impl Ramp {
                 alpha: u8::MAX,
             },
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use color::{LinearSrgb, OpaqueColor, Srgb};
+
+    use super::*;
+
+    /// Full protanopia, deuteranopia and tritanopia in linear light (Machado, Oliveira and Fernandes).
+    const BLINDNESSES: [[[f32; 3]; 3]; 3] = [
+        [
+            [0.152, 1.053, -0.205],
+            [0.115, 0.786, 0.099],
+            [-0.004, -0.048, 1.052],
+        ],
+        [
+            [0.367, 0.861, -0.228],
+            [0.280, 0.673, 0.047],
+            [-0.012, 0.043, 0.969],
+        ],
+        [
+            [1.256, -0.077, -0.179],
+            [-0.078, 0.931, 0.148],
+            [0.005, 0.691, 0.304],
+        ],
+    ];
+    /// Over three times the least difference that can be seen.
+    const DISTINCT: f64 = 0.07;
+
+    fn seen(color: Color, blindness: [[f32; 3]; 3]) -> Color {
+        let [red, green, blue] = color.rgb;
+        let light = OpaqueColor::<Srgb>::from_rgb8(red, green, blue).convert::<LinearSrgb>();
+        let mixed = blindness.map(|row| (0..3).map(|i| row[i] * light.components[i]).sum());
+        let color::Rgba8 { r, g, b, .. } = OpaqueColor::<LinearSrgb>::new(mixed).to_rgba8();
+        Color {
+            rgb: [r, g, b],
+            ..color
+        }
+    }
+
+    fn palette(theme: Theme, colors: &[u32]) -> Palette {
+        Palette::of(&Look {
+            theme,
+            colors: colors.iter().copied().map(Color::hex).collect(),
+            ..Look::default()
+        })
+    }
+
+    #[test]
+    fn lines_stay_apart_for_the_colour_blind_and_stand_out_from_the_paper() {
+        for theme in [Theme::Light, Theme::Dark] {
+            let palette = palette(theme, &[]);
+            let lines = [palette.accents.colors(), &[palette.curve, palette.best]].concat();
+            for (index, &line) in lines.iter().enumerate() {
+                assert!(line.contrast(palette.paper) >= 3.0, "{line:x?}");
+                for &other in &lines[..index] {
+                    for blindness in BLINDNESSES {
+                        let distance = seen(line, blindness).distance(seen(other, blindness));
+                        assert!(distance >= DISTINCT, "{line:x?} {other:x?}: {distance}");
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn print_is_grey_and_tells_lines_apart_by_dashes() {
+        let print = palette(Theme::Print, &[]);
+        let pens: Vec<Pen> = (0..ACCENTS).map(|index| print.cost(index, 1.0)).collect();
+        let fills = [
+            print.band(0.4),
+            print.relief(0.7),
+            print.class(0),
+            print.star,
+        ];
+        for color in pens.iter().map(|pen| pen.color).chain(fills) {
+            assert_eq!(color.rgb, [color.rgb[0]; 3]);
+        }
+        for (index, pen) in pens.iter().enumerate() {
+            assert!(pens[..index].iter().all(|other| other.dash != pen.dash));
+        }
+    }
+
+    #[test]
+    fn the_themes_colours_follow_the_users_without_their_likes() {
+        let own = palette(Theme::Light, &[0x003359, 0xc4071b]);
+        assert_eq!(own.curve, Color::hex(0x003359));
+        assert_eq!(own.accent(0, 1.0).color, Color::hex(0xc4071b));
+        assert!(!own.accents.colors().contains(&Color::hex(LIGHT.accents[0])));
+        assert!(own.accents.count > 3);
+    }
+
+    #[test]
+    fn a_list_of_colours_is_spread_over_the_heights() {
+        let stops = [0x000000, 0x8080ff, 0xffffff].map(Color::hex);
+        let ramp = Ramp::of(&Colormap::Colors(stops.to_vec()), Color::WHITE);
+        assert_eq!([0.0, 0.5, 1.0].map(|share| ramp.at(share)), stops);
+        assert_eq!(ramp.at(0.25), Color::hex(0x404080));
     }
 }
