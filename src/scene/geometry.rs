@@ -1,20 +1,23 @@
 //! Clipping and thinning, done before a shape is recorded so that no format needs a clip path.
 
-use kurbo::{BezPath, Point, Rect};
+use kurbo::{BezPath, PathEl, Point, Rect};
 
 /// Thinning moves no line by more than this: a tenth of a pixel at the default size.
 const TOLERANCE: f64 = 0.04;
 
 /// The part of a segment inside `area`, as shares of its length (Liang and Barsky).
 pub fn overlap(a: Point, b: Point, area: Rect) -> Option<(f64, f64)> {
-    let (mut enter, mut leave): (f64, f64) = (0.0, 1.0);
+    let mut enter: f64 = 0.0;
+    let mut leave: f64 = 1.0;
     for (start, step, low, high) in [
         (a.x, b.x - a.x, area.x0, area.x1),
         (a.y, b.y - a.y, area.y0, area.y1),
     ] {
         if step != 0.0 {
-            let (first, second) = ((low - start) / step, (high - start) / step);
-            (enter, leave) = (enter.max(first.min(second)), leave.min(first.max(second)));
+            let first = (low - start) / step;
+            let second = (high - start) / step;
+            enter = enter.max(first.min(second));
+            leave = leave.min(first.max(second));
         } else if start < low || start > high {
             return None;
         }
@@ -24,12 +27,6 @@ pub fn overlap(a: Point, b: Point, area: Rect) -> Option<(f64, f64)> {
 
 /// The pieces of a line inside `area`. A point that is not finite leaves a gap.
 pub fn clip_line(points: &[Point], area: Rect) -> Vec<Vec<Point>> {
-    let inside = |point: Point| {
-        Point::new(
-            point.x.clamp(area.x0, area.x1),
-            point.y.clamp(area.y0, area.y1),
-        )
-    };
     let mut pieces: Vec<Vec<Point>> = Vec::new();
     let mut joined = false;
     for &[a, b] in points.array_windows() {
@@ -42,14 +39,22 @@ pub fn clip_line(points: &[Point], area: Rect) -> Vec<Vec<Point>> {
             joined = false;
             continue;
         };
-        let end = inside(if leave < 1.0 { a.lerp(b, leave) } else { b });
+        let end = clamped(if leave < 1.0 { a.lerp(b, leave) } else { b }, area);
         match pieces.last_mut() {
             Some(piece) if joined => piece.push(end),
-            _ => pieces.push(vec![inside(a.lerp(b, enter)), end]),
+            _ => pieces.push(vec![clamped(a.lerp(b, enter), area), end]),
         }
         joined = leave >= 1.0;
     }
     pieces
+}
+
+/// Rounding can leave a crossing just outside.
+fn clamped(point: Point, area: Rect) -> Point {
+    Point::new(
+        point.x.clamp(area.x0, area.x1),
+        point.y.clamp(area.y0, area.y1),
+    )
 }
 
 /// The part of a polygon on which `depth` is not negative (Sutherland and Hodgman).
@@ -88,41 +93,44 @@ pub fn thinned(points: &[Point]) -> Vec<Point> {
     let Some(&first) = points.first() else {
         return Vec::new();
     };
-    let (mut kept, mut start, mut ends) = (vec![first], 0, vec![points.len() - 1]);
+    let mut kept = vec![first];
+    let mut start = 0;
+    let mut ends = vec![points.len() - 1];
     while let Some(&end) = ends.last() {
-        let (origin, chord) = (points[start], points[end] - points[start]);
-        let inverse = chord.hypot2().max(1e-12).recip();
-        let mut furthest = (start, TOLERANCE * TOLERANCE);
-        for (index, &point) in points.iter().enumerate().take(end).skip(start + 1) {
-            let offset = point - origin;
-            let distance =
-                (offset - chord * (offset.dot(chord) * inverse).clamp(0.0, 1.0)).hypot2();
-            furthest = if distance > furthest.1 {
-                (index, distance)
-            } else {
-                furthest
-            };
-        }
-        if furthest.0 == start {
+        if let Some(furthest) = furthest_from_chord(&points[start..=end]) {
+            ends.push(start + furthest);
+        } else {
             kept.push(points[end]);
             start = end;
             ends.pop();
-        } else {
-            ends.push(furthest.0);
         }
     }
     kept
 }
 
-pub fn polyline(points: &[Point]) -> BezPath {
-    let element = |(index, &point)| {
-        if index == 0 {
-            kurbo::PathEl::MoveTo(point)
-        } else {
-            kurbo::PathEl::LineTo(point)
+/// The point furthest from the segment between the first and last, if it is beyond the tolerance.
+fn furthest_from_chord(points: &[Point]) -> Option<usize> {
+    let last = points.len() - 1;
+    let chord = points[last] - points[0];
+    let inverse = chord.hypot2().max(f64::MIN_POSITIVE).recip();
+    let mut furthest = None;
+    let mut most = TOLERANCE * TOLERANCE;
+    for (index, &point) in points.iter().enumerate().take(last).skip(1) {
+        let offset = point - points[0];
+        let along = (offset.dot(chord) * inverse).clamp(0.0, 1.0);
+        let squared_distance = (offset - chord * along).hypot2();
+        if squared_distance > most {
+            most = squared_distance;
+            furthest = Some(index);
         }
-    };
-    points.iter().enumerate().map(element).collect()
+    }
+    furthest
+}
+
+pub fn polyline(points: &[Point]) -> BezPath {
+    let start = points.iter().take(1).copied().map(PathEl::MoveTo);
+    let rest = points.iter().skip(1).copied().map(PathEl::LineTo);
+    start.chain(rest).collect()
 }
 
 pub fn polygon(corners: &[Point]) -> BezPath {

@@ -11,6 +11,8 @@ mod group;
 mod layer;
 pub mod markup;
 mod maths;
+#[cfg(test)]
+mod tests;
 mod text;
 mod typeset;
 
@@ -43,34 +45,4 @@ pub struct Scene {
     pub backdrop: Layer,
     /// The panels.
     pub groups: Vec<Group>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Words {
-    Plain(String),
-    WithMaths(String),
-}
-
-impl Words {
-    pub fn source(&self) -> &str {
-        let (Self::Plain(text) | Self::WithMaths(text)) = self;
-        text
-    }
-}
-
-impl Fonts {
-    pub fn new(own: Option<&std::path::Path>) -> crate::error::Result<Self> {
-        Self::open(Family::Sans, own)
-    }
-
-    pub fn check_maths(&self, text: &str) -> Result<(), String> {
-        check_maths(&markup::typed(text))
-    }
-
-    pub fn set_within(&self, words: &Words, size: f64, width: f64, lines: usize) -> Text {
-        match words {
-            Words::Plain(text) => self.wrap(text, size, width, lines),
-            Words::WithMaths(text) => self.wrap(&markup::typed(text), size, width, lines),
-        }
-    }
 }
