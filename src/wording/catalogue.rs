@@ -36,7 +36,8 @@ phrases! {
     history_title();
     boundary_title();
     agreement_title();
-    fits_title();
+    fit_title();
+    polynomial_title();
     hypothesis(input, formula);
     step_range(first, last);
 

@@ -1,23 +1,24 @@
 //! The fit panel's title, and its key: which line is which θ, and for a few rows the sum that makes its J.
 
+use super::names::latex;
 use super::paths::PathLabel;
 use super::points::letter;
+use super::studies::Aspect;
 use super::{Wording, equation, raised};
 use crate::analysis::Study;
 use crate::descent::Descent;
-use crate::loss::Scoring;
+use crate::formula::Input;
 use crate::number::is_exact;
-use crate::objective::Sample;
+use crate::objective::{Predictor, Sample, Scoring};
 use crate::request::Penalty;
-use crate::scene::markup;
+use crate::scene::{check_maths, markup};
 
 /// A polynomial of higher degree is written with dots.
 const WRITTEN_DEGREE: usize = 3;
 /// The most rows of data whose sum is written out.
 const SUMMED_ROWS: usize = 5;
-/// A term that a student could work out by hand is given whole, and another is rounded.
-const WHOLE_TERM_DIGITS: usize = 6;
-const ROUNDED_TERM_DIGITS: usize = 4;
+/// A sum is written out only if a student could work it by hand: no term has more digits.
+const TERM_DIGITS: usize = 6;
 /// A residual this small beside its target is rounding noise.
 const RESIDUAL_NOISE: f64 = 1e-12;
 
@@ -25,13 +26,11 @@ impl Wording {
     /// "h(x) = θ₀ + θ₁x", for data with one feature.
     pub fn hypothesis_title(&self, studies: &[&Study]) -> String {
         let first = self.hypothesis_of(studies[0]);
-        if studies
-            .iter()
-            .all(|study| self.hypothesis_of(study) == first)
-        {
-            first.unwrap_or_else(|| self.fits_title())
+        let mut others = studies[1..].iter().map(|study| self.hypothesis_of(study));
+        if others.all(|other| other == first) {
+            first.unwrap_or_else(|| self.fit_title())
         } else {
-            self.fits_title()
+            self.polynomial_title()
         }
     }
 
@@ -43,8 +42,14 @@ impl Wording {
     }
 
     pub fn theta_entry(&self, study: &Study, sample: &Sample) -> Vec<String> {
-        let symbol = self.cost_of(&self.coordinates(study, &study.slice.point(&sample.theta)));
-        self.label(self.workings(study, &symbol, sample), Vec::new())
+        // The θ of one degree says nothing beside that of another.
+        let ways = if self.varying.contains(&Aspect::Degree) {
+            vec![self.height(study, sample.cost)]
+        } else {
+            let coordinates = self.coordinates(study, &study.slice.point(&sample.theta));
+            self.workings(study, &self.cost_of(&coordinates), sample)
+        };
+        self.label(ways, Vec::new())
     }
 
     /// "best: J(1) = 0", or by the study's name where the panel has several.
@@ -76,7 +81,7 @@ impl Wording {
         let end = descent.end();
         let mut ways = vec![self.named(&self.descent(), &path), path.clone()];
         if self.shows_values() && !descent.diverged() {
-            let name = self.list(&[self.descent(), path]);
+            let name = format!("{}, {path}", self.descent());
             ways.insert(
                 0,
                 self.named(&name, &self.cost_at(study, &end.point, end.cost)),
@@ -86,25 +91,52 @@ impl Wording {
     }
 
     fn hypothesis_of(&self, study: &Study) -> Option<String> {
-        let scoring = study.cost.scoring().filter(|_| self.has_slopes)?;
+        let predictor = study.cost.predictor()?;
+        let Scoring { data, loss, .. } = predictor.scoring();
         let x = markup::variable("x");
+        let symbol = |input: Input| match input {
+            Input::Parameter(index) => latex(&self.names.symbols[index]),
+            Input::Column(_) => latex(&x),
+        };
+        let mut formula = match predictor.latex(&symbol) {
+            Some(typed) => self.formula(&typed)?,
+            None => self.polynomial(&x, data.degree.unwrap_or(1)),
+        };
+        if loss.classifies() {
+            formula = format!("{}({formula})", markup::variable("σ"));
+        }
+        Some(self.hypothesis(&x, &formula))
+    }
+
+    /// LaTeX with this language's decimal mark. `None` if it is too large to set.
+    fn formula(&self, source: &str) -> Option<String> {
+        let mut localised = String::new();
+        let mut previous = ' ';
+        for character in source.chars() {
+            if character == '.' && previous.is_ascii_digit() {
+                localised += &format!("{{{}}}", self.decimal_mark());
+            } else {
+                localised.push(character);
+            }
+            previous = character;
+        }
+        let formula = markup::maths(&localised);
+        check_maths(&formula).is_ok().then_some(formula)
+    }
+
+    fn polynomial(&self, x: &str, degree: usize) -> String {
         let mut terms = Vec::new();
         if self.fixed[0] != Some(0.0) {
             terms.push(self.symbol(0));
         }
-        let degree = scoring.data.degree.unwrap_or(1);
         for power in 1..=degree {
             if degree <= WRITTEN_DEGREE || power == 1 || power == degree {
-                terms.push(self.product(power, &raised(&x, power)));
+                terms.push(self.product(power, &raised(x, power)));
             } else if power == 2 {
                 terms.push("…".to_owned());
             }
         }
-        let mut formula = terms.join(" + ");
-        if scoring.loss.classifies() {
-            formula = format!("{}({formula})", markup::variable("σ"));
-        }
-        Some(self.hypothesis(&x, &formula))
+        terms.join(" + ")
     }
 
     /// "θ₁x", or "slope · x" once the symbol is a word.
@@ -118,32 +150,38 @@ impl Wording {
 
     fn workings(&self, study: &Study, symbol: &str, sample: &Sample) -> Vec<String> {
         let cost = self.cost(study, sample.cost);
-        let scoring = study.cost.scoring();
-        let sum = scoring.and_then(|scoring| self.arithmetic(scoring, &sample.theta));
+        let predictor = study.cost.predictor();
+        let sum = predictor.and_then(|predictor| self.arithmetic(predictor, &sample.theta));
         let mut ways = Vec::from_iter(sum.map(|sum| equation(&equation(symbol, &sum), &cost)));
         ways.extend([equation(symbol, &cost), self.height(study, sample.cost)]);
         ways
     }
 
     /// "(0.25 + 1 + 2.25)/6"
-    fn arithmetic(&self, scoring: &Scoring, theta: &[f64]) -> Option<String> {
+    fn arithmetic(&self, predictor: &dyn Predictor, theta: &[f64]) -> Option<String> {
+        let scoring = predictor.scoring();
         let rows = scoring.data.rows();
         if rows > SUMMED_ROWS || scoring.penalty != Penalty::None || scoring.loss.classifies() {
             return None;
         }
         let mut terms = Vec::new();
         for (row, target) in scoring.data.target.iter().enumerate() {
-            let residual = scoring.data.predict(theta, row) - target;
+            let inputs: Vec<f64> = scoring
+                .data
+                .inputs
+                .iter()
+                .map(|column| column[row])
+                .collect();
+            let residual = predictor.predict(theta, &inputs) - target;
             let term = if residual.abs() < RESIDUAL_NOISE * target.abs() {
                 0.0
             } else {
                 scoring.loss.textbook_term(residual)
             };
-            terms.push(if is_exact(term, WHOLE_TERM_DIGITS) {
-                self.rounded(term, WHOLE_TERM_DIGITS)
-            } else {
-                self.rounded(term, ROUNDED_TERM_DIGITS)
-            });
+            if !is_exact(term, TERM_DIGITS) {
+                return None;
+            }
+            terms.push(self.rounded(term, TERM_DIGITS));
         }
         let sum = terms.join(" + ");
         Some(match scoring.loss.textbook_divisor(rows) {

@@ -55,8 +55,9 @@ impl Wording {
     pub fn way_to_minimum(&self, study: &Study) -> Vec<String> {
         let ways = match study.minima.lowest.as_ref().map(|minimum| minimum.kind) {
             Some(MinimumKind::Global) => vec![self.to_global_minimum(), self.to_minimum()],
-            Some(MinimumKind::Constrained) => vec![self.to_minimum()],
-            _ => vec![self.to_lowest_found()],
+            Some(MinimumKind::Constrained | MinimumKind::Local) => vec![self.to_minimum()],
+            Some(MinimumKind::LowestFound) => vec![self.to_lowest_found()],
+            Some(MinimumKind::Edge) | None => Vec::new(),
         };
         self.label(ways.clone(), ways)
     }
@@ -140,14 +141,16 @@ impl Wording {
                     self.constrained_minimum()
                 }
             }
-            _ => self.lowest_found(),
+            MinimumKind::Local => self.local_minimum(),
+            MinimumKind::LowestFound | MinimumKind::Edge => self.lowest_found(),
         }
     }
 
     fn short_name(&self, minimum: &Minimum) -> String {
         match minimum.kind {
             MinimumKind::Global | MinimumKind::Constrained => self.minimum(),
-            _ => self.lowest(),
+            MinimumKind::Local => self.local_minimum(),
+            MinimumKind::LowestFound | MinimumKind::Edge => self.lowest(),
         }
     }
 

@@ -14,8 +14,6 @@ mod paths;
 mod points;
 pub mod precision;
 mod studies;
-#[cfg(test)]
-mod tests;
 
 use catalogue::Catalogue;
 pub use minima::MOST_MARKED_DIPS;
@@ -33,6 +31,8 @@ use crate::scene::markup;
 
 /// Longer lists of parameters are summed up.
 const LISTED: usize = 4;
+/// Bare numbers take less room.
+const LISTED_COORDINATES: usize = 8;
 
 /// The words of one figure. It derefs to its language, for the phrases that need nothing else.
 #[derive(Debug)]
@@ -188,7 +188,7 @@ impl Wording {
 
     /// "J(0, 0.5)", or "J" for more coordinates than can be listed.
     fn cost_of(&self, coordinates: &[String]) -> String {
-        if (1..=LISTED).contains(&coordinates.len()) {
+        if (1..=LISTED_COORDINATES).contains(&coordinates.len()) {
             format!("{}({})", self.names.cost, self.list(coordinates))
         } else {
             self.cost_letter()

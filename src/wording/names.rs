@@ -4,6 +4,7 @@ use super::catalogue::Catalogue;
 use crate::analysis::Analysis;
 use crate::error::{Result, refuse};
 use crate::field::Field;
+use crate::formula::Formula;
 use crate::number::SUBSCRIPTS;
 use crate::request::Rename;
 use crate::scene::markup::{self, Run};
@@ -40,7 +41,7 @@ impl Names {
             cost: markup::variable("J"),
             rate: markup::variable("α"),
             symbols: (0..parameters.count())
-                .map(|index| markup::variable(&parameters.symbol(index)))
+                .map(|index| parameter_name(&parameters.symbol(index)))
                 .collect(),
             columns: columns(analysis, catalogue),
         };
@@ -62,13 +63,15 @@ impl Names {
         } else if old == "J" && parameter.is_none_or(|index| analysis.parameters.key(index) != "J")
         {
             self.cost = new;
-        } else if let Some(index) = self.find_column(|column| column.is_called(old)) {
+        } else if let Some(index) =
+            self.find_column(|column| is_called(old, &column.key, column.number))
+        {
             self.columns[index].rename(new);
         } else if let Some(index) = parameter {
             self.symbols[index] = new;
         } else if old == "alpha" || old == "α" {
             self.rate = new;
-        } else {
+        } else if !is_unused_column(old, analysis) {
             let parameters = (0..self.symbols.len()).map(|index| analysis.parameters.key(index));
             let columns = self.columns.iter().map(|column| column.key.clone());
             let known: Vec<String> = parameters
@@ -90,10 +93,6 @@ impl Names {
 }
 
 impl Column {
-    fn is_called(&self, name: &str) -> bool {
-        self.key.to_lowercase() == name.to_lowercase() || name.parse() == Ok(self.number)
-    }
-
     fn rename(&mut self, name: String) {
         self.name = name;
         self.is_telling = true;
@@ -124,9 +123,38 @@ fn columns(analysis: &Analysis, catalogue: &Catalogue) -> Vec<Column> {
     columns
 }
 
+/// A manifest's defaults may rename a column that only some of its figures show.
+fn is_unused_column(name: &str, analysis: &Analysis) -> bool {
+    let in_file = analysis.data.iter().flat_map(|data| &data.file_names);
+    (1..)
+        .zip(in_file)
+        .any(|(number, key)| is_called(name, key, number))
+}
+
+fn is_called(name: &str, key: &str, number: usize) -> bool {
+    key.to_lowercase() == name.to_lowercase() || name.parse() == Ok(number)
+}
+
+/// A letter is italic and a word upright, as in typed maths, and `v_max` has a subscript.
+fn parameter_name(symbol: &str) -> String {
+    if is_variable(symbol) {
+        return markup::variable(symbol);
+    }
+    match Formula::parse(symbol, Field::Function) {
+        Ok(formula) if formula.names() == [symbol] && symbol.contains('_') => {
+            markup::maths(&formula.latex(&|_| None))
+        }
+        _ => markup::literal(symbol),
+    }
+}
+
+fn is_variable(name: &str) -> bool {
+    markup::is_letter(name.trim_end_matches(SUBSCRIPTS))
+}
+
 /// A lone letter, with any subscript, is a variable. All else is words, or maths between dollars.
 fn typed_name(text: &str) -> String {
-    if markup::is_letter(text.trim_end_matches(SUBSCRIPTS)) {
+    if is_variable(text) {
         markup::variable(text)
     } else {
         markup::typed(text)
@@ -142,11 +170,7 @@ pub fn latex(name: &str) -> String {
             Run::Words(words) => latex += &format!("\\text{{{}}}", escaped(words)),
             Run::Variable(variable) => {
                 let stem = variable.trim_end_matches(SUBSCRIPTS);
-                if markup::is_letter(stem) {
-                    latex += stem;
-                } else {
-                    latex += &format!("\\textit{{{}}}", escaped(stem));
-                }
+                latex += stem;
                 let digits = variable[stem.len()..].chars().filter_map(|subscript| {
                     let value = SUBSCRIPTS.iter().position(|&digit| digit == subscript)?;
                     char::from_digit(value as u32, 10)

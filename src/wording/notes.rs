@@ -32,8 +32,11 @@ impl Wording {
         notes
     }
 
-    /// For a history.
+    /// For a history. Where something is swept, its axis says what moves.
     pub fn history_notes(&self, studies: &[&Study]) -> Vec<String> {
+        if studies[0].terrain.is_some() {
+            return Vec::new();
+        }
         let moving = &studies[0].slice.moving;
         let mut notes = Vec::new();
         if studies.iter().all(|study| study.slice.moving == *moving) {

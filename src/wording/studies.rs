@@ -3,7 +3,7 @@
 use super::catalogue::Table;
 use super::{Wording, capitalised, equation};
 use crate::analysis::Study;
-use crate::loss::Scoring;
+use crate::objective::Scoring;
 use crate::request::{Loss, Penalty, Scale};
 use crate::scene::markup;
 

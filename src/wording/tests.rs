@@ -1,1 +1,0 @@
-//! The words that requests lead to.
