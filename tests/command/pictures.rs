@@ -37,10 +37,8 @@ impl Picture {
 
     pub fn from_svg(bytes: &[u8], width: u32, height: u32) -> Self {
         let tree = usvg::Tree::from_data(bytes, &Default::default(), &Default::default()).unwrap();
-        let (mut pixmap, scale) = (
-            tiny_skia::Pixmap::new(width, height).unwrap(),
-            width as f32 / tree.size().width(),
-        );
+        let mut pixmap = tiny_skia::Pixmap::new(width, height).unwrap();
+        let scale = width as f32 / tree.size().width();
         resvg::render(
             &tree,
             tiny_skia::Transform::from_scale(scale, scale),
@@ -59,62 +57,71 @@ impl Picture {
             width,
             pixels: vec![[0; 3]; width * usize::from(decoder.height())],
         };
-        let show = |frame: gif::Frame| {
-            let (left, top, columns) = (
-                usize::from(frame.left),
-                usize::from(frame.top),
-                usize::from(frame.width),
-            );
-            for (index, pixel) in frame
-                .buffer
-                .chunks(4)
-                .enumerate()
-                .filter(|(_, pixel)| pixel[3] > 0)
-            {
-                screen.pixels[(top + index / columns) * width + left + index % columns]
-                    .copy_from_slice(&pixel[..3]);
+        let mut screens = Vec::new();
+        for frame in decoder {
+            screen.paint(&frame.unwrap());
+            screens.push(screen.clone());
+        }
+        screens
+    }
+
+    fn paint(&mut self, frame: &gif::Frame) {
+        let columns = usize::from(frame.width);
+        for (index, &[red, green, blue, alpha]) in frame.buffer.as_chunks().0.iter().enumerate() {
+            let row = usize::from(frame.top) + index / columns;
+            let column = usize::from(frame.left) + index % columns;
+            if alpha > 0 {
+                self.pixels[row * self.width + column] = [red, green, blue];
             }
-            screen.clone()
-        };
-        decoder.into_iter().map(Result::unwrap).map(show).collect()
+        }
+    }
+
+    /// The columns of the pixels that have exactly this colour.
+    pub fn columns_of(&self, code: u32) -> Vec<usize> {
+        let indices = 0..self.pixels.len();
+        indices
+            .filter(|&index| self.pixels[index] == code.to_be_bytes()[1..])
+            .map(|index| index % self.width)
+            .collect()
     }
 
     /// On a mismatch, leaves both pictures and their difference in Cargo's scratch folder.
     #[track_caller]
     pub fn assert_like(&self, expected: &Self, tolerance: i32, name: &str) {
-        assert_eq!(
-            (self.width, self.pixels.len()),
-            (expected.width, expected.pixels.len()),
-            "{name}"
-        );
-        let mut tiles = vec![[0; 3]; self.pixels.len() / TILE + self.width];
-        for (index, (a, b)) in self.pixels.iter().zip(&expected.pixels).enumerate() {
-            let tile = &mut tiles
-                [index / self.width / TILE * self.width.div_ceil(TILE) + index % self.width / TILE];
-            (0..3)
-                .for_each(|channel| tile[channel] += i32::from(a[channel]) - i32::from(b[channel]));
-        }
-        let worst =
-            tiles.iter().flatten().map(|sum| sum.abs()).max().unwrap() / (TILE * TILE) as i32;
+        assert_eq!(self.width, expected.width, "{name}");
+        assert_eq!(self.pixels.len(), expected.pixels.len(), "{name}");
+        let worst = self.worst_tile(expected);
         if worst > tolerance {
-            let pixels = self
-                .pixels
-                .iter()
-                .zip(&expected.pixels)
-                .map(|(a, b)| [0, 1, 2].map(|i| a[i].abs_diff(b[i])));
-            let difference = Self {
-                width: self.width,
-                pixels: pixels.collect(),
-            };
             let stem = format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"));
-            for (picture, kind) in [
-                (self, "actual"),
-                (expected, "expected"),
-                (&difference, "difference"),
-            ] {
-                picture.save(&format!("{stem}.{kind}.png"));
-            }
+            self.save(&format!("{stem}.actual.png"));
+            expected.save(&format!("{stem}.expected.png"));
+            self.difference(expected)
+                .save(&format!("{stem}.difference.png"));
             panic!("{name} differs by {worst} levels: see {stem}.*.png");
+        }
+    }
+
+    /// The largest mean difference in any channel of any tile.
+    fn worst_tile(&self, other: &Self) -> i32 {
+        let across = self.width.div_ceil(TILE);
+        let down = (self.pixels.len() / self.width).div_ceil(TILE);
+        let mut tiles = vec![[0; 3]; across * down];
+        for (index, (a, b)) in self.pixels.iter().zip(&other.pixels).enumerate() {
+            let tile = &mut tiles[index / self.width / TILE * across + index % self.width / TILE];
+            for channel in 0..3 {
+                tile[channel] += i32::from(a[channel]) - i32::from(b[channel]);
+            }
+        }
+        tiles.iter().flatten().map(|sum| sum.abs()).max().unwrap() / (TILE * TILE) as i32
+    }
+
+    fn difference(&self, other: &Self) -> Self {
+        let pairs = self.pixels.iter().zip(&other.pixels);
+        Self {
+            width: self.width,
+            pixels: pairs
+                .map(|(a, b)| [0, 1, 2].map(|i| a[i].abs_diff(b[i])))
+                .collect(),
         }
     }
 
@@ -132,4 +139,11 @@ impl Picture {
             .write_image_data(self.pixels.as_flattened())
             .unwrap();
     }
+}
+
+/// The text of a PDF's first page, without any spaces, since its lines may break anywhere.
+pub fn pdf_text(bytes: &[u8]) -> String {
+    let document = lopdf::Document::load_mem(bytes).unwrap();
+    let text = document.extract_text(&[1]).unwrap();
+    text.split_whitespace().collect()
 }
