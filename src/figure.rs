@@ -14,7 +14,7 @@ use crate::report::{self, Report};
 use crate::request::{Choice, Format, Output, Request, limits};
 use crate::scene::{Fonts, Layer, Scene};
 use crate::sweep::Grid;
-use crate::{export, parallel};
+use crate::{export, page, parallel};
 
 /// Frames of a series that are drawn at once.
 const BATCH: usize = 16;
@@ -87,7 +87,15 @@ impl Figure {
 
     /// A report of this figure in a few lines.
     pub fn summary(&self, report: &Report) -> String {
-        report::figure_summary(&self.analysis, report)
+        let mut outputs = report
+            .files
+            .iter()
+            .filter_map(|path| Output::new(path).ok());
+        let has_page = outputs.any(|output| output.format() == Format::Html);
+        let contents = has_page
+            .then(|| page::contents(&self.analysis).ok())
+            .flatten();
+        report::figure_summary(&self.analysis, report, contents)
     }
 
     /// What the pictures drawn so far could not show, and frames of an earlier run that lie among `outputs`.
@@ -281,6 +289,7 @@ impl Figure {
             }),
             Format::Pdf => self.encode_still(moment, export::pdf::encode),
             Format::Gif => self.encode_animation(),
+            Format::Html => page::encode(&self.analysis, self.drawing()?, &self.request.look),
             Format::Csv => self.encode_grids(),
         }
     }

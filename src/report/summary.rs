@@ -38,7 +38,8 @@ impl Lines {
     }
 }
 
-pub fn figure_summary(analysis: &Analysis, report: &Report) -> String {
+/// `page` says what a page that was written holds.
+pub fn figure_summary(analysis: &Analysis, report: &Report, page: Option<String>) -> String {
     let mut lines = Lines::about(report.data.as_ref());
     for (study, found) in analysis.studies.iter().zip(&report.costs) {
         let writer = Writer {
@@ -59,6 +60,9 @@ pub fn figure_summary(analysis: &Analysis, report: &Report) -> String {
                 "the valley is very thin because the feature lies far from 0; --scale center makes it a round bowl",
             );
         }
+    }
+    if let Some(contents) = page {
+        lines.add("Page", contents);
     }
     if !report.files.is_empty() {
         lines.add("Wrote", describe_files(&report.files));

@@ -77,6 +77,13 @@ impl Request {
     pub fn prepare_for(&mut self, formats: impl IntoIterator<Item = Format>) {
         for format in formats {
             self.sweep.exports_grid |= format == Format::Csv;
+            if format == Format::Html
+                && self.look.shows(Panel::History)
+                && !self.descent.has_paths()
+                && !self.is_sampled()
+            {
+                self.descent.rates.push(Rate::Auto);
+            }
         }
     }
 

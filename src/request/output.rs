@@ -16,6 +16,8 @@ choice! {
         Gif = "gif",
         /// The grid's numbers.
         Csv = "csv",
+        /// An interactive page.
+        Html = "html",
     }
 }
 
@@ -36,12 +38,12 @@ impl Output {
         else {
             refuse!(
                 Field::Output,
-                "-o {}: end the name with .png, .svg, .pdf, .gif or .csv",
+                "-o {}: end the name with .png, .svg, .pdf, .gif, .html or .csv",
                 path.display()
             );
         };
         let output = Self { path, format };
-        if output.is_series() && matches!(format, Format::Gif | Format::Csv) {
+        if output.is_series() && matches!(format, Format::Gif | Format::Html | Format::Csv) {
             refuse!(
                 Field::Output,
                 "-o {}: {FRAME_NUMBER} numbers frames in PNG, SVG or PDF only",

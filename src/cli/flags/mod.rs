@@ -73,7 +73,7 @@ pub struct FigureFlags {
     #[command(flatten)]
     look: look::LookFlags,
     // clap turns {n} into a line break, unless a style code splits it.
-    #[arg(help = "A .png, .svg, .pdf, .gif or .csv; {\x1b[0mn} numbers frames; repeatable")]
+    #[arg(help = "A .png, .svg, .pdf, .gif, .html or .csv; {\x1b[0mn} numbers frames; repeatable")]
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub output: Vec<PathBuf>,
     /// The most frames to draw [default: 60]
