@@ -28,8 +28,8 @@ const KINK_HALVINGS: usize = 3;
 
 /// The largest eigenvalue of the Hessian, or for a loss that is not quadratic a bound on it.
 fn steepest_curvature(slice: &Slice) -> Option<f64> {
-    if !slice.is_quadratic() {
-        slice.hessian(&slice.anchor(), None)?;
+    if slice.cost.scoring()?.loss.has_kink() {
+        return None;
     }
     let shape = slice.shape()?;
     let hessian = shape.tr_mul(&shape);
