@@ -5,6 +5,8 @@ import { asText, clamp, roundStep, snap } from "./numbers.js";
 /** @import { Lesson } from "./lesson.js" */
 
 const COST_DIGITS = 5;
+// An exact fit leaves the square of a rounding error, which is below this share of the first J.
+const NOISE = 1e-26;
 const RATE_DIGITS = 3;
 // A field shows its parameter to this share of its range, and an arrow key moves it by this share.
 const FIELD_RESOLUTION = 1e-4;
@@ -85,7 +87,8 @@ export class Controls {
       this.show(field, shown);
     });
     this.costs.forEach((output, index) => {
-      const cost = lesson.walkers[index].here.cost;
+      const walker = lesson.walkers[index];
+      const cost = Math.abs(walker.here.cost / walker.firstCost) < NOISE ? 0 : walker.here.cost;
       const isFinite = Number.isFinite(cost);
       output.value = isFinite ? asText(cost, COST_DIGITS, decimalMark) : words.undefined;
       output.dataset.value = isFinite ? String(cost) : "";

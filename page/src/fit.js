@@ -83,7 +83,14 @@ export class FitPanel extends Panel {
 
   /** @param {Vector[][]} segments @param {string} color */
   drawLine(segments, color) {
-    this.sheet.casedLines(this.project(segments), { color, width: 2.4 });
+    const lines = this.project(segments);
+    if (this.lesson.page.isPrint) {
+      // With no colour to tell it from the still lines, it is hollow.
+      this.sheet.lines(lines, { color, width: 3.6 });
+      this.sheet.lines(lines, { color: this.colors.paper, width: 1.6 });
+    } else {
+      this.sheet.casedLines(lines, { color, width: 2.4 });
+    }
   }
 
   /** @param {Vector[][]} segments @returns {Spot[][]} */

@@ -1,24 +1,23 @@
 // The surface: the still one until it is turned, and the handle's point on either.
 
 import { Camera } from "./camera.js";
-import { between, isInside, shares } from "./geometry.js";
-import { share, ticks } from "./numbers.js";
+import { isInside, shares } from "./geometry.js";
 import { Panel } from "./panel.js";
-import { DASHED, Sheet, asLabel } from "./sheet.js";
+import { drawScaffold } from "./scaffold.js";
+import { DASHED, Sheet } from "./sheet.js";
 import { Terrain } from "./terrain.js";
 
 /** @import { PanelData, Solid, Spot, Vector } from "./types.js" */
 /** @import { Lesson } from "./lesson.js" */
-/** @import { Label } from "./sheet.js" */
 
 const DEGREES_PER_UNIT = 0.6;
 const DEGREES_PER_KEY = 5;
 // The terrain is built this many milliseconds after the page opens, unless it is needed sooner.
 const IDLE_DELAY = 300;
-// An axis seen shorter than the first gets no ticks, and than the second no title.
-const SHORTEST_AXIS = 20;
-const END_ON_AXIS = 10;
-const EDGE_PITCH = 30;
+const GHOST_OPACITY = 0.45;
+const MARK_RADIUS = 3.5;
+// A dip's triangle points down.
+const DIP_RADII = [-5];
 const STAR_RADII = [8.5, 3.9];
 
 export class SurfacePanel extends Panel {
@@ -123,104 +122,45 @@ export class SurfacePanel extends Panel {
     if (!camera.isTurned) return;
     const terrain = this.survey();
     terrain.drawFloor(scenery, camera);
-    this.drawFrame();
+    drawScaffold(scenery, camera, this.data);
     terrain.drawFacets(scenery, camera);
-    const { marks, minimum } = this.walkers[0].study;
+    const { marks, dips, minimum } = this.walkers[0].study;
     const isSeen = terrain.sight(camera);
+    for (const position of dips.map((point) => this.positionOf(point))) {
+      if (!isInside(position) || !isSeen(position)) continue;
+      const triangle = rosette(camera.project(position), 3, DIP_RADII);
+      scenery.fill(triangle, colors.paper);
+      scenery.stroke(triangle, { color: colors.ink, width: 1.1 });
+    }
     for (const point of minimum ? [...marks, minimum] : marks) {
       const position = this.positionOf(point);
       if (!isInside(position)) continue;
-      const opacity = isSeen(position) ? 1 : 0.4;
-      this.drawPlumbLine(scenery, position, colors.muted);
+      const opacity = isSeen(position) ? 1 : GHOST_OPACITY;
       const spot = camera.project(position);
+      this.drawPlumbLine(scenery, position, colors.muted);
       if (point === minimum) {
-        scenery.fill(star(spot), colors.star, opacity);
-        scenery.stroke(star(spot), { color: colors.ink, width: 0.8, opacity });
+        const star = rosette(spot, 10, STAR_RADII);
+        scenery.fill(star, colors.star, opacity);
+        scenery.stroke(star, { color: colors.ink, width: 0.8, opacity });
       } else {
-        scenery.dots([spot], 3.5, colors.ink, opacity);
+        scenery.dots([spot], MARK_RADIUS, colors.ink, opacity);
       }
     }
-  }
-
-  /** The floor's two near edges, and J up the leftmost corner with its lines on the far walls. */
-  drawFrame() {
-    const { camera, scenery } = this;
-    const floor = this.solid.floor;
-    const [a, b] = camera.nearCorner();
-    const [left, right] = camera.sideCorners();
-    const gridPen = { color: this.colors.grid, width: 0.7 };
-    scenery.lines([[floor, 0].map((height) => camera.project([...left, height]))], gridPen);
-    this.drawAxis(0, [0, b, floor], [1, b, floor]);
-    this.drawAxis(1, [a, 0, floor], [a, 1, floor]);
-    for (const value of this.drawAxis(2, [...left, 0], [...left, 1])) {
-      const height = share(this.data.spans[2], value);
-      const wall = [left, [1 - a, 1 - b], right].map((corner) =>
-        camera.project([...corner, height]),
-      );
-      scenery.lines([wall], gridPen);
-    }
-  }
-
-  /** @param {number} axis @param {Vector} from @param {Vector} to @returns {number[]} Its ticks. */
-  drawAxis(axis, from, to) {
-    const { camera, scenery, colors } = this;
-    const [start, end] = [from, to].map((position) => camera.project(position));
-    const length = Math.hypot(end[0] - start[0], end[1] - start[1]);
-    if (length < END_ON_AXIS) return [];
-    const pen = { color: colors.muted, width: 0.8 };
-    scenery.lines([[start, end]], pen);
-    const centre = camera.project([0.5, 0.5, from[2]]);
-    let outward = [(start[1] - end[1]) / length, (end[0] - start[0]) / length];
-    if (outward[0] * (start[0] - centre[0]) + outward[1] * (start[1] - centre[1]) < 0) {
-      outward = outward.map((part) => -part);
-    }
-    /** @param {number} fraction @param {number} distance @returns {Spot} */
-    function beside(fraction, distance) {
-      const [x, y] = between(start, end, fraction);
-      return [x + distance * outward[0], y + distance * outward[1]];
-    }
-    const span = this.data.spans[axis];
-    const values = length < SHORTEST_AXIS ? [] : ticks(span, Math.max(2, length / EDGE_PITCH));
-    let reach = 0;
-    /** @type {Spot} */
-    let taken = [NaN, NaN];
-    scenery.tickLabels(values).forEach((label, index) => {
-      const fraction = share(span, values[index]);
-      const depth = depthOf(label, outward);
-      const spot = beside(fraction, 5 + depth / 2);
-      scenery.lines([[beside(fraction, 0), beside(fraction, 3)]], pen);
-      const isCrowded =
-        Math.abs(spot[0] - taken[0]) < label.width + 4 &&
-        Math.abs(spot[1] - taken[1]) < label.height;
-      // At the floor's near corner the labels of two axes would meet.
-      const isAtCorner = axis < 2 && Math.abs(fraction - camera.nearCorner()[axis]) * length < 6;
-      if (isCrowded || (isAtCorner && axis === 1)) return;
-      scenery.write(label, spot, colors.muted);
-      taken = spot;
-      reach = Math.max(reach, depth);
-    });
-    const title = asLabel(this.data.titles[axis]);
-    scenery.write(title, beside(0.5, 9 + reach + depthOf(title, outward) / 2), colors.ink);
-    return values;
   }
 }
 
 /**
- * How far a label extends in a direction.
- * @param {Label} label
- * @param {Vector} direction
- * @returns {number}
+ * A polygon whose corners lie at each of `radii` in turn, from straight up.
+ * @param {Spot} centre
+ * @param {number} corners
+ * @param {number[]} radii
+ * @returns {Path2D}
  */
-function depthOf(label, [x, y]) {
-  return label.width * Math.abs(x) + label.height * Math.abs(y);
-}
-
-/** @param {Spot} centre @returns {Path2D} */
-function star([x, y]) {
+function rosette([x, y], corners, radii) {
   const path = new Path2D();
-  for (let corner = 0; corner < 10; corner++) {
-    const radius = STAR_RADII[corner % 2];
-    const angle = (corner * Math.PI) / 5;
+  for (let corner = 0; corner < corners; corner++) {
+    const radius = radii[corner % radii.length];
+    const angle = (2 * Math.PI * corner) / corners;
     path.lineTo(x + radius * Math.sin(angle), y - radius * Math.cos(angle));
   }
   path.closePath();

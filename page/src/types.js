@@ -67,6 +67,7 @@
  * @property {string} color
  * @property {FitData | null} fit
  * @property {Vector | null} minimum
+ * @property {Vector[]} dips
  * @property {Vector[]} marks
  */
 

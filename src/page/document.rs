@@ -20,8 +20,9 @@ const POLICY: &str =
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
 /// Paths that the controls cannot run again stay this faintly behind the reader's own.
 const MEMORY: f64 = 0.3;
-/// A turned surface shows this many of the marks.
+/// A turned surface shows this many of the marks, and of the other dips.
 const MOST_MARKS: usize = 12;
+const MOST_DIPS: usize = 11;
 /// A control's border is this far from the paper's colour to the ink's.
 const EDGE: f64 = 0.25;
 
@@ -184,8 +185,12 @@ impl Page<'_> {
         });
         let mut panels = self.analysis.plan.panels.iter();
         let is_redrawn = panels.any(|&panel| panels::is_redrawn(panel));
-        let minimum = study.minima.lowest.as_ref();
-        let minimum = minimum.filter(|_| is_redrawn && !self.look.hide_minimum);
+        let tells_minima = is_redrawn && !self.look.hide_minimum;
+        let minimum = study.minima.lowest.as_ref().filter(|_| tells_minima);
+        let dips = study.minima.local.iter().filter(|_| tells_minima);
+        let dips = dips
+            .take(MOST_DIPS)
+            .map(|dip| study.slice.point(&dip.theta));
         let marks = study.marks.iter().take(MOST_MARKS);
         json!({
             "family": family,
@@ -195,6 +200,7 @@ impl Page<'_> {
             "color": css(self.handle_color(index)),
             "fit": self.costs.fits[index],
             "minimum": minimum.map(|minimum| study.slice.point(&minimum.theta)),
+            "dips": dips.collect::<Vec<_>>(),
             "marks": marks.map(|mark| study.slice.point(&mark.theta)).collect::<Vec<_>>(),
         })
     }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::scene::markup::{self, Run};
 use crate::scene::{Color, Fonts};
 
 /// For an element's content or a quoted attribute.
@@ -27,7 +28,14 @@ pub fn literal(value: &Value) -> String {
 
 /// What the figure's words say, with maths as its signs.
 pub fn spoken(fonts: &Fonts, words: &str) -> String {
-    fonts.set(words, 1.0).characters()
+    let mut text = String::new();
+    for run in markup::runs(words) {
+        match run {
+            Run::Words(plain) | Run::Variable(plain) => text += plain,
+            Run::Maths(_) => text += &fonts.set(&run.to_markup(), 1.0).characters(),
+        }
+    }
+    text
 }
 
 pub fn css(color: Color) -> String {

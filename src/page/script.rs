@@ -40,7 +40,7 @@ fn modules_of(panel: Panel) -> (&'static str, &'static [&'static str]) {
         Panel::History => ("HistoryPanel", sources!("history.js")),
         Panel::Surface => (
             "SurfacePanel",
-            sources!("camera.js", "terrain.js", "surface.js"),
+            sources!("camera.js", "terrain.js", "scaffold.js", "surface.js"),
         ),
     }
 }

@@ -1,0 +1,131 @@
+// The axes around a surface that has been turned.
+
+import { between } from "./geometry.js";
+import { clamp, share, ticks } from "./numbers.js";
+import { asLabel } from "./sheet.js";
+
+/** @import { PanelData, Spot, Vector } from "./types.js" */
+/** @import { Camera } from "./camera.js" */
+/** @import { Label, Sheet } from "./sheet.js" */
+
+// An axis seen shorter than the first gets no ticks, and than the second no title.
+const SHORTEST_AXIS = 20;
+const END_ON_AXIS = 10;
+// The length that one tick needs, on the floor's two axes and on J's.
+const EDGE_PITCHES = [26, 26, 16];
+// How far out of the box a tick reaches, and its label and the axis's title begin.
+const TICK_REACH = 3;
+const LABEL_REACH = 5;
+const TITLE_REACH = 9;
+
+/**
+ * The floor's two near edges, and J up the left corner with its lines on the far walls.
+ * @param {Sheet} sheet
+ * @param {Camera} camera
+ * @param {PanelData} data
+ */
+export function drawScaffold(sheet, camera, data) {
+  const floor = camera.solid.floor;
+  const [a, b] = camera.nearCorner();
+  const [left, right] = camera.sideCorners();
+  const gridPen = { color: sheet.page.colors.grid, width: 0.7 };
+  sheet.lines([[floor, 0].map((height) => camera.project([...left, height]))], gridPen);
+  const starts = [
+    [0, b, floor],
+    [a, 0, floor],
+    [...left, 0],
+  ];
+  const edges = starts.map((start, axis) => new Edge(camera, data, axis, start));
+  for (const value of edges[2].values) {
+    const height = share(data.spans[2], value);
+    const wall = [left, [1 - a, 1 - b], right].map((corner) => camera.project([...corner, height]));
+    sheet.lines([wall], gridPen);
+  }
+  /** @type {Placed[]} */
+  const placed = [];
+  for (const edge of edges.reverse()) edge.draw(sheet, placed);
+}
+
+/** @typedef {{label: Label, spot: Spot}} Placed */
+
+/** One axis, as an edge of the box. */
+class Edge {
+  /**
+   * @param {Camera} camera
+   * @param {PanelData} data
+   * @param {number} axis
+   * @param {Vector} start
+   */
+  constructor(camera, data, axis, start) {
+    this.span = data.spans[axis];
+    this.title = asLabel(data.titles[axis]);
+    this.from = camera.project(start);
+    this.to = camera.project(start.with(axis, 1));
+    const [across, down] = camera.axes[axis];
+    this.length = Math.hypot(across, down);
+    const centre = camera.project([0.5, 0.5, start[2]]);
+    const side = Math.sign(across * (this.from[1] - centre[1]) - down * (this.from[0] - centre[0]));
+    this.outward = [(-side * down) / this.length, (side * across) / this.length];
+    const most = Math.max(2, this.length / EDGE_PITCHES[axis]);
+    this.values = this.length < SHORTEST_AXIS ? [] : ticks(this.span, most);
+  }
+
+  /**
+   * @param {Sheet} sheet
+   * @param {Placed[]} placed The labels so far, which no other may overlap.
+   */
+  draw(sheet, placed) {
+    if (this.length < END_ON_AXIS) return;
+    const { muted, ink } = sheet.page.colors;
+    const lines = [[this.from, this.to]];
+    let reach = 0;
+    for (const [index, label] of sheet.tickLabels(this.values).entries()) {
+      const fraction = share(this.span, this.values[index]);
+      const depth = this.depthOf(label);
+      const spot = this.beside(fraction, LABEL_REACH + depth / 2);
+      lines.push([this.beside(fraction, 0), this.beside(fraction, TICK_REACH)]);
+      if (placed.some((other) => overlaps(other, { label, spot }))) continue;
+      if (String(keptWithin(sheet, { label, spot })) !== String(spot)) continue;
+      sheet.write(label, spot, muted);
+      placed.push({ label, spot });
+      reach = Math.max(reach, depth);
+    }
+    sheet.lines(lines, { color: muted, width: 0.8 });
+    const label = this.title;
+    const distance = TITLE_REACH + reach + this.depthOf(label) / 2;
+    // At the panel's edge, the title moves in among the ticks wherever they leave room.
+    const spots = [0.5, 0.4, 0.6, 0.3, 0.7].map((fraction) =>
+      keptWithin(sheet, { label, spot: this.beside(fraction, distance) }),
+    );
+    const free = spots.find((spot) => !placed.some((other) => overlaps(other, { label, spot })));
+    if (free) sheet.write(label, free, ink);
+  }
+
+  /** @param {number} fraction @param {number} distance @returns {Spot} */
+  beside(fraction, distance) {
+    const [x, y] = between(this.from, this.to, fraction);
+    return [x + distance * this.outward[0], y + distance * this.outward[1]];
+  }
+
+  /** @param {Label} label @returns {number} */
+  depthOf(label) {
+    return label.width * Math.abs(this.outward[0]) + label.height * Math.abs(this.outward[1]);
+  }
+}
+
+/** @param {Placed} one @param {Placed} other @returns {boolean} */
+function overlaps(one, other) {
+  const across = (one.label.width + other.label.width) / 2 + TICK_REACH;
+  const down = (one.label.height + other.label.height) / 2;
+  return (
+    Math.abs(one.spot[0] - other.spot[0]) < across && Math.abs(one.spot[1] - other.spot[1]) < down
+  );
+}
+
+/** @param {Sheet} sheet @param {Placed} placed @returns {Spot} */
+function keptWithin({ tile }, { label, spot }) {
+  return [
+    clamp(spot[0], tile.x + label.width / 2, tile.x + tile.width - label.width / 2),
+    clamp(spot[1], tile.y + label.height / 2, tile.y + tile.height - label.height / 2),
+  ];
+}
