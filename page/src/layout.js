@@ -19,8 +19,8 @@ export function arrange(page, figure, panels, room) {
   /** @type {Arrangement} */
   let best = { size: page.size, shifts: [], stripScales: [] };
   let scaleToBeat = WORTH_REGROUPING * scaleOf(best);
-  for (let columns = 1; columns <= panels.length && panels.length > 1; columns++) {
-    const other = inColumns(page, columns);
+  for (const rows of partitions(page.panels.map((panel) => panel.tile))) {
+    const other = stacked(page, rows);
     if (scaleOf(other) > scaleToBeat) {
       best = other;
       scaleToBeat = scaleOf(other);
@@ -47,32 +47,49 @@ export function arrange(page, figure, panels, room) {
 }
 
 /**
+ * Every way to break a list of tiles into rows. A lone panel has none to offer.
+ * @param {Box[]} tiles
+ * @returns {Box[][][]}
+ */
+function partitions(tiles) {
+  if (tiles.length < 2) return [];
+  let ways = [[[tiles[0]]]];
+  for (const tile of tiles.slice(1)) {
+    ways = ways.flatMap((rows) => [
+      rows.with(-1, [...rows[rows.length - 1], tile]),
+      [...rows, [tile]],
+    ]);
+  }
+  return ways;
+}
+
+/** @param {Box[]} row @returns {number} */
+function widthOf(row) {
+  return row.reduce((sum, tile) => sum + tile.width, 0);
+}
+
+/**
  * The shifts are those of the panels, and then of the strips.
  * @param {PageData} page
- * @param {number} columns
+ * @param {Box[][]} rows
  * @returns {Arrangement}
  */
-function inColumns(page, columns) {
-  const tiles = page.panels.map((panel) => panel.tile);
-  const pitch = Math.max(...tiles.map((tile) => tile.width));
-  const width = columns * pitch;
+function stacked(page, rows) {
+  const width = Math.max(...rows.map(widthOf));
   const stripScales = page.strips.map((strip) => Math.min(1, width / strip.width));
   const [above, below] = page.strips.map((strip, index) => strip.height * stripScales[index]);
   /** @type {Spot[]} */
   const shifts = [];
   let top = above;
-  for (let first = 0; first < tiles.length; first += columns) {
-    const row = tiles.slice(first, first + columns);
-    const left = (width - row.length * pitch) / 2;
-    const highest = Math.min(...row.map((tile) => tile.y));
-    const isLevel = row.every((tile) => tile.y < highest + tile.height / 2);
-    for (const [column, tile] of row.entries()) {
-      shifts.push([
-        left + (column + 0.5) * pitch - tile.width / 2 - tile.x,
-        top - (isLevel ? highest : tile.y),
-      ]);
+  for (const row of rows) {
+    const height = Math.max(...row.map((tile) => tile.height));
+    let left = (width - widthOf(row)) / 2;
+    // Plots that stood side by side share their bottom edge, and still do.
+    for (const tile of row) {
+      shifts.push([left - tile.x, top + height - tile.height - tile.y]);
+      left += tile.width;
     }
-    top += Math.max(...row.map((tile) => tile.height + (isLevel ? tile.y - highest : 0)));
+    top += height;
   }
   page.strips.forEach((strip, index) => {
     const scale = stripScales[index];
