@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use kurbo::{Point, Rect};
 
-use super::{Color, Layer, Pen, Text};
+use super::{Color, Pen, Text};
 use crate::request::{Interval, Panel, View};
 
 /// One panel of a scene.
@@ -41,17 +41,11 @@ pub struct FlatPlot {
     /// The first axis runs along its bottom edge, and the second up its left.
     pub area: Rect,
     pub spans: [Span; 2],
-    /// The axes' titles, in place.
-    pub titles: Layer,
 }
 
 impl FlatPlot {
     pub fn new(area: Rect, spans: [Span; 2]) -> Self {
-        Self {
-            area,
-            spans,
-            titles: Layer::default(),
-        }
+        Self { area, spans }
     }
 }
 
