@@ -168,11 +168,13 @@ fn rings(
     let fewness = USUAL_COUNT as f64 / count as f64;
     let mut inner = (INNERMOST * fewness.powi(2)).min(THICKEST);
     let mut power = 2.0;
+    let mut can_close = false;
     if start == bottom {
         power = costs.power(bottom);
         let rim = lowest_on_edge(terrain);
         let closing = costs.share_below(bottom + CLOSING * (rim - bottom));
-        if closing >= THINNEST {
+        can_close = closing >= THINNEST;
+        if can_close {
             inner = inner.min(closing);
         }
     }
@@ -199,11 +201,18 @@ fn rings(
         }
     }
     let growth = widening::growth_for(reach, count, most_growth);
+    // Where the growth cannot span the view, a first ring that closes matters more than a last that fills it.
+    let spanned = widening::series(growth, count);
+    let gaps = if can_close || !is_bowl {
+        spanned.max(reach)
+    } else {
+        spanned
+    };
     Widening {
         bottom,
         power,
         start,
-        first_gap: (last - start) / widening::series(growth, count).max(reach),
+        first_gap: (last - start) / gaps,
         growth,
         count,
         through: None,

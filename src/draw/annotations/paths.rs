@@ -27,6 +27,8 @@ const AMPLE_ROOM: f64 = 60.0;
 const ENOUGH_ROOM: f64 = 0.5;
 const NUMBER_TEXT: f64 = 9.0;
 const NUMBER_RADIUS: f64 = 5.8;
+/// Of ends nearer than this only the first is numbered, since a number could be read as either's.
+const NUMBER_SPACING: f64 = 6.0;
 /// The distances from a step's end at which its number is tried. The first needs no leader.
 const NUMBER_REACHES: [f64; 2] = [10.0, 22.0];
 
@@ -63,7 +65,8 @@ impl Annotator<'_, '_> {
         order.sort_by_cached_key(|&index| all[index].track.length() as u64);
         for (rank, &index) in order.iter().enumerate() {
             for &upper in &order[..rank] {
-                if all[upper].track.lies_on(&all[index].track) {
+                // A thin path already differs in width, and widened it would be a bar.
+                if !all[index].track.is_thin() && all[upper].track.lies_on(&all[index].track) {
                     let depth = (all[upper].track.depth + 1).min(DEEPEST);
                     all[index].track.depth = all[index].track.depth.max(depth);
                 }
@@ -187,10 +190,18 @@ impl Annotator<'_, '_> {
     /// Numbers the steps of a path that retraces one line.
     pub(super) fn number_steps(&mut self, track: &Track) {
         let color = track.pen.color;
+        let mut numbered: Vec<Point> = Vec::new();
         for stop in track.retraced_stops() {
+            if numbered
+                .iter()
+                .any(|at| at.distance(stop.at) < NUMBER_SPACING)
+            {
+                continue;
+            }
             let Some(centre) = self.place_number(stop) else {
                 continue;
             };
+            numbered.push(stop.at);
             let mut layer = Layer::default();
             let rim = centre + (stop.at - centre).normalize() * NUMBER_RADIUS;
             layer.line(&[stop.at, rim], Pen::solid(color, 0.6));

@@ -155,6 +155,10 @@ impl Track {
         diagonal.is_some_and(|diagonal| self.length() > TANGLED * diagonal)
     }
 
+    pub fn is_thin(&self) -> bool {
+        self.pen.width < PATH_WIDTH
+    }
+
     pub fn length(&self) -> f64 {
         let chords = self.segments.iter().map(Segment::chord);
         chords.map(Vec2::hypot).sum()
@@ -285,7 +289,7 @@ impl Track {
         let (lines, pen) = (joined(&seen), self.line_pen(palette));
         let rim = Pen::solid(palette.paper.with_opacity(0.7), 1.7 * pen.width);
         // The rims of a tangled path would run together into a bar.
-        let has_rim = ground == Ground::Color && pen.width == PATH_WIDTH;
+        let has_rim = ground == Ground::Color && self.depth == 0 && !self.is_thin();
         for pen in has_rim.then_some(rim).into_iter().chain([pen]) {
             for line in &lines {
                 layer.line(line, pen);

@@ -210,7 +210,7 @@ impl Arrangement {
         let filled =
             covered.sum::<usize>() as f64 / (self.widths.len() * self.heights.len()) as f64;
         // Two powers of the unit turn areas into square points, and the rest is for the text.
-        sum / self.spans.len() as f64 + filled.ln() + 2.5 * self.points_per_unit(look).ln()
+        sum / self.spans.len() as f64 + 0.6 * filled.ln() + 2.5 * self.points_per_unit(look).ln()
     }
 }
 

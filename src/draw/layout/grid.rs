@@ -4,8 +4,8 @@ use kurbo::{Insets, Rect};
 
 use super::arrangement::{Arrangement, GUTTER, Span, TALLEST};
 
-/// The most of the page's height that several panels leave unused. A very wide map must not flatten its neighbours.
-const MOST_SPARE: f64 = 0.4;
+/// A map that is more than this many times as wide as tall does not flatten its neighbours to match.
+const FLATTEST: f64 = 3.0;
 
 /// What a panel asks of the grid.
 #[derive(Clone, Copy, Debug)]
@@ -127,14 +127,12 @@ impl Grid {
             let tallest = match demand.form {
                 Form::Any => continue,
                 Form::Sane => TALLEST * plot.width(),
+                Form::Fixed(shape) if demands.len() > 1 => plot.width() / shape.min(FLATTEST),
                 Form::Fixed(shape) => plot.width() / shape,
             };
             let own: f64 = arrangement.heights[span.rows.clone()].iter().sum();
             let all: f64 = arrangement.heights.iter().sum();
             spare = spare.max((plot.height() - tallest) * all / own);
-        }
-        if demands.len() > 1 {
-            spare = spare.min(MOST_SPARE * self.body.height());
         }
         self.rows
             .fill(self.body.height() - spare, &arrangement.heights);

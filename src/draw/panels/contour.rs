@@ -24,6 +24,8 @@ const LONGEST_EQUAL: f64 = 3.0;
 /// No plate may lie within this many innermost rings, unless they take over this share of the map.
 const INNER_RINGS: usize = 3;
 const INNER_SHARE: f64 = 0.25;
+/// The same for the first ring around another dip.
+const DIP_SHARE: f64 = 0.1;
 /// Grid points closer than this would veil the map.
 const DOT_SPACING: f64 = 9.0;
 /// Under `--samples on`, finer grids are thinned to this many dots a side.
@@ -109,14 +111,18 @@ pub fn draw(canvas: &mut Canvas, index: usize, chart: &Chart) {
     chart.draw_axes(canvas, false);
 }
 
-/// The innermost rings are what the eye looks for. Around a saddle there are none.
+/// The innermost rings are what the eye looks for. Without a minimum in view there are none.
 fn protect_inner_rings(chart: &Chart, study: &Study, isolines: &Isolines, placer: &mut Placer) {
-    if !study.minima.saddles.is_empty() {
+    let is_constrained = study
+        .terrain
+        .as_ref()
+        .is_some_and(|terrain| terrain.constraint.is_some());
+    if !is_constrained && !study.minima.marked().is_some_and(|minimum| minimum.in_view) {
         return;
     }
     for level in (0..isolines.heights.len().min(INNER_RINGS)).rev() {
         let outlines = isolines.outlines(level, |share| chart.at(share.x, share.y));
-        if is_small(&outlines, chart) {
+        if area_share(&outlines, chart) <= INNER_SHARE {
             for outline in outlines {
                 placer.protect(outline);
             }
@@ -139,7 +145,7 @@ fn protect_dips(chart: &Chart, study: &Study, isolines: &Isolines, placer: &mut 
         let at = chart.place([point[0], point[1]]);
         let mut outlines = isolines.outlines(level, |share| chart.at(share.x, share.y));
         outlines.retain(|outline| polygon(outline).contains(at));
-        if is_small(&outlines, chart) {
+        if area_share(&outlines, chart) <= DIP_SHARE {
             for outline in outlines {
                 placer.protect(outline);
             }
@@ -147,9 +153,10 @@ fn protect_dips(chart: &Chart, study: &Study, isolines: &Isolines, placer: &mut 
     }
 }
 
-fn is_small(outlines: &[Vec<Point>], chart: &Chart) -> bool {
+/// How much of the map lies within `outlines`.
+fn area_share(outlines: &[Vec<Point>], chart: &Chart) -> f64 {
     let areas = outlines.iter().map(|outline| polygon(outline).area().abs());
-    areas.sum::<f64>() <= INNER_SHARE * chart.area.area()
+    areas.sum::<f64>() / chart.area.area()
 }
 
 fn edges(outline: &BezPath) -> impl Iterator<Item = Vec<Point>> {

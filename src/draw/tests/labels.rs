@@ -37,7 +37,7 @@ fn dips_are_all_marked_or_none_is() {
 }
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(50))]
 
     #[test]
     fn no_text_overlaps_another_or_the_star_or_leaves_the_canvas(

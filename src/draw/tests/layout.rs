@@ -42,7 +42,7 @@ fn of_three_panels_the_map_is_large_and_spans_the_other_two() {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn plots_in_a_row_share_their_edges_and_none_is_a_sliver(

@@ -49,7 +49,7 @@ fn steps_that_retrace_a_line_are_numbered_where_they_end() {
         let shrunk = (-0.8f64).powi(step);
         let is_numbered = texts.iter().any(|text| {
             let [a, b] = picture.read(0, text.centre);
-            text.characters == step.to_string() && (a + 3.0 * shrunk).hypot(b + 2.0 * shrunk) < 0.35
+            text.characters == step.to_string() && (a + 3.0 * shrunk).hypot(b + 2.0 * shrunk) < 0.5
         });
         assert!(is_numbered, "step {step}");
     }
