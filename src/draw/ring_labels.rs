@@ -12,8 +12,11 @@ use crate::number::roundest;
 use crate::scene::{Layer, Pen};
 
 const TEXT: f64 = 10.0;
-/// The gap in the line is this much longer than its label, and the next label stays this far off.
-const GAP: Size = Size::new(4.0, -1.5);
+/// The gap in the line is this much longer than its label.
+const GAP: f64 = 4.0;
+/// The digits fill this share of their line's height.
+const DIGIT_SHARE: f64 = 0.85;
+/// The next label stays this far off.
 const CLEARANCE: Size = Size::new(9.0, 2.5);
 /// The most places that are tried on one contour, and the least distance between them.
 const TRIES: f64 = 80.0;
@@ -23,7 +26,7 @@ const SHORTEST_LINE: f64 = 1.8;
 const SHORTEST_RING: f64 = 5.0;
 /// The penalties for a unit of bend under a label, a radian of tilt, and a unit away from the label before.
 const BEND: f64 = 12.0;
-const TILT: f64 = 14.0;
+const TILT: f64 = 24.0;
 const DISTANCE: f64 = 0.25;
 /// A label that touches a neighbouring contour could be read as that one's.
 const TOUCH: f64 = 60.0;
@@ -68,7 +71,7 @@ pub fn draw(
     for (level, name) in names.iter().enumerate() {
         let text = canvas.fonts.set(name, TEXT);
         if let Some(site) = best_site(&lines, level, text.size(), focus, placer) {
-            gaps.push(site.footprint(text.size() + GAP));
+            gaps.push(site.footprint(text.size() + Size::new(GAP, 0.0)));
             placer.take(site.footprint(text.size() + CLEARANCE));
             labels.text(text, site.centre, site.angle, isolines.ink(level, palette));
             focus = site.centre;
@@ -132,7 +135,7 @@ fn best_site(
     let spacing = (paths.iter().map(Measured::length).sum::<f64>() / TRIES).max(LEAST_SPACING);
     let mut sites = Vec::new();
     for path in &paths {
-        sites.extend(path.sites(size.width + GAP.width, spacing, focus));
+        sites.extend(path.sites(size.width + GAP, spacing, focus));
     }
     sites.sort_by(|a, b| a.penalty.total_cmp(&b.penalty));
     let neighbours = [level.checked_sub(1), Some(level + 1)].map(|other| lines.get(other?));
@@ -142,11 +145,11 @@ fn best_site(
         if to_beat <= site.penalty {
             break;
         }
-        let price = placer.price(&site.footprint(size + Size::new(GAP.width, 0.0)));
+        let price = placer.price(&site.footprint(size + Size::new(GAP, 0.0)));
         if price.is_none_or(|price| price >= SOLID / 4.0) {
             continue;
         }
-        let footprint = site.footprint(size + GAP);
+        let footprint = site.footprint(Size::new(size.width + GAP, DIGIT_SHARE * size.height));
         for neighbour in neighbours.iter().flatten() {
             if neighbour.iter().any(|line| footprint.crosses(line)) {
                 site.penalty += TOUCH;

@@ -11,10 +11,12 @@ use crate::parallel;
 const HIGHEST: f64 = 1e300;
 /// An outline that is on average less than this many cells wide has slipped between the grid's points.
 const SLIVER: f64 = 0.6;
-/// Slivers are the remains of a valley if one is this many cells long, or two are this near.
+/// Slivers are the remains of a valley if one is this many cells long, or if several are this near the next.
+/// A whole valley may shed a few at its tips.
 const VALLEY: f64 = 6.0;
+const SHED: usize = 2;
 /// About how many points a side the grid is refined to, where a valley has broken.
-const FINE_STEPS: usize = 1200;
+const FINE_STEPS: usize = 1000;
 /// Contours run on for this many cells into a gap, which is then painted over them.
 const OVERRUN: usize = 2;
 /// The edge of a gap is found to within a cell halved this many times.
@@ -177,10 +179,10 @@ fn is_broken(outlines: &[Outline]) -> bool {
     let slivers = outlines.iter().filter(|outline| is_sliver(outline));
     let boxes: Vec<Rect> = slivers.map(|outline| bounds(outline)).collect();
     // The crate finds outlines in the order of their rows, so neighbours follow one another.
-    boxes.iter().any(|&sliver| is_long(sliver))
-        || boxes
-            .array_windows()
-            .any(|[a, b]| a.inflate(VALLEY, VALLEY).overlaps(*b))
+    let links = boxes
+        .array_windows()
+        .filter(|[a, b]| a.inflate(VALLEY, VALLEY).overlaps(*b));
+    links.count() > SHED || boxes.iter().any(|&sliver| is_long(sliver))
 }
 
 /// The grid with `factor` cells for each one. Cubics are exact across a valley whose sides are a parabola.

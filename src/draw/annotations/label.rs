@@ -23,6 +23,8 @@ const WIDEST_PLATE: f64 = 0.65;
 const NAMED_SHARE: f64 = 0.18;
 /// The most lines of a label that is wrapped.
 const MOST_LINES: usize = 6;
+/// How far a label stands from an anchor that has no marker.
+const BARE_RADIUS: f64 = 4.0;
 /// Anchors nearer than this are one point.
 const SAME_POINT: f64 = 1.0;
 
@@ -39,7 +41,8 @@ pub struct Anchor {
 pub struct Label {
     /// Best first.
     anchors: Vec<Anchor>,
-    radius: f64,
+    /// What stands on the anchors.
+    marker: Option<Marker>,
     /// Longest first.
     wordings: Vec<String>,
     /// Lines are wrapped at this width.
@@ -67,7 +70,7 @@ impl Label {
     pub(super) fn timed(anchors: Vec<Anchor>, wordings: Vec<String>, pen: Pen) -> Self {
         Self {
             anchors,
-            radius: 4.0,
+            marker: None,
             wordings,
             width: None,
             pen,
@@ -80,11 +83,11 @@ impl Label {
 
     /// Keeps clear of a marker on the anchor.
     pub fn around(mut self, marker: Marker) -> Self {
-        self.radius = marker.radius();
+        self.marker = Some(marker);
         self
     }
 
-    /// Better drawn over a line, or away from its anchor, than not at all.
+    /// Better drawn over a line, away from its anchor or in the key, than not at all.
     pub fn vital(mut self, is_vital: bool) -> Self {
         self.is_vital = is_vital;
         self
@@ -163,15 +166,7 @@ impl Annotator<'_, '_> {
             return true;
         }
         let Some(entry) = &label.entry else {
-            let choice = self.choose(label, &label.wordings);
-            let choice = if label.is_vital {
-                choice.or_else(|| self.apart(label))
-            } else {
-                choice.filter(|choice| !choice.placement.crosses_line())
-            };
-            if let Some(choice) = choice {
-                self.draw_label(label, choice);
-            }
+            self.place_without_entry(label);
             return true;
         };
         let dearest = match self.ground {
@@ -187,6 +182,30 @@ impl Annotator<'_, '_> {
         }
         self.add_to_key(label, entry.clone());
         false
+    }
+
+    fn place_without_entry(&mut self, label: &Label) {
+        let mut choice = self.choose(label, &label.wordings);
+        if label.is_vital {
+            choice = choice.or_else(|| self.apart(label));
+        } else {
+            choice = choice.filter(|choice| !choice.placement.crosses_line());
+        }
+        if let Some(choice) = choice {
+            self.draw_label(label, choice);
+        } else if label.is_vital {
+            let text = label.wordings[0].clone();
+            self.canvas.key.add(Entry {
+                topic: Topic::Other(text.clone()),
+                line: label.marker.is_none().then_some(label.pen),
+                marker: label.marker.map(|marker| (marker, label.pen.color)),
+                text,
+                from: label
+                    .anchors
+                    .first()
+                    .map_or(Moment::ALWAYS, |anchor| anchor.from),
+            });
+        }
     }
 
     /// Where costs have a panel each, what is said of one stands under its own.
@@ -212,6 +231,7 @@ impl Annotator<'_, '_> {
     /// The best of `wordings`, beside one of the label's anchors.
     fn choose(&self, label: &Label, wordings: &[String]) -> Option<Choice> {
         let anchors: Vec<Point> = label.anchors.iter().map(|anchor| anchor.at).collect();
+        let radius = label.marker.map_or(BARE_RADIUS, Marker::radius);
         let must_show = label.is_vital && label.entry.is_none();
         let mut best: Option<Choice> = None;
         for (rank, wording) in wordings.iter().enumerate() {
@@ -224,7 +244,7 @@ impl Annotator<'_, '_> {
             if !must_show && self.would_crowd(label, size) {
                 continue;
             }
-            let Some(placement) = self.placer.beside(&anchors, label.radius, size) else {
+            let Some(placement) = self.placer.beside(&anchors, radius, size) else {
                 continue;
             };
             let price = placement.price + terseness;

@@ -19,6 +19,7 @@ const TANGLED: f64 = 3.0;
 const THIN: f64 = 0.9;
 /// One that retraces a line is thinner still, so that its strokes can be counted.
 const HAIRLINE: f64 = 0.6;
+const HAIRLINE_OPACITY: f64 = 0.7;
 /// A path that lies under another is this much wider, and this much nearer the paper's colour.
 const WIDER: f64 = 3.0;
 const PALER: f64 = 0.5;
@@ -233,9 +234,12 @@ impl Track {
         waypoints
     }
 
-    /// The pen of its line, which is wide and pale where others lie on it.
+    /// The pen of its line, which is wide and pale where others lie on it, and faint where it retraces itself.
     pub fn line_pen(&self, palette: Palette) -> Pen {
-        if self.depth == 0 {
+        if self.pen.width == HAIRLINE {
+            let color = self.pen.color.with_opacity(HAIRLINE_OPACITY);
+            return Pen { color, ..self.pen };
+        } else if self.depth == 0 {
             return self.pen;
         }
         let paler = 1.0 - (1.0 - PALER).powi(self.depth as i32);

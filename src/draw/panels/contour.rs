@@ -26,6 +26,7 @@ const INNER_RINGS: usize = 3;
 const INNER_SHARE: f64 = 0.25;
 /// The same for the first ring around another dip.
 const DIP_SHARE: f64 = 0.1;
+const AROUND_SADDLE: f64 = 28.0;
 /// Grid points closer than this would veil the map.
 const DOT_SPACING: f64 = 9.0;
 /// Under `--samples on`, finer grids are thinned to this many dots a side.
@@ -82,6 +83,7 @@ pub fn draw(canvas: &mut Canvas, index: usize, chart: &Chart) {
     let mut placer = Placer::within(chart.area.inset(-2.0));
     protect_inner_rings(chart, study, &isolines, &mut placer);
     protect_dips(chart, study, &isolines, &mut placer);
+    protect_saddles(chart, study, &isolines, &mut placer);
     let gap = isolines.gap(place);
     placer.avoid(edges(&gap), SOLID / 4.0);
     let mut labels = Vec::from_iter(draw_floor(canvas, chart, terrain, &mut placer));
@@ -99,7 +101,9 @@ pub fn draw(canvas: &mut Canvas, index: usize, chart: &Chart) {
     }
     let map = Flat::map(chart);
     Annotator::new(canvas, &map, &mut placer, &[index], Ground::Color).annotate(labels);
-    ring_labels::draw(canvas, chart, study, &isolines, &mut placer);
+    if !canvas.will_be_redrawn() {
+        ring_labels::draw(canvas, chart, study, &isolines, &mut placer);
+    }
 
     // The outline seals the seam between the gap and the edge of the bands beneath it.
     let seal = Pen::solid(palette.paper, 0.3);
@@ -149,6 +153,33 @@ fn protect_dips(chart: &Chart, study: &Study, isolines: &Isolines, placer: &mut 
             for outline in outlines {
                 placer.protect(outline);
             }
+        }
+    }
+}
+
+/// A saddle is seen by the crossing of its contour.
+fn protect_saddles(chart: &Chart, study: &Study, isolines: &Isolines, placer: &mut Placer) {
+    for saddle in study
+        .minima
+        .saddles
+        .iter()
+        .chain(study.minima.passes.first())
+    {
+        let point = study.slice.point(&saddle.theta);
+        let at = chart.place([point[0], point[1]]);
+        let corners = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)];
+        placer.protect(
+            corners
+                .map(|corner| at + Vec2::from(corner) * AROUND_SADDLE)
+                .into(),
+        );
+        if let Some(level) = isolines
+            .heights
+            .iter()
+            .position(|&height| height == saddle.cost)
+        {
+            let lines = isolines.lines(level, |share| chart.at(share.x, share.y));
+            placer.avoid(lines, 3.0 * FAINT);
         }
     }
 }

@@ -25,6 +25,17 @@ fn a_saddle_has_a_cross_and_the_edge_no_star() {
 }
 
 #[test]
+fn a_note_stands_by_its_point_even_on_the_minimum() {
+    let mut request = of_formula("a^2 + b^2", ["a=-2:2", "b=-2:2"]);
+    let notes = ["1.5,-1:my guess", "0,0:the goal"];
+    request.look.notes = notes.map(|note| note.parse().unwrap()).into();
+    let picture = Picture::of(&request);
+    let [a, b] = picture.read(0, picture.find("my guess")[0]);
+    assert!((a - 1.5).hypot(b + 1.0) < 0.5);
+    assert_eq!(picture.find("the goal").len(), 1);
+}
+
+#[test]
 fn dips_are_all_marked_or_none_is() {
     for (reach, triangles) in [(1.4, 8), (3.4, 0)] {
         let ranges = ["a", "b"].map(|name| format!("{name}=-{reach}:{reach}"));

@@ -135,7 +135,9 @@ impl Picture {
     /// The lines that are drawn in `color`.
     fn lines(&self, color: Color) -> Vec<Outline> {
         let mut lines = self.outlines();
-        lines.retain(|line| line.fill.is_none() && line.pen.is_some_and(|pen| pen.color == color));
+        lines.retain(|line| {
+            line.fill.is_none() && line.pen.is_some_and(|pen| pen.color.rgb == color.rgb)
+        });
         lines
     }
 

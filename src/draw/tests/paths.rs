@@ -15,7 +15,10 @@ fn straight_paths(picture: &Picture) -> Vec<Pen> {
     let mut pens = Vec::new();
     for line in picture.outlines() {
         let [a, b] = picture.read(0, line.corners[0]);
-        let Some(pen) = line.pen.filter(|pen| pen.color.alpha == u8::MAX) else {
+        let Some(pen) = line
+            .pen
+            .filter(|pen| pen.color.rgb != picture.palette.paper.rgb)
+        else {
             continue;
         };
         if (a + 3.0).hypot(b + 2.0) < 1e-6 {
