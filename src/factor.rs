@@ -27,7 +27,7 @@ impl Factor {
         fill: impl Fn(usize, Range<usize>, &mut [f64]) + Sync,
     ) -> Self {
         let parts = parallel::map(rows * columns * columns, parallel::runs(rows, RUN), |run| {
-            let mut factor = Self(DMatrix::zeros(columns, columns));
+            let mut factor = Self::empty(columns);
             let mut buffer = vec![0.0; BLOCK.min(rows) * columns];
             for block in parallel::runs(run.len(), BLOCK) {
                 let buffer = &mut buffer[..block.len() * columns];
@@ -38,39 +38,48 @@ impl Factor {
             }
             factor
         });
-        let merge = |mut whole: Self, mut part: Self| {
-            whole.absorb(part.0.as_mut_slice());
-            whole
-        };
-        parts
-            .into_iter()
-            .reduce(merge)
-            .unwrap_or_else(|| Self(DMatrix::zeros(columns, columns)))
+        let mut parts = parts.into_iter();
+        let mut whole = parts.next().unwrap_or_else(|| Self::empty(columns));
+        for Self(mut part) in parts {
+            whole.absorb(part.as_mut_slice());
+        }
+        whole
+    }
+
+    fn empty(columns: usize) -> Self {
+        Self(DMatrix::zeros(columns, columns))
     }
 
     pub fn of_matrix(matrix: &DMatrix<f64>) -> Self {
-        let fill = |column, rows, out: &mut [f64]| {
-            out.copy_from_slice(&matrix.column(column).as_slice()[rows])
-        };
-        Self::of(matrix.nrows(), matrix.ncols(), fill)
+        Self::of(matrix.nrows(), matrix.ncols(), |column, rows, out| {
+            out.copy_from_slice(&matrix.column(column).as_slice()[rows]);
+        })
+    }
+
+    /// Factors one matrix above another, whose missing last columns count as zeros.
+    pub fn of_stack(upper: &DMatrix<f64>, lower: &DMatrix<f64>) -> Self {
+        let rows = upper.nrows() + lower.nrows();
+        let mut stack = upper.clone().resize_vertically(rows, 0.0);
+        stack
+            .view_mut((upper.nrows(), 0), lower.shape())
+            .copy_from(lower);
+        Self::of_matrix(&stack)
     }
 
     /// Factors [1 columns]. Each column is shifted near zero first, and the shift returns in the
     /// first row alone, so the other rows are those of centred data however far from zero it lies.
     pub fn with_intercept(columns: &[&[f64]]) -> Self {
         let rows = columns[0].len();
-        let head = rows.min(BLOCK);
         let shifts: Vec<f64> = columns
             .iter()
-            .map(|c| c[0] + sum_by(&c[..head], |v| v - c[0]) / head as f64)
+            .map(|column| mean(&column[..rows.min(BLOCK)]))
             .collect();
         let mut factor = Self::of(rows, columns.len() + 1, |column, rows, out| {
-            match column.checked_sub(1) {
-                None => out.fill(1.0),
-                Some(j) => out
-                    .iter_mut()
-                    .zip(&columns[j][rows])
-                    .for_each(|(out, value)| *out = value - shifts[j]),
+            let Some(j) = column.checked_sub(1) else {
+                return out.fill(1.0);
+            };
+            for (out, value) in out.iter_mut().zip(&columns[j][rows]) {
+                *out = value - shifts[j];
             }
         });
         for (j, shift) in shifts.iter().enumerate() {
@@ -85,7 +94,8 @@ impl Factor {
         let rows = block.len() / size;
         for j in 0..size {
             let (pivot, later) = block[j * rows..].split_at_mut(rows);
-            let (top, below) = (self.0[(j, j)], dot(pivot, pivot));
+            let top = self.0[(j, j)];
+            let below = dot(pivot, pivot);
             if below < f64::MIN_POSITIVE {
                 continue;
             }
@@ -100,11 +110,35 @@ impl Factor {
         }
     }
 
+    /// The factor of all columns but the last.
+    pub fn columns(&self) -> DMatrix<f64> {
+        let size = self.0.ncols() - 1;
+        self.0.view((0, 0), (size, size)).into()
+    }
+
     /// One row of R times (point, 1).
     #[inline]
     pub fn residual(&self, row: usize, point: &[f64]) -> f64 {
-        (row..point.len()).fold(self.0[(row, point.len())], |sum, j| {
-            sum + self.0[(row, j)] * point[j]
-        })
+        let mut residual = self.0[(row, point.len())];
+        for (j, value) in point.iter().enumerate().skip(row) {
+            residual += self.0[(row, j)] * value;
+        }
+        residual
     }
+
+    /// The gradient of ½‖R (point, 1)‖².
+    pub fn gradient(&self, point: &[f64], gradient: &mut [f64]) {
+        gradient.fill(0.0);
+        for row in 0..point.len() {
+            let residual = self.residual(row, point);
+            for (j, slope) in gradient.iter_mut().enumerate().skip(row) {
+                *slope += self.0[(row, j)] * residual;
+            }
+        }
+    }
+}
+
+/// Measured from the first value, so that the mean of a constant is exact.
+fn mean(values: &[f64]) -> f64 {
+    values[0] + sum_by(values, |value| value - values[0]) / values.len() as f64
 }

@@ -1,5 +1,7 @@
 //! What a loss must say about itself, and what it may leave to the general code.
 
+use super::lines::Line;
+use super::solve::{self, Solver};
 use super::term::Term;
 
 pub trait Definition: Term {
@@ -38,6 +40,15 @@ pub trait Definition: Term {
     /// What one point of a swept line costs per row, where the sigmoid losses' is 1.
     fn sweep_price(&self) -> f64 {
         1.0
+    }
+
+    /// Σ value at each point of a line. A quadratic loss is never asked.
+    fn line(&self, line: &Line, totals: &mut [f64]) {
+        line.sum_by_rows(self, totals);
+    }
+
+    fn solver(&self) -> Solver {
+        solve::general
     }
 }
 

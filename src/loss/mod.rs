@@ -5,23 +5,20 @@
 //! mistake. J = weight × (Σ value(z) + Σ price(θⱼ)).
 
 mod definition;
-mod grouped;
 mod kinds;
-mod model;
+mod lines;
 mod penalty;
-mod piecewise;
+mod problem;
 mod rows;
-mod sigmoid;
+mod scoring;
+mod slice;
 mod solve;
 mod term;
-#[cfg(test)]
-mod tests;
+mod tidy;
 
 pub use kinds::Loss;
-pub use model::{ModelSlice, Scoring};
 pub use penalty::{Penalty, Price};
-pub use solve::Solution;
+pub use problem::Design;
+pub use scoring::Scoring;
+pub use slice::{LinearSlice, Solution};
 pub use term::{sigmoid, sign, softplus};
-
-/// Up to this many rows, a reported cost is summed row by row, and so is exact where hand arithmetic is.
-const FEW_ROWS: usize = 200;

@@ -6,19 +6,38 @@ use nalgebra::DMatrix;
 
 use super::{Cost, Kernel, Line, Objective, Predictor};
 use crate::error::Result;
-use crate::loss::{ModelSlice, Scoring, Solution};
+use crate::loss::{Design, LinearSlice, Scoring, Solution};
 use crate::request::{Loss, Penalty};
 
 #[derive(Debug)]
 pub struct Linear(pub Scoring);
 
+impl Linear {
+    fn design(&self) -> Design<'_> {
+        let data = &self.0.data;
+        Design {
+            features: &data.features,
+            target: &data.target,
+            factor: data.factor(),
+        }
+    }
+}
+
 impl Objective for Linear {
     fn kernel(&self, theta: &[f64], moving: &[usize]) -> Arc<dyn Kernel> {
-        Arc::new(ModelSlice::new(&self.0, theta, moving))
+        let Scoring { loss, penalty, .. } = self.0;
+        Arc::new(LinearSlice::new(
+            &self.design(),
+            loss,
+            penalty,
+            theta,
+            moving,
+        ))
     }
 
     fn solve(&self, fixed: &[Option<f64>]) -> Result<Option<Solution>> {
-        Ok(Some(self.0.solve(fixed)))
+        let Scoring { loss, penalty, .. } = self.0;
+        LinearSlice::solve(&self.design(), loss, penalty, fixed).map(Some)
     }
 
     fn is_convex(&self) -> bool {
@@ -60,7 +79,7 @@ impl Predictor for Linear {
     }
 }
 
-impl Kernel for ModelSlice {
+impl Kernel for LinearSlice {
     fn value(&self, point: &[f64]) -> f64 {
         self.value(point)
     }
@@ -73,6 +92,10 @@ impl Kernel for ModelSlice {
         self.gradient(point, batch, gradient);
     }
 
+    fn hessian(&self, point: &[f64], batch: Option<&[u32]>) -> Option<DMatrix<f64>> {
+        (!self.loss.has_kink()).then(|| self.hessian(point, batch))
+    }
+
     fn line(&self, line: &Line, costs: &mut [f64]) {
         self.line(line.start, line.axis, line.step, costs);
     }
@@ -81,14 +104,16 @@ impl Kernel for ModelSlice {
         if self.is_quadratic() {
             1
         } else {
-            self.model.data.rows()
+            self.row_count()
         }
     }
 
     fn point_price(&self) -> f64 {
-        // These visit each row once for hundreds of points.
-        let is_piecewise = matches!(self.model.loss, Loss::Absolute | Loss::Huber(_));
-        self.work() as f64 * if is_piecewise { 0.01 } else { 1.0 }
+        if self.is_quadratic() {
+            1.0
+        } else {
+            self.row_count() as f64 * self.loss.sweep_price()
+        }
     }
 
     fn shape(&self) -> Option<DMatrix<f64>> {
@@ -96,6 +121,6 @@ impl Kernel for ModelSlice {
     }
 
     fn is_quadratic(&self) -> bool {
-        self.model.loss.is_quadratic()
+        self.loss.is_quadratic()
     }
 }

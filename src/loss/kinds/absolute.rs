@@ -1,6 +1,8 @@
 //! Absolute error, |z|.
 
 use crate::loss::definition::{Definition, Target};
+use crate::loss::lines::{self, Bend, Line};
+use crate::loss::solve::{self, Solver};
 use crate::loss::term::{Elbow, Term, sign};
 
 pub struct Absolute;
@@ -49,5 +51,13 @@ impl Definition for Absolute {
 
     fn sweep_price(&self) -> f64 {
         0.01
+    }
+
+    fn line(&self, line: &Line, totals: &mut [f64]) {
+        lines::bent(Bend::Sharp, line, totals);
+    }
+
+    fn solver(&self) -> Solver {
+        solve::least_absolute
     }
 }

@@ -1,8 +1,8 @@
 //! Huber's loss: z²/2 up to |z| = δ, and δ(|z| − δ/2) beyond.
 
 use crate::loss::definition::{Definition, Target};
+use crate::loss::lines::{self, Bend, Line};
 use crate::loss::term::{Elbow, Term};
-use crate::vector::{greater, lesser};
 
 pub struct Huber {
     pub delta: f64,
@@ -11,17 +11,16 @@ pub struct Huber {
 impl Term for Huber {
     #[inline(always)]
     fn value(&self, z: f64) -> f64 {
-        let slope = self.slope(z);
-        slope * (z - slope / 2.0)
+        Elbow::huber(self.delta).value(z)
     }
 
     #[inline(always)]
     fn slope(&self, z: f64) -> f64 {
-        lesser(greater(z, -self.delta), self.delta)
+        Elbow::huber(self.delta).slope(z)
     }
 
     fn curvature(&self, z: f64) -> f64 {
-        f64::from(z.abs() <= self.delta)
+        Elbow::huber(self.delta).curvature(z)
     }
 
     fn is_convex(&self) -> bool {
@@ -29,12 +28,7 @@ impl Term for Huber {
     }
 
     fn elbow(&self) -> Option<Elbow> {
-        Some(Elbow {
-            corner: 0.0,
-            left: -self.delta,
-            right: self.delta,
-            softness: 1.0,
-        })
+        Some(Elbow::huber(self.delta))
     }
 }
 
@@ -58,5 +52,9 @@ impl Definition for Huber {
 
     fn sweep_price(&self) -> f64 {
         0.01
+    }
+
+    fn line(&self, line: &Line, totals: &mut [f64]) {
+        lines::bent(Bend::Rounded { delta: self.delta }, line, totals);
     }
 }

@@ -2,6 +2,8 @@
 
 use super::logistic::Logistic;
 use crate::loss::definition::{Definition, Target};
+use crate::loss::lines::{self, Line, SigmoidTerm, sigmoid_total};
+use crate::loss::solve::{self, Solver};
 use crate::loss::term::{Term, sigmoid};
 
 pub struct SigmoidSquared;
@@ -21,6 +23,25 @@ impl Term for SigmoidSquared {
 
     fn is_convex(&self) -> bool {
         false
+    }
+
+    fn total(&self, z: &[f64]) -> f64 {
+        sigmoid_total::<Self>(z)
+    }
+}
+
+impl SigmoidTerm for SigmoidSquared {
+    const SLOPE: &[f64] = &[0.0, 0.0, 1.0, -1.0];
+
+    #[inline(always)]
+    fn plain(_z: f64, down: f64) -> f64 {
+        let error = 1.0 / (1.0 + down);
+        0.5 * error * error
+    }
+
+    #[inline(always)]
+    fn small(_up: f64, _down: f64) -> Option<f64> {
+        None
     }
 }
 
@@ -43,5 +64,13 @@ impl Definition for SigmoidSquared {
 
     fn stand_in(&self) -> Option<&'static dyn Definition> {
         Some(&Logistic)
+    }
+
+    fn line(&self, line: &Line, totals: &mut [f64]) {
+        lines::sigmoidal(self, line, totals);
+    }
+
+    fn solver(&self) -> Solver {
+        |task| solve::levelling(task, &Logistic)
     }
 }

@@ -1,6 +1,7 @@
 //! Squared error, z²/2, under its three usual scalings.
 
 use crate::loss::definition::{Definition, Reduction, Target};
+use crate::loss::solve::{self, Solver};
 use crate::loss::term::Term;
 
 pub struct Squared(pub Reduction);
@@ -50,5 +51,9 @@ impl Definition for Squared {
 
     fn sweep_price(&self) -> f64 {
         0.0
+    }
+
+    fn solver(&self) -> Solver {
+        solve::least_squares
     }
 }

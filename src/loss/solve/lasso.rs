@@ -1,88 +1,200 @@
-//! Minimises ½φᵀHφ + cᵀφ + Σ pricesⱼ|φⱼ|, with exact zeros.
+//! Minimises ½‖Ad + b‖² + cᵀd + Σ priceⱼ|θⱼ + dⱼ| over the step d, with exact zeros.
 //!
-//! Coordinate descent finds the zeros and signs. Given those the problem is a linear system, and
-//! solving it spares the crawl that coordinate descent makes along correlated columns.
+//! An active-set method. Given which parameters are not zero, and their signs, the problem is a
+//! linear system. A parameter that would change sign stops at zero and leaves the set; one that is
+//! pulled harder than its price enters. AᵀA is never formed, so nearly dependent columns keep their
+//! digits.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DVector;
 
-use super::rank::Pivoted;
-use super::standard::Standard;
-use crate::loss::model::ModelSlice;
-use crate::loss::sign;
+use super::tableau::Tableau;
+use crate::loss::term::sign;
+use crate::vector::dot;
 
-const ROUNDS: usize = 1000;
+/// Changes to the set, per parameter, after which the method is taken to be cycling.
+const CHANGES: usize = 100;
+/// A pull that tops its price by this share of either's parts may be rounding.
+const ROUNDING: f64 = 4.0 * f64::EPSILON;
+/// A trade between dependent columns must save this share of a price.
+const WORTH_TRADING: f64 = 1e-10;
 
-/// The lasso on squared loss, and whether its solution is unique.
-pub fn of_squares(slice: &ModelSlice, standard: &Standard) -> (DVector<f64>, bool) {
-    let (a, b) = standard.squares(slice);
-    let (hessian, linear) = (a.tr_mul(&a), a.tr_mul(&b));
-    let phi = minimise(&hessian, &linear, &standard.lasso, DVector::zeros(b.len()));
-    let unique = curves_everywhere(&hessian, &(&hessian * &phi + linear), &standard.lasso);
-    (phi, unique)
+pub struct Lasso<'a> {
+    /// θ.
+    pub start: &'a DVector<f64>,
+    /// c, which must be a combination of A's rows.
+    pub linear: &'a DVector<f64>,
+    pub prices: &'a DVector<f64>,
 }
 
-pub fn minimise(
-    hessian: &DMatrix<f64>,
-    linear: &DVector<f64>,
-    prices: &DVector<f64>,
-    mut phi: DVector<f64>,
-) -> DVector<f64> {
-    for _ in 0..ROUNDS {
-        let before = phi.clone();
-        for j in (0..phi.len()).filter(|&j| hessian[(j, j)] > 0.0) {
-            let pull = hessian[(j, j)] * phi[j] - hessian.column(j).dot(&phi) - linear[j];
-            phi[j] = sign(pull) * (pull.abs() - prices[j]).max(0.0) / hessian[(j, j)];
+impl Lasso<'_> {
+    /// `tableau` holds A and b. Where θⱼ + dⱼ should be zero, dⱼ is exactly −θⱼ.
+    pub fn best_step(&self, tableau: Tableau) -> Option<DVector<f64>> {
+        let size = self.start.len();
+        let mut set = ActiveSet {
+            lasso: self,
+            tableau,
+            step: DVector::zeros(size),
+            signs: self.start.map(sign),
+            barred: vec![false; size],
+        };
+        for j in 0..size {
+            if (self.start[j] != 0.0 || self.prices[j] == 0.0) && !set.tableau.spans(j) {
+                set.tableau.enter(j);
+            }
         }
-        while !settle(hessian, linear, prices, &mut phi) {}
-        if (&phi - before).amax() <= 1e-13 * phi.amax() {
-            break;
+        for _ in 0..CHANGES * size {
+            if !set.settle() {
+                continue;
+            }
+            match set.most_pulled() {
+                Some(pull) => set.admit(pull),
+                None => return Some(set.step),
+            }
+        }
+        None
+    }
+}
+
+struct ActiveSet<'a> {
+    lasso: &'a Lasso<'a>,
+    /// Its b is kept at Ad + b.
+    tableau: Tableau,
+    step: DVector<f64>,
+    signs: DVector<f64>,
+    /// Parameters whose pull has turned out to be rounding.
+    barred: Vec<bool>,
+}
+
+/// A parameter outside the set, and the way in which it would move.
+#[derive(Clone, Copy)]
+struct Pull {
+    column: usize,
+    side: f64,
+}
+
+/// Where a move first brings a parameter of the set to zero.
+#[derive(Clone, Copy)]
+struct Stop {
+    place: usize,
+    distance: f64,
+}
+
+impl ActiveSet<'_> {
+    fn value(&self, column: usize) -> f64 {
+        self.lasso.start[column] + self.step[column]
+    }
+
+    /// Moves towards the best step with these signs. False if a parameter left on the way.
+    fn settle(&mut self) -> bool {
+        let Lasso { linear, prices, .. } = self.lasso;
+        let chosen = self.tableau.chosen().iter();
+        let slopes = chosen.map(|&j| linear[j] + prices[j] * self.signs[j]);
+        // At the best step, the set's rows of Ad + b are minus these.
+        let balance = self.tableau.solve_transposed(slopes.collect());
+        let rows = balance.iter().zip(self.tableau.b());
+        let change: Vec<f64> = rows.map(|(balance, row)| -balance - row).collect();
+        let direction = self.tableau.solve(&change);
+
+        let stop = self
+            .first_stop(&direction)
+            .filter(|stop| stop.distance < 1.0);
+        let distance = stop.map_or(1.0, |stop| stop.distance);
+        for (row, balance) in self.tableau.b_mut().iter_mut().zip(&balance) {
+            *row = (1.0 - distance) * *row - distance * balance;
+        }
+        self.advance(&direction, distance);
+        if let Some(stop) = stop {
+            self.barred[self.tableau.chosen()[stop.place]] = stop.distance == 0.0;
+            self.expel(stop.place);
+        }
+        stop.is_none()
+    }
+
+    fn first_stop(&self, direction: &DVector<f64>) -> Option<Stop> {
+        let chosen = self.tableau.chosen().iter().enumerate();
+        chosen
+            .filter(|&(place, &j)| {
+                self.lasso.prices[j] > 0.0 && self.signs[j] * direction[place] < 0.0
+            })
+            .map(|(place, &j)| Stop {
+                place,
+                distance: (-self.value(j) / direction[place]).max(0.0),
+            })
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    fn advance(&mut self, direction: &DVector<f64>, distance: f64) {
+        for (&j, speed) in self.tableau.chosen().iter().zip(direction) {
+            self.step[j] += distance * speed;
         }
     }
-    phi
-}
 
-/// Moves towards the best φ with these signs. Returns false if a coordinate reached zero on the way.
-fn settle(
-    hessian: &DMatrix<f64>,
-    linear: &DVector<f64>,
-    prices: &DVector<f64>,
-    phi: &mut DVector<f64>,
-) -> bool {
-    let active: Vec<usize> = (0..phi.len()).filter(|&j| phi[j] != 0.0).collect();
-    let gradient = hessian * &*phi + linear + prices.component_mul(&phi.map(sign));
-    let mut block = hessian.select_rows(&active).select_columns(&active);
-    block.set_diagonal(&(block.diagonal() * (1.0 + 1e-12)));
-    let Some(cholesky) = block.cholesky() else {
-        return true;
-    };
-    let step = -cholesky.solve(&gradient.select_rows(&active));
-    let crossings = active
-        .iter()
-        .zip(&step)
-        .filter(|(j, _)| prices[**j] > 0.0)
-        .map(|(&j, step)| (j, -phi[j] / step));
-    let first = crossings
-        .filter(|(_, share)| (0.0..1.0).contains(share))
-        .min_by(|a, b| a.1.total_cmp(&b.1));
-    active
-        .iter()
-        .zip(&step)
-        .for_each(|(&j, step)| phi[j] += first.map_or(1.0, |(_, share)| share) * step);
-    first.map(|(j, _)| phi[j] = 0.0).is_none()
-}
+    fn expel(&mut self, place: usize) {
+        let column = self.tableau.chosen()[place];
+        self.step[column] = -self.lasso.start[column];
+        self.tableau.leave(place);
+    }
 
-/// Whether there is curvature in every direction that the penalty does not pin at zero.
-pub fn curves_everywhere(
-    hessian: &DMatrix<f64>,
-    gradient: &DVector<f64>,
-    prices: &DVector<f64>,
-) -> bool {
-    let loose: Vec<usize> = (0..prices.len())
-        .filter(|&j| gradient[j].abs() >= prices[j] * (1.0 - 1e-7))
-        .collect();
-    let scale = |i: usize| hessian[(loose[i], loose[i])].abs().sqrt().max(1e-150);
-    let block = DMatrix::from_fn(loose.len(), loose.len(), |i, j| {
-        hessian[(loose[i], loose[j])] / (scale(i) * scale(j))
-    });
-    loose.is_empty() || Pivoted::of(block, 1e-11).null_directions().is_empty()
+    /// The parameter outside the set whose pull most exceeds its price, for its column's size.
+    fn most_pulled(&self) -> Option<Pull> {
+        let Lasso { linear, prices, .. } = self.lasso;
+        let residual = self.tableau.b();
+        let length = dot(residual, residual).sqrt();
+        let mut is_open: Vec<bool> = self.barred.iter().map(|barred| !barred).collect();
+        for &j in self.tableau.chosen() {
+            is_open[j] = false;
+        }
+        let mut most = 0.0;
+        let mut pull = None;
+        for column in (0..prices.len()).filter(|&j| is_open[j] && self.value(j) == 0.0) {
+            let size = self.tableau.size(column);
+            let slope = dot(self.tableau.column(column), residual) + linear[column];
+            let noise = ROUNDING * (size * length + linear[column].abs());
+            let excess = (slope.abs() - prices[column] - noise) / size;
+            if excess > most {
+                most = excess;
+                let side = -sign(slope);
+                pull = Some(Pull { column, side });
+            }
+        }
+        pull
+    }
+
+    fn admit(&mut self, pull: Pull) {
+        if !self.tableau.spans(pull.column) {
+            self.signs[pull.column] = pull.side;
+            self.tableau.enter(pull.column);
+        } else if !self.trade(pull) {
+            self.barred[pull.column] = true;
+        }
+    }
+
+    /// Lets a dependent column take over from those that make it up, until one of them is at zero.
+    /// No row notices. False if that would save nothing.
+    fn trade(&mut self, Pull { column, side }: Pull) -> bool {
+        let prices = self.lasso.prices;
+        let direction = self.tableau.shares(column) * -side;
+        let chosen = self.tableau.chosen().iter().zip(&direction);
+        let saving: f64 = chosen
+            .map(|(&j, speed)| -prices[j] * self.signs[j] * speed)
+            .sum();
+        let stop = self.first_stop(&direction);
+        let Some(stop) = stop.filter(|_| saving > prices[column] * (1.0 + WORTH_TRADING)) else {
+            return false;
+        };
+        let leaving = self.tableau.chosen()[stop.place];
+        self.tableau.leave(stop.place);
+        if self.tableau.spans(column) {
+            // The share that would have made room was rounding.
+            self.tableau.enter(leaving);
+            return false;
+        }
+        let stayers = direction.remove_row(stop.place);
+        self.advance(&stayers, stop.distance);
+        self.step[leaving] = -self.lasso.start[leaving];
+        self.step[column] += side * stop.distance;
+        self.signs[column] = side;
+        self.tableau.enter(column);
+        true
+    }
 }

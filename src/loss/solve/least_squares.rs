@@ -1,64 +1,52 @@
-//! Squared loss, with or without ridge: back-substitution, with pivoting where the rank falls short.
+//! Squared error, from the triangular factor alone.
 
 use nalgebra::{DMatrix, DVector};
 
-use super::rank::Pivoted;
-use super::standard::Standard;
+use super::answer::{Answer, Task};
+use super::dependence::{Dependence, back_substitute};
+use super::lasso::Lasso;
+use super::tableau::Tableau;
 use crate::factor::Factor;
-use crate::loss::model::ModelSlice;
+use crate::loss::problem::Problem;
 
-pub struct LeastSquares {
-    /// Of all the best fits, the one of smallest norm.
-    pub point: Vec<f64>,
-    pub unique: bool,
+pub fn least_squares(task: &Task) -> Option<Answer> {
+    let point = if task.problem.price.lasso > 0.0 {
+        lasso(task.problem)?
+    } else {
+        ridge(task.dependence, &task.problem.ridges())
+    };
+    Some(Answer::smooth(point))
 }
 
-impl LeastSquares {
-    pub fn solve(slice: &ModelSlice, standard: &Standard) -> Self {
-        let (a, b) = standard.squares(slice);
-        let size = b.len();
-        let mut stacked = DMatrix::zeros(2 * size, size + 1);
-        stacked.view_mut((0, 0), (size, size)).copy_from(&a);
-        stacked.view_mut((0, size), (size, 1)).copy_from(&-b);
-        (0..size).for_each(|j| stacked[(size + j, j)] = standard.ridge[j].sqrt());
-        let Factor(factor) = Factor::of_matrix(&stacked);
-        let (triangle, target) = (
-            factor.view((0, 0), (size, size)),
-            DVector::from(factor.column(size).rows(0, size)),
-        );
-
-        // Standard columns all have this norm. A column that the earlier ones span leaves nothing on the diagonal.
-        let unit = (slice.model.data.rows() as f64).sqrt();
-        let negligible = unit * (8.0 * f64::EPSILON * standard.cancellation).clamp(1e-12, 1e-3);
-        if triangle.diagonal().amin() > negligible
-            && let Some(phi) = triangle.solve_upper_triangular(&target)
-        {
-            return Self {
-                point: standard.unscaled(&phi),
-                unique: true,
-            };
-        }
-        let pivoted = Pivoted::of(triangle.into(), negligible);
-        let free: Vec<DVector<f64>> = pivoted
-            .null_directions()
-            .iter()
-            .map(|direction| standard.unscaled(direction).into())
-            .collect();
-        let basis = if free.is_empty() {
-            DMatrix::zeros(size, 0)
-        } else {
-            DMatrix::from_columns(&free).qr().q()
-        };
-        // Shortening θ cancels large terms, and a second pass wins back the digits that costs.
-        let mut point = DVector::zeros(size);
-        for _ in 0..2 {
-            let left = &target - triangle * standard.scaled(point.as_slice());
-            let step = DVector::from(standard.unscaled(&pivoted.solve(left)));
-            point += &step - &basis * basis.tr_mul(&step);
-        }
-        Self {
-            point: point.data.into(),
-            unique: free.is_empty(),
-        }
+/// The ridge is so many more rows, with a target of zero.
+fn ridge(dependence: &Dependence, ridges: &DVector<f64>) -> DVector<f64> {
+    let rank = dependence.rank();
+    let spreading = dependence.cheapest(ridges);
+    if ridges.amax() == 0.0 {
+        return spreading * back_substitute(&dependence.triangle, -&dependence.offset);
     }
+    let mut of_data = dependence.triangle.clone().insert_column(rank, 0.0);
+    of_data.set_column(rank, &dependence.offset);
+    let of_ridge = DMatrix::from_diagonal(&ridges.map(f64::sqrt)) * &spreading;
+    let factor = Factor::of_stack(&of_data, &of_ridge);
+    let target = -factor.0.column(rank).rows(0, rank);
+    spreading * back_substitute(&factor.columns(), target)
+}
+
+fn lasso(problem: &Problem) -> Option<DVector<f64>> {
+    let size = problem.size();
+    let prices = problem.lassos();
+    let mut point = DVector::zeros(size);
+    // θ may swell on its way, and a second pass wins back the digits that costs.
+    for _ in 0..2 {
+        let mut matrix = problem.factor.0.clone();
+        matrix.set_column(size, &(&problem.factor.0 * point.push(1.0)));
+        let lasso = Lasso {
+            start: &point,
+            linear: &DVector::zeros(size),
+            prices: &prices,
+        };
+        point += lasso.best_step(Tableau::new(&matrix, problem.row_count()))?;
+    }
+    Some(point)
 }

@@ -1,127 +1,336 @@
-//! Damped Newton's method for a smooth loss; with the lasso, each step solves a penalised quadratic.
+//! Newton's method with a line search. With the lasso, each step solves a penalised quadratic.
+//!
+//! Every row's z moves with θ and is seldom worked out afresh. Its rounding then acts as a fixed,
+//! tiny change of the target, so a z near zero keeps all its digits.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
-use super::lasso;
-use super::standard::Standard;
-use crate::golden::golden_section;
-use crate::loss::rows::Rows;
-use crate::request::Loss;
+use super::basis::Basis;
+use super::lasso::Lasso;
+use super::root::{Trial, level_out};
+use super::tableau::Tableau;
+use crate::loss::rows::BLOCK;
+use crate::loss::term::{Term, sign};
+use crate::vector::{add_scaled, dot};
 
-const ITERATIONS: usize = 300;
+/// Steps, and more per parameter, after which the method is taken not to settle.
+const STEPS: usize = 500;
+const STEPS_PER_PARAMETER: usize = 20;
+/// A slope along a step that is this share of its parts is their rounding.
+const ROUNDING: f64 = 1e-13;
+/// A line search ends once the slope is this share of what it was.
+const LEVEL: f64 = 0.01;
+/// Shares of its diagonal that are added to a Hessian, until it is positive definite.
+const DAMPINGS: [f64; 4] = [1e-12, 1e-9, 1e-6, 1e-3];
+/// The shares of the rows' negative curvature that are tried, likewise.
+const CONCAVE_SHARES: [f64; 3] = [1.0, 0.5, 0.0];
+/// z is worked out afresh once φ is this many times smaller than it has been.
+const SHRINKAGE: f64 = 16.0;
+/// How often a step on a cost that is not convex is halved in search of a lower value.
+const HALVINGS: usize = 60;
 
-/// Σ loss + Σ ridgeⱼφⱼ²/2 + Σ lassoⱼ|φⱼ| + Σ tiltⱼφⱼ, in standard coordinates.
-pub struct Smooth<'a> {
-    pub rows: &'a Rows,
-    pub loss: Loss,
-    pub ridge: DVector<f64>,
-    pub lasso: DVector<f64>,
-    pub tilt: DVector<f64>,
+pub struct Newton<'a> {
+    basis: &'a Basis,
+    lassos: DVector<f64>,
+    /// Centred.
+    pub theta: DVector<f64>,
+    pub z: Vec<f64>,
+    /// What `z` is measured from.
+    origin: f64,
+    /// The largest φ since z was worked out.
+    peak: f64,
+    /// A change of z that is too small to matter.
+    pub negligible: f64,
 }
 
-impl<'a> Smooth<'a> {
-    pub fn new(rows: &'a Rows, loss: Loss, standard: &Standard) -> Self {
-        let (ridge, lasso) = (standard.ridge.clone(), standard.lasso.clone());
+/// Each row's term as a parabola about its z.
+pub struct Parabolas {
+    pub slopes: Vec<f64>,
+    pub curvatures: Vec<f64>,
+    /// A curvature that stands in along a coordinate that has none.
+    pub steepest: f64,
+}
+
+impl Parabolas {
+    pub fn of(term: &dyn Term, z: &[f64]) -> Self {
+        let mut slopes = z.to_vec();
+        let mut curvatures = z.to_vec();
+        term.to_slopes(&mut slopes);
+        term.to_curvatures(&mut curvatures);
         Self {
-            rows,
-            loss,
-            tilt: DVector::zeros(ridge.len()),
-            ridge,
-            lasso,
+            slopes,
+            curvatures,
+            steepest: term.elbow().map_or(1.0, |elbow| elbow.softness.recip()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    Falling,
+    Settled,
+}
+
+struct Step {
+    theta: DVector<f64>,
+    z: Vec<f64>,
+    /// The sizes of the parts of the penalty's slope along the step.
+    penalty_parts: f64,
+}
+
+impl<'a> Newton<'a> {
+    pub fn new(basis: &'a Basis, lassos: DVector<f64>, start: DVector<f64>) -> Self {
+        Self {
+            basis,
+            lassos,
+            z: basis.z(&start),
+            peak: (&basis.lowering * &start).norm(),
+            theta: start,
+            origin: 0.0,
+            negligible: f64::EPSILON,
         }
     }
 
-    pub fn value(&self, phi: &DVector<f64>) -> f64 {
-        self.rows.total(self.loss, phi.as_slice())
-            + self.ridge.dot(&phi.component_mul(phi)) / 2.0
-            + self.lasso.dot(&phi.abs())
-            + self.tilt.dot(phi)
+    /// The same problem from another centred θ.
+    pub fn restarted(&self, start: DVector<f64>) -> Self {
+        Self::new(self.basis, self.lassos.clone(), start)
     }
 
-    /// The gradient and Hessian of all but the lasso.
-    fn derivatives(&self, phi: &DVector<f64>) -> (DVector<f64>, DMatrix<f64>) {
-        let mut gradient = DVector::zeros(phi.len());
-        self.rows
-            .gradient(self.loss, phi.as_slice(), gradient.as_mut_slice());
-        let hessian =
-            self.rows.hessian(self.loss, phi.as_slice()) + DMatrix::from_diagonal(&self.ridge);
-        (
-            gradient + self.ridge.component_mul(phi) + &self.tilt,
-            hessian,
-        )
+    /// Works out z afresh, less `origin`.
+    pub fn measure_from(&mut self, origin: f64) {
+        self.origin = origin;
+        self.z = self.basis.z(&self.theta);
+        for z in &mut self.z {
+            *z -= origin;
+        }
     }
 
-    /// Stops once a step can gain nothing that a float could show. That last step is still taken,
-    /// since it doubles the digits of φ.
-    pub fn minimise(&self, mut phi: DVector<f64>) -> DVector<f64> {
-        let mut value = self.value(&phi);
-        for _ in 0..ITERATIONS {
-            let Some(goal) = self.newton_goal(&phi) else {
-                break;
-            };
-            let at_goal = self.value(&goal);
-            // A step can land level with its start by leaping the valley, which only its middle shows.
-            let at_middle = self.value(&((&phi + &goal) / 2.0));
-            if [at_goal, at_middle]
-                .iter()
-                .all(|other| (other - value).abs() <= 1e-14 * value.abs())
-            {
-                return goal;
-            }
-            let (next, lower) = if at_goal <= at_middle.min(value) {
-                (goal, at_goal)
-            } else {
-                self.search(&phi, &(goal - &phi), value)
-            };
-            if lower >= value {
-                break;
-            }
-            (phi, value) = (next, lower);
-            // Separable classes fall for ever.
-            if self.loss.classifies() && value < 1e-12 {
-                break;
+    pub fn step_limit(&self) -> usize {
+        STEPS + STEPS_PER_PARAMETER * self.theta.len()
+    }
+
+    /// Steps until nothing is left to gain, and says how many that took.
+    pub fn settle(&mut self, term: &dyn Term) -> Option<usize> {
+        for steps in 1..=self.step_limit() {
+            if self.step(term)? == Progress::Settled {
+                return Some(steps);
             }
         }
-        phi
+        None
     }
 
-    /// The minimum of the local quadratic, damped just enough to have one.
-    fn newton_goal(&self, phi: &DVector<f64>) -> Option<DVector<f64>> {
-        let (gradient, hessian) = self.derivatives(phi);
-        let sizes = hessian.diagonal().map(|entry| entry.abs().max(1e-6));
-        let (damped, cholesky) = (-13..9).find_map(|power| {
-            let damped = &hessian + DMatrix::from_diagonal(&(&sizes * 10f64.powi(power)));
-            damped.clone().cholesky().map(|cholesky| (damped, cholesky))
-        })?;
-        Some(match self.lasso.amax() {
-            0.0 => phi - cholesky.solve(&gradient),
-            _ => lasso::minimise(
-                &damped,
-                &(gradient - &damped * phi),
-                &self.lasso,
-                phi.clone(),
-            ),
+    /// Σ term + Σ price.
+    pub fn value(&self, term: &dyn Term) -> f64 {
+        self.value_at(term, &self.theta, &self.z)
+    }
+
+    fn value_at(&self, term: &dyn Term, theta: &DVector<f64>, z: &[f64]) -> f64 {
+        let terms: f64 = z.chunks(BLOCK).map(|block| term.total(block)).sum();
+        let ridge = self.basis.ridges.component_mul(theta).dot(theta) / 2.0;
+        terms + ridge + self.lassos.dot(&theta.abs())
+    }
+
+    /// A step that can gain nothing is still taken, since it doubles the digits of θ.
+    pub fn step(&mut self, term: &dyn Term) -> Option<Progress> {
+        let parabolas = Parabolas::of(term, &self.z);
+        let step = self.towards_least(&parabolas)?;
+        let rows = parabolas.slopes.iter().zip(&step.z);
+        let parts: f64 = rows.map(|(slope, change)| (slope * change).abs()).sum();
+        let noise = ROUNDING * (parts + step.penalty_parts);
+        let start = Trial {
+            distance: 0.0,
+            slope: dot(&parabolas.slopes, &step.z) + self.penalty_slope(&step, 0.0),
+        };
+        let is_tiny = step.z.iter().all(|change| change.abs() <= self.negligible);
+        let distance = if is_tiny {
+            1.0
+        } else {
+            self.search(term, &step, start, noise)
+        };
+        self.advance(&step, distance);
+        let has_settled = is_tiny || start.slope >= -noise || distance == 0.0;
+        let is_stale = self.renew_if_shrunk();
+        Some(if has_settled && !is_stale {
+            Progress::Settled
+        } else {
+            Progress::Falling
         })
     }
 
-    /// The lowest point along a step that overshoots, perhaps by many orders of magnitude.
-    fn search(&self, phi: &DVector<f64>, step: &DVector<f64>, value: f64) -> (DVector<f64>, f64) {
-        let along = |share: f64| self.value(&(phi + step * share));
-        let helpful = (1..60)
-            .map(|power| 0.25f64.powi(power))
-            .find(|&share| along(share) < value)
-            .unwrap_or(0.0);
-        let refined = golden_section(0.0, 4.0 * helpful, 20, along);
-        let share = if along(refined) < along(helpful) {
-            refined
-        } else {
-            helpful
-        };
-        (phi + step * share, along(share))
+    /// Goes to the least of some parabolas, whatever the cost does on the way.
+    pub fn leap(&mut self, parabolas: &Parabolas) -> Option<()> {
+        let step = self.towards_least(parabolas)?;
+        self.advance(&step, 1.0);
+        Some(())
     }
 
-    pub fn curves_everywhere(&self, phi: &DVector<f64>) -> bool {
-        let (gradient, hessian) = self.derivatives(phi);
-        lasso::curves_everywhere(&hessian, &gradient, &self.lasso)
+    fn advance(&mut self, step: &Step, distance: f64) {
+        self.theta += &step.theta * distance;
+        add_scaled(&mut self.z, distance, &step.z);
     }
+
+    /// The rounding that z took on while θ was large would outlive it.
+    fn renew_if_shrunk(&mut self) -> bool {
+        let size = (&self.basis.lowering * &self.theta).norm();
+        let has_shrunk = SHRINKAGE * size < self.peak && self.peak * f64::EPSILON > self.negligible;
+        if has_shrunk {
+            self.measure_from(self.origin);
+        }
+        self.peak = if has_shrunk {
+            size
+        } else {
+            self.peak.max(size)
+        };
+        has_shrunk
+    }
+
+    fn towards_least(&self, parabolas: &Parabolas) -> Option<Step> {
+        let basis = self.basis;
+        let mut gradient = basis.rows.weigh(&parabolas.slopes);
+        if let Some(rows) = &basis.ridge_rows {
+            gradient += rows.tr_mul(&basis.ridges.map(f64::sqrt).component_mul(&self.theta));
+        }
+        let hessian = self.hessian(parabolas)?;
+        let (phi, theta) = if self.lassos.amax() > 0.0 {
+            let theta = self.lasso_step(&hessian, &gradient)?;
+            (&basis.lowering * &theta, theta)
+        } else {
+            let phi = -hessian.solve(&gradient);
+            (phi.clone(), basis.lift(phi))
+        };
+        let mut penalty_parts = 0.0;
+        for (j, change) in theta.iter().enumerate() {
+            let slope = basis.ridges[j] * self.theta[j].abs() + self.lassos[j];
+            penalty_parts += slope * change.abs();
+        }
+        theta.iter().all(|change| change.is_finite()).then(|| Step {
+            z: basis.rows.change(phi.as_slice()),
+            theta,
+            penalty_parts,
+        })
+    }
+
+    /// The Hessian in φ, changed just enough to be positive definite.
+    fn hessian(&self, parabolas: &Parabolas) -> Option<Cholesky<f64, Dyn>> {
+        let mut convex = self.basis.rows.gram(&parabolas.curvatures, 1.0);
+        if let Some(curvature) = &self.basis.ridge_curvature {
+            convex += curvature;
+        }
+        let sizes = convex.diagonal().map(|entry| {
+            if entry > 0.0 {
+                entry
+            } else {
+                parabolas.steepest
+            }
+        });
+        if parabolas
+            .curvatures
+            .iter()
+            .any(|&curvature| curvature < 0.0)
+        {
+            let concave = self.basis.rows.gram(&parabolas.curvatures, -1.0);
+            for share in CONCAVE_SHARES {
+                if let Some(factor) = damped(&convex - &concave * share, &sizes, DAMPINGS[0]) {
+                    return Some(factor);
+                }
+            }
+        }
+        let mut dampings = DAMPINGS.into_iter();
+        dampings.find_map(|damping| damped(convex.clone(), &sizes, damping))
+    }
+
+    fn lasso_step(
+        &self,
+        hessian: &Cholesky<f64, Dyn>,
+        gradient: &DVector<f64>,
+    ) -> Option<DVector<f64>> {
+        let lowering = &self.basis.lowering;
+        let root = hessian.l().transpose() * lowering;
+        let matrix = root.insert_column(self.theta.len(), 0.0);
+        let lasso = Lasso {
+            start: &self.theta,
+            linear: &lowering.tr_mul(gradient),
+            prices: &self.lassos,
+        };
+        lasso.best_step(Tableau::new(&matrix, self.z.len()))
+    }
+
+    /// How far to go along a step, where 1 is the whole of it.
+    fn search(&self, term: &dyn Term, step: &Step, start: Trial, noise: f64) -> f64 {
+        let level = noise + LEVEL * start.slope.abs();
+        let end = Trial {
+            distance: 1.0,
+            slope: self.slope(term, step, 1.0),
+        };
+        let mut distance = if end.slope.abs() <= level || end.slope < 0.0 && self.ends_on_zero(step)
+        {
+            1.0
+        } else if start.slope < -noise {
+            level_out(start, end, level, |distance| {
+                self.slope(term, step, distance)
+            })
+        } else {
+            0.0
+        };
+        if term.is_convex() {
+            return distance;
+        }
+        // The slope may have levelled out beyond a hump.
+        let allowed = self.value(term) * (1.0 + ROUNDING);
+        for _ in 0..HALVINGS {
+            let mut z = self.z.clone();
+            add_scaled(&mut z, distance, &step.z);
+            if self.value_at(term, &(&self.theta + &step.theta * distance), &z) <= allowed {
+                return distance;
+            }
+            distance /= 2.0;
+        }
+        0.0
+    }
+
+    /// Whether the whole step brings a parameter to a kink of the lasso.
+    fn ends_on_zero(&self, step: &Step) -> bool {
+        let mut parameters = self.theta.iter().zip(&step.theta);
+        parameters.any(|(value, change)| *value != 0.0 && value + change == 0.0)
+    }
+
+    /// The cost's slope at some distance along a step.
+    fn slope(&self, term: &dyn Term, step: &Step, distance: f64) -> f64 {
+        let mut slope = 0.0;
+        let mut buffer = [0.0; BLOCK];
+        for (z, change) in self.z.chunks(BLOCK).zip(step.z.chunks(BLOCK)) {
+            let moved = &mut buffer[..z.len()];
+            moved.copy_from_slice(z);
+            add_scaled(moved, distance, change);
+            term.to_slopes(moved);
+            slope += dot(moved, change);
+        }
+        slope + self.penalty_slope(step, distance)
+    }
+
+    /// At a kink, this is the slope on the side that lies within the step.
+    fn penalty_slope(&self, step: &Step, distance: f64) -> f64 {
+        let mut slope = 0.0;
+        for (j, &change) in step.theta.iter().enumerate() {
+            let value = self.theta[j] + distance * change;
+            let side = if value != 0.0 {
+                value
+            } else if self.theta[j] != 0.0 {
+                self.theta[j]
+            } else {
+                change
+            };
+            slope += (self.basis.ridges[j] * value + self.lassos[j] * sign(side)) * change;
+        }
+        slope
+    }
+}
+
+fn damped(
+    mut hessian: DMatrix<f64>,
+    sizes: &DVector<f64>,
+    damping: f64,
+) -> Option<Cholesky<f64, Dyn>> {
+    hessian.set_diagonal(&(hessian.diagonal() + sizes * damping));
+    hessian.cholesky()
 }

@@ -1,240 +1,210 @@
-//! Minimises Σ wᵢ|zᵢ| by a simplex method made for it, ending on an exact vertex.
+//! Minimises Σ|zᵢ| by a simplex method made for it, ending on an exact vertex.
 //!
 //! A vertex has one row at zero per parameter. Each pivot frees one of them and slides past as many
-//! other rows as keep the cost falling, which is a weighted median. Every row's offset carries an
-//! infinitesimal random part, so ties cannot make the method cycle.
-
-use std::sync::Arc;
+//! other rows as keep the cost falling, which is a weighted median. z moves with φ, and a row that
+//! lands on zero by chance is set a hair to one side, so ties cannot make the method cycle.
 
 use nalgebra::{DMatrix, DVector};
 
-use super::{TILT, tilt};
+use super::answer::{Answer, Task};
+use super::basis::Basis;
+use super::general::general;
+use crate::loss::penalty::Price;
 use crate::loss::rows::Rows;
-use crate::loss::sign;
-use crate::vector::{add_scaled, dot, sum_by};
+use crate::loss::term::sign;
 
-/// The least absolute error plus Σ lassoⱼ|φⱼ|, and whether it is unique.
-pub fn least_absolute(
-    mut rows: Rows,
-    lasso: &DVector<f64>,
-    start: &DVector<f64>,
-) -> (DVector<f64>, bool) {
-    let noise = 8.0
-        * f64::EPSILON
-        * rows
-            .offset
-            .iter()
-            .fold(start.amax(), |most, offset| most.max(offset.abs()));
-    rows.offset = rows.all(start.as_slice());
-    let first_penalty = rows.len();
-    let mut simplex = Simplex::new(rows, noise);
-    for (j, &price) in lasso.iter().enumerate() {
-        simplex.push_row(|k| f64::from(k == j), start[j], price);
+/// Pivots, and more per parameter, after which the method is taken not to settle.
+const PIVOTS: usize = 500;
+const PIVOTS_PER_PARAMETER: usize = 100;
+/// How often z is worked out afresh. Each time gains up to 16 digits on an outlier's rounding.
+const ROUNDS: usize = 20;
+/// An edge must fall by this much per unit of its row's z, and by more per row.
+const LEAST_GAIN: f64 = 1e-10;
+const LEAST_GAIN_PER_ROW: f64 = 1e-14;
+/// How far a z may stray from its true value, as a share of its parts.
+const DRIFT: f64 = 1e-13;
+/// What a move leaves of a z that it should have cancelled.
+const CANCELLED: f64 = 4.0 * f64::EPSILON;
+
+/// Absolute error. A penalty goes to the general solver.
+pub fn least_absolute(task: &Task) -> Option<Answer> {
+    let problem = task.problem;
+    if problem.price != Price::FREE {
+        return general(task);
     }
-    let vertex = simplex.descend_from_origin();
-    let is_zero = |j: usize| lasso[j] > 0.0 && simplex.z[first_penalty + j] == 0.0;
-    let phi = DVector::from_fn(start.len(), |j, _| {
-        if is_zero(j) {
-            0.0
-        } else {
-            start[j] + vertex.point[j]
-        }
-    });
+    let basis = Basis::new(task, problem.ridges(), 1.0);
+    let least_squares = -basis.rows.weigh(&basis.rows.offset);
+    let Vertex { point, slopes } = minimise(&basis.rows, least_squares, problem.typical_z())?;
+    Some(Answer::Minimum {
+        point: basis.uncentre(basis.lift(point)),
+        slopes: Some(slopes),
+    })
+}
 
-    let tilt = tilt(start.len());
-    let unique = vertex.is_sharp || {
-        let (one, other) = (simplex.descend(&tilt).point, simplex.descend(&-&tilt).point);
-        (&one - &other).amax() <= 1e-9 * one.amax().max(other.amax()) + 1e3 * noise
+pub struct Vertex {
+    pub point: DVector<f64>,
+    /// Between −1 and 1 for each row, and balanced.
+    slopes: Vec<f64>,
+}
+
+/// The rows' columns are about orthonormal, and their z about `typical` in size.
+pub fn minimise(rows: &Rows, start: DVector<f64>, typical: f64) -> Option<Vertex> {
+    let size = start.len();
+    let mut simplex = Simplex {
+        rows,
+        typical,
+        z: rows.z(start.as_slice()),
+        point: start,
+        basis: vec![None; size],
+        inverse: DMatrix::identity(size, size),
+        random: fastrand::Rng::with_seed(0),
     };
-    (phi, unique)
+    if simplex.is_near(&vec![0.0; rows.len()]) {
+        return Some(Vertex {
+            point: simplex.point,
+            slopes: vec![0.0; rows.len()],
+        });
+    }
+    for _ in 0..ROUNDS {
+        simplex.shift(0.0, &vec![0.0; rows.len()]);
+        let slopes = simplex.descend()?;
+        simplex.polish();
+        let fresh = rows.z(simplex.point.as_slice());
+        if simplex.is_near(&fresh) {
+            return Some(Vertex {
+                point: simplex.point,
+                slopes,
+            });
+        }
+        simplex.z = fresh;
+    }
+    None
 }
 
-/// Whether some direction makes every z ≤ 0 and some z < 0. With the mean of z held at −1, Σ|z| is
-/// at least the number of rows, and reaches it just when no z is positive.
-pub fn separates(rows: &Rows) -> bool {
-    let count = rows.len();
-    let means: Vec<f64> = rows
-        .columns
-        .iter()
-        .map(|column| sum_by(column, |x| x) / count as f64)
-        .collect();
-    let mut simplex = Simplex::new(
-        Rows {
-            columns: rows.columns.clone(),
-            offset: vec![0.0; count],
-        },
-        1e-11,
-    );
-    simplex.push_row(|j| means[j], 1.0, 2.0 * count as f64);
-    simplex.descend_from_origin();
-    simplex.z[count] == 0.0 && simplex.z[..count].iter().all(|&z| z <= 1e-9)
-}
-
-struct Simplex {
-    rows: Rows,
-    weights: Vec<f64>,
-    /// The infinitesimal part of each offset.
-    jitter: Vec<f64>,
-    /// A z this small is zero.
-    noise: f64,
-    basis: Vec<usize>,
-    z: Vec<f64>,
-}
-
-struct Vertex {
+struct Simplex<'a> {
+    rows: &'a Rows,
+    typical: f64,
     point: DVector<f64>,
-    /// Whether every edge from here strictly rises.
-    is_sharp: bool,
+    z: Vec<f64>,
+    /// The rows at zero. `None` holds that coordinate still instead, which is free to undo.
+    basis: Vec<Option<usize>>,
+    inverse: DMatrix<f64>,
+    random: fastrand::Rng,
 }
 
 /// Where a row reaches zero along an edge, and how much the slope rises there.
 struct Crossing {
-    distance: (f64, f64),
+    distance: f64,
     rise: f64,
     row: usize,
 }
 
-impl Simplex {
-    fn new(rows: Rows, noise: f64) -> Self {
-        Self {
-            weights: vec![1.0; rows.len()],
-            rows,
-            noise,
-            jitter: Vec::new(),
-            basis: Vec::new(),
-            z: Vec::new(),
-        }
-    }
-
-    fn push_row(&mut self, entry: impl Fn(usize) -> f64, offset: f64, weight: f64) {
-        self.rows
-            .columns
-            .iter_mut()
-            .enumerate()
-            .for_each(|(j, column)| Arc::make_mut(column).push(entry(j)));
-        self.rows.offset.push(offset);
-        self.weights.push(weight);
-    }
-
-    /// Weightless rows make the origin a vertex; they leave the basis as soon as that helps.
-    fn descend_from_origin(&mut self) -> Vertex {
-        let size = self.rows.columns.len();
-        self.basis = (self.rows.len()..).take(size).collect();
-        (0..size).for_each(|j| self.push_row(|k| f64::from(k == j), 0.0, 0.0));
-        let mut random = fastrand::Rng::with_seed(0);
-        self.jitter = (0..self.rows.len()).map(|_| random.f64() - 0.5).collect();
-        self.z = vec![0.0; self.rows.len()];
-        self.descend(&DVector::zeros(size))
-    }
-
-    fn descend(&mut self, tilt: &DVector<f64>) -> Vertex {
-        let (size, count) = (self.basis.len(), self.rows.len());
-        let tolerance = 1e-10 + 1e-14 * count as f64;
-        let (mut pulls, mut speeds, mut crossings) =
-            (vec![0.0; count], vec![0.0; count], Vec::new());
-        let mut vertex = Vertex {
-            point: DVector::zeros(size),
-            is_sharp: false,
-        };
-        // Inverting costs `size` times what an update does, so a large basis is inverted only now and then.
-        let (mut inverse, mut updates_left) = (DMatrix::zeros(0, 0), 0);
-        for _ in 0..500 + 100 * size {
-            let is_fresh = updates_left == 0;
-            if is_fresh {
-                let basis =
-                    DMatrix::from_fn(size, size, |k, j| self.rows.columns[j][self.basis[k]]);
-                let Some(fresh) = basis.try_inverse() else {
-                    break;
-                };
-                (inverse, updates_left) = (fresh, 1 + size / 8);
+impl Simplex<'_> {
+    /// Whether z differs from `other` by no more than rounding.
+    fn is_near(&self, other: &[f64]) -> bool {
+        let mut parts: Vec<f64> = self.rows.offset.iter().map(|z| z.abs()).collect();
+        for (column, value) in self.rows.columns.iter().zip(&self.point) {
+            for (part, entry) in parts.iter_mut().zip(column.iter()) {
+                *part += (entry * value).abs();
             }
-            let zeroing =
-                |offsets: &[f64]| &inverse * DVector::from_fn(size, |k, _| -offsets[self.basis[k]]);
-            let drift = zeroing(&self.jitter);
-            vertex.point = zeroing(&self.rows.offset);
-            self.move_to(&vertex.point);
-            let infinitesimal = |row: usize| {
-                self.rows
-                    .columns
-                    .iter()
-                    .zip(&drift)
-                    .fold(self.jitter[row], |z, (x, d)| z + x[row] * d)
-            };
-            for (row, pull) in pulls.iter_mut().enumerate() {
-                *pull = self.weights[row].copysign(if self.z[row] == 0.0 {
-                    infinitesimal(row)
-                } else {
-                    self.z[row]
+        }
+        (0..parts.len()).all(|i| (self.z[i] - other[i]).abs() <= DRIFT * (parts[i] + self.typical))
+    }
+
+    /// Pivots until no edge falls, and returns each row's slope there.
+    fn descend(&mut self) -> Option<Vec<f64>> {
+        let size = self.basis.len();
+        let least_gain = LEAST_GAIN + LEAST_GAIN_PER_ROW * self.z.len() as f64;
+        // Inverting costs `size` times what an update does, so a large basis is inverted seldom.
+        let mut updates = 0;
+        for _ in 0..PIVOTS + PIVOTS_PER_PARAMETER * size {
+            let mut slopes: Vec<f64> = self.z.iter().map(|&z| sign(z)).collect();
+            let pulls = self.inverse.tr_mul(&self.rows.weigh(&slopes));
+            let gains = DVector::from_fn(size, |k, _| {
+                pulls[k].abs() - f64::from(self.basis[k].is_some())
+            });
+            let steepness = |k: usize| (gains[k] - least_gain) / self.inverse.column(k).norm();
+            let freed = (0..size)
+                .map(|k| (k, steepness(k)))
+                .filter(|&(_, steepness)| steepness > 0.0)
+                .max_by(|a, b| a.1.total_cmp(&b.1));
+            if let Some((freed, _)) = freed {
+                self.pivot(freed, -sign(pulls[freed]), gains[freed] - least_gain / 2.0)?;
+                updates += 1;
+            } else if updates == 0 {
+                for (row, pull) in self.basis.iter().zip(&pulls) {
+                    if let Some(row) = *row {
+                        slopes[row] = -pull;
+                    }
+                }
+                return Some(slopes);
+            }
+            if freed.is_none() || updates > size / 4 {
+                self.invert()?;
+                updates = 0;
+            }
+        }
+        None
+    }
+
+    fn invert(&mut self) -> Option<()> {
+        let size = self.basis.len();
+        let basis = DMatrix::from_fn(size, size, |k, j| match self.basis[k] {
+            Some(row) => self.rows.columns[j][row],
+            None => f64::from(j == k),
+        });
+        // `try_inverse` uses determinants on small matrices, which lose digits.
+        self.inverse = basis.lu().try_inverse()?;
+        Some(())
+    }
+
+    /// Moves the row at place `freed` to one `side` of zero, until the cost stops falling.
+    fn pivot(&mut self, freed: usize, side: f64, fall: f64) -> Option<()> {
+        let edge = self.inverse.column(freed) * side;
+        let speeds = self.rows.change(edge.as_slice());
+        let mut crossings = Vec::with_capacity(speeds.len());
+        for (row, (&z, &speed)) in self.z.iter().zip(&speeds).enumerate() {
+            if sign(z) * speed < 0.0 {
+                crossings.push(Crossing {
+                    distance: -z / speed,
+                    rise: 2.0 * speed.abs(),
+                    row,
                 });
             }
-            self.basis.iter().for_each(|&row| pulls[row] = 0.0);
-
-            let gradient = DVector::from_fn(size, |j, _| dot(&pulls, &self.rows.columns[j])) + tilt;
-            let slopes = inverse.tr_mul(&gradient);
-            let gains =
-                DVector::from_fn(size, |k, _| slopes[k].abs() - self.weights[self.basis[k]]);
-            if gains.max() <= tolerance && !is_fresh {
-                updates_left = 0;
-                continue;
-            } else if gains.max() <= tolerance {
-                vertex.is_sharp = gains.max() < -TILT;
-                break;
-            }
-
-            let freed = DVector::from_fn(size, |k, _| {
-                (gains[k] - tolerance) / inverse.column(k).norm()
-            })
-            .imax();
-
-            let edge = inverse.column(freed) * -sign(slopes[freed]);
-            speeds.fill(0.0);
-            self.rows
-                .columns
-                .iter()
-                .zip(&edge)
-                .for_each(|(column, &step)| add_scaled(&mut speeds, step, column));
-            let slowest = 1e-11 * edge.amax();
-            crossings.clear();
-            crossings.extend(
-                (0..count)
-                    .filter(|&row| pulls[row] * speeds[row] < -slowest * self.weights[row])
-                    .map(|row| {
-                        let (z, speed) = (self.z[row].abs(), speeds[row].abs());
-                        let distance = if z == 0.0 {
-                            (0.0, infinitesimal(row).abs() / speed)
-                        } else {
-                            (z / speed, 0.0)
-                        };
-                        Crossing {
-                            distance,
-                            rise: 2.0 * self.weights[row] * speed,
-                            row,
-                        }
-                    }),
-            );
-            let Some(entering) = first_to_outweigh(&mut crossings, gains[freed] - tolerance / 2.0)
-            else {
-                break;
-            };
-            self.basis[freed] = entering;
-            replace_row(
-                &mut inverse,
-                freed,
-                &DVector::from_fn(size, |j, _| self.rows.columns[j][entering]),
-            );
-            updates_left -= 1;
         }
-        vertex
+        let entering = first_to_outweigh(&mut crossings, fall)?;
+        let distance = -self.z[entering] / speeds[entering];
+        self.basis[freed] = Some(entering);
+        replace_row(&mut self.inverse, freed, &self.rows.row(entering));
+        self.point += edge * distance;
+        self.shift(distance, &speeds);
+        Some(())
     }
 
-    fn move_to(&mut self, point: &DVector<f64>) {
-        self.rows
-            .fill(point.as_slice(), 0..self.z.len(), &mut self.z);
-        let noise = self.noise + 1e-13 * point.amax();
-        self.z
-            .iter_mut()
-            .for_each(|z| *z = if z.abs() <= noise { 0.0 } else { *z });
-        self.basis.iter().for_each(|&row| self.z[row] = 0.0);
+    /// Moves z, and leaves just the rows of the basis at zero.
+    fn shift(&mut self, distance: f64, speeds: &[f64]) {
+        for (z, speed) in self.z.iter_mut().zip(speeds) {
+            let change = distance * speed;
+            *z += change;
+            if z.abs() <= CANCELLED * change.abs() {
+                *z = f64::EPSILON * self.typical * (self.random.f64() - 0.5);
+            }
+        }
+        for &row in self.basis.iter().flatten() {
+            self.z[row] = 0.0;
+        }
+    }
+
+    /// Takes out the drift of the rows that should be at zero.
+    fn polish(&mut self) {
+        for _ in 0..2 {
+            let drift = DVector::from_fn(self.basis.len(), |k, _| {
+                self.basis[k].map_or(0.0, |row| {
+                    self.rows.offset[row] + self.rows.row(row).dot(&self.point)
+                })
+            });
+            self.point -= &self.inverse * drift;
+        }
     }
 }
 
@@ -250,16 +220,14 @@ fn replace_row(inverse: &mut DMatrix<f64>, index: usize, row: &DVector<f64>) {
 fn first_to_outweigh(mut crossings: &mut [Crossing], mut fall: f64) -> Option<usize> {
     let mut last = None;
     while !crossings.is_empty() {
-        let order = |a: &Crossing, b: &Crossing| {
-            a.distance
-                .partial_cmp(&b.distance)
-                .unwrap_or(std::cmp::Ordering::Equal)
-        };
-        let (nearer, middle, further) =
-            crossings.select_nth_unstable_by(crossings.len() / 2, order);
+        let (nearer, middle, further) = crossings
+            .select_nth_unstable_by(crossings.len() / 2, |a, b| {
+                a.distance.total_cmp(&b.distance)
+            });
         let rise: f64 = nearer.iter().map(|crossing| crossing.rise).sum();
         if rise >= fall {
-            (last, crossings) = (Some(middle.row), nearer);
+            last = Some(middle.row);
+            crossings = nearer;
         } else if rise + middle.rise >= fall {
             return Some(middle.row);
         } else {

@@ -1,0 +1,193 @@
+//! Absolute and Huber loss along an even line of points, in O(rows + points).
+//!
+//! At point k a row's residual is r = p + kq, with q ≥ 0 after a change of sign. Then
+//! |r| = −r + 2r₊, and Huber's loss is −δr − δ²/2 + ½(r + δ)₊² − ½(r − δ)₊². Each bracket switches
+//! on at a known point, where it deposits its value, slope and curvature. Integrating the deposits
+//! gives every total. Deposits are measured from their own point, which keeps them small.
+//! The error is a few units in the last place of the line's largest total.
+
+use multiversion::multiversion;
+
+use super::deposit::{COPIES, Deposit, first_after};
+use super::line::Line;
+use crate::loss::rows::BLOCK;
+use crate::loss::term::{Elbow, Term};
+use crate::vector::sum_by;
+
+/// A total below this share of the largest before it is what rounding leaves of an exact fit.
+const ROUNDING: f64 = 64.0 * f64::EPSILON;
+
+#[derive(Clone, Copy)]
+pub enum Bend {
+    /// |r|
+    Sharp,
+    /// Huber's loss.
+    Rounded { delta: f64 },
+}
+
+impl Bend {
+    pub(super) fn delta(self) -> Option<f64> {
+        match self {
+            Self::Sharp => None,
+            Self::Rounded { delta } => Some(delta),
+        }
+    }
+}
+
+/// One bracket of each row of a block.
+struct Brackets {
+    points: [u32; BLOCK],
+    values: [f64; BLOCK],
+    slopes: [f64; BLOCK],
+    curvatures: [f64; BLOCK],
+}
+
+impl Brackets {
+    const EMPTY: Self = Self {
+        points: [0; BLOCK],
+        values: [0.0; BLOCK],
+        slopes: [0.0; BLOCK],
+        curvatures: [0.0; BLOCK],
+    };
+}
+
+struct Sums {
+    /// Value, slope and curvature. One more than there are points, for brackets that never switch on.
+    deposits: Vec<[Deposit; COPIES]>,
+    enter: Brackets,
+    leave: Brackets,
+}
+
+pub fn sum(bend: Bend, line: &Line, totals: &mut [f64]) {
+    let mut sums = Sums {
+        deposits: vec![Default::default(); totals.len() + 1],
+        enter: Brackets::EMPTY,
+        leave: Brackets::EMPTY,
+    };
+    line.each_block(|z, along| add_block(&mut sums, bend, line.step, z, along));
+    integrate(&sums.deposits, totals);
+}
+
+fn integrate(deposits: &[[Deposit; COPIES]], totals: &mut [f64]) {
+    let mut value = 0.0;
+    let mut slope = 0.0;
+    let mut curvature = 0.0;
+    let mut largest: f64 = 0.0;
+    for (total, copies) in totals.iter_mut().zip(deposits) {
+        for Deposit([more_value, more_slope, more_curvature, _]) in copies {
+            value += more_value;
+            slope += more_slope;
+            curvature += more_curvature;
+        }
+        largest = largest.max(value);
+        *total = if value < largest * ROUNDING {
+            0.0
+        } else {
+            value
+        };
+        value += slope + curvature / 2.0;
+        slope += curvature;
+    }
+}
+
+#[multiversion(targets = "simd")]
+fn add_block(sums: &mut Sums, bend: Bend, step: f64, z: &mut [f64], along: &[f64]) {
+    let rows = z.len().min(BLOCK);
+    let p = &mut z[..rows];
+    let q = &mut [0.0; BLOCK][..rows];
+    let along = &along[..rows];
+    for i in 0..rows {
+        p[i] = if along[i] < 0.0 { -p[i] } else { p[i] };
+        q[i] = along[i].abs() * step;
+    }
+    match bend {
+        Bend::Sharp => add_sharp(sums, p, q),
+        Bend::Rounded { delta } => add_rounded(sums, delta, p, q),
+    }
+}
+
+#[inline(always)]
+fn add_sharp(sums: &mut Sums, p: &[f64], q: &[f64]) {
+    let never = (sums.deposits.len() - 1) as f64;
+    let Deposit([value, slope, ..]) = &mut sums.deposits[0][0];
+    *value -= sum_by(p, |p| p);
+    *slope -= sum_by(q, |q| q);
+    for i in 0..p.len() {
+        let point = first_after(-p[i] / q[i], never);
+        sums.enter.points[i] = point.index;
+        sums.enter.values[i] = 2.0 * (p[i] + point.steps * q[i]);
+        sums.enter.slopes[i] = 2.0 * q[i];
+    }
+    deposit::<2>(&mut sums.deposits, &sums.enter, p.len());
+}
+
+#[inline(always)]
+fn add_rounded(sums: &mut Sums, delta: f64, p: &[f64], q: &[f64]) {
+    let rows = p.len();
+    let never = (sums.deposits.len() - 1) as f64;
+    let huber = Elbow::huber(delta);
+    let Sums { enter, leave, .. } = sums;
+    // The first point takes each row's own piece, so that a large δ never swamps a small loss.
+    let first_values = &mut [0.0; BLOCK][..rows];
+    let first_slopes = &mut [0.0; BLOCK][..rows];
+    let first_curvatures = &mut [0.0; BLOCK][..rows];
+    for i in 0..rows {
+        let (p, q) = (p[i], q[i]);
+        let inverse = 1.0 / q;
+        let is_below = p < -delta;
+        let is_above = p > delta;
+        first_values[i] = huber.value(p);
+        first_slopes[i] = huber.slope(p) * q;
+        first_curvatures[i] = only_if(!is_below & !is_above, q * q);
+
+        let entry = first_after((-delta - p) * inverse, never);
+        let exit = first_after((delta - p) * inverse, never);
+        // A row that steps clean over the quadratic zone deposits the brackets' difference, a line.
+        let leaps = is_below & (entry.index == exit.index);
+
+        let enters = is_below & !leaps;
+        let r = p + entry.steps * q + delta;
+        enter.points[i] = entry.index;
+        enter.values[i] = only_if(enters, r * r / 2.0) + only_if(leaps, 2.0 * delta * (r - delta));
+        enter.slopes[i] = (only_if(enters, r) + only_if(leaps, 2.0 * delta)) * q;
+        enter.curvatures[i] = only_if(enters, q * q);
+
+        let leaves = !is_above & !leaps;
+        let r = p + exit.steps * q - delta;
+        leave.points[i] = exit.index;
+        leave.values[i] = only_if(leaves, -r * r / 2.0);
+        leave.slopes[i] = only_if(leaves, -r * q);
+        leave.curvatures[i] = only_if(leaves, -q * q);
+    }
+    let Deposit([value, slope, curvature, _]) = &mut sums.deposits[0][0];
+    *value += sum_by(first_values, |value| value);
+    *slope += sum_by(first_slopes, |slope| slope);
+    *curvature += sum_by(first_curvatures, |curvature| curvature);
+    deposit::<4>(&mut sums.deposits, &sums.enter, rows);
+    deposit::<4>(&mut sums.deposits, &sums.leave, rows);
+}
+
+#[inline(always)]
+fn only_if(wanted: bool, value: f64) -> f64 {
+    if wanted { value } else { 0.0 }
+}
+
+#[inline(always)]
+fn deposit<const TERMS: usize>(
+    deposits: &mut [[Deposit; COPIES]],
+    brackets: &Brackets,
+    rows: usize,
+) {
+    for i in 0..rows.min(BLOCK) {
+        let terms = [
+            brackets.values[i],
+            brackets.slopes[i],
+            brackets.curvatures[i],
+            0.0,
+        ];
+        let Deposit(sums) = &mut deposits[brackets.points[i] as usize][i % COPIES];
+        for term in 0..TERMS {
+            sums[term] += terms[term];
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! What a solver hands in.
+
+use nalgebra::DVector;
+
+use super::dependence::Dependence;
+use crate::loss::problem::Problem;
+use crate::loss::term::Term;
+
+/// Finds the least Σ term + Σ price. `None` if it does not settle.
+pub type Solver = fn(&Task) -> Option<Answer>;
+
+pub struct Task<'a> {
+    pub term: &'a dyn Term,
+    pub problem: &'a Problem,
+    pub dependence: &'a Dependence,
+}
+
+pub enum Answer {
+    /// Not yet checked. Without a penalty, it gives nothing to the dependent columns.
+    Minimum {
+        point: DVector<f64>,
+        /// For an elbow, each row's slope there. Rounding in z hides those of the rows in the bend.
+        slopes: Option<Vec<f64>>,
+    },
+    /// The cost falls for ever. A good fit of modest size stands in.
+    Unattained { stand_in: DVector<f64> },
+}
+
+impl Answer {
+    pub fn smooth(point: DVector<f64>) -> Self {
+        Self::Minimum {
+            point,
+            slopes: None,
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The sigmoid losses, whose cost can fall for ever as the sigmoid sharpens into a step.
+
+use nalgebra::DVector;
+
+use super::answer::{Answer, Task};
+use super::basis::Basis;
+use super::cone::Cone;
+use super::dependence::Dependence;
+use super::general::from_zero;
+use super::newton::{Newton, Progress};
+use crate::loss::penalty::Price;
+use crate::loss::problem::Problem;
+use crate::loss::term::Term;
+use crate::vector::{add_scaled, sum_by};
+
+/// Past this size of z a row has all but stopped pulling.
+const SATURATED: f64 = 14.0;
+/// Steps after which classes are tested for separation, if the cost is still falling.
+const PATIENCE: usize = 25;
+/// A row whose z has fallen by this much is clearly on its own side.
+const CLEAR: f64 = 1e-3;
+/// The ridge per row, on standardised parameters, that gives a stand-in its modest size.
+const STAND_IN_RIDGE: f64 = 0.01;
+/// A cost that is not convex is searched from these multiples of its convex stand-in's fit.
+const STRETCHES: [f64; 3] = [0.0, 1.0, 4.0];
+/// A cost that rises by less than this share when θ is doubled has levelled off.
+const LEVELLED: f64 = 1e-9;
+
+/// A convex term that falls towards 0 as z does.
+pub fn separable(task: &Task) -> Option<Answer> {
+    let basis = Basis::new(task, task.problem.ridges(), 1.0);
+    match fit_classes(task, &basis)? {
+        Classes::Overlap { fit } => Some(Answer::smooth(basis.uncentre(fit))),
+        Classes::Separable => stand_in(task),
+    }
+}
+
+/// A term that levels off on both sides, searched from the fit of a `convex` one.
+pub fn levelling(task: &Task, convex: &dyn Term) -> Option<Answer> {
+    let convex = Task {
+        term: convex,
+        ..*task
+    };
+    let basis = Basis::new(task, task.problem.ridges(), 1.0);
+    let Classes::Overlap { fit } = fit_classes(&convex, &basis)? else {
+        return stand_in(&convex);
+    };
+    let mut lowest: Option<Newton> = None;
+    for stretch in STRETCHES {
+        let mut newton = Newton::new(&basis, task.problem.lassos(), &fit * stretch);
+        for _ in 0..newton.step_limit() {
+            if newton.step(task.term)? == Progress::Settled || has_levelled(task, &newton) {
+                break;
+            }
+        }
+        if lowest
+            .as_ref()
+            .is_none_or(|lowest| newton.value(task.term) < lowest.value(task.term))
+        {
+            lowest = Some(newton);
+        }
+    }
+    let lowest = lowest?;
+    let is_free = task.problem.price == Price::FREE;
+    Some(
+        if has_levelled(task, &lowest) || is_free && !is_held(task, &lowest.z) {
+            let stand_in = basis.uncentre(fit);
+            Answer::Unattained { stand_in }
+        } else {
+            Answer::smooth(basis.uncentre(lowest.theta))
+        },
+    )
+}
+
+/// Whether the sigmoid is already a step, so that doubling θ changes nothing.
+fn has_levelled(task: &Task, newton: &Newton) -> bool {
+    let value = newton.value(task.term);
+    let is_sharp = newton.z.iter().any(|z| z.abs() > SATURATED);
+    let is_doubled_alike = || {
+        let doubled = newton.restarted(&newton.theta * 2.0).value(task.term);
+        (doubled - value).abs() <= LEVELLED * value || doubled < value && value < LEVELLED
+    };
+    task.problem.price == Price::FREE && is_sharp && is_doubled_alike()
+}
+
+enum Classes {
+    /// There is a minimum, at this centred θ.
+    Overlap { fit: DVector<f64> },
+    /// Perhaps with rows on the boundary.
+    Separable,
+}
+
+fn fit_classes(task: &Task, basis: &Basis) -> Option<Classes> {
+    let mut newton = from_zero(task, basis);
+    if task.problem.price == Price::FREE {
+        let mut progress = Progress::Falling;
+        for _ in 0..PATIENCE {
+            progress = newton.step(task.term)?;
+            let mut rows = newton.z.iter().zip(&basis.rows.offset);
+            if rows.all(|(z, start)| *z < start - CLEAR) {
+                return Some(Classes::Separable);
+            } else if progress == Progress::Settled {
+                break;
+            }
+        }
+        if progress == Progress::Settled && is_held(task, &newton.z) {
+            return Some(Classes::Overlap { fit: newton.theta });
+        } else if Cone::of(centred_columns(task)).has_ray()? {
+            return Some(Classes::Separable);
+        }
+    }
+    newton.settle(task.term)?;
+    Some(Classes::Overlap { fit: newton.theta })
+}
+
+/// Whether every change of the fit moves some row that is still pulling.
+fn is_held(task: &Task, z: &[f64]) -> bool {
+    let pulling: Vec<usize> = (0..z.len()).filter(|&i| z[i].abs() < SATURATED).collect();
+    if pulling.len() == z.len() {
+        return true;
+    }
+    let factor = task
+        .problem
+        .rows()
+        .select(&pulling, &task.dependence.kept)
+        .factor();
+    Dependence::of(&factor, pulling.len(), task.problem.has_intercept())
+        .dependent
+        .is_empty()
+}
+
+fn centred_columns(task: &Task) -> Vec<Vec<f64>> {
+    let centres = task.problem.centres();
+    let kept = task.dependence.kept.iter();
+    kept.map(|&j| centred_column(task.problem, j, centres[j]))
+        .collect()
+}
+
+fn centred_column(problem: &Problem, axis: usize, centre: f64) -> Vec<f64> {
+    let columns = &problem.rows().columns;
+    let mut column = columns[axis].to_vec();
+    add_scaled(&mut column, -centre, &columns[0]);
+    column
+}
+
+/// The fit under a mild ridge, in units of each column's spread.
+fn stand_in(task: &Task) -> Option<Answer> {
+    let problem = task.problem;
+    let ridges = DVector::from_fn(problem.size(), |j, _| {
+        let first = usize::from(problem.has_intercept() && j > 0);
+        let scatter = sum_by(&problem.factor.0.column(j).as_slice()[first..], |r| r * r);
+        STAND_IN_RIDGE * scatter
+    });
+    let basis = Basis::new(task, ridges, 1.0);
+    let mut newton = from_zero(task, &basis);
+    newton.settle(task.term)?;
+    Some(Answer::Unattained {
+        stand_in: basis.uncentre(newton.theta),
+    })
+}

@@ -1,0 +1,108 @@
+//! The solver for any loss and penalty.
+//!
+//! A smooth term goes straight to Newton's method. An elbow has curvature only in its bend, which
+//! may hold no rows at all. So the bend starts wide and narrows by stages, to its true width or to
+//! the rounding of the target. While the same rows stay in it the minimum moves in a straight line,
+//! and one leap finds the next.
+
+use nalgebra::DVector;
+
+use super::answer::{Answer, Task};
+use super::basis::Basis;
+use super::newton::{Newton, Parabolas};
+use crate::loss::term::{Elbow, Term};
+use crate::vector::sum_by;
+
+/// The first bend's width, as a share of the rows' mean distance from it.
+const FIRST_WIDTH: f64 = 0.5;
+/// How many times narrower each stage is. After a leap that landed well, the factor is squared.
+const NARROWING: f64 = 8.0;
+const MOST_NARROWING: f64 = 4096.0;
+/// A leap has landed well if this many steps settle it.
+const FEW_STEPS: usize = 2;
+/// A change of z is negligible below this share of the bend's width, or of a typical z.
+const NEGLIGIBLE: f64 = 1e-13;
+/// What the last stage's softness leaves of a lasso's zero, as a share of a typical z.
+const TRACE: f64 = 1e-14;
+
+pub fn general(task: &Task) -> Option<Answer> {
+    if let Some(elbow) = task.term.elbow() {
+        return by_stages(task, elbow);
+    }
+    let basis = Basis::new(task, task.problem.ridges(), 1.0);
+    let mut newton = from_zero(task, &basis);
+    newton.negligible = f64::EPSILON * task.problem.typical_z();
+    newton.settle(task.term)?;
+    Some(Answer::smooth(basis.uncentre(newton.theta)))
+}
+
+pub fn from_zero<'a>(task: &Task, basis: &'a Basis) -> Newton<'a> {
+    let start = DVector::zeros(task.problem.size());
+    Newton::new(basis, task.problem.lassos(), start)
+}
+
+fn by_stages(task: &Task, elbow: Elbow) -> Option<Answer> {
+    let problem = task.problem;
+    let typical = problem.typical_z();
+    let softness_for = |width: f64| elbow.softness.max(width / elbow.turn());
+    let basis = Basis::new(task, problem.ridges(), softness_for(typical).recip());
+    let mut newton = from_zero(task, &basis);
+    let distance = sum_by(&newton.z, |z| (z - elbow.corner).abs()) / newton.z.len() as f64;
+    let last = softness_for(f64::EPSILON * typical);
+
+    // With the corner at zero, a z in the bend keeps its digits however narrow that gets.
+    newton.measure_from(elbow.corner);
+    let mut stage = Elbow {
+        corner: 0.0,
+        softness: softness_for(FIRST_WIDTH * distance).max(last),
+        ..elbow
+    };
+    let mut narrowing = NARROWING;
+    let mut has_leapt = false;
+    loop {
+        newton.negligible = NEGLIGIBLE * typical.min(stage.softness * stage.turn());
+        let steps = newton.settle(&stage)?;
+        if stage.softness == last {
+            break;
+        }
+        narrowing = if has_leapt && steps <= FEW_STEPS {
+            (narrowing * narrowing).min(MOST_NARROWING)
+        } else {
+            NARROWING
+        };
+        let next = Elbow {
+            softness: last.max(stage.softness / narrowing),
+            ..stage
+        };
+        newton.leap(&with_same_rows(stage, next, &newton.z))?;
+        has_leapt = true;
+        stage = next;
+    }
+
+    let mut slopes = newton.z;
+    stage.to_slopes(&mut slopes);
+    let mut theta = newton.theta;
+    for (j, value) in theta.iter_mut().enumerate() {
+        let term = value.abs() * basis.lowering.column(j).norm();
+        if problem.price_of(j).lasso > 0.0 && term < TRACE * typical {
+            *value = 0.0;
+        }
+    }
+    Some(Answer::Minimum {
+        point: basis.uncentre(theta),
+        slopes: Some(slopes),
+    })
+}
+
+/// The `next` elbow's pieces, for rows that stay on the pieces that they had on the last.
+fn with_same_rows(last: Elbow, next: Elbow, z: &[f64]) -> Parabolas {
+    let mut parabolas = Parabolas::of(&last, z);
+    parabolas.steepest = next.softness.recip();
+    for (row, &z) in z.iter().enumerate() {
+        if parabolas.curvatures[row] > 0.0 {
+            parabolas.slopes[row] = next.unbounded_slope(z);
+            parabolas.curvatures[row] = parabolas.steepest;
+        }
+    }
+    parabolas
+}

@@ -1,0 +1,146 @@
+//! A least-squares problem, ‖Aθ + b‖², rotated so that a chosen set of its columns is triangular.
+//!
+//! Columns enter and leave the set in O(n²), so this is both a rank-revealing QR factorisation and
+//! the workspace of an active-set method. nalgebra's SVD would be the usual tool for the first, but
+//! it loses most of its digits on a few per cent of small singular matrices.
+
+use nalgebra::{DMatrix, DVector};
+
+use crate::vector::{add_scaled, dot};
+
+/// What the data's own rounding may leave of a dependent column, in units of the last place.
+/// It allows for a total that a spreadsheet wrote with 15 digits.
+const DATA_ROUNDING: f64 = 16.0;
+
+pub struct Tableau {
+    /// The columns of A, and then b.
+    columns: Vec<Vec<f64>>,
+    sizes: Vec<f64>,
+    /// The k-th of these columns is zero below row k.
+    chosen: Vec<usize>,
+    /// What rounding may leave of a sum of columns, as a share of their sizes.
+    rounding: f64,
+}
+
+impl Tableau {
+    /// `matrix` is [A b], and stands for `rows` rows of data.
+    pub fn new(matrix: &DMatrix<f64>, rows: usize) -> Self {
+        let growth = (matrix.ncols() as f64).sqrt() + (rows as f64).sqrt().sqrt();
+        Self {
+            columns: matrix
+                .column_iter()
+                .map(|column| column.as_slice().to_vec())
+                .collect(),
+            sizes: matrix.column_iter().map(|column| column.norm()).collect(),
+            chosen: Vec::new(),
+            rounding: f64::EPSILON * (DATA_ROUNDING + growth),
+        }
+    }
+
+    pub fn chosen(&self) -> &[usize] {
+        &self.chosen
+    }
+
+    pub fn size(&self, column: usize) -> f64 {
+        self.sizes[column]
+    }
+
+    pub fn column(&self, column: usize) -> &[f64] {
+        &self.columns[column]
+    }
+
+    pub fn b(&self) -> &[f64] {
+        &self.columns[self.columns.len() - 1]
+    }
+
+    pub fn b_mut(&mut self) -> &mut [f64] {
+        let last = self.columns.len() - 1;
+        &mut self.columns[last]
+    }
+
+    /// The length of what the chosen columns cannot explain of `column`.
+    pub fn remainder(&self, column: usize) -> f64 {
+        let below = &self.columns[column][self.chosen.len()..];
+        dot(below, below).sqrt()
+    }
+
+    /// The multiples of the chosen columns that come nearest to `column`.
+    pub fn shares(&self, column: usize) -> DVector<f64> {
+        self.solve(&self.columns[column])
+    }
+
+    /// What rounding may leave of `column` less those `shares` of the chosen ones.
+    pub fn noise(&self, column: usize, shares: &DVector<f64>) -> f64 {
+        let terms = self.chosen.iter().zip(shares);
+        let others: f64 = terms.map(|(&k, share)| share.abs() * self.sizes[k]).sum();
+        self.rounding * (self.sizes[column] + others)
+    }
+
+    /// Whether the chosen columns explain `column` but for rounding.
+    pub fn spans(&self, column: usize) -> bool {
+        self.remainder(column) <= self.noise(column, &self.shares(column))
+    }
+
+    /// R⁻¹v, where R is the chosen columns' triangle. Further entries of v are ignored.
+    pub fn solve(&self, values: &[f64]) -> DVector<f64> {
+        let mut values = values[..self.chosen.len()].to_vec();
+        for (k, &j) in self.chosen.iter().enumerate().rev() {
+            let solved = values[k] / self.columns[j][k];
+            values[k] = solved;
+            add_scaled(&mut values[..k], -solved, &self.columns[j][..k]);
+        }
+        values.into()
+    }
+
+    /// R⁻ᵀv.
+    pub fn solve_transposed(&self, mut values: Vec<f64>) -> Vec<f64> {
+        for (k, &j) in self.chosen.iter().enumerate() {
+            let column = &self.columns[j];
+            values[k] = (values[k] - dot(&column[..k], &values[..k])) / column[k];
+        }
+        values
+    }
+
+    /// The rows of some columns that the chosen ones reach.
+    pub fn top(&self, columns: &[usize]) -> DMatrix<f64> {
+        DMatrix::from_fn(self.chosen.len(), columns.len(), |i, k| {
+            self.columns[columns[k]][i]
+        })
+    }
+
+    /// Adds a column that the chosen ones do not span, by one Householder reflection.
+    pub fn enter(&mut self, column: usize) {
+        let row = self.chosen.len();
+        let mut mirror = self.columns[column][row..].to_vec();
+        if mirror[1..].iter().any(|&entry| entry != 0.0) {
+            let norm = self.remainder(column).copysign(mirror[0]);
+            mirror[0] += norm;
+            for other in &mut self.columns {
+                let below = &mut other[row..];
+                let share = dot(&mirror, below) / mirror[0] / norm;
+                if share != 0.0 {
+                    add_scaled(below, -share, &mirror);
+                }
+            }
+            self.columns[column][row + 1..].fill(0.0);
+        }
+        self.chosen.push(column);
+    }
+
+    /// Removes the chosen column at `place`, and mends the triangle by Givens rotations.
+    pub fn leave(&mut self, place: usize) {
+        self.chosen.remove(place);
+        for row in place..self.chosen.len() {
+            let pivot = self.chosen[row];
+            let length = self.columns[pivot][row].hypot(self.columns[pivot][row + 1]);
+            let cosine = self.columns[pivot][row] / length;
+            let sine = self.columns[pivot][row + 1] / length;
+            for column in &mut self.columns {
+                let upper = column[row];
+                column[row] = cosine * upper + sine * column[row + 1];
+                column[row + 1] = cosine * column[row + 1] - sine * upper;
+            }
+            self.columns[pivot][row + 1] = 0.0;
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Turns 0.9999999999999998 into 1, where the rows themselves show that to be no worse.
+
+use super::problem::Problem;
+use crate::number::round_to_digits;
+
+/// The digits of a number that a person might have chosen.
+const SHORT: usize = 8;
+/// The digits that a solver gets right on a small table.
+const SOUND: usize = 14;
+/// A term below this share of the largest is the rounding of 0.
+const NEGLIGIBLE: f64 = 1e-13;
+/// Costs that differ by this share are the same.
+const SAME_COST: f64 = 1e-14;
+/// A cost that is less by this share is truly less.
+const LOWER_COST: f64 = 1e-13;
+
+pub fn tidy(problem: &Problem, point: Vec<f64>, cost: impl Fn(&[f64]) -> f64) -> Vec<f64> {
+    let short = rounded(problem, &point, SHORT);
+    let before = cost(&point);
+    let after = cost(&short);
+    let is_short_already = rounded(problem, &point, SOUND) == short;
+    let allowed = if is_short_already {
+        before * (1.0 + SAME_COST)
+    } else {
+        (before * (1.0 - LOWER_COST)).next_down()
+    };
+    if after <= allowed { short } else { point }
+}
+
+fn rounded(problem: &Problem, point: &[f64], digits: usize) -> Vec<f64> {
+    let terms: Vec<f64> = (0..point.len())
+        .map(|axis| point[axis].abs() * problem.norm(axis))
+        .collect();
+    let offset = problem.norm(point.len());
+    let negligible = NEGLIGIBLE * terms.iter().copied().fold(offset, f64::max);
+    let mut rounded = vec![0.0; point.len()];
+    for axis in 0..point.len() {
+        if terms[axis] >= negligible {
+            rounded[axis] = round_to_digits(point[axis], digits);
+        }
+    }
+    rounded
+}
