@@ -51,6 +51,10 @@ impl Builder {
             (Add, Some(0.0), _) | (Multiply, Some(1.0), _) => b,
             (Subtract, Some(0.0), _) | (Multiply, Some(-1.0), _) => self.call(&NEGATE, b),
             (Multiply, _, Some(-1.0)) => self.call(&NEGATE, a),
+            (Multiply, _, Some(factor)) if let Some(inner) = self.as_negation(a) => {
+                let factor = self.number(-factor);
+                self.binary(Multiply, inner, factor)
+            }
             (Chain, Some(0.0), _) | (Chain, _, Some(0.0)) => self.number(0.0),
             (Chain, Some(factor), _) | (Chain, _, Some(factor)) if factor.is_finite() => {
                 self.binary(Multiply, a, b)
@@ -116,6 +120,13 @@ impl Builder {
     pub(super) fn as_number(&self, id: NodeId) -> Option<f64> {
         match self.node(id) {
             Node::Number(bits) => Some(f64::from_bits(bits)),
+            _ => None,
+        }
+    }
+
+    fn as_negation(&self, id: NodeId) -> Option<NodeId> {
+        match self.node(id) {
+            Node::Call(function, inner) if *function == NEGATE => Some(inner),
             _ => None,
         }
     }

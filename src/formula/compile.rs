@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::equation::Equation;
-use super::functions::is_function;
+use super::functions::{Function, is_function};
 use super::operator::Operator;
 use super::program::{Input, NodeId, Program};
 use super::syntax::{Formula, Place, Reduction, Term, constant};
@@ -84,17 +84,21 @@ impl Compiler<'_> {
         match term {
             Term::Number(value) => Ok(self.builder.number(*value)),
             Term::Name(name, place) => self.name(name, *place),
-            Term::Call(function, argument) => {
-                let argument = self.term(argument)?;
-                Ok(self.builder.call(function, argument))
-            }
-            Term::Binary(operator, sides) => {
-                let left = self.term(&sides[0])?;
-                let right = self.term(&sides[1])?;
-                Ok(self.builder.binary(*operator, left, right))
-            }
+            Term::Call(function, argument) => self.call(function, argument),
+            Term::Binary(operator, sides) => self.binary(*operator, sides),
             Term::OverRows(reduction, term, place) => self.over_rows(*reduction, term, *place),
         }
+    }
+
+    fn call(&mut self, function: &'static Function, argument: &Term) -> Result<NodeId> {
+        let argument = self.term(argument)?;
+        Ok(self.builder.call(function, argument))
+    }
+
+    fn binary(&mut self, operator: Operator, [left, right]: &[Term; 2]) -> Result<NodeId> {
+        let left = self.term(left)?;
+        let right = self.term(right)?;
+        Ok(self.builder.binary(operator, left, right))
     }
 
     fn name(&mut self, name: &str, place: Place) -> Result<NodeId> {

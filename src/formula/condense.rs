@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::builder::Builder;
 use super::equation::Equation;
-use super::functions::{NEGATE, SQUARE};
+use super::functions::{Function, NEGATE, OF_A_SUM, SQUARE};
 use super::operator::Operator::{self, Add, Divide, Multiply, Subtract};
 use super::program::{Input, Node, NodeId, Program};
 use crate::dataset::Column;
@@ -23,13 +23,17 @@ const DEPENDENT: f64 = 1e-14;
 impl Equation {
     /// The same function, made quick to evaluate. Batches mean nothing to it.
     pub fn condensed(&self) -> Self {
-        let program = self.program.rewritten(|builder, _, node| match node {
-            Node::Sum(term) => Condenser {
+        let program = self.program.rewritten(|builder, _, node| {
+            let mut condenser = Condenser {
                 builder,
                 equation: self,
-            }
-            .total(term),
-            _ => builder.add(node),
+            };
+            let rewritten = match node {
+                Node::Sum(term) => Some(condenser.total(term)),
+                Node::Call(function, argument) => condenser.split_angle(function, argument),
+                Node::Number(_) | Node::Input(_) | Node::Binary(..) => None,
+            };
+            rewritten.unwrap_or_else(|| builder.add(node))
         });
         self.with_rows_hoisted(&program)
     }
@@ -79,6 +83,31 @@ struct Condenser<'a> {
 impl Condenser<'_> {
     fn is_scalar(&self, id: NodeId) -> bool {
         !self.builder.varies(id).by_row
+    }
+
+    /// A wave whose phase alone moves is a mixture of two fixed waves, and needs no sine for each row.
+    fn split_angle(&mut self, function: &Function, angle: NodeId) -> Option<NodeId> {
+        let (_, identity) = OF_A_SUM.iter().find(|(name, _)| *name == function.name)?;
+        let varies = self.builder.varies(angle);
+        if !(varies.by_row && varies.by_parameter) {
+            return None;
+        }
+        let mut phase = self.builder.number(0.0);
+        let mut fixed = phase;
+        for Product { scalar, column } in self.separate(angle)? {
+            let part = self.builder.binary(Multiply, scalar, column);
+            if self.is_scalar(part) {
+                phase = self.builder.binary(Add, phase, part);
+            } else if !self.builder.varies(part).by_parameter {
+                fixed = self.builder.binary(Add, fixed, part);
+            } else {
+                return None;
+            }
+        }
+        Some(
+            self.builder
+                .formula(identity, &[("s", phase), ("g", fixed)]),
+        )
     }
 
     /// The sum of `term` over the rows.

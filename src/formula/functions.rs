@@ -94,6 +94,22 @@ fn sign_or_nan(x: f64) -> f64 {
     if x.is_nan() { x } else { sign(x) }
 }
 
+#[multiversion(targets = "simd")]
+fn exponentials(arguments: &[f64], values: &mut [f64]) {
+    if arguments
+        .iter()
+        .fold(true, |all, x| all & (x.abs() <= vector::LARGEST_EXPONENT))
+    {
+        for (value, &x) in values.iter_mut().zip(arguments) {
+            *value = vector::exp(x);
+        }
+    } else {
+        for (value, &x) in values.iter_mut().zip(arguments) {
+            *value = vector::exp_anywhere(x);
+        }
+    }
+}
+
 pub static NEGATE: Function = Function {
     name: "-",
     value: |x| -x,
@@ -141,7 +157,7 @@ pub static FUNCTIONS: [Function; 22] = [
     Function {
         name: "exp",
         value: f64::exp,
-        lanes: lanes!(vector::exp_anywhere),
+        lanes: exponentials,
         enclose: Enclosure::exp,
         slope: "f",
         javascript: "Math.exp(#)",
@@ -337,6 +353,12 @@ const LN: Function = Function {
     latex: r"\ln(#)",
     price: SERIES,
 };
+
+/// The functions of a sum `s + g` that can be had from functions of its parts, with no risk of overflow.
+pub const OF_A_SUM: [(&str, &str); 2] = [
+    ("sin", "sin(s)*cos(g) + cos(s)*sin(g)"),
+    ("cos", "cos(s)*cos(g) - sin(s)*sin(g)"),
+];
 
 pub fn find(name: &str) -> Option<&'static Function> {
     FUNCTIONS.iter().find(|function| function.name == name)

@@ -28,14 +28,56 @@ impl Rows<'_> {
         }
     }
 
-    fn load(&self, block: Range<usize>, column: &[f64], register: &mut [f64]) {
+    /// A block of a column as it lies in memory. A batch's rows lie apart, and must be gathered.
+    fn in_place<'c>(&self, block: &Range<usize>, column: &'c [f64]) -> Option<&'c [f64]> {
         match self {
-            Self::Run(run) => register.copy_from_slice(&column[run.start..][block]),
-            Self::Batch(batch) => {
-                for (value, &row) in register.iter_mut().zip(&batch[block]) {
-                    *value = column[row as usize];
-                }
+            Self::Run(run) => Some(&column[run.start..][block.clone()]),
+            Self::Batch(_) => None,
+        }
+    }
+
+    fn gather(&self, block: &Range<usize>, column: &[f64], register: &mut [f64]) {
+        if let Self::Batch(batch) = self {
+            for (value, &row) in register.iter_mut().zip(&batch[block.clone()]) {
+                *value = column[row as usize];
             }
+        }
+    }
+}
+
+/// Finds each node's values on one block of rows.
+struct Block<'a> {
+    nodes: &'a [Node],
+    columns: &'a [Column],
+    rows: &'a Rows<'a>,
+    /// Which of `rows`.
+    range: Range<usize>,
+    /// The distance between two registers.
+    width: usize,
+}
+
+impl<'a> Block<'a> {
+    fn values(&self, registers: &'a [f64], id: NodeId) -> &'a [f64] {
+        if let Node::Input(Input::Column(column)) = self.nodes[id]
+            && let Some(values) = self.rows.in_place(&self.range, &self.columns[column])
+        {
+            return values;
+        }
+        &registers[id * self.width..][..self.range.len()]
+    }
+
+    fn compute(&self, registers: &mut [f64], id: NodeId) {
+        let (earlier, later) = registers.split_at_mut(id * self.width);
+        let values = &mut later[..self.range.len()];
+        match self.nodes[id] {
+            Node::Input(Input::Column(column)) => {
+                self.rows.gather(&self.range, &self.columns[column], values)
+            }
+            Node::Call(function, x) => (function.lanes)(self.values(earlier, x), values),
+            Node::Binary(operator, a, b) => {
+                operator.lanes(self.values(earlier, a), self.values(earlier, b), values);
+            }
+            Node::Number(_) | Node::Input(Input::Parameter(_)) | Node::Sum(_) => {}
         }
     }
 }
@@ -63,24 +105,19 @@ impl Program {
                 registers[id * width..][..width].fill(value);
             }
         }
-        for block in parallel::runs(rows.len(), width) {
-            let span = |id: NodeId| id * width..id * width + block.len();
+        for range in parallel::runs(rows.len(), width) {
+            let block = Block {
+                nodes: &self.nodes,
+                columns,
+                rows,
+                range,
+                width,
+            };
             for id in self.ids().filter(|&id| self.varies[id].by_row) {
-                let (earlier, later) = registers.split_at_mut(id * width);
-                let values = &mut later[..block.len()];
-                match self.nodes[id] {
-                    Node::Input(Input::Column(column)) => {
-                        rows.load(block.clone(), &columns[column], values);
-                    }
-                    Node::Call(function, x) => (function.lanes)(&earlier[span(x)], values),
-                    Node::Binary(operator, a, b) => {
-                        operator.lanes(&earlier[span(a)], &earlier[span(b)], values);
-                    }
-                    Node::Number(_) | Node::Input(Input::Parameter(_)) | Node::Sum(_) => {}
-                }
+                block.compute(registers, id);
             }
             for (position, &output) in self.outputs.iter().enumerate() {
-                visit(position, &registers[span(output)]);
+                visit(position, block.values(registers, output));
             }
         }
     }

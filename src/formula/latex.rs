@@ -102,11 +102,14 @@ impl Writer<'_> {
         let argument = self.term(argument);
         if *function == NEGATE {
             let text = format!("-{}", argument.unsigned(Tightness::Quotient));
+            let has_slash = argument.tightness == Tightness::Quotient;
             return Piece::new(
                 text,
-                argument
-                    .tightness
-                    .clamp(Tightness::Quotient, Tightness::Product),
+                if has_slash {
+                    Tightness::Quotient
+                } else {
+                    Tightness::Product
+                },
             );
         }
         let text = match function.latex.strip_suffix("(#)") {

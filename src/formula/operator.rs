@@ -139,7 +139,7 @@ fn powers(bases: &[f64], exponents: &[f64], values: &mut [f64]) {
         *value = vector::exp_anywhere(*value);
     }
     for ((value, &base), &exponent) in values.iter_mut().zip(bases).zip(exponents) {
-        if !is_positive_normal(base) {
+        if !is_positive_normal(base) || exponent.is_infinite() {
             *value = Operator::Power.value(base, exponent);
         }
     }

@@ -99,6 +99,16 @@ fn names_come_in_order_of_first_appearance() {
 
 #[test]
 fn the_longest_and_deepest_formulas_fit_the_stack() {
+    // Unoptimised frames are large, so this takes a main thread's stack rather than a test's.
+    let thread = std::thread::Builder::new().stack_size(8 << 20);
+    thread
+        .spawn(use_the_deepest_formulas)
+        .unwrap()
+        .join()
+        .unwrap();
+}
+
+fn use_the_deepest_formulas() {
     let nested = |depth: usize| format!("{}a{}", "(".repeat(depth), ")".repeat(depth));
     assert_eq!(value(&nested(limits::NESTING), [2.0, 0.0]), 2.0);
     assert!(equation(&nested(limits::NESTING + 1)).is_err());
@@ -108,10 +118,12 @@ fn the_longest_and_deepest_formulas_fit_the_stack() {
         numbers(&negated, Order::Gradient, [2.0, 0.0]),
         [-2.0, -1.0, 0.0]
     );
-    let formula = Formula::parse(&negated, Field::Function).unwrap();
+    let tower = "a".to_owned() + &"²".repeat(limits::TEXT - 1);
+    assert_eq!(value(&tower, [1.0, 0.0]), 1.0);
+    let formula = Formula::parse(&tower, Field::Function).unwrap();
     assert!(formula.latex(&|_| None).contains('a'));
 
-    let long = format!("sum(({}a*x)^2)", "-".repeat(limits::TEXT - 12));
+    let long = format!("sum((a*x{})^2)", "+b".repeat(limits::TEXT / 2 - 6));
     let condensed = equation(&long).unwrap().condensed().evaluator(Order::Value);
     assert_near(condensed.numbers(&[1.0, 0.0], None)[0], 18.0625, 1e-14);
 }
@@ -258,6 +270,7 @@ fn squares_of_linear_terms_and_usual_likelihoods_need_no_rows() {
         "sum(ln(b) + (y - a)^2/(2*b^2))",
         "sum(((y - a)/b)^2)",
         "-sum(x*ln(a) - a)",
+        "sum((a*sin(2*pi*(x - b)/12) - y)^2)",
     ] {
         assert!(
             equation(text).unwrap().condensed().columns().is_empty(),
@@ -348,6 +361,7 @@ fn smooth_terms() -> impl Strategy<Value = String> {
         "-#",
         "#^2",
         "sin(#)",
+        "cos(#-#)",
         "#-mean(#)",
     ];
     terms(forms.map(str::to_owned).to_vec())

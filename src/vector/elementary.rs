@@ -9,6 +9,9 @@ use super::{ROUNDER, greater, lesser};
 /// Up to here, whole multiples of the leading parts of π are exact.
 pub const LARGEST_ANGLE: f64 = 1e7;
 
+/// Up to here, eˣ and e⁻ˣ are normal floats.
+pub const LARGEST_EXPONENT: f64 = 700.0;
+
 const FRACTION_BITS: u32 = 52;
 const EXPONENT_BIAS: u64 = 1023;
 
@@ -75,7 +78,7 @@ fn split_exp(x: f64) -> (f64, f64) {
     (shifted, r + r * r * polynomial(&EXP_SERIES, r))
 }
 
-/// eˣ for |x| ≤ 700.
+/// eˣ for |x| ≤ [`LARGEST_EXPONENT`].
 #[inline(always)]
 pub fn exp(x: f64) -> f64 {
     let (shifted, excess) = split_exp(x);

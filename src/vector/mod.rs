@@ -4,7 +4,9 @@ mod elementary;
 
 use multiversion::multiversion;
 
-pub use elementary::{LARGEST_ANGLE, cos, exp, exp_anywhere, ln, sigmoid, sin, softplus, tanh};
+pub use elementary::{
+    LARGEST_ANGLE, LARGEST_EXPONENT, cos, exp, exp_anywhere, ln, sigmoid, sin, softplus, tanh,
+};
 
 pub const LANES: usize = 16;
 
