@@ -15,7 +15,9 @@ fn table(rows: u32, (from, to): (f64, f64), noise: f64, curve: impl Fn(f64) -> f
     let mut random = fastrand::Rng::with_seed(7);
     let step = (to - from) / f64::from(rows - 1);
     let x: Vec<f64> = (0..rows).map(|row| from + step * f64::from(row)).collect();
-    let y = x.iter().map(|&x| curve(x) + noise * (2.0 * random.f64() - 1.0));
+    let y = x
+        .iter()
+        .map(|&x| curve(x) + noise * (2.0 * random.f64() - 1.0));
     let target = Arc::new(y.collect());
     Scoring {
         data: Arc::new(Dataset::of_columns(vec![Arc::new(x)], target)),
@@ -40,10 +42,20 @@ fn guessed(text: &str, scoring: &Scoring, guess: &[f64]) -> Result<Cost> {
     let binding = |name: &str| match name {
         "x" => Some(Input::Column(0)),
         "y" => Some(Input::Column(1)),
-        _ => names.iter().position(|known| *known == name).map(Input::Parameter),
+        _ => names
+            .iter()
+            .position(|known| *known == name)
+            .map(Input::Parameter),
     };
-    let guess = (0..names.len()).map(|index| guess.get(index).copied()).collect();
-    Ok(Arc::new(Model::new(&formula, &binding, scoring.clone(), guess)?))
+    let guess = (0..names.len())
+        .map(|index| guess.get(index).copied())
+        .collect();
+    Ok(Arc::new(Model::new(
+        &formula,
+        &binding,
+        scoring.clone(),
+        guess,
+    )?))
 }
 
 fn model(text: &str, scoring: &Scoring) -> Cost {
@@ -74,7 +86,11 @@ fn every_scoring() -> Vec<Scoring> {
         };
         for penalty in [Penalty::None, Penalty::Ridge(0.7), Penalty::Lasso(0.7)] {
             let data = Arc::clone(&data);
-            scorings.push(Scoring { data, loss, penalty });
+            scorings.push(Scoring {
+                data,
+                loss,
+                penalty,
+            });
         }
     }
     scorings
@@ -97,7 +113,11 @@ fn a_typed_line_is_the_built_in_line() {
             assert_all_near(&typed, &built, 1e-12);
         }
         let equation = built.equation().unwrap().evaluator(Order::Value);
-        assert_near(equation.numbers(&point, None)[0], built.sample(&point).cost, 1e-12);
+        assert_near(
+            equation.numbers(&point, None)[0],
+            built.sample(&point).cost,
+            1e-12,
+        );
     }
 }
 
@@ -126,9 +146,17 @@ fn nothing_near_a_curved_fit_costs_less() {
         let least = slice.value(&solution.theta);
         for trial in 0..300 {
             let reach = 0.1f64.powi(2 + trial % 5);
-            let near = solution.theta.iter().map(|value| value + reach * (random.f64() - 0.5));
+            let near = solution
+                .theta
+                .iter()
+                .map(|value| value + reach * (random.f64() - 0.5));
             let other = slice.value(&near.collect::<Vec<_>>());
-            assert!(other >= least * (1.0 - 1e-10), "{:?} {:?}", scoring.loss, scoring.penalty);
+            assert!(
+                other >= least * (1.0 - 1e-10),
+                "{:?} {:?}",
+                scoring.loss,
+                scoring.penalty
+            );
         }
     }
 }
@@ -138,8 +166,16 @@ fn exact_data_give_back_their_parameters_in_any_units() {
     let cases: [(&str, (f64, f64), &[f64]); 7] = [
         ("a*exp(-k*x)", (0.0, 4e-9), &[3e6, 7e8]),
         ("v*x/(k + x)", (0.0, 5e4), &[0.002, 3500.0]),
-        ("top/(1 + exp(b - r*x))", (1900.0, 2000.0), &[300.0, 156.0, 0.08]),
-        ("a*exp(-(x - m)^2/(2*s^2))", (600.0, 700.0), &[5.0, 671.0, 2.5]),
+        (
+            "top/(1 + exp(b - r*x))",
+            (1900.0, 2000.0),
+            &[300.0, 156.0, 0.08],
+        ),
+        (
+            "a*exp(-(x - m)^2/(2*s^2))",
+            (600.0, 700.0),
+            &[5.0, 671.0, 2.5],
+        ),
         ("a*sin(w*x + p)", (0.0, 20.0), &[2.0, 1.7, 0.6]),
         ("v*x^n/(k^n + x^n)", (0.0, 80.0), &[10.0, 2.5, 30.0]),
         ("a*sqrt(x - c)", (5.0, 9.0), &[2.0, 4.9]),
@@ -157,19 +193,47 @@ fn exact_data_give_back_their_parameters_in_any_units() {
 
 #[test]
 fn a_large_table_is_fitted_on_every_row() {
-    let cost = model("a*x/(b + x)", &table(9000, (0.0, 20.0), 0.3, |x| 2.0 * x / (3.0 + x)));
+    let cost = model(
+        "a*x/(b + x)",
+        &table(9000, (0.0, 20.0), 0.3, |x| 2.0 * x / (3.0 + x)),
+    );
     let solution = solve(&cost);
     let mut gradient = [1.0; 2];
-    cost.slice(&solution.theta, &[0, 1]).gradient(&solution.theta, None, &mut gradient);
-    assert!(solution.unique && gradient.iter().all(|slope| slope.abs() < 1e-12), "{gradient:?}");
+    cost.slice(&solution.theta, &[0, 1])
+        .gradient(&solution.theta, None, &mut gradient);
+    assert!(
+        solution.unique && gradient.iter().all(|slope| slope.abs() < 1e-12),
+        "{gradient:?}"
+    );
+}
+
+#[test]
+fn a_minimum_on_a_kink_of_the_model_is_reached() {
+    let scoring = table(5, (1.0, 5.0), 0.0, |x| {
+        [1.0, 2.0, 3.1, 3.0, 3.1][x as usize - 1]
+    });
+    // The corner sits on the third row, so b = 3a, and a is the slope for x = 1, 2, 3, 3, 3.
+    let slope = 32.6 / 32.0;
+    assert_all_near(
+        &solve(&model("min(a*x, b)", &scoring)).theta,
+        &[slope, 3.0 * slope],
+        1e-7,
+    );
 }
 
 #[test]
 fn a_fixed_parameter_stays() {
     let scoring = table(20, (0.0, 3.0), 0.1, |x| 3.0 * (-0.7 * x).exp());
-    let solution = model("a*exp(-k*x)", &scoring).solve(&[None, Some(1.0)]).unwrap().unwrap();
-    let basis: Vec<f64> = scoring.data.features[0].iter().map(|x| (-x).exp()).collect();
-    let best = crate::vector::dot(&basis, &scoring.data.target) / crate::vector::dot(&basis, &basis);
+    let solution = model("a*exp(-k*x)", &scoring)
+        .solve(&[None, Some(1.0)])
+        .unwrap()
+        .unwrap();
+    let basis: Vec<f64> = scoring.data.features[0]
+        .iter()
+        .map(|x| (-x).exp())
+        .collect();
+    let best =
+        crate::vector::dot(&basis, &scoring.data.target) / crate::vector::dot(&basis, &basis);
     assert_all_near(&solution.theta, &[best, 1.0], 1e-13);
 }
 
@@ -189,12 +253,19 @@ fn a_cost_that_falls_for_ever_has_no_minimum() {
     for cost in [
         model("a*x/(b^2 + x)", &bending_up),
         model("a*exp(-x/t) + c", &straight),
+        model(
+            "a*exp(-k*x)",
+            &table(4, (0.0, 3.0), 0.0, |x| f64::from(x == 0.0)),
+        ),
         model("k*(x - c)", &classes(false)),
         model("(x - c)/s", &classes(false)),
     ] {
         let solution = solve(&cost);
         assert!(!solution.attained, "{solution:?}");
-        assert!(solution.theta.iter().all(|value| value.abs() < 1e4), "{solution:?}");
+        assert!(
+            solution.theta.iter().all(|value| value.abs() < 1e4),
+            "{solution:?}"
+        );
     }
 }
 
@@ -203,7 +274,10 @@ fn a_redundant_parameter_is_not_a_missing_minimum() {
     let scoring = table(20, (1.0, 5.0), 0.1, |x| 2.0 * x);
     for text in ["a*b*x", "a*x + b*x", "a*exp(k*x + c)"] {
         let solution = solve(&model(text, &scoring));
-        assert!(solution.attained && !solution.unique, "{text}: {solution:?}");
+        assert!(
+            solution.attained && !solution.unique,
+            "{text}: {solution:?}"
+        );
     }
 }
 
@@ -220,9 +294,8 @@ fn what_cannot_be_fitted_says_why() {
         ("a*exp - x", "exp is a function"),
         ("a*x - mean(x)", "--function"),
     ] {
-        let solved = guessed(text, &scoring, &[]).and_then(|cost| {
-            cost.solve(&vec![None; cost.predictor().unwrap().parameters()])
-        });
+        let solved = guessed(text, &scoring, &[])
+            .and_then(|cost| cost.solve(&vec![None; cost.predictor().unwrap().parameters()]));
         let error = solved.unwrap_err();
         assert!(error.to_string().contains(cause), "{text}: {error}");
         assert_eq!(error.field(), Some(Field::Model));

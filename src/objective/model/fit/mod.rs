@@ -1,5 +1,6 @@
 //! Fits a typed model with no starting guess: search a sample of the rows, then polish on them all.
 
+mod kinks;
 mod marquardt;
 mod polish;
 mod problem;
@@ -8,8 +9,8 @@ mod search;
 mod starts;
 
 use marquardt::Patience;
-use polish::{Polished, ROUNDING};
-use problem::{Fit, Problem};
+use polish::Polished;
+use problem::{Fit, Problem, ROUNDING};
 use search::{Dip, Search};
 
 use super::{Hypothesis, Intercept};
@@ -115,13 +116,15 @@ fn solve_nonlinear(problem: &Problem, guess: &[Option<f64>]) -> Outcome {
     let mut fit = polished.fit;
     let mut attained = true;
     if !polished.is_settled {
-        fit = problem.past_kinks(fit);
         attained =
             !(problem.scoring.loss.classifies() && fit.cost < SEPARATED * problem.baseline());
         if let Some(stand_in) = problem.stand_in(&fit) {
             fit = stand_in;
             attained = false;
         }
+    }
+    if attained && !polished.is_stationary {
+        fit = problem.along_kinks(fit);
     }
     Ok(Solution {
         theta: fit.point,

@@ -7,30 +7,34 @@
 use std::sync::Arc;
 
 use super::marquardt::normalise;
-use super::problem::{Fit, Problem};
+use super::problem::{Fit, Problem, ROUNDING};
 use crate::dataset::{Column, Dataset};
 use crate::loss::Solution;
 use crate::objective::{Linear, Objective, Scoring};
 use crate::request::Penalty;
-use crate::vector::add_scaled;
+use crate::vector::{add_scaled, sum_by};
 
 const MOST_STEPS: usize = 60;
 const MOST_RETREATS: usize = 12;
-/// How far a prediction may be off, as a share of its size, through rounding alone.
-pub const ROUNDING: f64 = 4.0 * f64::EPSILON;
+
 /// A step is kept if it gains this share of what it promised.
 const SUFFICIENT_GAIN: f64 = 0.05;
+/// Steps that are no shorter than this share of the last have reached the noise.
+const SHRINKING: f64 = 0.85;
 /// A step of this share of each parameter changes no digit that is reported.
 const NEGLIGIBLE_STEP: f64 = 1e-11;
 /// A last step longer than this share of a parameter leaves doubt that there is a minimum.
 const DOUBTFUL_STEP: f64 = 1e-5;
+/// A parameter whose whole effect is this share of h is idle.
+const IDLE: f64 = 1e-10;
 
 pub struct Polished {
     pub fit: Fit,
-    /// Whether the optimality conditions hold, at a point that they pin down.
+    /// Whether the optimality conditions hold.
+    pub is_stationary: bool,
+    /// Whether they pin the point down, which rules out a cost that is still falling imperceptibly.
     pub is_settled: bool,
-    /// These two are what the last linear model said of its own minimum.
-    pub attained: bool,
+    /// Whether the last linear model had only one minimum.
     pub unique: bool,
 }
 
@@ -46,6 +50,8 @@ struct Tangent<'a> {
     data: Arc<Dataset>,
     /// A change in cost that rounding could make.
     rounding: f64,
+    /// Whether a parameter could be doubled unnoticed, as a rate of decay can once the curve has died.
+    has_idle_parameter: bool,
 }
 
 /// Where a linear model's minimum lies.
@@ -65,8 +71,10 @@ impl<'a> Tangent<'a> {
         if !table.iter().flatten().all(|value| value.is_finite()) {
             return None;
         }
+        let rounding = problem.rounding(&table, &fit.point) + 16.0 * ROUNDING * fit.cost;
         let mut offset = table.remove(0);
-        let rounding = problem.uncertainty(&offset, ROUNDING) + 16.0 * ROUNDING * fit.cost;
+        let least_effect = IDLE * sum_by(&offset, f64::abs);
+        let mut has_idle_parameter = false;
         let mut origin = fit.point.clone();
         let mut slopes = Vec::new();
         let mut units = Vec::new();
@@ -78,6 +86,9 @@ impl<'a> Tangent<'a> {
             {
                 continue;
             }
+            let value = fit.point[parameter];
+            has_idle_parameter |=
+                value != 0.0 && value.abs() * sum_by(&column, f64::abs) < least_effect;
             // A penalty is on θ itself. Without one, solving for the step keeps more digits.
             if problem.is_penalised() {
                 add_scaled(&mut offset, -origin[parameter], &column);
@@ -98,6 +109,7 @@ impl<'a> Tangent<'a> {
             origin,
             data: Arc::new(Dataset::of_columns(features, Arc::clone(&problem.target))),
             rounding,
+            has_idle_parameter,
         })
     }
 
@@ -183,8 +195,8 @@ impl Problem {
     pub fn polish(&self, fit: Fit) -> Polished {
         let mut polished = Polished {
             fit,
+            is_stationary: false,
             is_settled: false,
-            attained: true,
             unique: true,
         };
         let mut last_step = f64::INFINITY;
@@ -202,15 +214,19 @@ impl Problem {
             let is_stationary = goal.promise <= tangent.rounding;
             let next = if is_stationary {
                 // The cost can show no more, but each shrinking step adds digits to θ.
-                (gain >= -tangent.rounding && step < last_step / 1.2).then_some(trial)
+                (gain >= -tangent.rounding && step < SHRINKING * last_step).then_some(trial)
             } else if gain >= SUFFICIENT_GAIN * goal.promise {
                 Some(trial)
             } else {
                 tangent.retreat(&goal, &mut retreats)
             };
             last_step = if is_stationary { step } else { f64::INFINITY };
-            polished.is_settled = goal.attained && goal.unique && step <= DOUBTFUL_STEP;
-            polished.attained = goal.attained;
+            polished.is_stationary = is_stationary;
+            polished.is_settled = goal.attained
+                && goal.unique
+                && step <= DOUBTFUL_STEP
+                && !tangent.has_idle_parameter;
+
             polished.unique = goal.unique;
             let Some(next) = next else { break };
             polished.fit = next;

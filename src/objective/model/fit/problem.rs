@@ -8,6 +8,9 @@ use crate::loss::Price;
 use crate::objective::Scoring;
 use crate::objective::model::Intercept;
 
+/// How far a number may be off, as a share of its size, through rounding alone.
+pub const ROUNDING: f64 = 4.0 * f64::EPSILON;
+
 /// A point and its cost, which is infinite where the model is undefined.
 #[derive(Clone, Debug)]
 pub struct Fit {
@@ -165,10 +168,27 @@ impl Problem {
 
     /// How much the cost would change if each prediction were off by `share` of its size.
     pub fn uncertainty(&self, predictions: &[f64], share: f64) -> f64 {
+        self.change_under(predictions, |row| {
+            share * (predictions[row].abs() + self.target[row].abs())
+        })
+    }
+
+    /// How much rounding could change the cost, given the `jacobian`'s table. Large parameters whose
+    /// effects cancel make it more than `uncertainty` would say.
+    pub fn rounding(&self, table: &[Vec<f64>], point: &[f64]) -> f64 {
+        self.change_under(&table[0], |row| {
+            let slopes = self.free.iter().zip(&table[1..]);
+            let effects = slopes.map(|(&parameter, column)| (point[parameter] * column[row]).abs());
+            let effects: f64 = effects.filter(|effect| effect.is_finite()).sum();
+            ROUNDING * (table[0][row].abs() + self.target[row].abs() + effects)
+        })
+    }
+
+    fn change_under(&self, predictions: &[f64], shift: impl Fn(usize) -> f64) -> f64 {
         let loss = self.scoring.loss;
         let mut total = 0.0;
-        for (&h, &y) in predictions.iter().zip(self.target.iter()) {
-            let shift = share * (h.abs() + y.abs());
+        for (row, (&h, &y)) in predictions.iter().zip(self.target.iter()).enumerate() {
+            let shift = shift(row);
             let z = loss.z(h, y);
             total += shift * loss.slope(z + shift.copysign(z)).abs();
         }

@@ -3,8 +3,8 @@
 //! A parameter's *profile* is the least cost with that parameter pinned. There is no minimum if a
 //! profile never rises as the parameter grows, and does as it shrinks.
 
-use super::marquardt::Patience;
-use super::polish::ROUNDING;
+use super::marquardt::{Patience, Squares};
+
 use super::problem::{Fit, Problem};
 
 const REFIT: Patience = Patience {
@@ -28,7 +28,13 @@ impl Problem {
         let mut point = fit.point.clone();
         point[parameter] *= factor;
         let pinned = self.pinning(parameter);
-        let start = pinned.fit_at(point);
+        let projected = pinned.project(&Squares::plain(&pinned, point.len()), point.clone());
+        let moved = pinned.fit_at(point);
+        let start = if projected.cost < moved.cost {
+            projected
+        } else {
+            moved
+        };
         if pinned.free.is_empty() {
             return start;
         }
@@ -40,24 +46,14 @@ impl Problem {
         }
     }
 
-    /// A descent stalls on a kink or an edge of the model, where the other parameters may still gain.
-    pub fn past_kinks(&self, mut fit: Fit) -> Fit {
-        for &parameter in self.nonlinear() {
-            let refit = self.profile(&fit, parameter, 1.0);
-            if self.is_lower(&refit, &fit) {
-                fit = refit;
-            }
-        }
-        fit
-    }
-
     /// Whether `fit` costs less than `other` by more than the error in either.
     pub fn is_lower(&self, fit: &Fit, other: &Fit) -> bool {
         fit.cost < other.cost - self.level(other)
     }
 
     fn level(&self, fit: &Fit) -> f64 {
-        LEVEL * fit.cost + self.uncertainty(&self.predictions(&fit.point), 16.0 * ROUNDING)
+        let table = self.tabulate(&self.jacobian, &fit.point);
+        LEVEL * fit.cost + 4.0 * self.rounding(&table, &fit.point)
     }
 
     /// If the cost falls for ever as a parameter grows, a fit nearly as good and of modest size.
@@ -69,7 +65,7 @@ impl Problem {
             let mut outer = fit.clone();
             for _ in 0..OUTWARD_STRIDES {
                 outer = self.profile(&outer, parameter, OUTWARD_STRIDE);
-                if outer.cost > fit.cost + level {
+                if outer.cost.is_infinite() || self.is_lower(fit, &outer) {
                     return None;
                 }
             }

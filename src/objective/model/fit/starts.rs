@@ -86,7 +86,7 @@ impl<'a> Starts<'a> {
     fn between_rows(&self, random: &mut Rng) -> Vec<f64> {
         let from = random.usize(..self.problem.rows());
         let to = random.usize(..self.problem.rows());
-        let share = random.f64().powi(3);
+        let share = 0.01f64.powf(random.f64());
         let features = self.problem.features.iter();
         features
             .map(|column| column[from] + share * (column[to] - column[from]))
