@@ -1,1 +1,56 @@
 //! Typed models and functions.
+
+use crate::scratch::{Scratch, assert_near};
+
+/// 3 × 2⁻ˣ.
+const HALVING: &str = "--points '0,3 1,1.5 2,0.75 3,0.375'";
+
+#[test]
+fn a_model_is_fitted_and_framed_unaided() {
+    let found = Scratch::new().result(&format!("{HALVING} --model a*exp(-k*x) --show fit,contour"));
+    assert_eq!(found["parameters"], serde_json::json!(["a", "k"]));
+    assert_near(&found["minimum"]["theta"], &[3.0, 2f64.ln()], 1e-12);
+    assert_eq!(found["minimum"]["in_view"], true);
+}
+
+#[test]
+fn absolute_error_ignores_an_outlier_exactly() {
+    let points = "--points '0,3 1,1.5 2,0.75 2.5,9 3,0.375 4,0.1875'";
+    let found = Scratch::new().result(&format!("cost {points} --model a*r^x --loss absolute"));
+    assert_near(&found["minimum"]["theta"], &[3.0, 0.5], 1e-12);
+}
+
+#[test]
+fn a_penalty_spares_the_intercept() {
+    let scratch = Scratch::new();
+    // With x centred, ridge shrinks the slope to Σxy / (Σx² + λ) and leaves the mean.
+    let found = scratch.result("cost --points '-1,8 0,10 1,12' --model q*x+p --ridge 2");
+    assert_near(&found["minimum"]["theta"], &[1.0, 10.0], 1e-12);
+}
+
+#[test]
+fn a_normal_likelihood_is_least_at_the_mean_and_deviation() {
+    let scratch = Scratch::new();
+    scratch.write("h.csv", "height\n2\n4\n4\n4\n5\n5\n7\n9\n");
+    let function = "--function sum(ln(s)+(height-mu)^2/(2*s^2))";
+    let found = scratch.result(&format!("h.csv {function} --range mu=0:9 --range s=1:5"));
+    assert_near(&found["minimum"]["theta"], &[5.0, 2.0], 1e-7);
+}
+
+#[test]
+fn a_model_that_is_undefined_on_a_row_names_it() {
+    let message = Scratch::new().refusal(&format!("{HALVING} --model a*ln(x)+b"), 1);
+    assert!(
+        message.contains("--model") && message.contains("x = 0"),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_misspelt_feature_is_not_fitted_as_a_parameter() {
+    let message = Scratch::new().refusal(&format!("{HALVING} --model a*exp(-k*tim)"), 2);
+    assert!(
+        message.contains("no feature") && message.contains("tim"),
+        "{message}"
+    );
+}
