@@ -105,7 +105,8 @@ impl Minimum {
             .all(|(range, &value)| range.contains(value));
         Self {
             theta,
-            cost,
+            // Adding zero turns −0 into 0.
+            cost: cost + 0.0,
             kind,
             unique,
             in_view,

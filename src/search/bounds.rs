@@ -9,9 +9,11 @@ const OPERATIONS: usize = 4_000_000;
 /// What it costs to keep a box, as a number of operations.
 const OPERATIONS_PER_BOX: usize = 40;
 /// A short formula that needs more boxes than this is seldom proved by any number.
-const MOST_BOXES: usize = 12_000;
-/// Fewer boxes than this cannot even close in on the minimum.
+const MOST_BOXES: usize = 15_000;
+/// Closing in on a minimum takes about this many boxes along one axis, and so many times more
+/// for each further axis.
 const FEWEST_BOXES: usize = 100;
+const GROWTH_PER_AXIS: usize = 12;
 
 /// Bounds on J over boxes of a slice's points.
 pub struct Bounds {
@@ -37,11 +39,20 @@ impl Bounds {
             value: equation.evaluator(Order::Value),
             with_gradient: equation.evaluator(Order::Gradient),
         };
-        (bounds.affordable_boxes() >= FEWEST_BOXES).then_some(bounds)
+        (bounds.operations_per_box() <= OPERATIONS / FEWEST_BOXES).then_some(bounds)
     }
 
-    pub fn affordable_boxes(&self) -> usize {
-        (OPERATIONS / self.operations_per_box()).min(MOST_BOXES)
+    /// Where a full proof is out of reach, a few boxes still settle an exact fit or find a lower point.
+    pub fn affordable_boxes(&self, axes: usize) -> usize {
+        let affordable = (OPERATIONS / self.operations_per_box()).min(MOST_BOXES);
+        let needed = (1..axes).fold(FEWEST_BOXES, |boxes, _| {
+            boxes.saturating_mul(GROWTH_PER_AXIS)
+        });
+        if affordable < needed {
+            FEWEST_BOXES
+        } else {
+            affordable
+        }
     }
 
     pub fn operations_per_box(&self) -> usize {

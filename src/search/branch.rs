@@ -57,8 +57,8 @@ impl<'a> Prover<'a> {
     pub fn new(bounds: &'a Bounds, scales: Vec<f64>) -> Self {
         Self {
             bounds,
+            boxes_left: bounds.affordable_boxes(scales.len()),
             scales,
-            boxes_left: bounds.affordable_boxes(),
         }
     }
 

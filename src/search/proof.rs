@@ -9,8 +9,11 @@ use super::shape::Shape;
 use crate::enclosure::Enclosure;
 use crate::objective::{Sample, Slice};
 use crate::progress::Progress;
-use crate::request::{Interval, limits};
+use crate::request::Interval;
 use crate::sweep::{Grid, Linspace, coincide};
+
+/// A proof covers every parameter up to this size. Its tenth power is still finite.
+const REACH: f64 = 1e30;
 
 /// How often the lowest dip may be replaced by a lower one that the grid had missed.
 const MOST_DISCOVERIES: usize = 12;
@@ -32,7 +35,7 @@ const RESIDUAL_ERROR: f64 = 1e-12;
 /// How the lowest point that was found stands among all points.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Standing {
-    /// Nothing within the limits of a parameter is lower by more than rounding.
+    /// Nothing within reach is lower by more than rounding.
     Proved,
     /// Something is certainly lower; here, if its cost is finite.
     Beaten(Option<Sample>),
@@ -144,7 +147,7 @@ impl<'a> FunctionProof<'a> {
             return Standing::Undecided;
         };
         let outcome = self.prover.test(&Claim {
-            region: &everywhere(self.view.len()),
+            region: &everywhere(self.view.iter().copied()),
             except: Some(&self.view),
             goal,
         });
@@ -191,7 +194,7 @@ impl Standing {
             .iter()
             .map(|&value| if value == 0.0 { 1.0 } else { value.abs() });
         let outcome = Prover::new(&bounds, scales.collect()).test(&Claim {
-            region: &everywhere(fit.len()),
+            region: &everywhere(fit.iter().copied().map(Enclosure::exact)),
             except: None,
             goal: cost.low() - cost.width() - SOLVER_ERROR * cost.magnitude() - noise,
         });
@@ -205,6 +208,9 @@ impl Standing {
     }
 }
 
-fn everywhere(axes: usize) -> Vec<Enclosure> {
-    vec![Enclosure::new(-limits::MAGNITUDE, limits::MAGNITUDE); axes]
+/// All that is within reach, and `sides` if they lie beyond it.
+fn everywhere(sides: impl Iterator<Item = Enclosure>) -> Vec<Enclosure> {
+    sides
+        .map(|side| side.hull(Enclosure::new(-REACH, REACH)))
+        .collect()
 }
