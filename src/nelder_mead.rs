@@ -1,0 +1,55 @@
+//! One step of Nelder and Mead's simplex method, which needs only values and so copes with kinks.
+
+/// Where a trial lies beyond the other corners, in units of the worst corner's distance from them.
+const REFLECTION: f64 = 1.0;
+const EXPANSION: f64 = 2.0;
+const CONTRACTION: f64 = 0.5;
+
+/// A point with its cost, which is infinite where that is undefined.
+#[derive(Clone, Debug)]
+pub struct Spot {
+    pub point: Vec<f64>,
+    pub cost: f64,
+}
+
+/// Replaces the worst corner or, failing that, shrinks the simplex towards the best.
+/// The `corners` are lowest first, before and after. `corner` prices a point.
+pub fn improve(corners: &mut [Spot], corner: &dyn Fn(Vec<f64>) -> Spot) {
+    let last = corners.len() - 1;
+    let reflected = corner(beyond(corners, REFLECTION));
+    let trial = if reflected.cost < corners[0].cost {
+        let expanded = corner(beyond(corners, EXPANSION));
+        if expanded.cost < reflected.cost {
+            expanded
+        } else {
+            reflected
+        }
+    } else if reflected.cost < corners[last - 1].cost {
+        reflected
+    } else if reflected.cost < corners[last].cost {
+        corner(beyond(corners, CONTRACTION))
+    } else {
+        corner(beyond(corners, -CONTRACTION))
+    };
+    if trial.cost < corners[last].cost {
+        corners[last] = trial;
+    } else {
+        for index in 1..=last {
+            let pairs = corners[index].point.iter().zip(&corners[0].point);
+            corners[index] = corner(pairs.map(|(a, &b)| a.midpoint(b)).collect());
+        }
+    }
+    corners.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+}
+
+/// A point on the line from the worst corner through the centre of the others.
+fn beyond(corners: &[Spot], reach: f64) -> Vec<f64> {
+    let (others, worst) = corners.split_at(corners.len() - 1);
+    let mut point = worst[0].point.clone();
+    for (axis, value) in point.iter_mut().enumerate() {
+        let total: f64 = others.iter().map(|corner| corner.point[axis]).sum();
+        let centre = total / others.len() as f64;
+        *value = centre + reach * (centre - *value);
+    }
+    point
+}
