@@ -13,7 +13,7 @@ const MOST_BOXES: usize = 15_000;
 /// Closing in on a minimum takes about this many boxes along one axis, and so many times more
 /// for each further axis.
 const FEWEST_BOXES: usize = 100;
-const GROWTH_PER_AXIS: usize = 12;
+const GROWTH_PER_AXIS: usize = 20;
 
 /// Bounds on J over boxes of a slice's points.
 pub struct Bounds {
@@ -42,17 +42,13 @@ impl Bounds {
         (bounds.operations_per_box() <= OPERATIONS / FEWEST_BOXES).then_some(bounds)
     }
 
-    /// Where a full proof is out of reach, a few boxes still settle an exact fit or find a lower point.
+    /// Where a full proof is out of reach, one box still settles an exact fit.
     pub fn affordable_boxes(&self, axes: usize) -> usize {
         let affordable = (OPERATIONS / self.operations_per_box()).min(MOST_BOXES);
         let needed = (1..axes).fold(FEWEST_BOXES, |boxes, _| {
             boxes.saturating_mul(GROWTH_PER_AXIS)
         });
-        if affordable < needed {
-            FEWEST_BOXES
-        } else {
-            affordable
-        }
+        if affordable < needed { 1 } else { affordable }
     }
 
     pub fn operations_per_box(&self) -> usize {

@@ -9,8 +9,8 @@ use crate::sweep::{Grid, coincide};
 
 /// The most dips that are kept.
 const MOST_DIPS: usize = 500;
-/// The work that may go into searches that find nothing new, as along a valley.
-const SPARE_WORK: usize = 2_000_000;
+/// In the units of `Kernel::work`.
+const SPARE_WORK: usize = 1_500_000;
 
 /// Where the searches of one view have ended. No two coincide.
 pub struct Dips<'a> {
@@ -29,8 +29,14 @@ impl<'a> Dips<'a> {
         }
     }
 
-    /// Searches from each of `starts`, which are points of `grid`, until the work runs out.
-    pub fn explore(&mut self, grid: &Grid, starts: &[Spot]) {
+    /// Searches from every low point of `grid`.
+    pub fn explore_all(&mut self, grid: &Grid) {
+        self.explore(grid, &starts(self.landscape, grid), SPARE_WORK);
+    }
+
+    /// Searches from each of `starts`, which are points of `grid`, until `spare_work` has gone
+    /// into searches that find nothing new, as along a valley.
+    pub fn explore(&mut self, grid: &Grid, starts: &[Spot], spare_work: usize) {
         let landscape = self.landscape;
         let cell = 1.0 / (grid.axes()[0].steps - 1) as f64;
         let search_price = landscape.price(VALUES_PER_SEARCH);
@@ -40,7 +46,7 @@ impl<'a> Dips<'a> {
             }
             // Each dip pays for the search of the next, and the lowest is always worth finding.
             let pits = self.found.iter().filter(|dip| dip.shape == Shape::Pit);
-            let allowance = SPARE_WORK + pits.count() * search_price;
+            let allowance = spare_work + pits.count() * search_price;
             let is_lowest = self.found.iter().all(|dip| start.cost < dip.spot.cost);
             if !is_lowest && (landscape.spent() > allowance || self.found.len() >= MOST_DIPS) {
                 self.has_more = true;

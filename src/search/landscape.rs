@@ -19,7 +19,7 @@ const MOST_ROUNDING: f64 = 1e-6;
 const POSITION_ERROR: f64 = 1e-12;
 
 /// Prices, in the units of `Kernel::work`.
-const CALL: usize = 40;
+const CALL: usize = 100;
 const INTERVAL_OPERATION: usize = 5;
 const VALUES_PER_NEWTON_STEP: usize = 9;
 

@@ -61,7 +61,7 @@ impl Survey {
         let bounds = Bounds::of(slice);
         let landscape = Landscape::new(slice, grid, bounds.as_ref());
         let mut dips = Dips::new(&landscape);
-        dips.explore(grid, &dips::starts(&landscape, grid));
+        dips.explore_all(grid);
         let mut proof = FunctionProof::new(&landscape);
         if let Some(proof) = &mut proof {
             proof.search_view(&mut dips);
@@ -108,7 +108,7 @@ impl Survey {
         let bounds = Bounds::of(slice);
         let landscape = Landscape::new(slice, grid, bounds.as_ref());
         let mut dips = Dips::new(&landscape);
-        dips.explore(grid, &dips::starts(&landscape, grid));
+        dips.explore_all(grid);
         Self::without_lowest(&landscape, grid, &dips)
     }
 
@@ -147,7 +147,7 @@ impl Survey {
             shape: Shape::Fit,
             spot,
         });
-        dips.explore(grid, &dips::starts(&landscape, grid));
+        dips.explore_all(grid);
         let lowest = dips.lowest();
         let lowest = lowest.map(|dip| (dip, Lowest::of(dip, &landscape, &dips)));
         Self::around(lowest, &landscape, grid, &dips)

@@ -24,6 +24,7 @@ const WIDENINGS: [f64; 2] = [4.0, 40.0];
 const WIDER_STEPS: [usize; 2] = [721, 49];
 const WIDER_STARTS: usize = 4;
 const MOST_WIDER_WORK: usize = 2_000_000;
+const WIDER_SPARE_WORK: usize = 200_000;
 
 /// A solver ends within this share of the least cost. Only what is lower by the second share is
 /// another minimum.
@@ -109,7 +110,7 @@ impl<'a> FunctionProof<'a> {
             starts.retain(|start| !self.landscape.contains(&start.point));
             starts.truncate(WIDER_STARTS);
             let mut dips = Dips::new(&wider);
-            dips.explore(&grid, &starts);
+            dips.explore(&grid, &starts, WIDER_SPARE_WORK);
             for dip in dips.all() {
                 let point = &dip.spot.point;
                 if self.landscape.contains(point) || coincide(view, point, &lowest.spot.point) {
