@@ -111,7 +111,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Marks are all red, unless a fit panel has a line for each to be matched with.
-    fn mark_colors(&self) -> usize {
+    fn mark_accents(&self) -> usize {
         let marks = self.analysis.plan.marks.len();
         if self.look.shows(Panel::Fit) {
             marks
@@ -121,7 +121,9 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn mark_pen(&self, mark: usize, width: f64) -> Pen {
-        let mut pen = self.palette.accent(mark % self.mark_colors().max(1), width);
+        let mut pen = self
+            .palette
+            .accent(mark % self.mark_accents().max(1), width);
         // In print the solid line is the best fit's.
         if self.palette.is_print() {
             pen.dash = self.palette.accent(mark % PRINT_DASHES + 1, width).dash;
@@ -142,7 +144,7 @@ impl<'a> Canvas<'a> {
         }
         let last_mark = self.analysis.studies[0].marks_off_minimum().max();
         let taken = last_mark.map_or(0, |mark| mark + 1);
-        taken.min(self.mark_colors()).min(ACCENTS_FOR_MARKS)
+        taken.min(self.mark_accents()).min(ACCENTS_FOR_MARKS)
     }
 }
 

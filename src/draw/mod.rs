@@ -32,7 +32,7 @@ pub use panels::fit::{Plane, Scatter};
 use crate::analysis::Analysis;
 use crate::error::Result;
 use crate::request::Look;
-use crate::scene::{Fonts, Group, Layer, Scene};
+use crate::scene::{Color, Fonts, Group, Layer, Scene};
 use crate::wording::Wording;
 
 /// Making room for the key can push more labels into it. After this many tries it is closed.
@@ -41,6 +41,9 @@ const LAYOUT_TRIES: usize = 4;
 pub struct Drawing {
     pub scene: Scene,
     pub words: Arc<Wording>,
+    /// The colour of each study's descents, and of each mark.
+    pub path_colors: Vec<Vec<Color>>,
+    pub mark_colors: Vec<Color>,
     animations: Vec<Animation>,
     /// Those of each of the scene's groups.
     spans: Vec<Range<usize>>,
@@ -67,6 +70,7 @@ impl Drawing {
         let mut drawn = draw_page(&mut canvas, &outlines, &arrangement, size)?;
         drawn.sort_by_key(|panel| panel.order);
         let spans = drawn.iter().map(|panel| panel.animations.clone()).collect();
+        let (path_colors, mark_colors) = (path_colors(&canvas), mark_colors(&canvas));
         let scene = Scene {
             size,
             inches: look.inches(),
@@ -82,6 +86,8 @@ impl Drawing {
         Ok(Self {
             scene,
             words: canvas.words,
+            path_colors,
+            mark_colors,
             animations: canvas.animations,
             spans,
         })
@@ -102,6 +108,22 @@ impl Drawing {
         let first = self.spans.iter().map(|span| span.end).max().unwrap_or(0);
         play(&self.animations[first..], moment)
     }
+}
+
+fn path_colors(canvas: &Canvas) -> Vec<Vec<Color>> {
+    let mut colors = Vec::new();
+    for (index, study) in canvas.analysis.studies.iter().enumerate() {
+        let pens = (0..study.descents.len()).map(|path| canvas.path_pen(index, path, PATH_WIDTH));
+        colors.push(pens.map(|pen| pen.color).collect());
+    }
+    colors
+}
+
+fn mark_colors(canvas: &Canvas) -> Vec<Color> {
+    let marks = 0..canvas.analysis.plan.marks.len();
+    marks
+        .map(|mark| canvas.mark_pen(mark, PATH_WIDTH).color)
+        .collect()
 }
 
 fn play(animations: &[Animation], moment: Moment) -> Layer {
