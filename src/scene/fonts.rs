@@ -175,6 +175,12 @@ impl Fonts {
 }
 
 fn read(path: &Path) -> Result<FontFile> {
+    if path.extension().is_none() && !path.exists() {
+        return Err(Error::data(format!(
+            "--font {}: use serif, or a font's file rather than its name, such as arial.ttf",
+            path.display()
+        )));
+    }
     let bytes = std::fs::read(path).map_err(Error::reading(path))?;
     if !face::has_outlines(&bytes) {
         return Err(Error::data(format!(
