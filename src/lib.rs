@@ -42,6 +42,7 @@ mod error;
 mod field;
 mod golden;
 mod greek;
+mod nelder_mead;
 mod number;
 mod parallel;
 mod progress;

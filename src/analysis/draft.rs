@@ -6,8 +6,8 @@ use super::plan::Plan;
 use crate::descent::Descent;
 use crate::error::{Result, refuse};
 use crate::field::Field;
-use crate::loss::{Scoring, Solution};
-use crate::objective::{Cost, Slice};
+use crate::loss::Solution;
+use crate::objective::{Cost, Scoring, Slice};
 use crate::request::Penalty;
 
 pub(super) struct Draft {

@@ -9,9 +9,9 @@ use super::constraint::Unpenalised;
 use super::draft::Draft;
 use super::plan::Plan;
 use crate::error::Result;
-use crate::loss::{Scoring, Solution};
+use crate::loss::Solution;
 use crate::number::RoundStep;
-use crate::objective::{Cost, Linear, Predictor, Slice};
+use crate::objective::{Cost, Linear, Predictor, Scoring, Slice};
 use crate::request::{Interval, Loss, Note, Panel, Penalty, Request, Scale};
 use crate::sweep::{Bowl, Linspace};
 

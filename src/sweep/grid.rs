@@ -209,8 +209,7 @@ mod tests {
 
     use super::*;
     use crate::dataset::Dataset;
-    use crate::loss::Scoring;
-    use crate::objective::{Cost, Linear};
+    use crate::objective::{Cost, Linear, Scoring};
     use crate::request::{Loss, Penalty};
     use crate::testing::assert_near;
 
