@@ -83,6 +83,12 @@ impl Key {
         entries.any(|entry| discriminant(&entry.topic) == discriminant(topic))
     }
 
+    /// Whether some entry already says what a line in this pen is.
+    pub fn explains(&self, pen: Pen) -> bool {
+        let mut lines = self.shared.iter().filter_map(|entry| entry.line);
+        lines.any(|line| line.color == pen.color && line.dash == pen.dash)
+    }
+
     pub fn add(&mut self, entry: Entry) {
         merge(&mut self.shared, entry);
     }

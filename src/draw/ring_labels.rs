@@ -16,7 +16,7 @@ const TEXT: f64 = 10.0;
 const GAP: f64 = 4.0;
 /// The digits fill this share of their line's height.
 const DIGIT_SHARE: f64 = 0.85;
-/// The next label stays this far off.
+/// Other labels and paths stay this far off.
 const CLEARANCE: Size = Size::new(9.0, 2.5);
 /// The most places that are tried on one contour, and the least distance between them.
 const TRIES: f64 = 80.0;
@@ -145,7 +145,7 @@ fn best_site(
         if to_beat <= site.penalty {
             break;
         }
-        let price = placer.price(&site.footprint(size + Size::new(GAP, 0.0)));
+        let price = placer.price(&site.footprint(size + CLEARANCE));
         if price.is_none_or(|price| price >= SOLID / 4.0) {
             continue;
         }

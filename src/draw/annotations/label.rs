@@ -186,14 +186,15 @@ impl Annotator<'_, '_> {
 
     fn place_without_entry(&mut self, label: &Label) {
         let mut choice = self.choose(label, &label.wordings);
-        if label.is_vital {
+        // The key can name a line by its pen, but cannot say which point a label is about.
+        if label.is_vital && label.marker.is_some() {
             choice = choice.or_else(|| self.apart(label));
         } else {
             choice = choice.filter(|choice| !choice.placement.crosses_line());
         }
         if let Some(choice) = choice {
             self.draw_label(label, choice);
-        } else if label.is_vital {
+        } else if label.is_vital && !self.canvas.key.explains(label.pen) {
             let text = label.wordings[0].clone();
             self.canvas.key.add(Entry {
                 topic: Topic::Other(text.clone()),

@@ -19,11 +19,13 @@ use crate::wording::PathLabel;
 const SAME_POINT: f64 = 1.0;
 /// The radius of an end that lies on the star, and must leave it to be seen.
 const END_ON_STAR: f64 = 3.4;
+/// Up to this many paths are named on the plot even when the key lists them.
+const NAMED_TWICE: usize = 3;
 /// More widths than these could not be told apart.
 const DEEPEST: usize = 2;
 /// A name is as well off this far from the other paths as any further.
 const AMPLE_ROOM: f64 = 60.0;
-/// In print, a name may stand only where its path has this share of its greatest room.
+/// A name may stand only where its path has this share of its greatest room.
 const ENOUGH_ROOM: f64 = 0.5;
 const NUMBER_TEXT: f64 = 9.0;
 const NUMBER_RADIUS: f64 = 5.8;
@@ -65,8 +67,7 @@ impl Annotator<'_, '_> {
         order.sort_by_cached_key(|&index| all[index].track.length() as u64);
         for (rank, &index) in order.iter().enumerate() {
             for &upper in &order[..rank] {
-                // A thin path already differs in width, and widened it would be a bar.
-                if !all[index].track.is_thin() && all[upper].track.lies_on(&all[index].track) {
+                if all[upper].track.would_hide(&all[index].track) {
                     let depth = (all[upper].track.depth + 1).min(DEEPEST);
                     all[index].track.depth = all[index].track.depth.max(depth);
                 }
@@ -106,8 +107,9 @@ impl Annotator<'_, '_> {
             let others = [&waypoints[..index], &waypoints[index + 1..]].concat();
             let others = others.concat();
             let mut anchors = name_anchors(&drawn.track, descent, &others);
-            if self.canvas.palette.is_print() {
-                // With no colour to go by, a name must be plainly nearer its own path.
+            // A name must be plainly nearest its own path, unless that shares a line and has a colour.
+            let shares_a_line = drawn.track.depth > 0 || !drawn.track.retraced_stops().is_empty();
+            if self.canvas.palette.is_print() || !shares_a_line {
                 let roomiest = anchors.first().map_or(0.0, |anchor| room(anchor, &others));
                 anchors.retain(|anchor| room(anchor, &others) >= ENOUGH_ROOM * roomiest);
             }
@@ -131,7 +133,10 @@ impl Annotator<'_, '_> {
             if drawn.track.depth > 0 && self.canvas.palette.is_print() {
                 label = label.underlined(drawn.track.line_pen(self.canvas.palette));
             }
-            labels.push(label.around(Marker::End).or_key(entry).briefly(wordings));
+            if all.len() <= NAMED_TWICE {
+                label = label.briefly(wordings);
+            }
+            labels.push(label.around(Marker::End).or_key(entry));
         }
         labels
     }

@@ -156,7 +156,7 @@ impl Track {
         diagonal.is_some_and(|diagonal| self.length() > TANGLED * diagonal)
     }
 
-    pub fn is_thin(&self) -> bool {
+    fn is_thin(&self) -> bool {
         self.pen.width < PATH_WIDTH
     }
 
@@ -169,8 +169,14 @@ impl Track {
         self.legs.last().map(Leg::end)
     }
 
+    /// Whether a longer path beneath it must be widened to be told from it. A thin one differs in width
+    /// already, and histories that merely end alike are told apart by how they start.
+    pub fn would_hide(&self, lower: &Self) -> bool {
+        !lower.is_thin() && self.lies_on(lower) && (self.is_directed || lower.lies_on(self))
+    }
+
     /// Whether it runs along `other` for much of its length.
-    pub fn lies_on(&self, other: &Self) -> bool {
+    fn lies_on(&self, other: &Self) -> bool {
         let lines = other.lines();
         let waypoints = self.waypoints(24);
         let covered = waypoints.iter().filter(|waypoint| {

@@ -18,7 +18,7 @@ const USUAL_MARGINS: Size = Size::new(52.0, 62.0);
 const COMPARED_MARGINS: Size = Size::new(34.0, 78.0);
 /// The large one of three panels is this many times as wide as the others, or as tall.
 const LARGE: f64 = 1.25;
-/// A row with a map and its surface is this many times as tall as the other.
+/// A row of maps and surfaces is this many times as tall as the other.
 const TALL_ROW: f64 = 1.6;
 
 /// The nominal size of text, in units.
@@ -65,9 +65,9 @@ impl Arrangement {
         if let Some(main) = main_of_three(groups) {
             candidates.extend([Self::beside(main), Self::beside(main).transposed()]);
         }
-        if let Some(square) = Self::landscapes_on_top(groups) {
+        if let Some(two_rows) = Self::landscapes_on_top(groups) {
             candidates.retain(|grid| grid.heights.len() != 2);
-            candidates.push(square);
+            candidates.push(two_rows);
         }
         let mut best = Self::grid(count, 1);
         for candidate in candidates {
@@ -109,7 +109,7 @@ impl Arrangement {
         }
     }
 
-    /// Of four panels, a map and its surface in a tall row, over the fit and the history.
+    /// Maps and surfaces in a tall row, over the fit and the history.
     fn landscapes_on_top(groups: &[PanelGroup]) -> Option<Self> {
         let mut filled = [0, 0];
         let mut spans = Vec::new();
@@ -118,9 +118,18 @@ impl Arrangement {
             spans.push(Span::cell(filled[row], row));
             filled[row] += 1;
         }
-        let is_each_once = groups.array_windows().all(|[a, b]| a.panel != b.panel);
-        (filled == [2, 2] && is_each_once).then_some(Self {
-            widths: vec![1.0; 2],
+        let fits = groups
+            .iter()
+            .filter(|group| group.panel == Panel::Fit)
+            .count();
+        let columns = filled[0];
+        if !(2..=3).contains(&columns) || filled[1] != 2 || fits != 1 {
+            return None;
+        }
+        let last = spans.iter_mut().rfind(|span| span.rows.start == 1)?;
+        last.columns.end = columns;
+        Some(Self {
+            widths: vec![1.0; columns],
             heights: vec![TALL_ROW, 1.0],
             spans,
         })

@@ -87,5 +87,10 @@ fn draw_unpenalised(
     let wordings = canvas.words.unpenalised_label();
     let name = wordings.first()?.clone();
     let entry = Entry::of_marker(Topic::Other(name.clone()), marker, ink, name);
+    if canvas.analysis.studies.len() > 1 {
+        // Once in the key is enough for all the panels.
+        canvas.key.add(entry);
+        return None;
+    }
     Some(Label::new([at], wordings, ink).around(marker).or_key(entry))
 }

@@ -15,7 +15,7 @@ use super::{Drawing, Moment, Palette};
 use crate::analysis::Analysis;
 use crate::progress::Progress;
 use crate::request::{Example, Points, Request, Source};
-use crate::scene::{Color, Fonts, Group, Pen, Plot, Shape};
+use crate::scene::{Color, Group, Pen, Plot, Shape};
 use crate::sweep::Pair;
 
 fn of_rows(rows: impl IntoIterator<Item = Pair>) -> Request {
@@ -78,7 +78,7 @@ struct Outline {
 impl Picture {
     fn of(request: &Request) -> Self {
         let analysis = analyse(request).unwrap();
-        let fonts = Arc::new(Fonts::new(None).unwrap());
+        let fonts = Arc::new(request.look.fonts().unwrap());
         let drawing = Drawing::new(&analysis, &request.look, &fonts).unwrap();
         let overlay = drawing.overlay(Moment::Finished);
         Self {

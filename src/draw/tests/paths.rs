@@ -70,7 +70,7 @@ fn a_diverging_path_leaves_the_frame_and_says_so() {
 #[test]
 fn without_descents_the_overlay_has_none_of_their_colour() {
     let request = on_round_bowl(&[0.1], 10);
-    let fonts = Arc::new(Fonts::new(None).unwrap());
+    let fonts = Arc::new(request.look.fonts().unwrap());
     let drawing = Drawing::new(&analyse(&request).unwrap(), &request.look, &fonts).unwrap();
     let red = Palette::of(&request.look).accent(0, 1.0).color;
     for (moment, is_shown) in [(Moment::Finished, true), (Moment::WithoutDescents, false)] {
