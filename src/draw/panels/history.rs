@@ -29,16 +29,19 @@ const LOW: f64 = 0.15;
 /// It is still falling after that if J moves by these shares of itself and of the whole axis.
 const MOVES_OF_ITSELF: f64 = 2e-3;
 const MOVES_OF_AXIS: f64 = 1e-5;
+/// It falls slowly if this share of that movement is left after so many times as many steps.
+const LEFT_FOR_LATER: f64 = 0.1;
+const LATER: usize = 3;
 /// An inset on the slow part is this many times as tall as that late fall.
 const SLOW_HEADROOM: f64 = 2.0;
 /// An inset on the fast part has at least this many steps, and is drawn only if it magnifies so much.
 const FEWEST_STEPS: usize = 10;
-const LEAST_MAGNIFICATION: usize = 5;
+const LEAST_MAGNIFICATION: usize = 12;
 /// The inset with its ticks and title, as shares of the plot from its bottom left.
-const INSET: Rect = Rect::new(0.24, 0.3, 1.0, 1.0);
-const LEAST_INSET_HEIGHT: f64 = 62.0;
-/// Around its plot, for the title and all of the ticks but the width of those on the left.
-const INSET_MARGINS: Insets = Insets::new(11.0, 20.0, 12.0, 21.0);
+const INSET: Rect = Rect::new(0.25, 0.24, 1.0, 1.0);
+const LEAST_INSET_HEIGHT: f64 = 52.0;
+/// Around its plot, for all of the ticks but the width of those on the left.
+const INSET_MARGINS: Insets = Insets::new(10.0, 6.0, 12.0, 20.0);
 
 /// The descents that share a panel.
 struct Runs<'a> {
@@ -54,7 +57,7 @@ impl<'a> Runs<'a> {
         let mut minima = Vec::new();
         for study in studies.iter().map(|&index| &analysis.studies[index]) {
             descents.extend(&study.descents);
-            minima.push(study.minima.lowest.as_ref().map(|minimum| minimum.cost));
+            minima.push(study.minima.marked().map(|minimum| minimum.cost));
         }
         let minimum = minima[0].filter(|&first| {
             let agree = minima.iter().all(|other| {
@@ -69,6 +72,15 @@ impl<'a> Runs<'a> {
     fn settling(&self) -> impl Iterator<Item = &'a Step> {
         let descents = self.descents.iter().filter(|descent| !descent.diverged());
         descents.flat_map(|descent| &descent.steps)
+    }
+
+    /// The least and greatest cost of those steps from one iteration on.
+    fn range_from(&self, first: usize) -> [f64; 2] {
+        let mut range = [f64::INFINITY, f64::NEG_INFINITY];
+        for step in self.settling().filter(|step| step.iteration >= first) {
+            range = [range[0].min(step.cost), range[1].max(step.cost)];
+        }
+        range
     }
 
     /// The first iteration from which no such step is `too_high`.
@@ -185,13 +197,14 @@ fn zoom(canvas: &Canvas, runs: &Runs, chart: &Chart) -> Option<Zoom> {
         return None;
     }
 
-    let late = runs.settling().filter(|step| step.iteration >= early);
-    let (lowest, highest) = late.fold((f64::INFINITY, f64::NEG_INFINITY), |ends, step| {
-        (ends.0.min(step.cost), ends.1.max(step.cost))
-    });
+    let [lowest, highest] = runs.range_from(early);
+    let [later_low, later_high] = runs.range_from(LATER * early);
     let fall = highest - lowest;
     let moves_on_axis = chart.y.fraction(highest) - chart.y.fraction(lowest).max(0.0);
-    if fall > MOVES_OF_ITSELF * highest.abs() && moves_on_axis > MOVES_OF_AXIS {
+    if fall > MOVES_OF_ITSELF * highest.abs()
+        && moves_on_axis > MOVES_OF_AXIS
+        && later_high - later_low > LEFT_FOR_LATER * fall
+    {
         let first = runs.settled_from(|cost| cost > lowest + SLOW_HEADROOM * fall);
         let shown = runs.settling().filter(|step| step.iteration >= first);
         let mut costs: Vec<f64> = shown.map(|step| step.cost).collect();
@@ -220,23 +233,22 @@ fn draw_inset(
     if price >= SOLID || room.height() < LEAST_INSET_HEIGHT {
         return None;
     }
-    let title = canvas.words.inset_title(zoom.first, zoom.last);
-    let title = canvas.fonts.wrap(&title, TICK_TEXT, room.width(), 1);
-    let ticked = zoom
+    let height = room.height() - INSET_MARGINS.y_value();
+    let costs = zoom
         .costs
-        .clone()
-        .with_ticks(canvas, room.height(), |label| label.height);
-    let ticks = ticked.ticks.iter();
+        .with_ticks(canvas, height, |label| label.height + 1.0);
+    let ticks = costs.ticks.iter();
     let widths = ticks.map(|tick| canvas.fonts.set(&tick.label, TICK_TEXT).size().width);
     let margins = Insets {
         x0: INSET_MARGINS.x0 + widths.fold(0.0, f64::max),
         ..INSET_MARGINS
     };
-    let chart = Chart::inset(
+    let mut chart = Chart::inset(
         canvas,
         room - margins,
-        [iteration_axis(zoom.last), zoom.costs],
+        [iteration_axis(zoom.last), costs.clone()],
     );
+    chart.y = costs;
     placer.take(room);
 
     let palette = canvas.palette;
@@ -245,19 +257,19 @@ fn draw_inset(
     canvas
         .backdrop
         .path(outline, Some(palette.paper), Some(border));
-    let centre = (
-        chart.area.center().x,
-        room.y0 + 3.0 + title.size().height / 2.0,
-    );
+    chart.draw_axes(canvas, false);
+    let mut inner = Placer::within(chart.area.inset(3.0));
+    let minimum = Runs::of(canvas, studies).minimum;
+    draw_floor(canvas, studies, &chart, minimum, &mut inner);
+    let projection = Flat::history(&chart);
+    Annotator::new(canvas, &projection, &mut inner, studies, Ground::Paper).draw_paths();
+    let title = canvas.words.inset_title(zoom.first, zoom.last);
+    let title = canvas.fonts.set(&title, TICK_TEXT);
+    let place = inner
+        .along_edge(title.size())
+        .filter(|place| !place.crosses_line())?;
     canvas
         .backdrop
-        .text(title, centre.into(), 0.0, palette.muted);
-    chart.draw_axes(canvas, true);
-
-    let mut unused = Placer::within(chart.area);
-    let minimum = Runs::of(canvas, studies).minimum;
-    draw_floor(canvas, studies, &chart, minimum, &mut unused);
-    let projection = Flat::history(&chart);
-    Annotator::new(canvas, &projection, &mut unused, studies, Ground::Paper).draw_paths();
+        .text(title, place.rect.center(), 0.0, palette.muted);
     Some(())
 }

@@ -1,6 +1,5 @@
 //! Which θ a fit panel shows, with the pen and the name of each.
 
-use crate::analysis::Study;
 use crate::draw::canvas::Canvas;
 use crate::draw::key::Topic;
 use crate::draw::moments::Moment;
@@ -13,7 +12,7 @@ const BEST_WIDTH: f64 = 2.2;
 /// The best fit is wider under a descent, whose last line would cover it.
 const UNDERLYING_WIDTH: f64 = 4.0;
 /// Where no θ is best, these multiples of a good one show why, each with its opacity.
-const EVER_STEEPER: [(f64, f64); 3] = [(1.0, 0.4), (2.0, 0.7), (6.0, 1.0)];
+const EVER_STEEPER: [(f64, f64); 3] = [(1.0, 0.5), (2.0, 0.75), (6.0, 1.0)];
 
 pub struct Fit {
     /// An index into the analysis.
@@ -40,7 +39,7 @@ pub fn of(canvas: &Canvas, studies: &[usize]) -> Vec<Fit> {
                 .filter_map(|&index| best(canvas, index, is_compared)),
         );
         if let &[only] = studies
-            && is_separable(&canvas.analysis.studies[only])
+            && canvas.analysis.studies[only].minima.why_none.is_some()
         {
             fits.extend(ever_steeper(canvas, only));
         }
@@ -79,7 +78,7 @@ fn best(canvas: &Canvas, index: usize, is_compared: bool) -> Option<Fit> {
     let mark = study.mark_on_minimum();
     Some(Fit {
         study: index,
-        theta: study.minima.lowest.as_ref()?.theta.clone(),
+        theta: study.minima.marked()?.theta.clone(),
         pen,
         topic: Topic::Minimum(index),
         names: canvas.words.best_entry(study, is_compared),
@@ -87,28 +86,31 @@ fn best(canvas: &Canvas, index: usize, is_compared: bool) -> Option<Fit> {
     })
 }
 
-/// Whether J has no minimum, and falls as the parameters that are drawn grow in proportion.
-fn is_separable(study: &Study) -> bool {
-    let costs = EVER_STEEPER.map(|(factor, _)| study.slice.value(&scaled_anchor(study, factor)));
-    study.minima.lowest.is_none() && costs.is_sorted_by(|earlier, later| earlier >= later)
-}
-
-fn scaled_anchor(study: &Study, factor: f64) -> Vec<f64> {
-    let anchor = study.slice.anchor();
-    anchor.into_iter().map(|value| factor * value).collect()
-}
-
-fn ever_steeper(canvas: &Canvas, index: usize) -> [Fit; 3] {
+/// Where no θ is best: a good one, and multiples of it for as long as they are better.
+fn ever_steeper(canvas: &Canvas, index: usize) -> Vec<Fit> {
     let study = &canvas.analysis.studies[index];
-    EVER_STEEPER.map(|(factor, opacity)| {
-        let sample = study.slice.sample(&scaled_anchor(study, factor));
-        Fit {
+    let mut fits = Vec::new();
+    let mut least = f64::INFINITY;
+    for (factor, opacity) in EVER_STEEPER {
+        let point: Vec<f64> = study
+            .slice
+            .anchor()
+            .iter()
+            .map(|value| factor * value)
+            .collect();
+        let sample = study.slice.sample(&point);
+        if sample.cost.is_nan() || sample.cost > least {
+            break;
+        }
+        least = sample.cost;
+        fits.push(Fit {
             study: index,
             names: canvas.words.theta_entry(study, &sample),
             theta: sample.theta,
             pen: Pen::solid(canvas.palette.best.with_opacity(opacity), MARK_WIDTH),
             topic: Topic::Other(factor.to_string()),
             from: Moment::ALWAYS,
-        }
-    })
+        });
+    }
+    fits
 }

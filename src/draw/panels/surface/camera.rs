@@ -10,8 +10,7 @@ use crate::sweep::Pair;
 
 /// The length of the J axis, where the floor's sides are 1.
 pub const HEIGHT: f64 = 0.66;
-/// The floor lies below the J axis so that its rings show: by this share of it, and by more in a tall room.
-const LEAST_DROP: f64 = 0.52;
+/// In a tall room the floor sinks, but by no more than this share of the J axis.
 const MOST_DROP: f64 = 0.9;
 /// How far the picture may stretch to fill a wide room, and a tall one.
 const MOST_WIDENING: f64 = 1.9;
@@ -28,7 +27,7 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub fn new(view: View) -> Self {
+    pub fn new(view: View, floor: f64) -> Self {
         let mut builder = ProjectionMatrixBuilder::new();
         builder.yaw = -(view.azimuth + 90.0).to_radians();
         builder.pitch = view.elevation.to_radians();
@@ -42,7 +41,7 @@ impl Camera {
         });
         Self {
             view,
-            floor: -LEAST_DROP,
+            floor,
             rotation,
             to_canvas: Affine::FLIP_Y,
         }
@@ -50,10 +49,10 @@ impl Camera {
 
     /// The same view, as large as it can be with its floor and all of `points` in `area`.
     pub fn fitted(self, points: &[Shares], area: Rect) -> Self {
-        let mut camera = Self::new(self.view);
+        let mut camera = Self::new(self.view, self.floor);
         let bounds = camera.bounds(points);
         let spare = bounds.width() * area.height() / area.width() - bounds.height();
-        camera.floor = -(LEAST_DROP + spare.max(0.0) / HEIGHT / 2.0).min(MOST_DROP);
+        camera.floor = (self.floor - spare.max(0.0) / HEIGHT / 2.0).max(-MOST_DROP);
 
         let bounds = camera.bounds(points);
         let across = area.width() / bounds.width();

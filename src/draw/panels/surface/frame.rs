@@ -9,7 +9,6 @@ use crate::draw::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
 use crate::draw::chart::check_room;
 use crate::draw::placer::{FAINT, Footprint, Placer};
 use crate::error::Result;
-use crate::request::View;
 use crate::scene::{Color, Pen, Text};
 
 /// An axis seen shorter than this is end on, and gets no ticks.
@@ -22,7 +21,9 @@ const USUAL_MARGINS: Insets = Insets::new(30.0, 4.0, 20.0, 24.0);
 const FITTINGS: usize = 3;
 /// A title wider than this runs along its edge, where it takes least room.
 const WIDEST_UPRIGHT: f64 = 2.6 * AXIS_TEXT;
+/// The index of the J axis, and the widest that its title may be, in sides of the floor.
 const HEIGHTS: usize = 2;
+const HEIGHTS_TITLE_SHARE: f64 = 0.22;
 
 pub struct Frame {
     pub camera: Camera,
@@ -35,12 +36,12 @@ impl Frame {
     /// Fills `room` with the `surface` and its axes. Each has titles to choose from, longest first.
     pub fn fit(
         canvas: &Canvas,
-        view: View,
+        unfitted: Camera,
         surface: &[Shares],
         axes: [(Axis, Vec<String>); 3],
         room: Rect,
     ) -> Result<Self> {
-        let unfitted = Camera::new(view);
+        let room = room - Insets::new(0.0, GAP, 0.0, 0.0);
         let mut solid = surface.to_vec();
         solid.push(Edge::ends(&unfitted, HEIGHTS)[1]);
         let mut area = room - USUAL_MARGINS;
@@ -78,7 +79,7 @@ impl Frame {
             placer.avoid([edge.ends.to_vec()], 8.0 * FAINT);
             for (share, _) in &ruler.ticks {
                 let root = edge.at(*share);
-                let tick = [root, root + edge.outward * TICK_LENGTH];
+                let tick = [root, root + edge.ticks * TICK_LENGTH];
                 canvas.backdrop.line(&tick, pen);
             }
             let mut texts = ruler.texts(&self.camera);
@@ -97,6 +98,8 @@ struct Edge {
     ends: [Point; 2],
     /// Away from the box, of unit length.
     outward: Vec2,
+    /// The way that its ticks point, of unit length.
+    ticks: Vec2,
 }
 
 impl Edge {
@@ -133,9 +136,15 @@ impl Edge {
         let ends = Self::ends(camera, index).map(|end| camera.project(end));
         let normal = (ends[1] - ends[0]).normalize().turn_90();
         let middle = camera.project([0.5, 0.5, 0.0]);
+        let outward = normal * normal.dot(ends[0] - middle).signum();
+        // On the floor, ticks lean along the other axis, which parts those of the two at their corner.
+        let across = ends[0].midpoint(ends[1]) - camera.project([0.5, 0.5, camera.floor]);
+        let leans = index != HEIGHTS && across.hypot() > SHORTEST / 2.0;
+        let lean = if leans { across.normalize() } else { outward };
         Self {
             ends,
-            outward: normal * normal.dot(ends[0] - middle).signum(),
+            outward,
+            ticks: (outward + lean * lean.dot(outward).max(0.0)).normalize(),
         }
     }
 
@@ -170,20 +179,30 @@ impl Ruler {
             return None;
         }
         let unit = along / length;
-        let axis = axis.with_ticks(canvas, 0.85 * length, |size| {
-            ((size.width + 10.0) / unit.x.abs()).min((size.height + 5.0) / unit.y.abs())
+        let axis = axis.with_ticks(canvas, length, |size| {
+            ((size.width + 10.0) / unit.x.abs()).min((size.height + 4.0) / unit.y.abs())
         });
         let ticks = axis.ticks.iter().map(|tick| {
             let text = canvas.fonts.set(&tick.label, TICK_TEXT);
             (axis.extent.fraction(tick.at), text)
         });
-        let longest = (0.85 * length).max(2.0 * WIDEST_UPRIGHT);
+        // The title of J stands over its ticks, and must not push the surface far aside.
+        let longest = if index == HEIGHTS {
+            HEIGHTS_TITLE_SHARE * camera.lengths()[0]
+        } else {
+            (0.85 * length).max(2.0 * WIDEST_UPRIGHT)
+        };
         let mut whole = titles
             .iter()
             .map(|title| canvas.fonts.set(title, AXIS_TEXT));
         let title = match whole.find(|text| text.size().width <= longest) {
             Some(text) => text,
-            None => canvas.fonts.wrap(titles.last()?, AXIS_TEXT, longest, 2),
+            None => canvas.fonts.wrap(
+                titles.last()?,
+                AXIS_TEXT,
+                longest.max(2.0 * WIDEST_UPRIGHT),
+                2,
+            ),
         };
         Some(Self {
             index,
@@ -198,9 +217,11 @@ impl Ruler {
         let mut texts = Vec::new();
         let mut reach = TICK_LENGTH;
         for (share, text) in &self.ticks {
-            let from = edge.at(*share) + edge.outward * (TICK_LENGTH + GAP);
-            texts.push(Placed::beyond(text, from, edge.outward, 0.0));
-            reach = reach.max(TICK_LENGTH + GAP + depth(text.size(), edge.outward, 0.0));
+            let from = edge.at(*share) + edge.ticks * (TICK_LENGTH + GAP);
+            let placed = Placed::beyond(text, from, edge.ticks, 0.0);
+            let middle = (placed.centre - edge.ends[0]).dot(edge.outward);
+            reach = reach.max(middle + depth(text.size(), edge.outward, 0.0) / 2.0);
+            texts.push(placed);
         }
         let size = self.title.size();
         texts.push(if self.index == HEIGHTS {
@@ -218,7 +239,7 @@ impl Ruler {
             } else {
                 0.0
             };
-            let from = edge.at(0.5) + edge.outward * (reach + GAP);
+            let from = edge.at(0.5) + edge.outward * (reach + 1.5 * GAP);
             Placed::beyond(&self.title, from, edge.outward, angle)
         });
         texts

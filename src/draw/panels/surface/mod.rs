@@ -38,6 +38,8 @@ const MOST_POINTS: usize = 12;
 /// A step is checked for passing under the surface this often, in sides of the floor, up to so many times.
 const ROUTE_SPACING: f64 = 0.01;
 const MOST_ROUTE_POINTS: usize = 64;
+/// In units: less than a marker's radius.
+const TIP_LENGTH: f64 = 4.0;
 /// The colours of the surface that a scene records.
 const RECORDED_COLORS: u32 = 17;
 
@@ -57,8 +59,10 @@ impl Projection for Scenery<'_> {
         self.camera.project(shares)
     }
 
-    fn hides(&self, shares: Shares) -> bool {
-        self.sight.hides(shares)
+    /// A marker at the tip of a funnel sticks out of it, and is seen if what lies just below it is.
+    fn hides(&self, shares @ [a, b, height]: Shares) -> bool {
+        let below = [a, b, height - TIP_LENGTH / self.camera.lengths()[2]];
+        self.sight.hides(shares) && (height > 0.0 || self.sight.hides(below))
     }
 
     /// A step flies straight across a hollow, and goes over a hill.
@@ -92,9 +96,9 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
         .iter()
         .filter_map(|study| Some(sketch(look, study, study.terrain.as_ref()?)))
         .collect();
-    let view = look.view.unwrap_or_else(|| viewpoint::best(&sketches));
+    let camera = viewpoint::camera(&sketches, look.view);
     let samples: Vec<Shares> = sketches.iter().flat_map(Sketch::samples).collect();
-    let frame = Frame::fit(canvas, view, &samples, axes(canvas, study, &relief), room)?;
+    let frame = Frame::fit(canvas, camera, &samples, axes(canvas, study, &relief), room)?;
     let camera = frame.camera;
 
     let tones = relief.tones();
@@ -192,7 +196,11 @@ fn plot(
 
 /// The minima that are in view, lowest first.
 fn dips(study: &Study, relief: &Relief) -> Vec<Shares> {
-    let lowest = study.minima.lowest.iter().map(|it| (&it.theta, it.cost));
+    let lowest = study
+        .minima
+        .marked()
+        .into_iter()
+        .map(|it| (&it.theta, it.cost));
     let local = study.minima.local.iter().map(|it| (&it.theta, it.cost));
     lowest
         .chain(local)
@@ -219,11 +227,7 @@ fn sketch(look: &Look, study: &Study, terrain: &Terrain) -> Sketch {
         points.extend(steps.map(|step| relief.shares(&step.point, step.cost)));
     }
     points.retain(is_over_floor);
-    // The minimum counts for as much as all the rest.
-    if let Some(&lowest) = dips(study, &relief).first() {
-        points.extend(std::iter::repeat_n(lowest, points.len().max(1)));
-    }
-    Sketch::new(&relief, points)
+    Sketch::new(&relief, dips(study, &relief).first().copied(), points)
 }
 
 /// Paler than a map's, so that the surface stands out.
@@ -266,12 +270,7 @@ fn draw_posts(canvas: &mut Canvas, relief: &Relief, camera: &Camera) {
 
 /// A line down to the floor from the minimum and each mark, without which their depth is a guess.
 fn draw_plumb_lines(canvas: &mut Canvas, study: &Study, scenery: &Scenery, placer: &mut Placer) {
-    if let Some(minimum) = study
-        .minima
-        .lowest
-        .as_ref()
-        .filter(|_| !canvas.look.hide_minimum)
-    {
+    if let Some(minimum) = study.minima.marked().filter(|_| !canvas.look.hide_minimum) {
         let step = spot(study, &minimum.theta, minimum.cost);
         let line = plumb_line(scenery, &step, canvas.palette.ink, placer);
         canvas.reveal(Moment::ALWAYS, line);

@@ -4,7 +4,7 @@
 //! rightly with no sorting, and their edges follow the cost and never the facets. Shade and lines
 //! are translucent, and so are cut to what the eye sees.
 
-use kurbo::{BezPath, Point};
+use kurbo::{BezPath, Point, Shape as _};
 use nalgebra::Vector3;
 
 use super::camera::Camera;
@@ -23,15 +23,17 @@ pub const BANDS: usize = 36;
 const SHADES: usize = 16;
 const SHADE_OPACITY: f64 = 0.036;
 /// Right, up and towards the viewer, of unit length.
-const LIGHT: Vector3<f64> = Vector3::new(-0.36, 0.8, 0.48);
+const LIGHT: Vector3<f64> = Vector3::new(-0.38, 0.69, 0.616);
 /// The cosines of the angle to the light at which shade begins, and at which it is deepest.
-const FULLY_LIT: f64 = 0.96;
-const UNLIT: f64 = -0.3;
+const FULLY_LIT: f64 = 0.9;
+const UNLIT: f64 = -0.4;
 /// The least shade of the underside, which tells it from the top where they meet.
 const UNDERSIDE_SHADE: f64 = 0.25;
 /// Spaces between the lines of the net along each axis.
 const NET: usize = 20;
 pub const RING_WIDTH: f64 = 0.65;
+/// A fold that is narrower than this, in units, gets no outline.
+const THINNEST_FOLD: f64 = 0.4;
 /// A line is tested for being hidden at least this often, in units.
 const SIGHT_SPACING: f64 = 5.0;
 /// Bisections that find where something passes out of sight.
@@ -123,7 +125,9 @@ impl Painter<'_> {
             for rim in face.sheet.rims() {
                 let (rim, outline): (Vec<Shares>, Vec<Point>) =
                     rim.iter().map(|vertex| (vertex.shares, vertex.at)).unzip();
-                self.draw_seen(layer, &rim, face.side, edge);
+                if !is_sliver(&rim, &outline) {
+                    self.draw_seen(layer, &rim, face.side, edge);
+                }
                 outlines.push(thinned(&outline));
             }
         }
@@ -241,6 +245,15 @@ impl Painter<'_> {
             layer.line(&piece, pen);
         }
     }
+}
+
+/// Whether a rim only goes round a few facets that tip over, on a wall that is seen edge on.
+fn is_sliver(rim: &[Shares], outline: &[Point]) -> bool {
+    let is_inland = rim
+        .iter()
+        .all(|[a, b, _]| a.min(*b) > 0.0 && a.max(*b) < 1.0);
+    let outline = polygon(outline);
+    is_inland && outline.area().abs() < THINNEST_FOLD * outline.perimeter(1.0) / 2.0
 }
 
 /// The pieces of a line that are `wanted`, on the canvas.

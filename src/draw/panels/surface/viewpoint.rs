@@ -1,5 +1,7 @@
 //! Chooses the view from which most of a surface is seen, and its low ground above all.
 
+use kurbo::Vec2;
+
 use super::camera::Camera;
 use super::relief::{Relief, Zone};
 use crate::draw::annotations::Shares;
@@ -18,8 +20,15 @@ const AZIMUTHS: [(f64, f64); 8] = [
 ];
 /// Any surface shows more from higher up, but less of its shape.
 const ELEVATIONS: [(f64, f64); 4] = [(24.0, 0.0), (31.0, 0.02), (39.0, 0.12), (48.0, 0.4)];
-/// What seeing all the minima, marks and steps is worth, where seeing all the surface is worth 1.
-const POINTS_WORTH: f64 = 0.35;
+/// What it is worth to see the minimum, and all the marks and steps, where all the surface is worth 1.
+const MINIMUM_WORTH: f64 = 0.3;
+const POINTS_WORTH: f64 = 0.25;
+/// The floor lies below the J axis, by a share of it that shows the rings around the minimum's foot.
+const LEAST_DROP: f64 = 0.45;
+const MOST_DROP: f64 = 0.72;
+const FOOT_CLEARANCE: f64 = 0.16;
+/// What it is worth to look along a valley, so that both its walls are seen to rise.
+const RISE_WORTH: f64 = 0.5;
 /// Samples along a side of the table of heights, which is also how finely rays are followed.
 const NODES: usize = 41;
 /// The surface is looked at in every so many of those samples.
@@ -31,14 +40,17 @@ const GRAZING: f64 = 4.0;
 pub struct Sketch {
     /// Row by row.
     heights: Vec<f64>,
+    minimum: Option<Shares>,
+    /// Marks and steps.
     points: Vec<Shares>,
 }
 
 impl Sketch {
-    pub fn new(relief: &Relief, points: Vec<Shares>) -> Self {
+    pub fn new(relief: &Relief, minimum: Option<Shares>, points: Vec<Shares>) -> Self {
         let heights = (0..NODES * NODES).map(|node| relief.swept_height(place(node)));
         Self {
             heights: heights.collect(),
+            minimum,
             points,
         }
     }
@@ -56,22 +68,45 @@ impl Sketch {
         })
     }
 
-    /// Whether a ray from a point to the eye stays above the surface.
-    fn sees(&self, from: Shares, towards_eye: Shares) -> bool {
-        let last = (NODES - 1) as f64;
-        let stride = 1.0 / last / towards_eye[0].abs().max(towards_eye[1].abs());
-        for step in 1..NODES {
+    /// Along the ray from a point to the eye, how high it is over the surface.
+    fn clearances(&self, from: Shares, towards_eye: Shares) -> impl Iterator<Item = f64> {
+        let stride = 1.0 / (NODES - 1) as f64 / towards_eye[0].abs().max(towards_eye[1].abs());
+        (1..NODES).map_while(move |step| {
             let [a, b, height] =
                 [0, 1, 2].map(|axis| from[axis] + towards_eye[axis] * stride * step as f64);
-            if height > 1.0 || a.min(b) < 0.0 || a.max(b) > 1.0 {
-                break;
-            }
-            let [column, row] = [a, b].map(|share| (share * last + 0.5) as usize);
-            if self.heights[row * NODES + column] > height {
-                return false;
-            }
-        }
-        true
+            let is_in_box = height <= 1.0 && a.min(b) >= 0.0 && a.max(b) <= 1.0;
+            is_in_box.then(|| height - self.height_near(a, b))
+        })
+    }
+
+    fn sees(&self, from: Shares, towards_eye: Shares) -> bool {
+        !self
+            .clearances(from, towards_eye)
+            .any(|clearance| clearance < 0.0)
+    }
+
+    /// How far below the J axis the floor must lie, for the eye to see under the surface to the minimum's foot.
+    fn drop_needed(&self, towards_eye: Shares) -> f64 {
+        self.minimum.map_or(0.0, |[a, b, _]| {
+            self.clearances([a, b, 0.0], towards_eye)
+                .fold(0.0, f64::max)
+        })
+    }
+
+    /// How far the surface bends up or down from its middle to the viewer's left and right.
+    fn rise_across(&self, [a, b, _]: Shares) -> f64 {
+        let sideways = Vec2::new(a, b).normalize().turn_90() / 2.0;
+        let [left, middle, right] = [-sideways, Vec2::ZERO, sideways].map(|offset| {
+            self.height_near(0.5 + offset.x, 0.5 + offset.y)
+                .clamp(0.0, 1.0)
+        });
+        // `max` turns a gap into no rise.
+        (left.midpoint(right) - middle).abs().max(0.0)
+    }
+
+    fn height_near(&self, a: f64, b: f64) -> f64 {
+        let [column, row] = [a, b].map(|share| (share * (NODES - 1) as f64 + 0.5) as usize);
+        self.heights[row * NODES + column]
     }
 
     /// How well the surface shows from one direction.
@@ -90,7 +125,11 @@ impl Sketch {
         }
         let points = self.points.iter();
         let points_seen = points.filter(|&&at| self.sees(at, towards_eye)).count();
-        seen / whole + POINTS_WORTH * points_seen as f64 / self.points.len().max(1) as f64
+        let sees_minimum = self.minimum.is_some_and(|at| self.sees(at, towards_eye));
+        seen / whole
+            + RISE_WORTH * self.rise_across(towards_eye)
+            + MINIMUM_WORTH * f64::from(sees_minimum)
+            + POINTS_WORTH * points_seen as f64 / self.points.len().max(1) as f64
     }
 }
 
@@ -98,8 +137,18 @@ fn place(node: usize) -> [f64; 2] {
     [node % NODES, node / NODES].map(|index| index as f64 / (NODES - 1) as f64)
 }
 
-/// Surfaces that are compared share one view.
-pub fn best(sketches: &[Sketch]) -> View {
+/// One camera for all the surfaces, which looks from `asked` if that is given.
+pub fn camera(sketches: &[Sketch], asked: Option<View>) -> Camera {
+    let view = asked.unwrap_or_else(|| best_view(sketches));
+    let towards_eye = Camera::new(view, 0.0).towards_eye();
+    let drops = sketches
+        .iter()
+        .map(|sketch| sketch.drop_needed(towards_eye));
+    let drop = drops.fold(0.0, f64::max) + FOOT_CLEARANCE;
+    Camera::new(view, -drop.clamp(LEAST_DROP, MOST_DROP))
+}
+
+fn best_view(sketches: &[Sketch]) -> View {
     let mut best = (f64::NEG_INFINITY, AZIMUTHS[0].0, ELEVATIONS[0].0);
     for (azimuth, turned) in AZIMUTHS {
         for (elevation, raised) in ELEVATIONS {
@@ -107,7 +156,7 @@ pub fn best(sketches: &[Sketch]) -> View {
                 azimuth,
                 elevation: elevation - GRAZING,
             };
-            let towards_eye = Camera::new(lowered).towards_eye();
+            let towards_eye = Camera::new(lowered, 0.0).towards_eye();
             let merits = sketches.iter().map(|sketch| sketch.merit(towards_eye));
             let score = merits.sum::<f64>() / sketches.len() as f64 - turned - raised;
             if score > best.0 {
