@@ -34,11 +34,6 @@ const REACH_AT_ROWS: f64 = 2.0;
 const REACH_BETWEEN_ROWS: f64 = 0.15;
 const MARGIN: f64 = 0.06;
 
-pub fn heading(analysis: &crate::analysis::Analysis, study: &Study) -> (String, Vec<String>) {
-    let words = Wording::new(analysis, &Default::default());
-    words.map_or_else(|_| Default::default(), |words| titles(&words, &[study]))
-}
-
 /// The title and the notes under it.
 pub fn titles(words: &Wording, studies: &[&Study]) -> (String, Vec<String>) {
     let mut notes = words.fit_notes(studies);
@@ -153,9 +148,7 @@ fn heights(
 /// An axis of dates has a calendar's ticks, unless scaling has made other numbers of them.
 fn input_axis(scatter: &Scatter, input: usize, extent: Interval) -> Axis {
     match scatter.data.input_details[input].first_date {
-        Some(origin) if scatter.data.input_scale() == Scale::None => {
-            Axis::calendar(extent, origin.date())
-        }
+        Some(origin) if scatter.data.input_scale() == Scale::None => Axis::calendar(extent, origin),
         Some(_) | None => Axis::linear(extent),
     }
 }

@@ -15,7 +15,7 @@ mod viewpoint;
 use camera::Camera;
 use frame::Frame;
 use kurbo::{Point, Rect};
-use paint::Painter;
+use paint::{Faces, Painter};
 use relief::{Relief, Zone};
 use sight::Sight;
 use viewpoint::Sketch;
@@ -30,7 +30,7 @@ use crate::draw::moments::Moment;
 use crate::draw::palette::{DASHED, Palette};
 use crate::draw::placer::Placer;
 use crate::error::Result;
-use crate::request::{Look, Panel};
+use crate::request::Panel;
 use crate::scene::{Color, Layer, Pen, Plot, SolidPlot};
 
 /// The most marks that get a plumb line, and the most points of one kind that sway the view.
@@ -91,11 +91,14 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
     let study = &analysis.studies[index];
     let relief = Relief::new(look, study, terrain);
     // Surfaces that are compared share a view and a size.
-    let sketches: Vec<Sketch> = analysis
-        .studies
-        .iter()
-        .filter_map(|study| Some(sketch(look, study, study.terrain.as_ref()?)))
-        .collect();
+    let mut sketches = Vec::new();
+    for (number, other) in analysis.studies.iter().enumerate() {
+        if number == index {
+            sketches.push(sketch(study, &relief));
+        } else if let Some(terrain) = &other.terrain {
+            sketches.push(sketch(other, &Relief::new(look, other, terrain)));
+        }
+    }
     let camera = viewpoint::camera(&sketches, look.view);
     let samples: Vec<Shares> = sketches.iter().flat_map(Sketch::samples).collect();
     let frame = Frame::fit(canvas, camera, &samples, axes(canvas, study, &relief), room)?;
@@ -103,7 +106,7 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
 
     let tones = relief.tones();
     let mesh = facets::triangulate(&relief, tones, camera.lengths(), &dips(study, &relief));
-    let sight = Sight::new(&mesh, camera);
+    let sight = Sight::new(&mesh, camera, relief.has_gaps);
     let isolines = canvas.isolines(index, terrain);
     let painter = Painter {
         relief: &relief,
@@ -120,33 +123,39 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
     }
     draw_posts(canvas, &relief, &camera);
     frame.draw(canvas, &mut placer);
-    for outline in painter.paint(&mut canvas.backdrop, &mesh, &isolines) {
+    let faces = Faces::new(mesh, &camera);
+    let floor = camera.floor_corners().map(|corner| camera.project(corner));
+    for outline in faces.outlines().chain([floor.into()]) {
         placer.protect(outline);
     }
-    if !camera.is_above() {
-        draw_floor(canvas, &isolines, &camera);
-    }
-    placer.protect(
-        camera
-            .floor_corners()
-            .map(|corner| camera.project(corner))
-            .into(),
-    );
-
     let scenery = Scenery {
         relief: &relief,
         camera,
         sight: &sight,
     };
-    draw_plumb_lines(canvas, study, &scenery, &mut placer);
+    annotate(canvas, index, &scenery, &mut placer);
+
+    // Painting is the dearest part, and so waits until the labels have settled the layout.
+    if !canvas.will_be_redrawn() {
+        painter.paint(&mut canvas.backdrop, &faces, &isolines);
+    }
+    if !camera.is_above() {
+        draw_floor(canvas, &isolines, &camera);
+    }
+    Ok(())
+}
+
+/// Beside a map, which has the labels, a surface has only the markers.
+fn annotate(canvas: &mut Canvas, index: usize, scenery: &Scenery, placer: &mut Placer) {
+    let analysis = canvas.analysis;
+    draw_plumb_lines(canvas, &analysis.studies[index], scenery, placer);
     let studies = [index];
-    let mut annotator = Annotator::new(canvas, &scenery, &mut placer, &studies, Ground::Color);
+    let mut annotator = Annotator::new(canvas, scenery, placer, &studies, Ground::Color);
     if analysis.plan.panels.contains(&Panel::Contour) {
         annotator.annotate_markers();
     } else {
         annotator.annotate(Vec::new());
     }
-    Ok(())
 }
 
 /// The three axes, each with its titles, longest first.
@@ -215,8 +224,7 @@ fn is_over_floor([a, b, _]: &Shares) -> bool {
 }
 
 /// A study's surface with its minimum, marks and steps, for choosing the view.
-fn sketch(look: &Look, study: &Study, terrain: &Terrain) -> Sketch {
-    let relief = Relief::new(look, study, terrain);
+fn sketch(study: &Study, relief: &Relief) -> Sketch {
     let mut points = Vec::new();
     for mark in study.marks.iter().take(MOST_POINTS) {
         points.push(relief.shares(&study.slice.point(&mark.theta), mark.cost));
@@ -227,7 +235,7 @@ fn sketch(look: &Look, study: &Study, terrain: &Terrain) -> Sketch {
         points.extend(steps.map(|step| relief.shares(&step.point, step.cost)));
     }
     points.retain(is_over_floor);
-    Sketch::new(&relief, dips(study, &relief).first().copied(), points)
+    Sketch::new(relief, dips(study, relief).first().copied(), points)
 }
 
 /// Paler than a map's, so that the surface stands out.

@@ -18,10 +18,12 @@ use crate::draw::palette::Palette;
 use crate::scene::geometry::{polygon, thinned};
 use crate::scene::{Color, Layer, Pen};
 
+/// Bands of height and layers of shade, and the share of the light that is left under all of those.
 pub const BANDS: usize = 36;
-/// Layers of shade, and how much each darkens.
 const SHADES: usize = 16;
-const SHADE_OPACITY: f64 = 0.036;
+const DEEPEST_SHADE: f64 = 0.55;
+/// A surface of more triangles than this is rough: its features are so small that half the steps will do.
+const ROUGH: usize = 20_000;
 /// Right, up and towards the viewer, of unit length.
 const LIGHT: Vector3<f64> = Vector3::new(-0.38, 0.69, 0.616);
 /// The cosines of the angle to the light at which shade begins, and at which it is deepest.
@@ -43,6 +45,13 @@ const HALVINGS: usize = 6;
 struct Vertex {
     shares: Shares,
     at: Point,
+}
+
+impl Vertex {
+    fn new(shares: Shares, camera: &Camera) -> Self {
+        let at = camera.project(shares);
+        Self { shares, at }
+    }
 }
 
 fn on_canvas(Crossing { ends, share }: Crossing<Vertex>) -> Point {
@@ -79,6 +88,30 @@ impl Face {
     }
 }
 
+/// A mesh as a camera sees it: its top and its underside.
+pub struct Faces([Face; 2]);
+
+impl Faces {
+    pub fn new(mesh: Mesh<Shares>, camera: &Camera) -> Self {
+        let vertices = mesh.vertices.into_iter().map(|at| Vertex::new(at, camera));
+        let mesh = Mesh {
+            vertices: vertices.collect(),
+            triangles: mesh.triangles,
+        };
+        Self(Side::BOTH.map(|side| {
+            let part = mesh.part(|corners| Side::shown(corners.map(|corner| corner.at)) == side);
+            let sheet = Sheet::new(part);
+            Face { side, sheet }
+        }))
+    }
+
+    /// Outlines on the canvas that together hold the surface.
+    pub fn outlines(&self) -> impl Iterator<Item = Vec<Point>> {
+        let rims = self.0.iter().flat_map(|face| face.sheet.rims());
+        rims.map(|rim| thinned(&rim.iter().map(|vertex| vertex.at).collect::<Vec<_>>()))
+    }
+}
+
 pub struct Painter<'a> {
     pub relief: &'a Relief<'a>,
     pub tones: Tones,
@@ -88,55 +121,37 @@ pub struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    /// Returns outlines on the canvas that together hold the surface.
-    pub fn paint(
-        &self,
-        layer: &mut Layer,
-        mesh: &Mesh<Shares>,
-        isolines: &Isolines,
-    ) -> Vec<Vec<Point>> {
-        let mesh = Mesh {
-            vertices: mesh.vertices.iter().map(|&at| self.vertex(at)).collect(),
-            triangles: mesh.triangles.clone(),
-        };
-        let faces = Side::BOTH.map(|side| {
-            let part = mesh.part(|corners| Side::shown(corners.map(|corner| corner.at)) == side);
-            let sheet = Sheet::new(part);
-            Face { side, sheet }
-        });
-        self.paint_bands(layer, &faces);
-        self.paint_shade(layer, &faces);
-
+    pub fn paint(&self, layer: &mut Layer, Faces(faces): &Faces, isolines: &Isolines) {
+        let triangles: usize = faces
+            .iter()
+            .map(|face| face.sheet.mesh.triangles.len())
+            .sum();
+        let coarseness = if triangles > ROUGH { 2 } else { 1 };
+        self.paint_bands(layer, faces, BANDS / coarseness);
+        self.paint_shade(layer, faces, SHADES / coarseness);
         let ink = self.shadow();
         let net = if self.palette.is_print() {
             Pen::solid(ink.with_opacity(0.2), 0.35)
         } else {
             Pen::solid(Color::WHITE.with_opacity(0.3), 0.4)
         };
-        self.draw_net(layer, &faces, net);
+        self.draw_net(layer, faces, net);
         self.draw_rings(
             layer,
             isolines,
             Pen::solid(ink.with_opacity(0.55), RING_WIDTH),
         );
-        let edge = Pen::solid(ink.with_opacity(0.75), 0.6);
-        let mut outlines = Vec::new();
-        for face in &faces {
-            for rim in face.sheet.rims() {
-                let (rim, outline): (Vec<Shares>, Vec<Point>) =
-                    rim.iter().map(|vertex| (vertex.shares, vertex.at)).unzip();
-                if !is_sliver(&rim, &outline) {
-                    self.draw_seen(layer, &rim, face.side, edge);
-                }
-                outlines.push(thinned(&outline));
-            }
-        }
-        outlines
+        self.draw_edges(layer, faces, Pen::solid(ink.with_opacity(0.75), 0.6));
     }
 
-    fn vertex(&self, shares: Shares) -> Vertex {
-        let at = self.camera.project(shares);
-        Vertex { shares, at }
+    /// Where the surface ends, and where it turns away from the eye.
+    fn draw_edges(&self, layer: &mut Layer, faces: &[Face; 2], pen: Pen) {
+        for face in faces {
+            for rim in face.sheet.rims().iter().filter(|rim| !is_sliver(rim)) {
+                let rim: Vec<Shares> = rim.iter().map(|vertex| vertex.shares).collect();
+                self.draw_seen(layer, &rim, face.side, pen);
+            }
+        }
     }
 
     fn shadow(&self) -> Color {
@@ -148,17 +163,17 @@ impl Painter<'_> {
     }
 
     /// Each band reaches under the next one to be painted, so that no seam can show.
-    fn paint_bands(&self, layer: &mut Layer, faces: &[Face; 2]) {
-        let steps = partition(BANDS);
+    fn paint_bands(&self, layer: &mut Layer, faces: &[Face; 2], bands: usize) {
+        let steps = partition(bands);
         let mut tones = faces.each_ref().map(|face| {
             let sheet = &face.sheet;
             sheet.levels(|vertex| self.tones.of(vertex.shares[2]), &steps)
         });
-        for turn in 0..BANDS {
+        for turn in 0..bands {
             let (band, ranks) = if self.camera.is_above() {
                 (turn, [turn, turn + 1])
             } else {
-                let band = BANDS - 1 - turn;
+                let band = bands - 1 - turn;
                 (band, [band.saturating_sub(1), band])
             };
             let mut region = BezPath::new();
@@ -167,29 +182,30 @@ impl Painter<'_> {
             }
             layer.union(
                 region,
-                self.palette.relief(band as f64 / (BANDS - 1) as f64),
+                self.palette.relief(band as f64 / (bands - 1) as f64),
             );
         }
     }
 
     /// Layers that lie within one another, so that shade deepens with no seam.
-    fn paint_shade(&self, layer: &mut Layer, faces: &[Face; 2]) {
-        let steps = partition(SHADES + 1);
-        let mut regions = vec![BezPath::new(); SHADES];
+    fn paint_shade(&self, layer: &mut Layer, faces: &[Face; 2], layers: usize) {
+        let steps = partition(layers + 1);
+        let mut regions = vec![BezPath::new(); layers];
         for face in faces {
             let seen = face.sheet.mesh.cut(
                 |vertex| self.sight.sees(vertex.shares, face.side),
-                |from, to| self.vertex(between(from.shares, to.shares, 0.5)),
+                |from, to| Vertex::new(between(from.shares, to.shares, 0.5), &self.camera),
                 HALVINGS,
             );
             let seen = Sheet::new(seen.part(|_| true));
             let mut shades = seen.levels(|vertex| self.shade(vertex.shares, face.side), &steps);
             for (depth, region) in (1..).zip(&mut regions) {
-                face.add_outlines(shades.band([depth, SHADES], on_canvas), region);
+                face.add_outlines(shades.band([depth, layers], on_canvas), region);
             }
         }
+        let opacity = 1.0 - DEEPEST_SHADE.powf(1.0 / layers as f64);
         for region in regions {
-            layer.union(region, self.shadow().with_opacity(SHADE_OPACITY));
+            layer.union(region, self.shadow().with_opacity(opacity));
         }
     }
 
@@ -237,7 +253,11 @@ impl Painter<'_> {
 
     /// A contour also runs round each gap, where there is no surface for it to lie on.
     fn shows_ring(&self, shares @ [a, b, _]: Shares) -> bool {
-        !self.relief.swept_height([a, b]).is_nan() && !self.sight.hides(shares)
+        let is_in_gap = self.relief.has_gaps && self.relief.swept_height([a, b]).is_nan();
+        !is_in_gap
+            && Side::BOTH
+                .into_iter()
+                .any(|side| self.sight.sees(shares, side))
     }
 
     fn draw_seen(&self, layer: &mut Layer, line: &[Shares], side: Side, pen: Pen) {
@@ -248,11 +268,10 @@ impl Painter<'_> {
 }
 
 /// Whether a rim only goes round a few facets that tip over, on a wall that is seen edge on.
-fn is_sliver(rim: &[Shares], outline: &[Point]) -> bool {
-    let is_inland = rim
-        .iter()
-        .all(|[a, b, _]| a.min(*b) > 0.0 && a.max(*b) < 1.0);
-    let outline = polygon(outline);
+fn is_sliver(rim: &[Vertex]) -> bool {
+    let mut floor_shares = rim.iter().flat_map(|vertex| &vertex.shares[..2]);
+    let is_inland = floor_shares.all(|&share| share > 0.0 && share < 1.0);
+    let outline = polygon(&rim.iter().map(|vertex| vertex.at).collect::<Vec<_>>());
     is_inland && outline.area().abs() < THINNEST_FOLD * outline.perimeter(1.0) / 2.0
 }
 
@@ -280,9 +299,9 @@ pub fn pieces(
                 let edge = last_kept(ends, &wanted, |a, b| between(a, b, 0.5), HALVINGS);
                 piece.push(camera.project(edge));
             }
-            if is_wanted {
+            if is_wanted && stop == stops {
                 piece.push(camera.project(here));
-            } else if !piece.is_empty() {
+            } else if !is_wanted && !piece.is_empty() {
                 pieces.push(thinned(&piece));
                 piece.clear();
             }

@@ -14,6 +14,8 @@ const CHEAP_WORK: usize = 300;
 const OVERHANG: f64 = 0.004;
 /// The tone that half of the surface lies below.
 const MEDIAN_TONE: f64 = 0.55;
+/// Samples a side from which that half is found.
+const TONE_SAMPLES: usize = 17;
 
 /// Where a height lies against the J axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +43,8 @@ impl Zone {
 pub struct Relief<'a> {
     pub terrain: &'a Terrain,
     pub heights: Axis,
+    /// Whether J is undefined anywhere in the sweep.
+    pub has_gaps: bool,
     plane: [Interval; 2],
     is_cheap: bool,
     /// The height at which any lower cost is marked.
@@ -56,6 +60,8 @@ impl<'a> Relief<'a> {
             lowest: if has_funnel { 0.0 } else { f64::NEG_INFINITY },
             terrain,
             heights,
+            has_gaps: !terrain.slice.cost.is_continuous()
+                && terrain.grid.costs().iter().any(|cost| cost.is_nan()),
             plane: terrain.plane(),
             is_cheap: terrain.slice.work() <= CHEAP_WORK,
         }
@@ -116,11 +122,13 @@ impl<'a> Relief<'a> {
     }
 
     pub fn tones(&self) -> Tones {
-        let costs = self.terrain.grid.spread().into_iter();
-        let heights: Vec<f64> = costs
-            .map(|cost| self.heights.fraction(cost))
-            .filter(|&height| Zone::of(height) == Zone::Shown)
-            .collect();
+        let shares = (0..TONE_SAMPLES).map(|step| (step as f64 + 0.5) / TONE_SAMPLES as f64);
+        let mut heights = Vec::new();
+        for a in shares.clone() {
+            heights.extend(shares.clone().map(|b| self.swept_height([a, b])));
+        }
+        heights.retain(|&height| Zone::of(height) == Zone::Shown);
+        heights.sort_unstable_by(f64::total_cmp);
         let median = heights.get(heights.len() / 2).copied().unwrap_or(0.5);
         let exponent = MEDIAN_TONE.ln() / median.clamp(0.01, 0.99).ln();
         Tones {

@@ -13,7 +13,7 @@ use crate::draw::palette::Palette;
 use crate::draw::{Drawing, Moment};
 use crate::progress::Progress;
 use crate::request::{Look, Panel, Request, Source};
-use crate::scene::{Color, Fonts, Plot, Shape, SolidPlot};
+use crate::scene::{Color, Plot, Shape, SolidPlot};
 use crate::testing::seeded;
 
 /// Steps of a ray across the floor.
@@ -70,7 +70,7 @@ struct Picture {
 impl Picture {
     fn of(request: Request) -> Self {
         let analysis = Analysis::for_figure(&request, &Progress::default()).unwrap();
-        let fonts = Arc::new(Fonts::new(None).unwrap());
+        let fonts = Arc::new(request.look.fonts().unwrap());
         let drawing = Drawing::new(&analysis, &request.look, &fonts).unwrap();
         let Plot::Solid(plot) = drawing.scene.groups[0].plot.clone() else {
             panic!("a surface is solid");

@@ -109,6 +109,13 @@ impl Sketch {
         self.heights[row * NODES + column]
     }
 
+    /// The merit of a direction if nothing were hidden from it.
+    fn most_merit(&self, towards_eye: Shares) -> f64 {
+        1.0 + RISE_WORTH * self.rise_across(towards_eye)
+            + MINIMUM_WORTH * f64::from(self.minimum.is_some())
+            + POINTS_WORTH * f64::from(!self.points.is_empty())
+    }
+
     /// How well the surface shows from one direction.
     fn merit(&self, towards_eye: Shares) -> f64 {
         let mut seen = 0.0;
@@ -157,10 +164,15 @@ fn best_view(sketches: &[Sketch]) -> View {
                 elevation: elevation - GRAZING,
             };
             let towards_eye = Camera::new(lowered, 0.0).towards_eye();
-            let merits = sketches.iter().map(|sketch| sketch.merit(towards_eye));
-            let score = merits.sum::<f64>() / sketches.len() as f64 - turned - raised;
-            if score > best.0 {
-                best = (score, azimuth, elevation);
+            let score = |merit: fn(&Sketch, Shares) -> f64| {
+                let merits = sketches.iter().map(|sketch| merit(sketch, towards_eye));
+                merits.sum::<f64>() / sketches.len() as f64 - turned - raised
+            };
+            if score(Sketch::most_merit) > best.0 {
+                let score = score(Sketch::merit);
+                if score > best.0 {
+                    best = (score, azimuth, elevation);
+                }
             }
         }
     }
