@@ -52,7 +52,8 @@ fn fit_of(rows: impl IntoIterator<Item = Pair>) -> Request {
 #[test]
 fn a_kink_between_samples_is_sharp() {
     // The peak is at no minimum, and at no point of the sweep.
-    let line = curve_of("max(0, 1 - 40*abs(a - 0.3137))", "a=-2:2").concat();
+    let line = curve_of("max(a/2 + 0.1, 1 - 40*abs(a - 0.3137))", "a=-2:2").concat();
+    let line: Vec<Pair> = line.into_iter().filter(|[a, _]| *a < 1.0).collect();
     let peak = line.iter().map(|[_, cost]| *cost).fold(0.0, f64::max);
     assert!((peak - 1.0).abs() < 2e-3, "{peak}");
 }

@@ -276,10 +276,19 @@ fn draw_posts(canvas: &mut Canvas, relief: &Relief, camera: &Camera) {
     }
 }
 
-/// A line down to the floor from the minimum and each mark, without which their depth is a guess.
+/// A line down to the floor from the minimum, each saddle and each mark, without which their depth is a guess.
 fn draw_plumb_lines(canvas: &mut Canvas, study: &Study, scenery: &Scenery, placer: &mut Placer) {
-    if let Some(minimum) = study.minima.marked().filter(|_| !canvas.look.hide_minimum) {
-        let step = spot(study, &minimum.theta, minimum.cost);
+    let minimum = study
+        .minima
+        .marked()
+        .map(|it| spot(study, &it.theta, it.cost));
+    let saddles = study
+        .minima
+        .saddles
+        .iter()
+        .map(|it| spot(study, &it.theta, it.cost));
+    let found = minimum.into_iter().chain(saddles).take(MOST_POINTS);
+    for step in found.filter(|_| !canvas.look.hide_minimum) {
         let line = plumb_line(scenery, &step, canvas.palette.ink, placer);
         canvas.reveal(Moment::ALWAYS, line);
     }

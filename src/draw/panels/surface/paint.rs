@@ -254,10 +254,7 @@ impl Painter<'_> {
     /// A contour also runs round each gap, where there is no surface for it to lie on.
     fn shows_ring(&self, shares @ [a, b, _]: Shares) -> bool {
         let is_in_gap = self.relief.has_gaps && self.relief.swept_height([a, b]).is_nan();
-        !is_in_gap
-            && Side::BOTH
-                .into_iter()
-                .any(|side| self.sight.sees(shares, side))
+        !is_in_gap && !self.sight.hides(shares)
     }
 
     fn draw_seen(&self, layer: &mut Layer, line: &[Shares], side: Side, pen: Pen) {

@@ -163,12 +163,14 @@ impl Picture {
         })
     }
 
+    /// The solid star on the surface, as against the one in the key.
     fn star(&self) -> Option<Point> {
         let star = Some(Palette::of(&self.look).star);
-        self.shapes.iter().find_map(|shape| match shape {
+        let mut stars = self.shapes.iter().filter_map(|shape| match shape {
             Shape::Path { path, fill, .. } if *fill == star => Some(path.bounding_box().center()),
             _ => None,
-        })
+        });
+        stars.find(|&at| self.plot.area.contains(at))
     }
 }
 
@@ -183,7 +185,7 @@ fn elevations() -> impl Strategy<Value = i32> {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(12) })]
 
     #[test]
     fn no_hidden_ring_is_drawn(seed: u64, azimuth in -180..180, elevation in elevations()) {
@@ -195,7 +197,7 @@ proptest! {
         for &at in points.iter().step_by(1 + points.len() / 150) {
             if let Some([low, high]) = picture.heights_around(&hills, at) {
                 let is_on_ring = levels.iter().any(|level| (low..=high).contains(level));
-                prop_assert!(is_on_ring, "at {at} the eye meets heights {low} to {high}");
+                prop_assert!(is_on_ring, "at {at} the eye meets heights {low} to {high}, of {levels:?} on {}", hills.formula());
             }
         }
     }
@@ -226,7 +228,7 @@ proptest! {
 fn a_minimum_behind_a_hill_has_no_solid_star() {
     // A pit at the far side of a ridge, and at its near side once the view has turned round.
     let formula = "2*exp(-40*b^2) - exp(-20*(a^2 + (b-0.6)^2))";
-    for (view, is_seen) in [("-80,15", false), ("100,60", true)] {
+    for (view, is_seen) in [("-80,35", false), ("100,60", true)] {
         let mut request = request(&format!("{formula} + 0.3*(b-0.6)^2"), "-1:1");
         request.look.view = Some(view.parse().unwrap());
         request.look.cost_range = Some("-1.2:2.2".parse().unwrap());
