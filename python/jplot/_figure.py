@@ -20,12 +20,13 @@ _PACKAGE = Path(__file__).parent
 # Stands in an argument for the folder that holds a run's inputs. No real argument can hold it.
 INPUTS = "\0"
 
-# The frame keeps each page's names and scripts to itself, and grows to fit it.
+# These leave a preview as it is, but may yet matter to a file that is saved.
+_ABOUT_SAVING = ("--dpi ", "--frames ")
+
+# The frame keeps each page's names and scripts to itself. The page fits itself to the frame.
 _FRAME = (
-    '<iframe title="jplot" style="width: 100%; aspect-ratio: 4 / 3; border: 0" onload="'
-    "const page = this.contentDocument.documentElement;"
-    "new ResizeObserver(() => this.style.height = page.offsetHeight + 1 + 'px').observe(page)"
-    '" srcdoc="{}"></iframe>'
+    '<iframe title="jplot" sandbox="allow-scripts" '
+    'style="width: 100%; aspect-ratio: 3 / 2; min-height: 24rem; border: 0" srcdoc="{}"></iframe>'
 )
 
 
@@ -90,7 +91,8 @@ class Figure:
                 raise Error(str(error).replace(prefix, "")) from None
             files = [path.read_bytes() for path in drawn]
         for message in outcome.warnings:
-            self._warn(message.replace(prefix, ""))
+            if kept or not message.startswith(_ABOUT_SAVING):
+                self._warn(message.replace(prefix, ""))
         return json.loads(outcome.printed), files
 
     def _warn(self, message: str) -> None:

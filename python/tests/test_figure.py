@@ -64,6 +64,13 @@ def test_a_warning_is_given_once_at_the_callers_line() -> None:
     assert [warning.filename for warning in caught] == [__file__]
 
 
+def test_an_option_for_saved_files_is_not_idle_in_a_preview() -> None:
+    figure = jplot.plot(dpi=50)
+    figure.save("a.png")
+    with pytest.warns(jplot.FigureWarning, match="--dpi"):
+        figure.save("a.pdf")
+
+
 def test_nothing_is_written_until_it_is_saved() -> None:
     figure = jplot.plot(range=(-0.5, 2.5), steps=61)
     bundle = figure._repr_mimebundle_(include=None, exclude=None)
