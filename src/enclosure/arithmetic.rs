@@ -138,11 +138,6 @@ impl Enclosure {
         self.max(Self::ZERO)
     }
 
-    /// 1 above zero, and 0 elsewhere: the slope of `relu`.
-    pub fn step(self) -> Self {
-        self.staircase(|x| f64::from(x > 0.0))
-    }
-
     /// 0 at zero.
     pub fn sign(self) -> Self {
         self.staircase(|x| f64::from(x > 0.0) - f64::from(x < 0.0))

@@ -22,10 +22,6 @@ impl Enclosure {
             .rising(f64::sqrt, ARITHMETIC)
     }
 
-    pub fn powi(self, exponent: i32) -> Self {
-        self.whole_power(f64::from(exponent))
-    }
-
     /// As `f64::powf`: a negative base has only whole powers, and x⁰ and 1ˣ are 1 for any x.
     pub fn pow(self, exponent: Self) -> Self {
         if exponent.low == exponent.high && exponent.low.fract() == 0.0 {

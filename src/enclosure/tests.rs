@@ -11,15 +11,15 @@ type Binary = (
     fn(f64, f64) -> f64,
 );
 
-const UNARY: [Unary; 29] = [
+const UNARY: [Unary; 28] = [
     ("-", |x| -x, |x| -x),
     ("abs", Enclosure::abs, f64::abs),
     ("recip", Enclosure::recip, |x| 1.0 / x),
     ("square", Enclosure::square, |x| x * x),
-    ("cube", |x| x.powi(3), |x| x.powf(3.0)),
-    ("^8", |x| x.powi(8), |x| x.powf(8.0)),
-    ("^11", |x| x.powi(11), |x| x.powf(11.0)),
-    ("^-2", |x| x.powi(-2), |x| x.powf(-2.0)),
+    ("cube", |x| x.pow(Enclosure::exact(3.0)), |x| x.powf(3.0)),
+    ("^8", |x| x.pow(Enclosure::exact(8.0)), |x| x.powf(8.0)),
+    ("^11", |x| x.pow(Enclosure::exact(11.0)), |x| x.powf(11.0)),
+    ("^-2", |x| x.pow(Enclosure::exact(-2.0)), |x| x.powf(-2.0)),
     ("sqrt", Enclosure::sqrt, f64::sqrt),
     ("exp", Enclosure::exp, f64::exp),
     ("ln", Enclosure::ln, f64::ln),
@@ -37,7 +37,6 @@ const UNARY: [Unary; 29] = [
     ("sigmoid", Enclosure::sigmoid, |x| 1.0 / (1.0 + (-x).exp())),
     ("softplus", Enclosure::softplus, softplus),
     ("relu", Enclosure::relu, |x| x.max(0.0)),
-    ("step", Enclosure::step, |x| f64::from(x > 0.0)),
     ("sign", Enclosure::sign, sign),
     ("floor", Enclosure::floor, f64::floor),
     ("ceil", Enclosure::ceil, f64::ceil),
@@ -201,7 +200,12 @@ fn overflow_and_underflow_keep_their_signs() {
     assert!((huge - huge).contains(0.0) && (huge / huge).contains(1.0));
     let tiny = Enclosure::exact(-1000.0).exp();
     assert!((tiny * huge).contains(1.0));
-    for small in [tiny, tiny * tiny, tiny.powi(3), tiny.sin()] {
+    for small in [
+        tiny,
+        tiny * tiny,
+        tiny.pow(Enclosure::exact(3.0)),
+        tiny.sin(),
+    ] {
         assert!(small.low == 0.0 && small.high > 0.0, "{small:?}");
     }
 }
@@ -225,7 +229,7 @@ fn gaps_poles_and_jumps_are_not_continuous_but_kinks_are() {
     let whole = [
         around_zero.abs().sqrt(),
         around_zero.relu(),
-        around_zero.powi(3),
+        around_zero.pow(Enclosure::exact(3.0)),
         Enclosure::new(0.1, 0.9).floor(),
     ];
     for bounds in whole {
