@@ -5,7 +5,7 @@ use crate::formula::{Evaluator, Order};
 use crate::objective::Slice;
 
 /// Interval operations that all the proofs about one cost may take together.
-const OPERATIONS: usize = 4_000_000;
+const OPERATIONS: usize = 3_000_000;
 /// What it costs to keep a box, as a number of operations.
 const OPERATIONS_PER_BOX: usize = 40;
 /// A short formula that needs more boxes than this is seldom proved by any number.
