@@ -2,9 +2,10 @@
 
 use ndarray::ArrayView2;
 
-use super::landscape::{Landscape, Spot};
+use super::landscape::Landscape;
 use super::polish::{self, Dip, VALUES_PER_SEARCH};
 use super::shape::Shape;
+use crate::nelder_mead::Spot;
 use crate::sweep::{Grid, coincide};
 
 /// The most dips that are kept.

@@ -6,6 +6,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::bounds::{Bounds, Enclosed};
 use crate::enclosure::Enclosure;
+use crate::nelder_mead::Spot;
 use crate::number::roundest;
 use crate::objective::Slice;
 use crate::request::Interval;
@@ -20,15 +21,8 @@ const POSITION_ERROR: f64 = 1e-12;
 
 /// Prices, in the units of `Kernel::work`.
 const CALL: usize = 100;
-const INTERVAL_OPERATION: usize = 5;
+const INTERVAL_OPERATION: usize = 10;
 const VALUES_PER_NEWTON_STEP: usize = 9;
-
-/// A point of a slice with its cost, which is infinite where J is undefined.
-#[derive(Clone, Debug)]
-pub struct Spot {
-    pub point: Vec<f64>,
-    pub cost: f64,
-}
 
 /// One way along one axis.
 #[derive(Clone, Copy, Debug)]
@@ -125,7 +119,7 @@ impl<'a> Landscape<'a> {
         let mut wobble: f64 = 0.0;
         for direction in self.directions() {
             let distance = POSITION_ERROR * self.scale(&spot.point, direction.axis);
-            let nearby = self.cost(&direction.from(&spot.point, distance));
+            let nearby = self.cost(&direction.taken_from(&spot.point, distance));
             wobble = wobble.max((nearby - spot.cost).abs());
         }
         let rounding = self.rounding(&spot.point);
@@ -188,7 +182,7 @@ impl<'a> Landscape<'a> {
 
     /// A point moved by a share of the view along one axis.
     pub fn beside(&self, point: &[f64], direction: Direction, share: f64) -> Vec<f64> {
-        direction.from(point, share * self.view[direction.axis].span())
+        direction.taken_from(point, share * self.view[direction.axis].span())
     }
 
     pub fn contains(&self, point: &[f64]) -> bool {
@@ -223,7 +217,7 @@ impl<'a> Landscape<'a> {
 }
 
 impl Direction {
-    pub fn from(self, point: &[f64], distance: f64) -> Vec<f64> {
+    pub fn taken_from(self, point: &[f64], distance: f64) -> Vec<f64> {
         let mut moved = point.to_vec();
         moved[self.axis] += self.sign * distance;
         moved

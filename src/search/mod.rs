@@ -8,12 +8,13 @@ mod bounds;
 mod branch;
 mod dips;
 mod landscape;
-mod nelder_mead;
 mod newton;
 mod polish;
 mod proof;
 mod saddles;
+mod samples;
 mod shape;
+mod simplex;
 #[cfg(test)]
 mod tests;
 
@@ -21,11 +22,11 @@ use bounds::Bounds;
 use dips::Dips;
 use landscape::Landscape;
 use polish::Dip;
-pub use proof::Standing;
 use proof::{FunctionProof, SOLVER_ERROR, Surroundings};
+pub use proof::{Standing, cost_of_residuals};
 use shape::Shape;
 
-use crate::objective::{Scoring, Slice};
+use crate::objective::Slice;
 use crate::sweep::{Grid, RESOLUTION};
 
 /// Between more dips than this, no one pass is worth showing.
@@ -67,7 +68,7 @@ impl Survey {
             proof.search_view(&mut dips);
         }
         let Some(dip) = dips.lowest().filter(|dip| dip.shape != Shape::Pole) else {
-            return Self::without_lowest(&landscape, grid, &dips);
+            return Self::around(None, &landscape, grid, &dips);
         };
         let mut lowest = Lowest::of(dip, &landscape, &dips);
         if let Some(proof) = proof.as_mut().filter(|_| lowest.standing != Standing::Edge) {
@@ -109,32 +110,7 @@ impl Survey {
         let landscape = Landscape::new(slice, grid, bounds.as_ref());
         let mut dips = Dips::new(&landscape);
         dips.explore_all(grid);
-        Self::without_lowest(&landscape, grid, &dips)
-    }
-
-    /// For a cost that is known only at the points of `grid`: the lowest of them.
-    pub fn of_samples(grid: &Grid) -> Self {
-        let costs = grid.costs();
-        let finite = costs.iter().copied().filter(|cost| cost.is_finite());
-        let least = finite.fold(f64::INFINITY, f64::min);
-        let equals: Vec<Vec<f64>> = costs
-            .indexed_iter()
-            .filter(|(_, cost)| cost.is_finite() && **cost == least)
-            .map(|(index, _)| grid.point(index))
-            .collect();
-        let inner = equals.iter().find(|point| !is_on_border(grid, point));
-        let lowest = inner.or(equals.first()).map(|point| Lowest {
-            point: point.clone(),
-            standing: match inner {
-                Some(_) => Standing::Undecided,
-                None => Standing::Edge,
-            },
-            is_unique: equals.len() == 1,
-        });
-        Self {
-            lowest,
-            ..Self::default()
-        }
+        Self::around(None, &landscape, grid, &dips)
     }
 
     fn around_fit(slice: &Slice, grid: &Grid) -> Self {
@@ -153,10 +129,7 @@ impl Survey {
         Self::around(lowest, &landscape, grid, &dips)
     }
 
-    fn without_lowest(landscape: &Landscape, grid: &Grid, dips: &Dips) -> Self {
-        Self::around(None, landscape, grid, dips)
-    }
-
+    /// All that the view holds besides the `lowest` dip, if there is one.
     fn around(
         lowest: Option<(&Dip, Lowest)>,
         landscape: &Landscape,
@@ -204,19 +177,4 @@ impl Lowest {
             point,
         }
     }
-}
-
-fn is_on_border(grid: &Grid, point: &[f64]) -> bool {
-    point.iter().enumerate().any(|(axis, value)| {
-        let coordinates = grid.coordinates(axis);
-        coordinates.first() == Some(value) || coordinates.last() == Some(value)
-    })
-}
-
-/// The cost of a fit whose residuals are each this `share` of the largest target.
-pub fn cost_of_residuals(scoring: &Scoring, share: f64) -> f64 {
-    let Scoring { data, loss, .. } = scoring;
-    let largest = data.target.iter().fold(0.0, |most, y| y.abs().max(most));
-    let per_row = loss.value(share * largest) - loss.value(0.0);
-    loss.weight(data.rows()) * data.rows() as f64 * per_row
 }

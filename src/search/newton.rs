@@ -2,7 +2,8 @@
 
 use nalgebra::DVector;
 
-use super::landscape::{Landscape, Quadratic, Spot};
+use super::landscape::{Landscape, Quadratic};
+use crate::nelder_mead::Spot;
 
 /// A step shorter than this share of the view is the last.
 const CONVERGED: f64 = 1e-10;

@@ -1,8 +1,9 @@
 //! From a low point to the bottom of its dip.
 
-use super::landscape::{Direction, Landscape, Spot};
+use super::landscape::{Direction, Landscape};
 use super::shape::{self, Shape};
-use super::{nelder_mead, newton};
+use super::{newton, simplex};
+use crate::nelder_mead::Spot;
 
 /// A search by values alone, with the look around that follows it, takes about this many.
 pub const VALUES_PER_SEARCH: usize = 400;
@@ -47,7 +48,7 @@ pub fn by_derivatives(landscape: &Landscape, start: &Spot) -> Option<Dip> {
 /// The sure way. `share` is how much of the view the dip is thought to span.
 pub fn by_values(landscape: &Landscape, start: &Spot, share: f64) -> Dip {
     let cost = |point: &[f64]| landscape.cost(point);
-    let mut spot = landscape.spot(nelder_mead::minimise(
+    let mut spot = landscape.spot(simplex::minimise(
         landscape,
         &cost,
         start.point.clone(),
@@ -59,7 +60,7 @@ pub fn by_values(landscape: &Landscape, start: &Spot, share: f64) -> Dip {
     if is_noisy(landscape, &spot, landscape.rounding(&spot.point)) {
         // Rounding digs holes in the computed J, but only raises its upper bound.
         let ceiling = |point: &[f64]| landscape.ceiling(point);
-        let point = nelder_mead::minimise(landscape, &ceiling, spot.point, share);
+        let point = simplex::minimise(landscape, &ceiling, spot.point, share);
         spot = landscape.spot(point);
     }
     if shape::is_pole(landscape, &spot) {

@@ -7,7 +7,7 @@ use super::landscape::Landscape;
 use super::polish::{self, Dip};
 use super::shape::Shape;
 use crate::enclosure::Enclosure;
-use crate::objective::{Sample, Slice};
+use crate::objective::{Sample, Scoring, Slice};
 use crate::progress::Progress;
 use crate::request::Interval;
 use crate::sweep::{Grid, Linspace, coincide};
@@ -184,9 +184,7 @@ impl Standing {
         let fit = slice.anchor();
         let cost = bounds.at(&fit);
         let scoring = slice.cost.scoring();
-        let noise = scoring.map_or(0.0, |scoring| {
-            super::cost_of_residuals(scoring, RESIDUAL_ERROR)
-        });
+        let noise = scoring.map_or(0.0, |scoring| cost_of_residuals(scoring, RESIDUAL_ERROR));
         let clearly = CLEARLY_LOWER * cost.magnitude() + noise;
         if !cost.is_continuous() || cost.width() > clearly {
             return Self::Undecided;
@@ -214,4 +212,12 @@ fn everywhere(sides: impl Iterator<Item = Enclosure>) -> Vec<Enclosure> {
     sides
         .map(|side| side.hull(Enclosure::new(-REACH, REACH)))
         .collect()
+}
+
+/// The cost of a fit whose residuals are each this `share` of the largest target.
+pub fn cost_of_residuals(scoring: &Scoring, share: f64) -> f64 {
+    let Scoring { data, loss, .. } = scoring;
+    let largest = data.target.iter().fold(0.0, |most, y| y.abs().max(most));
+    let per_row = loss.value(share * largest) - loss.value(0.0);
+    loss.weight(data.rows()) * data.rows() as f64 * per_row
 }

@@ -2,9 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use super::landscape::{Direction, Landscape, Spot};
+use super::landscape::{Direction, Landscape};
 use crate::enclosure::Enclosure;
 use crate::golden::golden_section;
+use crate::nelder_mead::Spot;
 use crate::sweep::RESOLUTION;
 
 /// The ring around a point is sampled in this many places, and its lowest are then refined.
@@ -149,8 +150,8 @@ pub fn is_pole(landscape: &Landscape, spot: &Spot) -> bool {
 /// sharpest cusp it gains less and less.
 fn keeps_dropping(landscape: &Landscape, spot: &Spot, direction: Direction) -> bool {
     let scale = landscape.scale(&spot.point, direction.axis);
-    let [far, near, nearest] =
-        POLE_DISTANCES.map(|share| landscape.cost(&direction.from(&spot.point, share * scale)));
+    let [far, near, nearest] = POLE_DISTANCES
+        .map(|share| landscape.cost(&direction.taken_from(&spot.point, share * scale)));
     let (first_drop, second_drop) = (far - near, near - nearest);
     first_drop > landscape.most_rounding(0.0).max(landscape.tolerance(near))
         && second_drop > 0.7 * first_drop

@@ -1,17 +1,13 @@
-//! Nelder and Mead's simplex method, which needs only values and so copes with kinks and gaps.
+//! A search within the view by values alone, which copes with kinks and gaps.
 
-use super::landscape::{Direction, Landscape, Spot};
+use super::landscape::{Direction, Landscape};
+use crate::nelder_mead::{self, Spot};
 
 const MOST_STEPS: usize = 300;
 /// A simplex smaller than this share of the view has converged, once its costs agree too.
 const CONVERGED: f64 = 1e-11;
 /// A simplex can collapse against a kink or a wall. A fresh one, this share of the first, frees it.
 const RESTART: f64 = -0.125;
-
-/// Where a trial lies beyond the other corners, in units of the worst corner's distance from them.
-const REFLECTION: f64 = 1.0;
-const EXPANSION: f64 = 2.0;
-const CONTRACTION: f64 = 0.5;
 
 /// A local minimum of `height` within the view, from a simplex that is a `share` of the view wide.
 pub fn minimise(
@@ -37,8 +33,7 @@ impl Search<'_> {
             if self.has_converged(&corners) {
                 break;
             }
-            self.improve(&mut corners);
-            corners.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+            nelder_mead::improve(&mut corners, &|point| self.corner(point));
         }
         corners.swap_remove(0).point
     }
@@ -78,44 +73,5 @@ impl Search<'_> {
         };
         best.cost == f64::NEG_INFINITY
             || (0..best.point.len()).all(|axis| corners.iter().all(|other| is_close(other, axis)))
-    }
-
-    /// Replaces the worst corner or, failing that, shrinks the simplex towards the best.
-    fn improve(&self, corners: &mut [Spot]) {
-        let last = corners.len() - 1;
-        let reflected = self.trial(corners, REFLECTION);
-        let trial = if reflected.cost < corners[0].cost {
-            let expanded = self.trial(corners, EXPANSION);
-            if expanded.cost < reflected.cost {
-                expanded
-            } else {
-                reflected
-            }
-        } else if reflected.cost < corners[last - 1].cost {
-            reflected
-        } else if reflected.cost < corners[last].cost {
-            self.trial(corners, CONTRACTION)
-        } else {
-            self.trial(corners, -CONTRACTION)
-        };
-        if trial.cost < corners[last].cost {
-            corners[last] = trial;
-            return;
-        }
-        for index in 1..=last {
-            let pairs = corners[index].point.iter().zip(&corners[0].point);
-            corners[index] = self.corner(pairs.map(|(a, &b)| a.midpoint(b)).collect());
-        }
-    }
-
-    fn trial(&self, corners: &[Spot], reach: f64) -> Spot {
-        let (others, worst) = corners.split_at(corners.len() - 1);
-        let mut point = worst[0].point.clone();
-        for (axis, value) in point.iter_mut().enumerate() {
-            let total: f64 = others.iter().map(|corner| corner.point[axis]).sum();
-            let centre = total / others.len() as f64;
-            *value = centre + reach * (centre - *value);
-        }
-        self.corner(point)
     }
 }
