@@ -6,6 +6,8 @@
 
 // The still figure's arrangement is kept unless another is this many times as large.
 const WORTH_REGROUPING = 1.2;
+// A deck may enlarge its slides, and a frame cannot see by how much.
+const FRAMED_SHARPNESS = 2;
 
 /**
  * @param {PageData} page
@@ -27,13 +29,14 @@ export function arrange(page, figure, panels, room) {
     }
   }
   const scale = scaleOf(best);
+  const sharpness = Math.max(devicePixelRatio, window.parent === window ? 1 : FRAMED_SHARPNESS);
   setBox(figure, { x: 0, y: 0, width: best.size[0], height: best.size[1] }, scale);
   figure.style.setProperty("--width", `${page.size[0] * scale}px`);
   panels.forEach((panel, index) => {
     const tile = panel.data.tile;
     const [x, y] = best.shifts[index] ?? [0, 0];
     setBox(panel.element, { ...tile, x: tile.x + x, y: tile.y + y }, scale);
-    panel.resize(scale * devicePixelRatio);
+    panel.resize(scale * sharpness);
     move(figure, `.panel${index}`, [x, y], 1);
   });
   page.strips.forEach((_, index) => {
