@@ -1,10 +1,11 @@
 // The form under the figure. A control that a page has no use for is not in it.
 
-import { asText, clamp, roundStep, snap } from "./numbers.js";
+import { asText, clamp, isExtreme, roundStep, snap } from "./numbers.js";
 
 /** @import { Lesson } from "./lesson.js" */
 
 const COST_DIGITS = 5;
+const POWER_DIGITS = 3;
 // An exact fit leaves the square of a rounding error, which is below this share of the first J.
 const NOISE = 1e-26;
 const RATE_DIGITS = 3;
@@ -90,7 +91,9 @@ export class Controls {
       const walker = lesson.walkers[index];
       const cost = Math.abs(walker.here.cost / walker.firstCost) < NOISE ? 0 : walker.here.cost;
       const isFinite = Number.isFinite(cost);
-      output.value = isFinite ? asText(cost, COST_DIGITS, decimalMark) : words.undefined;
+      output.value = isFinite
+        ? asText(cost, isExtreme(cost) ? POWER_DIGITS : COST_DIGITS, decimalMark)
+        : words.undefined;
       output.dataset.value = isFinite ? String(cost) : "";
     });
     this.paintRate();
@@ -101,18 +104,19 @@ export class Controls {
   paintRate() {
     const { lesson, slider, rate } = this;
     if (!slider || !rate) return;
-    slider.disabled = lesson.rule.rate === null;
+    slider.disabled = lesson.rule.rates.length === 0;
     rate.disabled = slider.disabled;
     if (rate.disabled) {
       rate.value = "";
       return;
     }
-    const [least, most] = lesson.rule.reach.map(Math.log10);
+    const [least, most] = lesson.rule.reach;
+    const value = lesson.rateOf(lesson.active);
     const isScheduled = lesson.chosenRate === null && lesson.rule.name in lesson.schedules;
     slider.min = String(least);
     slider.max = String(most);
-    if (this.edited !== slider) slider.valueAsNumber = clamp(Math.log10(lesson.rate), least, most);
-    this.show(rate, isScheduled ? Number(lesson.rate.toPrecision(RATE_DIGITS)) : lesson.rate);
+    if (this.edited !== slider) slider.valueAsNumber = clamp(Math.log10(value), least, most);
+    this.show(rate, isScheduled ? Number(value.toPrecision(RATE_DIGITS)) : value);
     slider.setAttribute("aria-valuetext", rate.value);
   }
 

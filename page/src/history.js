@@ -2,7 +2,7 @@
 
 import { isInside, shares, spotIn } from "./geometry.js";
 import { roundStep, share, ticks } from "./numbers.js";
-import { Panel } from "./panel.js";
+import { Panel, drawPath } from "./panel.js";
 import { DASHED, asLabel } from "./sheet.js";
 
 /** @import { Box, Span, Spot, Vector } from "./types.js" */
@@ -34,10 +34,11 @@ export class HistoryPanel extends Panel {
           [0, floor],
           [1, floor],
         ].map(project);
-        sheet.lines([ends], { color: this.colors.best, width: 1.1, dash: DASHED });
+        const color = this.walkers.length > 1 ? study.color : this.colors.best;
+        sheet.lines([ends], { color, width: 1.1, dash: DASHED });
       }
       const line = steps.map((step) => shares(spans, [step.iteration, step.cost]));
-      this.drawPath(line, project, study.color);
+      drawPath(sheet, line, project, study.color);
       const here = line[line.length - 1];
       if (isInside(here)) sheet.dots([project(here)], 4, study.color);
     }

@@ -42,13 +42,6 @@ export class Lesson {
     return Math.max(...this.walkers.map((walker) => walker.here.iteration));
   }
 
-  /** @returns {number} The rate of the next update. */
-  get rate() {
-    if (this.rule.rate === null) return 1;
-    const t = Math.min(this.iteration, this.page.iterations - 1);
-    return this.chosenRate ?? this.schedules[this.rule.name]?.([t]) ?? this.rule.rate;
-  }
-
   /** @returns {boolean} */
   get hasEnded() {
     return this.walkers.every((walker) => walker.ending);
@@ -113,8 +106,19 @@ export class Lesson {
   }
 
   update() {
-    const rate = this.rate;
-    for (const walker of this.walkers) walker.update(this.rule, rate);
+    for (const walker of this.walkers) walker.update(this.rule, this.rateOf(walker));
+  }
+
+  /**
+   * The rate of the next update. Each cost has its own until the reader chooses one for all.
+   * @param {Walker} walker
+   * @returns {number}
+   */
+  rateOf(walker) {
+    const { name, rates } = this.rule;
+    if (rates.length === 0) return 1;
+    const t = Math.min(walker.here.iteration, this.page.iterations - 1);
+    return this.chosenRate ?? this.schedules[name]?.([t]) ?? rates[this.walkers.indexOf(walker)];
   }
 
   touch() {

@@ -87,35 +87,36 @@ export class Panel {
       tile.y + ((event.clientY - y) / height) * tile.height,
     ];
   }
+}
 
-  /**
-   * A descent: straight segments, with a dot for each step that has room for one.
-   * @param {Vector[]} line In shares.
-   * @param {(position: Vector) => Spot} project
-   * @param {string} color
-   * @param {(position: Vector) => boolean} [isSeen] What is not seen is ghosted.
-   */
-  drawPath(line, project, color, isSeen = () => true) {
-    if (line.length < 2) return;
-    /** @type {Spot[][]} */
-    const seen = [];
-    /** @type {Spot[][]} */
-    const hidden = [];
-    for (const segment of segmentsInside(line)) {
-      (segment.some(isSeen) ? seen : hidden).push(segment.map(project));
-    }
-    this.sheet.lines(hidden, { color, width: 1.2, opacity: 0.45 });
-    this.sheet.casedLines(seen, { color, width: 1.8 });
-    /** @type {Spot[]} */
-    const dots = [];
-    let previous = project(line[0]);
-    for (const position of line) {
-      const spot = project(position);
-      const hasRoom = Math.hypot(spot[0] - previous[0], spot[1] - previous[1]) > DOT_SPACING;
-      if (hasRoom && isInside(position) && isSeen(position)) dots.push(spot);
-      previous = spot;
-    }
-    this.sheet.dots(dots, 2.2, color);
-    if (isInside(line[0])) this.sheet.start(project(line[0]), color);
+/**
+ * A descent: straight segments, with a dot for each step that has room for one.
+ * @param {Sheet} sheet
+ * @param {Vector[]} line In shares.
+ * @param {(position: Vector) => Spot} project
+ * @param {string} color
+ * @param {(position: Vector) => boolean} [isSeen] What is not seen is ghosted.
+ */
+export function drawPath(sheet, line, project, color, isSeen = () => true) {
+  if (line.length < 2) return;
+  /** @type {Spot[][]} */
+  const seen = [];
+  /** @type {Spot[][]} */
+  const hidden = [];
+  for (const segment of segmentsInside(line)) {
+    (segment.some(isSeen) ? seen : hidden).push(segment.map(project));
   }
+  sheet.lines(hidden, { color, width: 1.2, opacity: 0.45 });
+  sheet.casedLines(seen, { color, width: 1.8 });
+  /** @type {Spot[]} */
+  const dots = [];
+  let previous = project(line[0]);
+  for (const position of line) {
+    const spot = project(position);
+    const hasRoom = Math.hypot(spot[0] - previous[0], spot[1] - previous[1]) > DOT_SPACING;
+    if (hasRoom && isInside(position) && isSeen(position)) dots.push(spot);
+    previous = spot;
+  }
+  sheet.dots(dots, 2.2, color);
+  if (isInside(line[0])) sheet.start(project(line[0]), color);
 }

@@ -20,6 +20,8 @@ export class Sheet {
   constructor(parent, page, tile) {
     this.page = page;
     this.tile = tile;
+    // Fades all that is drawn.
+    this.opacity = 1;
     this.canvas = parent.appendChild(document.createElement("canvas"));
     this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
   }
@@ -44,7 +46,7 @@ export class Sheet {
     const context = this.context;
     context.strokeStyle = pen.color;
     context.lineWidth = pen.width;
-    context.globalAlpha = pen.opacity ?? 1;
+    context.globalAlpha = this.opacity * (pen.opacity ?? 1);
     context.setLineDash(pen.dash ?? []);
     context.stroke(path);
     context.globalAlpha = 1;
@@ -53,7 +55,7 @@ export class Sheet {
   /** @param {Path2D} path @param {string} color @param {number} [opacity] */
   fill(path, color, opacity = 1) {
     this.context.fillStyle = color;
-    this.context.globalAlpha = opacity;
+    this.context.globalAlpha = this.opacity * opacity;
     this.context.fill(path);
     this.context.globalAlpha = 1;
   }

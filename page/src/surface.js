@@ -2,7 +2,8 @@
 
 import { Camera } from "./camera.js";
 import { isInside, shares } from "./geometry.js";
-import { Panel } from "./panel.js";
+import { valueAt } from "./numbers.js";
+import { Panel, drawPath } from "./panel.js";
 import { drawScaffold } from "./scaffold.js";
 import { DASHED, Sheet } from "./sheet.js";
 import { Terrain } from "./terrain.js";
@@ -35,8 +36,11 @@ export class SurfacePanel extends Panel {
     this.scenery = new Sheet(this.element, lesson.page, data.tile);
     this.element.prepend(this.scenery.canvas);
     this.isSceneryStale = false;
+    this.wasTouched = false;
     /** @type {Terrain | null} */
     this.terrain = null;
+    /** @type {Vector[][] | null} */
+    this.stillPaths = null;
     this.steer(
       lesson.page.words.surface,
       ([x, y], from) =>
@@ -78,7 +82,7 @@ export class SurfacePanel extends Panel {
 
   paint() {
     const { sheet, camera } = this;
-    if (this.isSceneryStale) this.paintScenery();
+    if (this.isSceneryStale || this.wasTouched !== this.lesson.isTouched) this.paintScenery();
     sheet.clear();
     const { steps, study, cost } = this.walkers[0];
     const line = steps.map((step) =>
@@ -86,7 +90,7 @@ export class SurfacePanel extends Panel {
     );
     const here = line[line.length - 1];
     const isSeen = this.terrain?.sight(camera) ?? (() => true);
-    this.drawPath(line, (position) => camera.project(position), study.color, isSeen);
+    drawPath(sheet, line, (position) => camera.project(position), study.color, isSeen);
     if (!isInside(here)) return;
     this.drawPlumbLine(sheet, here, study.color);
     sheet.handle(camera.project(here), study.color, isSeen(here));
@@ -115,8 +119,9 @@ export class SurfacePanel extends Panel {
   }
 
   paintScenery() {
-    const { scenery, camera, colors } = this;
+    const { scenery, camera } = this;
     this.isSceneryStale = false;
+    this.wasTouched = this.lesson.isTouched;
     this.replaceStill(camera.isTurned);
     scenery.clear();
     if (!camera.isTurned) return;
@@ -124,26 +129,48 @@ export class SurfacePanel extends Panel {
     terrain.drawFloor(scenery, camera);
     drawScaffold(scenery, camera, this.data);
     terrain.drawFacets(scenery, camera);
-    const { marks, dips, minimum } = this.walkers[0].study;
     const isSeen = terrain.sight(camera);
+    scenery.opacity = this.wasTouched ? this.lesson.page.memory : 1;
+    this.stillPaths ??= this.walkers[0].study.paths.map(({ places }) =>
+      places.map((place) => this.lifted(place)),
+    );
+    for (const [index, line] of this.stillPaths.entries()) {
+      const color = this.walkers[0].study.paths[index].color;
+      drawPath(scenery, line, (position) => camera.project(position), color, isSeen);
+    }
+    scenery.opacity = 1;
+    this.drawLandmarks(isSeen);
+  }
+
+  /** @param {Vector} place In shares of the floor. @returns {Vector} */
+  lifted(place) {
+    return this.positionOf(place.map((fraction, axis) => valueAt(this.data.spans[axis], fraction)));
+  }
+
+  /** @param {(position: Vector) => boolean} isSeen */
+  drawLandmarks(isSeen) {
+    const { scenery, camera, colors } = this;
+    const { marks, dips, minimum } = this.walkers[0].study;
     for (const position of dips.map((point) => this.positionOf(point))) {
       if (!isInside(position) || !isSeen(position)) continue;
       const triangle = rosette(camera.project(position), 3, DIP_RADII);
       scenery.fill(triangle, colors.paper);
       scenery.stroke(triangle, { color: colors.ink, width: 1.1 });
     }
-    for (const point of minimum ? [...marks, minimum] : marks) {
+    for (const { point, color } of minimum
+      ? [...marks, { point: minimum, color: colors.ink }]
+      : marks) {
       const position = this.positionOf(point);
       if (!isInside(position)) continue;
       const opacity = isSeen(position) ? 1 : GHOST_OPACITY;
       const spot = camera.project(position);
-      this.drawPlumbLine(scenery, position, colors.muted);
+      this.drawPlumbLine(scenery, position, color);
       if (point === minimum) {
         const star = rosette(spot, 10, STAR_RADII);
         scenery.fill(star, colors.star, opacity);
-        scenery.stroke(star, { color: colors.ink, width: 0.8, opacity });
+        scenery.stroke(star, { color, width: 0.8, opacity });
       } else {
-        scenery.dots([spot], MARK_RADIUS, colors.ink, opacity);
+        scenery.dots([spot], MARK_RADIUS, color, opacity);
       }
     }
   }

@@ -2,7 +2,7 @@
 
 import { isInside, shares, spotIn } from "./geometry.js";
 import { clamp, roundStep, snap, valueAt } from "./numbers.js";
-import { Panel } from "./panel.js";
+import { Panel, drawPath } from "./panel.js";
 import { DASHED } from "./sheet.js";
 
 /** @import { PanelData, Spot, Vector } from "./types.js" */
@@ -75,7 +75,7 @@ export class SweepPanel extends Panel {
         ].map(project);
         sheet.lines([guide], { color: study.color, width: 0.9, dash: DASHED });
       }
-      this.drawPath(line, project, study.color);
+      drawPath(sheet, line, project, study.color);
       sheet.handle(project([across, up]), study.color, isInside(here));
     }
   }

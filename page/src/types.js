@@ -68,7 +68,8 @@
  * @property {FitData | null} fit
  * @property {Vector | null} minimum
  * @property {Vector[]} dips
- * @property {Vector[]} marks
+ * @property {{point: Vector, color: string}[]} marks
+ * @property {{places: Vector[], color: string}[]} paths The still figure's, in shares of the axes.
  */
 
 /**
@@ -76,8 +77,8 @@
  * @typedef {object} RuleData
  * @property {string} name
  * @property {Vector} decays
- * @property {number | null} rate Null if it takes none.
- * @property {Spot} reach The ends of the slider.
+ * @property {Vector} rates One for each study. Empty if it takes none.
+ * @property {Spot} reach The ends of the slider, in logarithms.
  * @property {number | null} batch
  */
 
@@ -93,6 +94,7 @@
  * @property {string} firstRule
  * @property {number} iterations The updates of one run.
  * @property {Record<"paper" | "ink" | "muted" | "grid" | "star" | "best", string>} colors
+ * @property {number} memory The opacity of the still figure's paths once the reader takes over.
  * @property {boolean} isPrint
  * @property {Record<string, Lettering>} glyphs What ticks are spelled with.
  * @property {number} tickSize

@@ -70,6 +70,14 @@ for (const options of [
   });
 }
 
+test("each cost keeps its own automatic rate", async () => {
+  const options = "--example rents --scale none,standard --descend auto --iterations 5";
+  const page = await bench.show(options, CALM);
+  await run(page);
+  const ends = bench.report(options).costs.map((/** @type {any} */ cost) => cost.descents[0].cost);
+  assertNear(await costs(page), ends, 1e-9);
+});
+
 test("batches jitter down to the minimum", async () => {
   const options = `${RENTS} --descend 0.05 --batch-size 4 --iterations 300`;
   const page = await bench.show(options, CALM);

@@ -2,27 +2,24 @@
 
 use serde_json::{Value, json};
 
-use super::costs::Costs;
+use super::costs::{Costs, recipes};
 use super::form::Form;
 use super::html::{css, escaped, literal, spoken};
 use super::parts::Parts;
 use super::rules::{self, Offer};
+use super::studies::Studies;
 use super::{panels, script};
-use crate::analysis::{Analysis, Study};
+use crate::analysis::Analysis;
 use crate::draw::{Drawing, Palette, TICK_TEXT};
 use crate::error::Result;
-use crate::number::{decimal, magnitude};
 use crate::request::{Choice, Look};
-use crate::scene::{Color, Family};
+use crate::scene::Family;
 
 /// The browser itself refuses any request.
 const POLICY: &str =
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
-/// Paths that the controls cannot run again stay this faintly behind the reader's own.
+/// Several paths stay this faintly behind the reader's own.
 const MEMORY: f64 = 0.3;
-/// A turned surface shows this many of the marks, and of the other dips.
-const MOST_MARKS: usize = 12;
-const MOST_DIPS: usize = 11;
 /// A control's border is this far from the paper's colour to the ink's.
 const EDGE: f64 = 0.25;
 
@@ -33,7 +30,7 @@ pub fn encode(analysis: &Analysis, drawing: &Drawing, look: &Look) -> Result<Vec
         drawing,
         look,
         palette: Palette::of(look),
-        parts: Parts::of(drawing, !analysis.studies[0].descents.is_empty()),
+        parts: Parts::of(drawing, recipes(&analysis.studies[0]).next().is_some()),
         offers: rules::offers(analysis, &costs),
         costs,
     };
@@ -100,10 +97,6 @@ impl Page<'_> {
             Family::Sans => "'Fira Sans', system-ui, sans-serif",
             Family::Serif => "'Latin Modern Roman', Georgia, serif",
         };
-        let is_repeatable = match &self.analysis.studies[0].descents[..] {
-            [only] => only.recipe().is_some() && !self.offers.is_empty(),
-            _ => false,
-        };
         format!(
             ":root {{ --paper: {}; --ink: {}; --muted: {}; --edge: {}; --accent: {}; \
              --ground: {ground}; --family: {family}; --memory: {} }}",
@@ -111,8 +104,8 @@ impl Page<'_> {
             css(ink),
             css(muted),
             css(paper.mix(ink, EDGE)),
-            css(self.handle_color(0)),
-            if is_repeatable { 0.0 } else { MEMORY },
+            css(self.studies().handle_color(0)),
+            self.memory(),
         )
     }
 
@@ -148,7 +141,8 @@ impl Page<'_> {
         for (group, &tile) in drawing.scene.groups.iter().zip(&self.parts.tiles) {
             panels.push(panels::panel(group, tile, analysis, drawing, self.look));
         }
-        let studies = (0..analysis.studies.len()).map(|index| self.study(index));
+        let studies =
+            (0..analysis.studies.len()).map(|index| self.studies().data(index, &self.costs));
         let columns = self.costs.pool.columns.iter();
         json!({
             "size": [drawing.scene.size.width, drawing.scene.size.height],
@@ -168,6 +162,7 @@ impl Page<'_> {
                 "star": css(palette.star),
                 "best": css(palette.best),
             },
+            "memory": self.memory(),
             "isPrint": palette.is_print(),
             "glyphs": panels::glyphs(drawing),
             "tickSize": TICK_TEXT,
@@ -176,40 +171,24 @@ impl Page<'_> {
         })
     }
 
-    /// A study's `StudyData`.
-    fn study(&self, index: usize) -> Value {
-        let studies = &self.analysis.studies;
-        let study = &studies[index];
-        let family = studies.iter().position(|other| {
-            other.scale() == study.scale() && other.slice.moving == study.slice.moving
-        });
-        let mut panels = self.analysis.plan.panels.iter();
-        let is_redrawn = panels.any(|&panel| panels::is_redrawn(panel));
-        let tells_minima = is_redrawn && !self.look.hide_minimum;
-        let minimum = study.minima.lowest.as_ref().filter(|_| tells_minima);
-        let dips = study.minima.local.iter().filter(|_| tells_minima);
-        let dips = dips
-            .take(MOST_DIPS)
-            .map(|dip| study.slice.point(&dip.theta));
-        let marks = study.marks.iter().take(MOST_MARKS);
-        json!({
-            "family": family,
-            "relief": self.costs.reliefs[index],
-            "start": rules::start(study),
-            "sizes": sizes(study),
-            "color": css(self.handle_color(index)),
-            "fit": self.costs.fits[index],
-            "minimum": minimum.map(|minimum| study.slice.point(&minimum.theta)),
-            "dips": dips.collect::<Vec<_>>(),
-            "marks": marks.map(|mark| study.slice.point(&mark.theta)).collect::<Vec<_>>(),
-        })
+    fn studies(&self) -> Studies<'_> {
+        Studies {
+            analysis: self.analysis,
+            drawing: self.drawing,
+            look: self.look,
+        }
     }
 
-    fn handle_color(&self, study: usize) -> Color {
-        let groups = self.drawing.scene.groups.iter();
-        let mut pens = groups.flat_map(|group| &group.studies);
-        let pen = pens.find(|(index, _)| *index == study);
-        pen.map_or(self.palette.ink, |(_, pen)| pen.color)
+    /// The opacity of the still figure's paths once the reader has taken over.
+    fn memory(&self) -> f64 {
+        let descents = &self.analysis.studies[0].descents;
+        if descents.iter().all(|descent| descent.recipe().is_none()) {
+            1.0
+        } else if descents.len() == 1 {
+            0.0
+        } else {
+            MEMORY
+        }
     }
 
     fn words(&self) -> Value {
@@ -234,20 +213,6 @@ impl Page<'_> {
         }
         spelled.into()
     }
-}
-
-/// How far each moving parameter ranges: its axis, or else the power of ten of its best value.
-fn sizes(study: &Study) -> Vec<f64> {
-    let view = rules::view(study);
-    if !view.is_empty() {
-        return view.into_iter().map(|range| range.span()).collect();
-    }
-    let mut sizes = Vec::new();
-    for best in study.slice.anchor() {
-        let power = if best == 0.0 { 0 } else { magnitude(best) };
-        sizes.push(decimal(1.0, power + 1));
-    }
-    sizes
 }
 
 /// A JavaScript object of generated functions.

@@ -11,6 +11,7 @@ mod parts;
 mod pool;
 mod rules;
 mod script;
+mod studies;
 
 pub use costs::contents;
 pub use document::encode;

@@ -18,11 +18,13 @@ const RUSH: f64 = 30.0;
 /// An optimizer that the page offers.
 pub struct Offer {
     pub recipe: Recipe,
-    /// The ends of the slider.
-    reach: [f64; 2],
+    /// The first rate of each study. Empty if the rule takes none.
+    rates: Vec<f64>,
+    /// The slider's range, in logarithms.
+    reach: Interval,
 }
 
-/// Those that the costs allow, with the one that is chosen first. None, for a cost with no gradient.
+/// Those that the costs allow: none, for a cost with no gradient.
 pub fn offers(analysis: &Analysis, costs: &Costs) -> Vec<Offer> {
     let studies = &analysis.studies;
     let orders = || {
@@ -57,7 +59,7 @@ pub fn iterations(study: &Study) -> usize {
 
 impl Offer {
     fn of(rule: Rule, studies: &[Study]) -> Self {
-        let mut recipe = given(&studies[0], rule).cloned().unwrap_or(Recipe {
+        let recipe = given(&studies[0], rule).cloned().unwrap_or(Recipe {
             rule,
             decays: Optimizer::new(rule).decays(None),
             pace: Pace::Searched,
@@ -65,26 +67,22 @@ impl Offer {
             seed: 0,
             iterations: iterations(&studies[0]),
         });
-        if rule.definition().first_rate.is_none() {
-            let reach = [1.0; 2];
-            return Self { recipe, reach };
+        let mut rates = Vec::new();
+        let mut reach = Vec::new();
+        if rule.definition().first_rate.is_some() {
+            for study in studies {
+                let suited = suited_rate(study, &recipe);
+                let rate = given(study, rule).map_or(suited, |given| given.pace.rate(0));
+                rates.push(rate);
+                reach.extend([suited / CRAWL, suited * RUSH, rate]);
+            }
         }
-        // One rate serves all the costs, so the least is the one that keeps each stable.
-        let mut rate = f64::INFINITY;
-        let mut reach = [f64::INFINITY, 0.0];
-        for study in studies {
-            let suited = suited_rate(study, &recipe);
-            let own = given(study, rule).map_or(suited, |given| given.pace.rate(0));
-            rate = rate.min(own);
-            reach = [reach[0].min(suited / CRAWL), reach[1].max(suited * RUSH)];
+        let reach = Interval::around(reach.into_iter().map(f64::log10));
+        Self {
+            recipe,
+            rates,
+            reach,
         }
-        if rate > 0.0 {
-            reach = [reach[0].min(rate), reach[1].max(rate)];
-        }
-        if recipe.schedule().is_none() {
-            recipe.pace = Pace::Constant(rate);
-        }
-        Self { recipe, reach }
     }
 
     /// Its `RuleData`.
@@ -93,8 +91,8 @@ impl Offer {
         json!({
             "name": recipe.rule.name(),
             "decays": recipe.decays,
-            "rate": (recipe.pace != Pace::Searched).then(|| recipe.pace.rate(0)),
-            "reach": self.reach,
+            "rates": self.rates,
+            "reach": self.reach.ends(),
             "batch": recipe.batch,
         })
     }
