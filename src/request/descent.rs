@@ -308,7 +308,6 @@ impl DescentOptions {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        self.validate_rates()?;
         for optimizer in &self.optimizers {
             optimizer.validate()?;
             let definition = optimizer.rule.definition();
@@ -320,6 +319,7 @@ impl DescentOptions {
                 );
             }
         }
+        self.validate_rates()?;
         if self.batches.contains(&Batch::Rows(0)) {
             refuse!(Field::BatchSize, "--batch-size must be 1 or more, or all");
         }
