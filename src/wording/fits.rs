@@ -110,7 +110,8 @@ impl Wording {
 
     /// LaTeX with this language's decimal mark. `None` if it is too large to set.
     fn formula(&self, source: &str) -> Option<String> {
-        let mut localised = String::new();
+        // A fraction in text style is too small to read from the back row.
+        let mut localised = String::from("\\displaystyle ");
         let mut previous = ' ';
         for character in source.chars() {
             if character == '.' && previous.is_ascii_digit() {

@@ -16,18 +16,7 @@ impl Wording {
         if terrain.is_some_and(|terrain| terrain.constraint.is_some()) {
             notes.push(self.unpenalised_contours());
         }
-        if !self.hide_minimum && self.labels != Labels::None {
-            for study in studies {
-                let owner = self.study_name(study).filter(|_| studies.len() > 1);
-                for note in self
-                    .minimum_note(study)
-                    .into_iter()
-                    .chain(self.dip_note(study))
-                {
-                    notes.push(self.owned_by(owner.clone(), note));
-                }
-            }
-        }
+        notes.extend(self.minimum_notes(studies));
         notes.extend(self.shared_path_note(studies[0]));
         notes
     }
@@ -56,6 +45,7 @@ impl Wording {
             return Vec::new();
         }
         let mut notes = self.setting_notes(studies);
+        notes.extend(self.minimum_notes(studies));
         notes.extend(self.shared_path_note(studies[0]));
         notes
     }
@@ -70,7 +60,7 @@ impl Wording {
         notes.join("\u{a0}\u{a0}·  ")
     }
 
-    pub(super) fn owned_by(&self, owner: Option<String>, words: String) -> String {
+    fn owned_by(&self, owner: Option<String>, words: String) -> String {
         match owner {
             Some(owner) => self.named(&owner, &words),
             None => words,
@@ -84,6 +74,24 @@ impl Wording {
             equations.extend(value.map(|value| equation(symbol, &self.exact(value))));
         }
         equations
+    }
+
+    fn minimum_notes(&self, studies: &[&Study]) -> Vec<String> {
+        if self.hide_minimum || self.labels == Labels::None {
+            return Vec::new();
+        }
+        let mut notes = Vec::new();
+        for study in studies {
+            let owner = self.study_name(study).filter(|_| studies.len() > 1);
+            for note in self
+                .minimum_note(study)
+                .into_iter()
+                .chain(self.dip_note(study))
+            {
+                notes.push(self.owned_by(owner.clone(), note));
+            }
+        }
+        notes
     }
 
     fn setting_notes(&self, studies: &[&Study]) -> Vec<String> {

@@ -145,6 +145,17 @@ fn a_fit_is_titled_with_its_hypothesis() {
 }
 
 #[test]
+fn a_fit_alone_says_why_there_is_no_best() {
+    let separable = "--points '1,0 2,0 3,1 4,1' --loss logistic --show fit";
+    assert_words(
+        &Scratch::new(),
+        separable,
+        &["the classes are separable"],
+        &["best"],
+    );
+}
+
+#[test]
 fn rounding_noise_is_not_printed_and_a_small_value_is() {
     let scratch = Scratch::new();
     for panels in ["fit", "contour"] {
