@@ -73,11 +73,6 @@ impl Fonts {
         })
     }
 
-    #[cfg(test)]
-    pub fn new(own: Option<&Path>) -> Result<Self> {
-        Self::open(Family::Sans, own)
-    }
-
     /// The font file behind a typeface.
     pub fn file(&self, typeface: Typeface) -> FontFile {
         macro_rules! bundled {

@@ -39,11 +39,6 @@ impl Wording {
         titles
     }
 
-    /// "J − min J"
-    pub fn excess_title(&self) -> String {
-        self.excess(&self.names.cost)
-    }
-
     /// "size, standardised"
     pub fn feature_title(&self, data: &Dataset, index: usize) -> String {
         self.in_units(

@@ -43,7 +43,6 @@ phrases! {
 
     // Axes
     iteration_title();
-    excess(cost);
     column(number);
     centred(name);
     standardised(name);
@@ -110,7 +109,6 @@ phrases! {
 
     // Descent
     descent();
-    start();
     step(number);
     numbered_start(number);
     starting_at(point);

@@ -39,10 +39,6 @@ impl Wording {
         self.entry(Table::Optimizer, rule.name())
     }
 
-    pub fn start_label(&self) -> Vec<String> {
-        self.name_label(self.start())
-    }
-
     /// "step 15" over "J(0.9) = 0.02"
     pub fn step_label(&self, study: &Study, step: &Step) -> Vec<String> {
         let name = self.step(&self.count(step.iteration));
