@@ -87,6 +87,7 @@ pub struct Palette {
     pub star: Color,
     pub best: Color,
     accents: Swatches,
+    has_own_accents: bool,
     bands: Ramp,
     relief: Ramp,
 }
@@ -126,6 +127,7 @@ impl Palette {
             star: Color::hex(scheme.star),
             best: Color::hex(scheme.best),
             accents: Swatches::new(&accents),
+            has_own_accents: own.len() > 1,
             bands,
             relief,
         }
@@ -150,12 +152,21 @@ impl Palette {
         }
     }
 
-    /// The pen of the `index`th cost in one panel. The first accent is left to the marks.
+    /// The pen of the `index`th cost in one panel, whose marks then take its colour too.
     pub fn cost(&self, index: usize, width: f64) -> Pen {
-        if index == 0 {
-            Pen::solid(self.curve, width)
+        let accent = match index {
+            0 => return Pen::solid(self.curve, width),
+            // Blue goes beside the green curve before red does.
+            1 if !self.has_own_accents => 1,
+            2 if !self.has_own_accents => 0,
+            _ => index - 1,
+        };
+        let pen = self.accent(accent, width);
+        if self.is_print() {
+            let dash = DASHES[index % DASHES.len()];
+            Pen { dash, ..pen }
         } else {
-            self.accent(index, width)
+            pen
         }
     }
 
@@ -357,6 +368,7 @@ mod tests {
         let own = palette(Theme::Light, &[0x003359, 0xc4071b]);
         assert_eq!(own.curve, Color::hex(0x003359));
         assert_eq!(own.accent(0, 1.0).color, Color::hex(0xc4071b));
+        assert_eq!(own.cost(1, 1.0).color, Color::hex(0xc4071b));
         assert!(!own.accents.colors().contains(&Color::hex(LIGHT.accents[0])));
         assert!(own.accents.count > 3);
     }
