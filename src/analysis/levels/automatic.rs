@@ -128,6 +128,8 @@ pub fn heights(study: &Study, terrain: &Terrain, look: &Look, count: Option<usiz
         rings.through = special.first().copied();
         rings.heights()
     };
+    // On a plateau the last ring may be rounded up past the top.
+    heights.retain(|&height| height < highest);
     // The first comes last, so that no other can take its place.
     for &height in special.iter().rev() {
         let distances = heights.iter().map(|other| (other - height).abs());
@@ -187,7 +189,7 @@ fn rings(
     let [start, first, last] = heights.map(|height| (height - bottom).powf(power.recip()));
 
     // On a flat bottom the first ring has no height, and even gaps serve.
-    let is_flat = first - start <= ROUNDING.sqrt() * (last - start);
+    let is_flat = heights[1] - heights[0] <= ROUNDING * heights[0].abs();
     let reach = if is_flat {
         1.0
     } else {

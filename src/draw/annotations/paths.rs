@@ -31,8 +31,8 @@ const NUMBER_TEXT: f64 = 9.0;
 const NUMBER_RADIUS: f64 = 5.8;
 /// Of ends nearer than this only the first is numbered, since a number could be read as either's.
 const NUMBER_SPACING: f64 = 6.0;
-/// The distances from a step's end at which its number is tried. The first needs no leader.
-const NUMBER_REACHES: [f64; 2] = [10.0, 22.0];
+/// The distances from a step's end at which its number is tried.
+const NUMBER_REACHES: [f64; 3] = [10.0, 14.0, 22.0];
 
 /// A track with the indices of its study and descent.
 pub(super) struct Drawn {

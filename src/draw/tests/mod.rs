@@ -3,6 +3,7 @@
 mod axes;
 mod labels;
 mod layout;
+mod panels;
 mod paths;
 mod rings;
 

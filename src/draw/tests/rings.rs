@@ -89,6 +89,12 @@ fn the_rings_of_typed_bowls_and_cones_widen_steadily() {
 }
 
 #[test]
+fn a_wall_of_huge_costs_does_not_take_the_rings_from_the_valley() {
+    let heights = levels(&of_formula("exp(40*a) + b^2", ["a=-1:3", "b=-2:2"]));
+    assert!(heights[2] < 4.0, "{heights:?}");
+}
+
+#[test]
 fn a_plane_has_even_heights_and_a_saddle_its_own() {
     for growth in growths(&levels(&of_formula("a + 2*b", ["a=0:1", "b=0:1"]))) {
         assert_near(growth, 1.0, 1e-9);
