@@ -94,22 +94,6 @@ fn sign_or_nan(x: f64) -> f64 {
     if x.is_nan() { x } else { sign(x) }
 }
 
-#[multiversion(targets = "simd")]
-fn exponentials(arguments: &[f64], values: &mut [f64]) {
-    if arguments
-        .iter()
-        .fold(true, |all, x| all & (x.abs() <= vector::LARGEST_EXPONENT))
-    {
-        for (value, &x) in values.iter_mut().zip(arguments) {
-            *value = vector::exp(x);
-        }
-    } else {
-        for (value, &x) in values.iter_mut().zip(arguments) {
-            *value = vector::exp_anywhere(x);
-        }
-    }
-}
-
 pub static NEGATE: Function = Function {
     name: "-",
     value: |x| -x,
@@ -157,7 +141,7 @@ pub static FUNCTIONS: [Function; 22] = [
     Function {
         name: "exp",
         value: f64::exp,
-        lanes: exponentials,
+        lanes: vector::exponentials,
         enclose: Enclosure::exp,
         slope: "f",
         javascript: "Math.exp(#)",

@@ -57,6 +57,7 @@ struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
+    #[inline]
     fn values(&self, registers: &'a [f64], id: NodeId) -> &'a [f64] {
         if let Node::Input(Input::Column(column)) = self.nodes[id]
             && let Some(values) = self.rows.in_place(&self.range, &self.columns[column])
@@ -66,6 +67,7 @@ impl<'a> Block<'a> {
         &registers[id * self.width..][..self.range.len()]
     }
 
+    #[inline]
     fn compute(&self, registers: &mut [f64], id: NodeId) {
         let (earlier, later) = registers.split_at_mut(id * self.width);
         let values = &mut later[..self.range.len()];

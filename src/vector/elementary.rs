@@ -4,13 +4,15 @@
 
 use std::f64::consts::{FRAC_1_PI, FRAC_1_SQRT_2, LN_2, LOG2_E, PI};
 
+use multiversion::multiversion;
+
 use super::{ROUNDER, greater, lesser};
 
 /// Up to here, whole multiples of the leading parts of π are exact.
 pub const LARGEST_ANGLE: f64 = 1e7;
 
 /// Up to here, eˣ and e⁻ˣ are normal floats.
-pub const LARGEST_EXPONENT: f64 = 700.0;
+const LARGEST_EXPONENT: f64 = 700.0;
 
 const FRACTION_BITS: u32 = 52;
 const EXPONENT_BIAS: u64 = 1023;
@@ -52,13 +54,21 @@ const fn inverse_factorials<const N: usize>(first: usize, stride: usize) -> [f64
     series
 }
 
-/// Horner's rule on pairs of terms, which halves the chain that the processor must wait for.
+/// Horner's rule on groups of four terms (Estrin), which shortens the chain that the processor must
+/// wait for. N is even.
 #[inline(always)]
 fn polynomial<const N: usize>(coefficients: &[f64; N], x: f64) -> f64 {
     let square = x * x;
-    let mut sum = coefficients[N - 2] + coefficients[N - 1] * x;
-    for pair in (0..N / 2 - 1).rev() {
-        sum = sum * square + (coefficients[2 * pair] + coefficients[2 * pair + 1] * x);
+    let pair = |first: usize| coefficients[first] + coefficients[first + 1] * x;
+    let group = |first: usize| pair(first) + pair(first + 2) * square;
+    let top = (N - 1) / 4;
+    let mut sum = if N.is_multiple_of(4) {
+        group(4 * top)
+    } else {
+        pair(4 * top)
+    };
+    for index in (0..top).rev() {
+        sum = sum * (square * square) + group(4 * index);
     }
     sum
 }
@@ -69,31 +79,56 @@ fn power_of_two(shifted: f64) -> f64 {
     f64::from_bits(shifted.to_bits().wrapping_add(EXPONENT_BIAS) << FRACTION_BITS)
 }
 
-/// For x = n ln 2 + r with |r| ≤ ½ ln 2, gives n + `ROUNDER` and eʳ − 1.
+/// For x = n ln 2 + r with |r| ≤ ½ ln 2, gives n + `ROUNDER` and r.
 #[inline(always)]
-fn split_exp(x: f64) -> (f64, f64) {
+fn reduce_exponent(x: f64) -> (f64, f64) {
     let shifted = x * LOG2_E + ROUNDER;
     let n = shifted - ROUNDER;
-    let r = (x - n * LN_2_HIGH) - n * LN_2_LOW;
-    (shifted, r + r * r * polynomial(&EXP_SERIES, r))
+    (shifted, (x - n * LN_2_HIGH) - n * LN_2_LOW)
+}
+
+/// eʳ − 1 for |r| ≤ ½ ln 2.
+#[inline(always)]
+fn exp_less_one(r: f64) -> f64 {
+    r + r * r * polynomial(&EXP_SERIES, r)
 }
 
 /// eˣ for |x| ≤ [`LARGEST_EXPONENT`].
 #[inline(always)]
 pub fn exp(x: f64) -> f64 {
-    let (shifted, excess) = split_exp(x);
-    (1.0 + excess) * power_of_two(shifted)
+    let (shifted, r) = reduce_exponent(x);
+    (1.0 + exp_less_one(r)) * power_of_two(shifted)
 }
 
 /// eˣ for any x. 2ⁿ is applied in two halves, so that it overflows and underflows as it should.
 #[inline(always)]
 pub fn exp_anywhere(x: f64) -> f64 {
     const BEYOND_FLOATS: f64 = 750.0;
-    let (shifted, excess) = split_exp(greater(-BEYOND_FLOATS, lesser(BEYOND_FLOATS, x)));
+    let (shifted, r) = reduce_exponent(greater(-BEYOND_FLOATS, lesser(BEYOND_FLOATS, x)));
     let n = shifted - ROUNDER;
     let half = 0.5 * n + ROUNDER;
     let rest = (n - (half - ROUNDER)) + ROUNDER;
-    (1.0 + excess) * power_of_two(half) * power_of_two(rest)
+    (1.0 + exp_less_one(r)) * power_of_two(half) * power_of_two(rest)
+}
+
+/// eˣ for each argument.
+#[multiversion(targets = "simd")]
+pub fn exponentials(arguments: &[f64], values: &mut [f64]) {
+    // Two short loops overlap their iterations better than one long one.
+    let mut are_modest = true;
+    for (value, &x) in values.iter_mut().zip(arguments) {
+        *value = reduce_exponent(x).1;
+        are_modest &= x.abs() <= LARGEST_EXPONENT;
+    }
+    if are_modest {
+        for (value, &x) in values.iter_mut().zip(arguments) {
+            *value = (1.0 + exp_less_one(*value)) * power_of_two(reduce_exponent(x).0);
+        }
+    } else {
+        for (value, &x) in values.iter_mut().zip(arguments) {
+            *value = exp_anywhere(x);
+        }
+    }
 }
 
 /// ln x for a positive normal x = 2ᵏm with √½ ≤ m < √2, as k ln 2 + 2 artanh((m − 1)/(m + 1)).
@@ -135,10 +170,10 @@ pub fn cos(x: f64) -> f64 {
 #[inline(always)]
 pub fn tanh(x: f64) -> f64 {
     const SATURATED: f64 = 20.0;
-    let (shifted, excess) = split_exp(2.0 * lesser(SATURATED, x.abs()));
+    let (shifted, r) = reduce_exponent(2.0 * lesser(SATURATED, x.abs()));
     let scale = power_of_two(shifted);
-    let exp_less_one = scale * excess + (scale - 1.0);
-    (exp_less_one / (exp_less_one + 2.0)).copysign(x)
+    let growth = scale * exp_less_one(r) + (scale - 1.0);
+    (growth / (growth + 2.0)).copysign(x)
 }
 
 #[inline(always)]
@@ -164,7 +199,9 @@ mod tests {
         for step in -7000..=7000 {
             let x = f64::from(step) * 0.0999;
             assert_near(exp(x), x.exp(), 1e-15);
-            assert_eq!(exp_anywhere(x), exp(x));
+            let mut values = [0.0];
+            exponentials(&[x], &mut values);
+            assert_eq!([exp_anywhere(x), values[0]], [exp(x); 2]);
         }
     }
 

@@ -5,7 +5,7 @@ mod elementary;
 use multiversion::multiversion;
 
 pub use elementary::{
-    LARGEST_ANGLE, LARGEST_EXPONENT, cos, exp, exp_anywhere, ln, sigmoid, sin, softplus, tanh,
+    LARGEST_ANGLE, cos, exp, exp_anywhere, exponentials, ln, sigmoid, sin, softplus, tanh,
 };
 
 pub const LANES: usize = 16;
