@@ -270,6 +270,17 @@ fn a_cost_that_falls_for_ever_has_no_minimum() {
 }
 
 #[test]
+fn a_fit_that_runs_until_it_overflows_has_no_minimum() {
+    // The far tail of a bell tends to an exponential, and this curve bends more than any.
+    let scoring = table(20, (0.0, 5.0), 0.0, |x| (-x).exp() + (-0.5 * x).exp());
+    let solution = solve(&model("a*exp(-(x - m)^2/(2*s^2))", &scoring));
+    assert!(
+        !solution.attained && solution.theta[0] < 1e30,
+        "{solution:?}"
+    );
+}
+
+#[test]
 fn a_redundant_parameter_is_not_a_missing_minimum() {
     let scoring = table(20, (1.0, 5.0), 0.1, |x| 2.0 * x);
     for text in ["a*b*x", "a*x + b*x", "a*exp(k*x + c)"] {

@@ -16,11 +16,19 @@ const OUTWARD_STRIDE: f64 = 1.7;
 const OUTWARD_STRIDES: usize = 5;
 const INWARD_STRIDE: f64 = 2.3;
 const INWARD_STRIDES: usize = 60;
+/// A parameter this large, or this many times smaller than 1, would soon leave the floats.
+const BOUNDLESS: f64 = 1e60;
 /// A change of less than this share of the cost is no rise.
 const LEVEL: f64 = 1e-9;
+/// A rise must be this many times more than that before it rules out a level stretch.
+const CLEAR_RISE: f64 = 10.0;
 /// A fit that stands in for a missing minimum may cost this share more, and this share of the baseline.
 const STAND_IN_EXCESS: f64 = 0.05;
 const STAND_IN_BASELINE: f64 = 2e-3;
+
+fn is_boundless(value: f64) -> bool {
+    value != 0.0 && !(BOUNDLESS.recip()..BOUNDLESS).contains(&value.abs())
+}
 
 impl Problem {
     /// The best fit with one parameter at `factor` times its value in `fit`.
@@ -64,6 +72,9 @@ impl Problem {
         parameters.find_map(|&parameter| {
             let mut outer = fit.clone();
             for _ in 0..OUTWARD_STRIDES {
+                if outer.point.iter().copied().any(is_boundless) {
+                    break;
+                }
                 outer = self.profile(&outer, parameter, OUTWARD_STRIDE);
                 if outer.cost.is_infinite() || self.is_lower(fit, &outer) {
                     return None;
@@ -83,7 +94,7 @@ impl Problem {
             rise = f64::max(rise, inner.cost - fit.cost);
             path.push(inner);
         }
-        if rise <= 10.0 * level {
+        if rise <= CLEAR_RISE * level {
             return None;
         }
         let limit = fit.cost + allowed.min(rise / 2.0);
