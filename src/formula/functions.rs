@@ -76,7 +76,7 @@ macro_rules! one_by_one {
 
 #[inline(always)]
 pub fn is_positive_normal(x: f64) -> bool {
-    (x >= f64::MIN_POSITIVE) & (x <= f64::MAX)
+    (f64::MIN_POSITIVE..=f64::MAX).contains(&x)
 }
 
 #[inline(always)]

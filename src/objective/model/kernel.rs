@@ -2,15 +2,12 @@
 
 use nalgebra::DMatrix;
 
-use super::Model;
+use super::{Model, ROUNDING};
 use crate::factor::Factor;
 use crate::formula::Program;
 use crate::objective::Scoring;
 use crate::objective::typed::TypedKernel;
 use crate::objective::{Kernel, Line, Predictor, scored};
-
-/// A residual within this share of its target is rounding.
-const ROUNDING: f64 = 4.0 * f64::EPSILON;
 
 #[derive(Debug)]
 pub struct ModelKernel {

@@ -16,7 +16,10 @@ use crate::objective::Scoring;
 use crate::request::{Loss, Penalty};
 use kernel::ModelKernel;
 
+/// A search among more than this would be slow, and blind.
 const MOST_PARAMETERS: usize = 40;
+/// How far a number may be off, as a share of its size, through rounding alone.
+const ROUNDING: f64 = 4.0 * f64::EPSILON;
 
 /// All of a model that does not depend on how it is scored.
 #[derive(Debug)]

@@ -12,6 +12,8 @@ use crate::loss::Price;
 use crate::vector::add_scaled;
 
 const FIRST_DAMPING: f64 = 1e-3;
+/// A good step divides the damping by this. Failures multiply it by ever more.
+const RELAXATION: f64 = 5.0;
 /// Keeps a step finite where two columns are the same.
 const LEAST_DAMPING: f64 = 1e-26;
 /// Failed trials in a row after which no step is to be found.
@@ -230,7 +232,7 @@ impl Problem {
                 let trial = self.project(&squares, point);
                 if trial.cost < before {
                     fit = trial;
-                    damping = (damping / 5.0).max(LEAST_DAMPING);
+                    damping = (damping / RELAXATION).max(LEAST_DAMPING);
                     break;
                 }
                 if trial.cost <= before + least_gain {

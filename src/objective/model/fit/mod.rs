@@ -10,10 +10,10 @@ mod starts;
 
 use marquardt::Patience;
 use polish::Polished;
-use problem::{Fit, Problem, ROUNDING};
+use problem::{Fit, Problem};
 use search::{Dip, Search};
 
-use super::{Hypothesis, Intercept};
+use super::{Hypothesis, Intercept, ROUNDING};
 use crate::error::{Error, Result, refuse};
 use crate::field::Field;
 use crate::formula::Input;
@@ -40,7 +40,9 @@ const BRIEF: Patience = Patience {
 };
 /// Classes that cost this share of even odds are separated.
 const SEPARATED: f64 = 1e-9;
-/// A fit is rounded to this many digits if that costs nothing.
+/// A fit that costs no more than this many times its rounding is exact.
+const EXACT: f64 = 16.0;
+/// An exact fit is rounded to this many digits if that costs nothing.
 const TIDY_DIGITS: usize = 8;
 
 /// The best θ that keeps the values in `fixed`.
@@ -202,7 +204,7 @@ fn tidy(problem: &Problem, point: Vec<f64>) -> Vec<f64> {
     let predictions = problem.predictions(&point);
     let cost = problem.cost_of(&predictions, &point);
     let rounding = problem.uncertainty(&predictions, ROUNDING);
-    if cost > 16.0 * rounding {
+    if cost > EXACT * rounding {
         return point;
     }
     let mut best = Fit { point, cost };

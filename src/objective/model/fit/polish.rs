@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::marquardt::normalise;
-use super::problem::{Fit, Problem, ROUNDING};
+use super::problem::{Fit, Problem};
 use crate::dataset::{Column, Dataset};
 use crate::loss::Solution;
 use crate::objective::{Linear, Objective, Scoring};
@@ -17,6 +17,8 @@ use crate::vector::{add_scaled, sum_by};
 const MOST_STEPS: usize = 60;
 const MOST_RETREATS: usize = 12;
 
+/// The share of the cost that adding up its rows may lose.
+const SUMMATION_ERROR: f64 = 64.0 * f64::EPSILON;
 /// A step is kept if it gains this share of what it promised.
 const SUFFICIENT_GAIN: f64 = 0.05;
 /// Steps that are no shorter than this share of the last have reached the noise.
@@ -71,7 +73,7 @@ impl<'a> Tangent<'a> {
         if !table.iter().flatten().all(|value| value.is_finite()) {
             return None;
         }
-        let rounding = problem.rounding(&table, &fit.point) + 16.0 * ROUNDING * fit.cost;
+        let rounding = problem.rounding(&table, &fit.point) + SUMMATION_ERROR * fit.cost;
         let mut offset = table.remove(0);
         let least_effect = IDLE * sum_by(&offset, f64::abs);
         let mut has_idle_parameter = false;

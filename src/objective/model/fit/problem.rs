@@ -6,17 +6,10 @@ use crate::dataset::Column;
 use crate::formula::Program;
 use crate::loss::Price;
 use crate::objective::Scoring;
-use crate::objective::model::Intercept;
-
-/// How far a number may be off, as a share of its size, through rounding alone.
-pub const ROUNDING: f64 = 4.0 * f64::EPSILON;
+use crate::objective::model::{Intercept, ROUNDING};
 
 /// A point and its cost, which is infinite where the model is undefined.
-#[derive(Clone, Debug)]
-pub struct Fit {
-    pub point: Vec<f64>,
-    pub cost: f64,
-}
+pub type Fit = crate::nelder_mead::Spot;
 
 #[derive(Clone, Debug)]
 pub struct Problem {

@@ -15,6 +15,10 @@ const ROUND: usize = 12;
 const DRAWS: usize = 12;
 /// Each frequency is a narrow dip of its own, which a draw must all but hit.
 const DRAWS_FOR_WAVES: usize = 100;
+/// A hasty start makes this many times fewer draws.
+const HASTE: usize = 6;
+/// The parameters of a good fit that one start may replace.
+const MOST_REDRAWN: usize = 3;
 const SHORT: Patience = Patience {
     steps: 50,
     least_gain: 1e-9,
@@ -94,16 +98,20 @@ impl<'a> Search<'a> {
         let mut random = Rng::with_seed(seed as u64);
         let mut redrawn = self.problem.nonlinear().to_vec();
         let mut point = self.starts.likeliest();
-        if seed < ROUND / 2 {
+        let keeps_guess = seed < ROUND / 2;
+        let keeps_parent = seed >= ROUND && seed % 2 == 1 && redrawn.len() > 1;
+        // The best of many draws is often in the widest dip, so one start in six is less choosy.
+        let is_hasty = seed % 6 == 4;
+        if keeps_guess {
             redrawn.retain(|&parameter| self.starts.guess[parameter].is_none());
-        } else if seed >= ROUND && seed % 2 == 1 && redrawn.len() > 1 && !parents.is_empty() {
+        } else if keeps_parent && !parents.is_empty() {
             // The lesser of two draws favours the better parents.
             let rank = random
                 .usize(..parents.len())
                 .min(random.usize(..parents.len()));
             point.clone_from(&parents[rank].point);
             // Parameters that are typed side by side tend to belong together.
-            let count = random.usize(1..redrawn.len().min(4));
+            let count = random.usize(1..=MOST_REDRAWN.min(redrawn.len() - 1));
             let first = random.usize(..=redrawn.len() - count);
             redrawn = redrawn[first..first + count].to_vec();
         }
@@ -111,9 +119,8 @@ impl<'a> Search<'a> {
             point: point.clone(),
             cost: f64::INFINITY,
         };
-        // The best of many draws is often in the widest dip, so some starts are less choosy.
-        let draws = if seed % 6 == 4 {
-            draws.div_ceil(6)
+        let draws = if is_hasty {
+            draws.div_ceil(HASTE)
         } else {
             draws
         };

@@ -14,6 +14,8 @@ const NEGATIVE_SHARE: f64 = 0.3;
 const GUESSED_SHARE: f64 = 0.4;
 /// The share of draws in which the c of x − c is placed on a row.
 const CENTRED_SHARE: f64 = 0.6;
+/// Such a place is at least this share of the way to another row.
+const LEAST_OFFSET: f64 = 0.01;
 /// How much a minus sign counts against a fit, beside the logarithm of a parameter's size.
 const MINUS_SIGN: f64 = 1.0;
 
@@ -86,7 +88,7 @@ impl<'a> Starts<'a> {
     fn between_rows(&self, random: &mut Rng) -> Vec<f64> {
         let from = random.usize(..self.problem.rows());
         let to = random.usize(..self.problem.rows());
-        let share = 0.01f64.powf(random.f64());
+        let share = LEAST_OFFSET.powf(random.f64());
         let features = self.problem.features.iter();
         features
             .map(|column| column[from] + share * (column[to] - column[from]))
