@@ -60,7 +60,7 @@ pub fn by_values(landscape: &Landscape, start: &Spot, share: f64) -> Dip {
     if is_noisy(landscape, &spot, landscape.rounding(&spot.point)) {
         // Rounding digs holes in the computed J, but only raises its upper bound.
         let ceiling = |point: &[f64]| landscape.ceiling(point);
-        let point = simplex::minimise(landscape, &ceiling, spot.point, share);
+        let point = simplex::minimise(landscape, &ceiling, start.point.clone(), share);
         spot = landscape.spot(point);
     }
     if shape::is_pole(landscape, &spot) {

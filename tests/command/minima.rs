@@ -119,6 +119,12 @@ fn a_deep_cusp_is_no_pole_and_a_weak_pole_is_no_dip() {
 }
 
 #[test]
+fn a_pole_is_found_where_rounding_hides_its_sign() {
+    let function = "(sqrt(a + 0.2) + sigmoid(a))/((a - 2)/(a + 1.2) + exp(1.8*a)) + 0.1*a^2";
+    assert!(report(function, "-3:3.1")["minimum"].is_null());
+}
+
+#[test]
 fn every_dip_is_listed() {
     let rastrigin = "20 + a^2 - 10*cos(2*pi*a) + b^2 - 10*cos(2*pi*b)";
     let found = assert_minimum(rastrigin, "-5.12:5.12 -5.12:5.12", "global", &[0.0, 0.0]);
