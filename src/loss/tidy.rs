@@ -31,7 +31,7 @@ fn rounded(problem: &Problem, point: &[f64], digits: usize) -> Vec<f64> {
     let terms: Vec<f64> = (0..point.len())
         .map(|axis| point[axis].abs() * problem.norm(axis))
         .collect();
-    let offset = problem.norm(point.len());
+    let offset = problem.typical_z() * (problem.row_count() as f64).sqrt();
     let negligible = NEGLIGIBLE * terms.iter().copied().fold(offset, f64::max);
     let mut rounded = vec![0.0; point.len()];
     for axis in 0..point.len() {

@@ -6,7 +6,7 @@ use super::answer::{Answer, Task};
 use super::basis::Basis;
 use super::cone::Cone;
 use super::dependence::Dependence;
-use super::general::from_zero;
+use super::general::{from_zero, general, settle_from};
 use super::newton::{Newton, Progress};
 use crate::loss::penalty::Price;
 use crate::loss::problem::Problem;
@@ -21,6 +21,8 @@ const PATIENCE: usize = 25;
 const CLEAR: f64 = 1e-3;
 /// The ridge per row, on standardised parameters, that gives a stand-in its modest size.
 const STAND_IN_RIDGE: f64 = 0.01;
+/// A column is constant if its scatter is this share of its sum of squares.
+const CONSTANT: f64 = 1e-28;
 /// A cost that is not convex is searched from these multiples of its convex stand-in's fit.
 const STRETCHES: [f64; 3] = [0.0, 1.0, 4.0];
 /// A cost that rises by less than this share when θ is doubled has levelled off.
@@ -28,6 +30,9 @@ const LEVELLED: f64 = 1e-9;
 
 /// A convex term that falls towards 0 as z does.
 pub fn separable(task: &Task) -> Option<Answer> {
+    if task.problem.price != Price::FREE {
+        return general(task);
+    }
     let basis = Basis::new(task, task.problem.ridges(), 1.0);
     match fit_classes(task, &basis)? {
         Classes::Overlap { fit } => Some(Answer::smooth(basis.uncentre(fit))),
@@ -41,6 +46,9 @@ pub fn levelling(task: &Task, convex: &dyn Term) -> Option<Answer> {
         term: convex,
         ..*task
     };
+    if task.problem.price != Price::FREE {
+        return lowest_dip(task, &convex);
+    }
     let basis = Basis::new(task, task.problem.ridges(), 1.0);
     let Classes::Overlap { fit } = fit_classes(&convex, &basis)? else {
         return stand_in(&convex);
@@ -61,15 +69,21 @@ pub fn levelling(task: &Task, convex: &dyn Term) -> Option<Answer> {
         }
     }
     let lowest = lowest?;
-    let is_free = task.problem.price == Price::FREE;
-    Some(
-        if has_levelled(task, &lowest) || is_free && !is_held(task, &lowest.z) {
-            let stand_in = basis.uncentre(fit);
-            Answer::Unattained { stand_in }
-        } else {
-            Answer::smooth(basis.uncentre(lowest.theta))
-        },
-    )
+    if has_levelled(task, &lowest) || !is_held(task, &lowest.z) {
+        let stand_in = basis.uncentre(fit);
+        return Some(Answer::Unattained { stand_in });
+    }
+    Some(Answer::smooth(basis.uncentre(lowest.theta)))
+}
+
+/// Under a penalty, nothing falls for ever.
+fn lowest_dip(task: &Task, convex: &Task) -> Option<Answer> {
+    let fit = settle_from(convex, DVector::zeros(task.problem.size()))?.centred;
+    let dips = STRETCHES
+        .into_iter()
+        .filter_map(|stretch| settle_from(task, &fit * stretch));
+    let lowest = dips.min_by(|a, b| a.value.total_cmp(&b.value))?;
+    Some(Answer::smooth(lowest.point))
 }
 
 /// Whether the sigmoid is already a step, so that doubling θ changes nothing.
@@ -80,7 +94,7 @@ fn has_levelled(task: &Task, newton: &Newton) -> bool {
         let doubled = newton.restarted(&newton.theta * 2.0).value(task.term);
         (doubled - value).abs() <= LEVELLED * value || doubled < value && value < LEVELLED
     };
-    task.problem.price == Price::FREE && is_sharp && is_doubled_alike()
+    is_sharp && is_doubled_alike()
 }
 
 enum Classes {
@@ -92,22 +106,20 @@ enum Classes {
 
 fn fit_classes(task: &Task, basis: &Basis) -> Option<Classes> {
     let mut newton = from_zero(task, basis);
-    if task.problem.price == Price::FREE {
-        let mut progress = Progress::Falling;
-        for _ in 0..PATIENCE {
-            progress = newton.step(task.term)?;
-            let mut rows = newton.z.iter().zip(&basis.rows.offset);
-            if rows.all(|(z, start)| *z < start - CLEAR) {
-                return Some(Classes::Separable);
-            } else if progress == Progress::Settled {
-                break;
-            }
-        }
-        if progress == Progress::Settled && is_held(task, &newton.z) {
-            return Some(Classes::Overlap { fit: newton.theta });
-        } else if Cone::of(centred_columns(task)).has_ray()? {
+    let mut progress = Progress::Falling;
+    for _ in 0..PATIENCE {
+        progress = newton.step(task.term)?;
+        let mut rows = newton.z.iter().zip(&basis.rows.offset);
+        if rows.all(|(z, start)| *z < start - CLEAR) {
             return Some(Classes::Separable);
+        } else if progress == Progress::Settled {
+            break;
         }
+    }
+    if progress == Progress::Settled && is_held(task, &newton.z) {
+        return Some(Classes::Overlap { fit: newton.theta });
+    } else if Cone::of(centred_columns(task)).has_ray()? {
+        return Some(Classes::Separable);
     }
     newton.settle(task.term)?;
     Some(Classes::Overlap { fit: newton.theta })
@@ -149,7 +161,10 @@ fn stand_in(task: &Task) -> Option<Answer> {
     let ridges = DVector::from_fn(problem.size(), |j, _| {
         let first = usize::from(problem.has_intercept() && j > 0);
         let scatter = sum_by(&problem.factor.0.column(j).as_slice()[first..], |r| r * r);
-        STAND_IN_RIDGE * scatter
+        let whole = problem.norm(j).powi(2);
+        // A constant column has no spread to be measured by.
+        let mut sizes = [scatter, whole].into_iter();
+        STAND_IN_RIDGE * sizes.find(|&size| size > CONSTANT * whole).unwrap_or(1.0)
     });
     let basis = Basis::new(task, ridges, 1.0);
     let mut newton = from_zero(task, &basis);

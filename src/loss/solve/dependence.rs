@@ -42,8 +42,12 @@ impl Dependence {
             }
         }
         let kept = tableau.chosen().to_vec();
+        let mut shares = DMatrix::zeros(kept.len(), dependent.len());
+        for (place, &column) in dependent.iter().enumerate() {
+            shares.set_column(place, &tableau.clean_shares(column));
+        }
         Self {
-            shares: clean_shares(&tableau, &dependent),
+            shares,
             triangle: tableau.top(&kept),
             offset: DVector::from_column_slice(&tableau.b()[..kept.len()]),
             kept,
@@ -125,51 +129,6 @@ fn next_pivot(tableau: &Tableau, undecided: &[usize]) -> Option<usize> {
         .rev()
         .filter(|&place| independence[place] * PIVOT_SLACK >= most)
         .max_by(|&a, &b| remainders[a].total_cmp(&remainders[b]))
-}
-
-/// C, without the shares that are only rounding. A total in trillions would otherwise seem to hold
-/// a visible share of a column of rates, and the shortest θ would lean on that.
-fn clean_shares(tableau: &Tableau, dependent: &[usize]) -> DMatrix<f64> {
-    let rank = tableau.chosen().len();
-    let mut all = DMatrix::zeros(rank, dependent.len());
-    if dependent.is_empty() {
-        return all;
-    }
-    // How far an error of length 1 in a column can move each share.
-    let sensitivities: Vec<f64> = (0..rank)
-        .map(|k| {
-            let unit = (0..rank).map(|i| f64::from(i == k)).collect();
-            DVector::from(tableau.solve_transposed(unit)).norm()
-        })
-        .collect();
-    for (place, &column) in dependent.iter().enumerate() {
-        let mut shares = tableau.shares(column);
-        let noise = tableau.noise(column, &shares);
-        let real: Vec<usize> = (0..rank)
-            .filter(|&k| shares[k].abs() > noise * sensitivities[k])
-            .collect();
-        if real.len() < rank {
-            shares = shares_among(tableau, column, &real).unwrap_or(shares);
-        }
-        all.set_column(place, &shares);
-    }
-    all
-}
-
-/// A column's shares of the chosen columns at `places`, if those alone explain it.
-fn shares_among(tableau: &Tableau, column: usize, places: &[usize]) -> Option<DVector<f64>> {
-    let count = places.len();
-    let mut columns: Vec<usize> = places.iter().map(|&k| tableau.chosen()[k]).collect();
-    columns.push(column);
-    let Factor(factor) = Factor::of_matrix(&tableau.top(&columns));
-    let few = factor
-        .view((0, 0), (count, count))
-        .solve_upper_triangular(&factor.view((0, count), (count, 1)))?;
-    let mut shares = DVector::zeros(tableau.chosen().len());
-    for (&k, &share) in places.iter().zip(&few) {
-        shares[k] = share;
-    }
-    (factor[(count, count)].abs() <= tableau.noise(column, &shares)).then_some(shares)
 }
 
 /// Solves Rx = v for an upper triangular R, which may be empty.

@@ -9,7 +9,7 @@ use nalgebra::DVector;
 
 use super::answer::{Answer, Task};
 use super::basis::Basis;
-use super::newton::{Newton, Parabolas};
+use super::newton::{Newton, Parabolas, Progress};
 use crate::loss::term::{Elbow, Term};
 use crate::vector::sum_by;
 
@@ -24,16 +24,50 @@ const FEW_STEPS: usize = 2;
 const NEGLIGIBLE: f64 = 1e-13;
 /// What the last stage's softness leaves of a lasso's zero, as a share of a typical z.
 const TRACE: f64 = 1e-14;
+/// Coordinates are chosen afresh once the terms are this many times flatter than they were made for.
+const FLATTENING: f64 = 1e4;
 
 pub fn general(task: &Task) -> Option<Answer> {
     if let Some(elbow) = task.term.elbow() {
         return by_stages(task, elbow);
     }
-    let basis = Basis::new(task, task.problem.ridges(), 1.0);
-    let mut newton = from_zero(task, &basis);
-    newton.negligible = f64::EPSILON * task.problem.typical_z();
-    newton.settle(task.term)?;
-    Some(Answer::smooth(basis.uncentre(newton.theta)))
+    let start = DVector::zeros(task.problem.size());
+    Some(Answer::smooth(settle_from(task, start)?.point))
+}
+
+pub struct Dip {
+    pub centred: DVector<f64>,
+    pub point: DVector<f64>,
+    pub value: f64,
+}
+
+/// The minimum of a smooth term that Newton's method reaches from a centred θ.
+pub fn settle_from(task: &Task, mut start: DVector<f64>) -> Option<Dip> {
+    let problem = task.problem;
+    let mut curvature = 1.0;
+    let mut steps = 0;
+    loop {
+        let basis = Basis::new(task, problem.ridges(), curvature);
+        let mut newton = Newton::new(&basis, problem.lassos(), start);
+        newton.negligible = f64::EPSILON * problem.typical_z();
+        // Far out on a sigmoid the ridge would swamp the rows in coordinates that mix the two.
+        let flattest = curvature / FLATTENING;
+        while curvature >= flattest {
+            steps += 1;
+            if steps > newton.step_limit() {
+                return None;
+            } else if newton.step(task.term)? == Progress::Settled {
+                return Some(Dip {
+                    value: newton.value(task.term),
+                    point: basis.uncentre(newton.theta.clone()),
+                    centred: newton.theta,
+                });
+            } else if problem.price.ridge > 0.0 {
+                curvature = newton.steepest(task.term);
+            }
+        }
+        start = newton.theta;
+    }
 }
 
 pub fn from_zero<'a>(task: &Task, basis: &'a Basis) -> Newton<'a> {
@@ -97,11 +131,12 @@ fn by_stages(task: &Task, elbow: Elbow) -> Option<Answer> {
 /// The `next` elbow's pieces, for rows that stay on the pieces that they had on the last.
 fn with_same_rows(last: Elbow, next: Elbow, z: &[f64]) -> Parabolas {
     let mut parabolas = Parabolas::of(&last, z);
-    parabolas.steepest = next.softness.recip();
+    let bend = next.softness.recip();
+    parabolas.bend = Some(bend);
     for (row, &z) in z.iter().enumerate() {
         if parabolas.curvatures[row] > 0.0 {
             parabolas.slopes[row] = next.unbounded_slope(z);
-            parabolas.curvatures[row] = parabolas.steepest;
+            parabolas.curvatures[row] = bend;
         }
     }
     parabolas

@@ -24,6 +24,8 @@ pub struct Lasso<'a> {
     /// c, which must be a combination of A's rows.
     pub linear: &'a DVector<f64>,
     pub prices: &'a DVector<f64>,
+    /// Whether A's columns are known to be independent, however little rounding shows of that.
+    pub has_full_rank: bool,
 }
 
 impl Lasso<'_> {
@@ -37,9 +39,9 @@ impl Lasso<'_> {
             signs: self.start.map(sign),
             barred: vec![false; size],
         };
-        for j in 0..size {
-            if (self.start[j] != 0.0 || self.prices[j] == 0.0) && !set.tableau.spans(j) {
-                set.tableau.enter(j);
+        for column in 0..size {
+            if self.start[column] != 0.0 || self.prices[column] == 0.0 {
+                set.take_over(column);
             }
         }
         for _ in 0..CHANGES * size {
@@ -160,40 +162,59 @@ impl ActiveSet<'_> {
         pull
     }
 
+    fn is_spanned(&self, column: usize) -> bool {
+        !self.lasso.has_full_rank && self.tableau.spans(column)
+    }
+
+    /// Brings a parameter of the starting θ into the set, or else to zero.
+    fn take_over(&mut self, column: usize) {
+        if !self.is_spanned(column) {
+            return self.tableau.enter(column);
+        }
+        let side = self.signs[column];
+        if !self.trade(Pull { column, side }) {
+            self.trade(Pull {
+                column,
+                side: -side,
+            });
+        }
+    }
+
     fn admit(&mut self, pull: Pull) {
-        if !self.tableau.spans(pull.column) {
-            self.signs[pull.column] = pull.side;
+        self.signs[pull.column] = pull.side;
+        if !self.is_spanned(pull.column) {
             self.tableau.enter(pull.column);
         } else if !self.trade(pull) {
             self.barred[pull.column] = true;
         }
     }
 
-    /// Lets a dependent column take over from those that make it up, until one of them is at zero.
-    /// No row notices. False if that would save nothing.
+    /// Moves a dependent column against those that make it up, until one of them all is at zero.
+    /// No row notices. False if the column would grow for no saving.
     fn trade(&mut self, Pull { column, side }: Pull) -> bool {
         let prices = self.lasso.prices;
-        let direction = self.tableau.shares(column) * -side;
+        let direction = self.tableau.clean_shares(column) * -side;
         let chosen = self.tableau.chosen().iter().zip(&direction);
         let saving: f64 = chosen
             .map(|(&j, speed)| -prices[j] * self.signs[j] * speed)
             .sum();
         let stop = self.first_stop(&direction);
-        let Some(stop) = stop.filter(|_| saving > prices[column] * (1.0 + WORTH_TRADING)) else {
+        let left = self.value(column).abs();
+        if side == self.signs[column] {
+            if saving <= prices[column] * (1.0 + WORTH_TRADING) {
+                return false;
+            }
+        } else if stop.is_none_or(|stop| stop.distance >= left) {
+            self.advance(&direction, left);
+            self.step[column] = -self.lasso.start[column];
+            return true;
+        }
+        let Some(stop) = stop else {
             return false;
         };
-        let leaving = self.tableau.chosen()[stop.place];
-        self.tableau.leave(stop.place);
-        if self.tableau.spans(column) {
-            // The share that would have made room was rounding.
-            self.tableau.enter(leaving);
-            return false;
-        }
-        let stayers = direction.remove_row(stop.place);
-        self.advance(&stayers, stop.distance);
-        self.step[leaving] = -self.lasso.start[leaving];
+        self.advance(&direction, stop.distance);
         self.step[column] += side * stop.distance;
-        self.signs[column] = side;
+        self.expel(stop.place);
         self.tableau.enter(column);
         true
     }

@@ -7,11 +7,10 @@ use super::dependence::{Dependence, back_substitute};
 use super::lasso::Lasso;
 use super::tableau::Tableau;
 use crate::factor::Factor;
-use crate::loss::problem::Problem;
 
 pub fn least_squares(task: &Task) -> Option<Answer> {
     let point = if task.problem.price.lasso > 0.0 {
-        lasso(task.problem)?
+        lasso(task)?
     } else {
         ridge(task.dependence, &task.problem.ridges())
     };
@@ -33,7 +32,8 @@ fn ridge(dependence: &Dependence, ridges: &DVector<f64>) -> DVector<f64> {
     spreading * back_substitute(&factor.columns(), target)
 }
 
-fn lasso(problem: &Problem) -> Option<DVector<f64>> {
+fn lasso(task: &Task) -> Option<DVector<f64>> {
+    let problem = task.problem;
     let size = problem.size();
     let prices = problem.lassos();
     let mut point = DVector::zeros(size);
@@ -45,6 +45,7 @@ fn lasso(problem: &Problem) -> Option<DVector<f64>> {
             start: &point,
             linear: &DVector::zeros(size),
             prices: &prices,
+            has_full_rank: task.dependence.dependent.is_empty(),
         };
         point += lasso.best_step(Tableau::new(&matrix, problem.row_count()))?;
     }

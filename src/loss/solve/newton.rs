@@ -22,6 +22,8 @@ const ROUNDING: f64 = 1e-13;
 const LEVEL: f64 = 0.01;
 /// Shares of its diagonal that are added to a Hessian, until it is positive definite.
 const DAMPINGS: [f64; 4] = [1e-12, 1e-9, 1e-6, 1e-3];
+/// The least curvature that is damped in proportion.
+const FLATTEST: f64 = 1e-200;
 /// The shares of the rows' negative curvature that are tried, likewise.
 const CONCAVE_SHARES: [f64; 3] = [1.0, 0.5, 0.0];
 /// z is worked out afresh once φ is this many times smaller than it has been.
@@ -47,8 +49,8 @@ pub struct Newton<'a> {
 pub struct Parabolas {
     pub slopes: Vec<f64>,
     pub curvatures: Vec<f64>,
-    /// A curvature that stands in along a coordinate that has none.
-    pub steepest: f64,
+    /// The curvature in an elbow's bend. `None` for a smooth term.
+    pub bend: Option<f64>,
 }
 
 impl Parabolas {
@@ -60,7 +62,7 @@ impl Parabolas {
         Self {
             slopes,
             curvatures,
-            steepest: term.elbow().map_or(1.0, |elbow| elbow.softness.recip()),
+            bend: term.elbow().map(|elbow| elbow.softness.recip()),
         }
     }
 }
@@ -119,6 +121,15 @@ impl<'a> Newton<'a> {
         None
     }
 
+    /// The largest size of any row's curvature.
+    pub fn steepest(&self, term: &dyn Term) -> f64 {
+        let mut curvatures = self.z.clone();
+        term.to_curvatures(&mut curvatures);
+        curvatures
+            .iter()
+            .fold(FLATTEST, |most, c| c.abs().max(most))
+    }
+
     /// Σ term + Σ price.
     pub fn value(&self, term: &dyn Term) -> f64 {
         self.value_at(term, &self.theta, &self.z)
@@ -167,20 +178,22 @@ impl<'a> Newton<'a> {
     fn advance(&mut self, step: &Step, distance: f64) {
         self.theta += &step.theta * distance;
         add_scaled(&mut self.z, distance, &step.z);
+        self.peak = self.peak.max(self.size());
+    }
+
+    /// The length of φ.
+    fn size(&self) -> f64 {
+        (&self.basis.lowering * &self.theta).norm()
     }
 
     /// The rounding that z took on while θ was large would outlive it.
     fn renew_if_shrunk(&mut self) -> bool {
-        let size = (&self.basis.lowering * &self.theta).norm();
+        let size = self.size();
         let has_shrunk = SHRINKAGE * size < self.peak && self.peak * f64::EPSILON > self.negligible;
         if has_shrunk {
             self.measure_from(self.origin);
+            self.peak = size;
         }
-        self.peak = if has_shrunk {
-            size
-        } else {
-            self.peak.max(size)
-        };
         has_shrunk
     }
 
@@ -216,12 +229,10 @@ impl<'a> Newton<'a> {
         if let Some(curvature) = &self.basis.ridge_curvature {
             convex += curvature;
         }
-        let sizes = convex.diagonal().map(|entry| {
-            if entry > 0.0 {
-                entry
-            } else {
-                parabolas.steepest
-            }
+        // A bend may hold too few rows to curve every way, so it is damped alike in all.
+        let sizes = convex.diagonal().map(|entry| match parabolas.bend {
+            Some(bend) => entry.max(bend),
+            None => entry.max(FLATTEST),
         });
         if parabolas
             .curvatures
@@ -251,6 +262,7 @@ impl<'a> Newton<'a> {
             start: &self.theta,
             linear: &lowering.tr_mul(gradient),
             prices: &self.lassos,
+            has_full_rank: lowering.is_square(),
         };
         lasso.best_step(Tableau::new(&matrix, self.z.len()))
     }

@@ -4,8 +4,11 @@
 //! the workspace of an active-set method. nalgebra's SVD would be the usual tool for the first, but
 //! it loses most of its digits on a few per cent of small singular matrices.
 
+use std::cell::OnceCell;
+
 use nalgebra::{DMatrix, DVector};
 
+use crate::factor::Factor;
 use crate::vector::{add_scaled, dot};
 
 /// What the data's own rounding may leave of a dependent column, in units of the last place.
@@ -20,6 +23,8 @@ pub struct Tableau {
     chosen: Vec<usize>,
     /// What rounding may leave of a sum of columns, as a share of their sizes.
     rounding: f64,
+    /// How far an error of length 1 in a column can move its share of each chosen one.
+    sensitivities: OnceCell<Vec<f64>>,
 }
 
 impl Tableau {
@@ -33,6 +38,7 @@ impl Tableau {
                 .collect(),
             sizes: matrix.column_iter().map(|column| column.norm()).collect(),
             chosen: Vec::new(),
+            sensitivities: OnceCell::new(),
             rounding: f64::EPSILON * (DATA_ROUNDING + growth),
         }
     }
@@ -65,12 +71,12 @@ impl Tableau {
     }
 
     /// The multiples of the chosen columns that come nearest to `column`.
-    pub fn shares(&self, column: usize) -> DVector<f64> {
+    fn shares(&self, column: usize) -> DVector<f64> {
         self.solve(&self.columns[column])
     }
 
     /// What rounding may leave of `column` less those `shares` of the chosen ones.
-    pub fn noise(&self, column: usize, shares: &DVector<f64>) -> f64 {
+    fn noise(&self, column: usize, shares: &DVector<f64>) -> f64 {
         let terms = self.chosen.iter().zip(shares);
         let others: f64 = terms.map(|(&k, share)| share.abs() * self.sizes[k]).sum();
         self.rounding * (self.sizes[column] + others)
@@ -79,6 +85,47 @@ impl Tableau {
     /// Whether the chosen columns explain `column` but for rounding.
     pub fn spans(&self, column: usize) -> bool {
         self.remainder(column) <= self.noise(column, &self.shares(column))
+    }
+
+    /// A spanned column's shares, without those that are only rounding. A total in trillions would
+    /// otherwise seem to hold a visible share of a column of rates, and θ would lean on that.
+    pub fn clean_shares(&self, column: usize) -> DVector<f64> {
+        let rank = self.chosen.len();
+        let sensitivities = self
+            .sensitivities
+            .get_or_init(|| (0..rank).map(|place| self.sensitivity(place)).collect());
+        let shares = self.shares(column);
+        let noise = self.noise(column, &shares);
+        let real: Vec<usize> = (0..rank)
+            .filter(|&k| shares[k].abs() > noise * sensitivities[k])
+            .collect();
+        if real.len() == rank {
+            return shares;
+        }
+        self.shares_among(column, &real).unwrap_or(shares)
+    }
+
+    /// The length of one row of R⁻¹.
+    fn sensitivity(&self, place: usize) -> f64 {
+        let unit = (0..self.chosen.len()).map(|k| f64::from(k == place));
+        let row = self.solve_transposed(unit.collect());
+        dot(&row, &row).sqrt()
+    }
+
+    /// A column's shares of the chosen columns at `places`, if those alone explain it.
+    fn shares_among(&self, column: usize, places: &[usize]) -> Option<DVector<f64>> {
+        let count = places.len();
+        let mut columns: Vec<usize> = places.iter().map(|&k| self.chosen[k]).collect();
+        columns.push(column);
+        let Factor(factor) = Factor::of_matrix(&self.top(&columns));
+        let few = factor
+            .view((0, 0), (count, count))
+            .solve_upper_triangular(&factor.view((0, count), (count, 1)))?;
+        let mut shares = DVector::zeros(self.chosen.len());
+        for (&k, &share) in places.iter().zip(&few) {
+            shares[k] = share;
+        }
+        (factor[(count, count)].abs() <= self.noise(column, &shares)).then_some(shares)
     }
 
     /// R⁻¹v, where R is the chosen columns' triangle. Further entries of v are ignored.
@@ -125,11 +172,13 @@ impl Tableau {
             self.columns[column][row + 1..].fill(0.0);
         }
         self.chosen.push(column);
+        self.sensitivities.take();
     }
 
     /// Removes the chosen column at `place`, and mends the triangle by Givens rotations.
     pub fn leave(&mut self, place: usize) {
         self.chosen.remove(place);
+        self.sensitivities.take();
         for row in place..self.chosen.len() {
             let pivot = self.chosen[row];
             let length = self.columns[pivot][row].hypot(self.columns[pivot][row + 1]);
