@@ -46,8 +46,11 @@ impl Definition for Huber {
     }
 
     fn formula(&self) -> String {
-        let slope = format!("max(-{0:e}, min(z, {0:e}))", self.delta);
-        format!("{slope}*(z - {slope}/2)")
+        // Each part is plainly at least 0, which keeps its interval enclosure so.
+        format!(
+            "max(-{0:e}, min(z, {0:e}))^2/2 + {0:e}*relu(abs(z) - {0:e})",
+            self.delta
+        )
     }
 
     fn sweep_price(&self) -> f64 {
