@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use nalgebra::DMatrix;
 
-use super::{Cost, Kernel, Line, Objective, Predictor};
+use super::{Cost, Kernel, Line, Objective, Predictor, Scoring};
 use crate::error::Result;
-use crate::loss::{Design, LinearSlice, Scoring, Solution};
+use crate::loss::{Design, LinearSlice, Solution};
 use crate::request::{Loss, Penalty};
 
 #[derive(Debug)]
