@@ -14,6 +14,8 @@ mod scoring;
 mod slice;
 mod solve;
 mod term;
+#[cfg(test)]
+mod tests;
 mod tidy;
 
 pub use kinds::Loss;
