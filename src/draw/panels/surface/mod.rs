@@ -1,6 +1,7 @@
 //! J as a shaded surface over its contours.
 
 mod camera;
+mod faces;
 mod facets;
 mod frame;
 mod mesh;
@@ -13,9 +14,10 @@ mod tests;
 mod viewpoint;
 
 use camera::Camera;
+use faces::Faces;
 use frame::Frame;
 use kurbo::{Point, Rect};
-use paint::{Faces, Painter};
+use paint::Painter;
 use relief::{Relief, Zone};
 use sight::Sight;
 use viewpoint::Sketch;
@@ -278,10 +280,12 @@ fn draw_posts(canvas: &mut Canvas, relief: &Relief, camera: &Camera) {
 
 /// A line down to the floor from the minimum, each saddle and each mark, without which their depth is a guess.
 fn draw_plumb_lines(canvas: &mut Canvas, study: &Study, scenery: &Scenery, placer: &mut Placer) {
-    let minimum = study
-        .minima
-        .marked()
-        .map(|it| spot(study, &it.theta, it.cost));
+    // Under a constraint the surface leaves the penalty out, and so does the height of its minimum.
+    let constraint = scenery.relief.terrain.constraint;
+    let minimum = study.minima.marked().map(|it| {
+        let cost = constraint.map_or(it.cost, |constraint| constraint.height);
+        spot(study, &it.theta, cost)
+    });
     let saddles = study
         .minima
         .saddles

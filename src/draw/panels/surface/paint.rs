@@ -4,23 +4,24 @@
 //! rightly with no sorting, and their edges follow the cost and never the facets. Shade and lines
 //! are translucent, and so are cut to what the eye sees.
 
-use kurbo::{BezPath, Point, Shape as _};
+use kurbo::{BezPath, Point};
 use nalgebra::Vector3;
 
 use super::camera::Camera;
-use super::mesh::{Mesh, last_kept};
+use super::faces::{Face, Faces, Vertex, in_box, is_sliver, on_canvas};
+use super::mesh::last_kept;
 use super::relief::{Relief, Tones, Zone};
-use super::sheet::{Crossing, Sheet};
+use super::sheet::Sheet;
 use super::sight::{Side, Sight};
 use crate::draw::annotations::{Shares, between};
 use crate::draw::isolines::Isolines;
 use crate::draw::palette::Palette;
-use crate::scene::geometry::{polygon, thinned};
+use crate::scene::geometry::thinned;
 use crate::scene::{Color, Layer, Pen};
 
 /// Bands of height and layers of shade, and the share of the light that is left under all of those.
 pub const BANDS: usize = 36;
-const SHADES: usize = 16;
+const SHADES: usize = 14;
 const DEEPEST_SHADE: f64 = 0.55;
 /// A surface of more triangles than this is rough: its features are so small that half the steps will do.
 const ROUGH: usize = 20_000;
@@ -32,84 +33,16 @@ const UNLIT: f64 = -0.4;
 /// The least shade of the underside, which tells it from the top where they meet.
 const UNDERSIDE_SHADE: f64 = 0.25;
 /// Spaces between the lines of the net along each axis.
-const NET: usize = 20;
+const NET: usize = 16;
 pub const RING_WIDTH: f64 = 0.65;
-/// A fold that is narrower than this, in units, gets no outline.
-const THINNEST_FOLD: f64 = 0.4;
 /// A line is tested for being hidden at least this often, in units.
 const SIGHT_SPACING: f64 = 5.0;
 /// Bisections that find where something passes out of sight.
 const HALVINGS: usize = 6;
 
-#[derive(Clone, Copy)]
-struct Vertex {
-    shares: Shares,
-    at: Point,
-}
-
-impl Vertex {
-    fn new(shares: Shares, camera: &Camera) -> Self {
-        let at = camera.project(shares);
-        Self { shares, at }
-    }
-}
-
-fn on_canvas(Crossing { ends, share }: Crossing<Vertex>) -> Point {
-    ends[0].at.lerp(ends[1].at, share)
-}
-
-fn in_box(Crossing { ends, share }: Crossing<Vertex>) -> Shares {
-    between(ends[0].shares, ends[1].shares, share)
-}
-
 /// `count` − 1 values that part 0 to 1 evenly.
 fn partition(count: usize) -> Vec<f64> {
     (1..count).map(|step| step as f64 / count as f64).collect()
-}
-
-/// The triangles that show the eye one of their sides, whether or not others are in the way.
-struct Face {
-    side: Side,
-    sheet: Sheet<Vertex>,
-}
-
-impl Face {
-    /// Adds outlines so that all wind one way on the canvas, and overlaps never cancel.
-    fn add_outlines(&self, outlines: Vec<Vec<Point>>, region: &mut BezPath) {
-        for mut outline in outlines {
-            if self.side == Side::Under {
-                outline.reverse();
-            }
-            let corners = thinned(&outline);
-            if corners.len() > 2 {
-                region.extend(polygon(&corners));
-            }
-        }
-    }
-}
-
-/// A mesh as a camera sees it: its top and its underside.
-pub struct Faces([Face; 2]);
-
-impl Faces {
-    pub fn new(mesh: Mesh<Shares>, camera: &Camera) -> Self {
-        let vertices = mesh.vertices.into_iter().map(|at| Vertex::new(at, camera));
-        let mesh = Mesh {
-            vertices: vertices.collect(),
-            triangles: mesh.triangles,
-        };
-        Self(Side::BOTH.map(|side| {
-            let part = mesh.part(|corners| Side::shown(corners.map(|corner| corner.at)) == side);
-            let sheet = Sheet::new(part);
-            Face { side, sheet }
-        }))
-    }
-
-    /// Outlines on the canvas that together hold the surface.
-    pub fn outlines(&self) -> impl Iterator<Item = Vec<Point>> {
-        let rims = self.0.iter().flat_map(|face| face.sheet.rims());
-        rims.map(|rim| thinned(&rim.iter().map(|vertex| vertex.at).collect::<Vec<_>>()))
-    }
 }
 
 pub struct Painter<'a> {
@@ -262,14 +195,6 @@ impl Painter<'_> {
             layer.line(&piece, pen);
         }
     }
-}
-
-/// Whether a rim only goes round a few facets that tip over, on a wall that is seen edge on.
-fn is_sliver(rim: &[Vertex]) -> bool {
-    let mut floor_shares = rim.iter().flat_map(|vertex| &vertex.shares[..2]);
-    let is_inland = floor_shares.all(|&share| share > 0.0 && share < 1.0);
-    let outline = polygon(&rim.iter().map(|vertex| vertex.at).collect::<Vec<_>>());
-    is_inland && outline.area().abs() < THINNEST_FOLD * outline.perimeter(1.0) / 2.0
 }
 
 /// The pieces of a line that are `wanted`, on the canvas.

@@ -8,6 +8,8 @@ use crate::sweep::Pair;
 
 /// A logarithmic J axis spans at most this many powers of ten.
 const DECADES: f64 = 4.0;
+/// A surface is flattened by an axis that runs down to zero, unless it comes this near, as a share of its top.
+const NEAR_ZERO: f64 = 0.1;
 /// A cost that is dearer than this, in rows, is read off its sweep and not computed again.
 const CHEAP_WORK: usize = 300;
 /// Heights this far beyond the J axis are still drawn, since a peak can top the sweep that set the axis.
@@ -48,16 +50,27 @@ pub struct Relief<'a> {
     plane: [Interval; 2],
     is_cheap: bool,
     /// The height at which any lower cost is marked.
-    lowest: f64,
+    least_marked: f64,
+    /// The height of the least cost, where the colours start.
+    bottom: f64,
 }
 
 impl<'a> Relief<'a> {
     pub fn new(look: &Look, study: &Study, terrain: &'a Terrain) -> Self {
-        let heights = Axis::of_cost(look, &study.cost_extremes(terrain), DECADES, (0.0, 0.0));
+        let extremes = study.cost_extremes(terrain);
+        let costs = Interval::around(extremes.iter().copied());
+        let is_high =
+            !look.log && look.cost_range.is_none() && costs.from() > NEAR_ZERO * costs.to();
+        let heights = if is_high {
+            Axis::linear(costs)
+        } else {
+            Axis::of_cost(look, &extremes, DECADES, (0.0, 0.0))
+        };
         // A logarithmic axis cannot reach a cost of zero, which is marked at the tip of its funnel.
         let has_funnel = look.log && look.cost_range.is_none();
         Self {
-            lowest: if has_funnel { 0.0 } else { f64::NEG_INFINITY },
+            least_marked: if has_funnel { 0.0 } else { f64::NEG_INFINITY },
+            bottom: heights.fraction(costs.from()).clamp(0.0, 0.9),
             terrain,
             heights,
             has_gaps: !terrain.slice.cost.is_continuous()
@@ -77,7 +90,7 @@ impl<'a> Relief<'a> {
         [
             self.plane[0].fraction(point[0]),
             self.plane[1].fraction(point[1]),
-            self.heights.fraction(cost).max(self.lowest),
+            self.heights.fraction(cost).max(self.least_marked),
         ]
     }
 
@@ -130,8 +143,11 @@ impl<'a> Relief<'a> {
         heights.retain(|&height| Zone::of(height) == Zone::Shown);
         heights.sort_unstable_by(f64::total_cmp);
         let median = heights.get(heights.len() / 2).copied().unwrap_or(0.5);
+        let lowest = self.bottom;
+        let median = (median - lowest) / (1.0 - lowest);
         let exponent = MEDIAN_TONE.ln() / median.clamp(0.01, 0.99).ln();
         Tones {
+            lowest,
             exponent: exponent.clamp(0.35, 2.5),
         }
     }
@@ -147,12 +163,14 @@ fn cell(share: f64, nodes: usize) -> (usize, f64) {
 /// Spreads the colours over the heights that the surface has most of: the low ones, in a bowl.
 #[derive(Clone, Copy, Debug)]
 pub struct Tones {
+    lowest: f64,
     exponent: f64,
 }
 
 impl Tones {
     /// From 0 to 1, rising with `height`.
     pub fn of(self, height: f64) -> f64 {
-        height.clamp(0.0, 1.0).powf(self.exponent)
+        let share = (height - self.lowest) / (1.0 - self.lowest);
+        share.clamp(0.0, 1.0).powf(self.exponent)
     }
 }
