@@ -155,14 +155,13 @@ fn input_axis(scatter: &Scatter, input: usize, extent: Interval) -> Axis {
 
 pub fn draw(canvas: &mut Canvas, studies: &[usize], chart: &Chart) {
     let scatter = scatter(canvas, studies);
-    let (analysis, palette) = (canvas.analysis, canvas.palette);
     let fits = fits::of(canvas, studies);
-    let has_descents = !analysis.studies[studies[0]].descents.is_empty();
     let has_room_for_bars = scatter.plane != Plane::Boundary
         && scatter.data.rows() <= MOST_ROWS
         && scatter.rows.len() as f64 * WIDTH_A_BAR <= chart.area.width();
+    let is_alone = studies.len() == 1 && canvas.analysis.studies[studies[0]].descents.is_empty();
     let barred = match fits.len() {
-        _ if !has_room_for_bars || has_descents || studies.len() > 1 => 0,
+        _ if !has_room_for_bars || !is_alone => 0,
         count if scatter.rows.len() <= FEW_BARS => count.min(MOST_BARRED),
         count => count.min(1),
     };
@@ -174,32 +173,12 @@ pub fn draw(canvas: &mut Canvas, studies: &[usize], chart: &Chart) {
         placer.take_around(chart.place(point), radius);
     }
     for (rank, fit) in fits.iter().enumerate() {
-        let Some(hypothesis) = hypothesis(&scatter, &analysis.studies[fit.study], &fit.theta)
-        else {
-            continue;
+        let shift = BAR_SPACING * (rank as f64 - (barred as f64 - 1.0) / 2.0);
+        let extras = Extras {
+            bar_shift: (rank < barred).then_some(shift),
+            tints: studies.len() == 1 && fit.topic == Topic::Minimum(fit.study),
         };
-        if scatter.plane == Plane::Boundary
-            && fit.topic == Topic::Minimum(fit.study)
-            && studies.len() == 1
-        {
-            hypothesis.tint_regions(&mut canvas.backdrop, chart, palette);
-        }
-        let mut layer = Layer::default();
-        if rank < barred {
-            let shift = BAR_SPACING * (rank as f64 - (barred - 1) as f64 / 2.0);
-            let pen = bar_pen(&scatter, fit);
-            placer.avoid(
-                hypothesis.draw_residuals(&mut layer, chart, pen, shift),
-                SOLID,
-            );
-        }
-        placer.avoid(hypothesis.draw(&mut layer, chart, fit.pen), SOLID);
-        if scatter.plane == Plane::Agreement {
-            for point in hypothesis.predictions() {
-                placer.take_around(chart.place(point), radius);
-            }
-        }
-        canvas.reveal(fit.from, layer);
+        draw_fit(canvas, &scatter, chart, fit, extras, &mut placer);
     }
     for &index in studies {
         let lines = descents::draw(canvas, &scatter, chart, index, has_room_for_bars);
@@ -207,7 +186,7 @@ pub fn draw(canvas: &mut Canvas, studies: &[usize], chart: &Chart) {
     }
 
     let mut data = Layer::default();
-    scatter.draw(&mut data, chart, palette);
+    scatter.draw(&mut data, chart, canvas.palette);
     // A few points stand over the lines; a cloud would bury them.
     if scatter.is_cloud() || scatter.plane == Plane::Agreement {
         canvas.backdrop.extend(&data);
@@ -216,6 +195,46 @@ pub fn draw(canvas: &mut Canvas, studies: &[usize], chart: &Chart) {
     }
     let entries = entries(canvas, &scatter, studies, fits);
     legend::draw(canvas, entries, &placer);
+}
+
+/// What is drawn with a fit besides its line.
+struct Extras {
+    /// How far to the right its residual bars stand, if it has any.
+    bar_shift: Option<f64>,
+    /// Whether the sides of its boundary are tinted.
+    tints: bool,
+}
+
+fn draw_fit(
+    canvas: &mut Canvas,
+    scatter: &Scatter,
+    chart: &Chart,
+    fit: &Fit,
+    extras: Extras,
+    placer: &mut Placer,
+) {
+    let study = &canvas.analysis.studies[fit.study];
+    let Some(hypothesis) = hypothesis(scatter, study, &fit.theta) else {
+        return;
+    };
+    let mut layer = Layer::default();
+    if let Some(shift) = extras.bar_shift {
+        let bars = hypothesis.draw_residuals(&mut layer, chart, bar_pen(scatter, fit), shift);
+        placer.avoid(bars, SOLID);
+    }
+    placer.avoid(hypothesis.draw(&mut layer, chart, fit.pen), SOLID);
+    canvas.reveal(fit.from, layer);
+    match scatter.plane {
+        Plane::Boundary if extras.tints => {
+            hypothesis.tint_regions(&mut canvas.backdrop, chart, canvas.palette);
+        }
+        Plane::Boundary | Plane::Curve => {}
+        Plane::Agreement => {
+            for point in hypothesis.predictions() {
+                placer.take_around(chart.place(point), scatter.dot_radius(chart.area));
+            }
+        }
+    }
 }
 
 fn bar_pen(scatter: &Scatter, fit: &Fit) -> Pen {
