@@ -18,6 +18,8 @@ const STEPS: usize = 500;
 const STEPS_PER_PARAMETER: usize = 20;
 /// A slope along a step that is this share of its parts is their rounding.
 const ROUNDING: f64 = 1e-13;
+/// A step too small to change θ has settled if its slope is within this many times that rounding.
+const STUCK: f64 = 1e4;
 /// A line search ends once the slope is this share of what it was.
 const LEVEL: f64 = 0.01;
 /// Shares of its diagonal that are added to a Hessian, until it is positive definite.
@@ -158,8 +160,10 @@ impl<'a> Newton<'a> {
         } else {
             self.search(term, &step, start, noise)
         };
+        let before = self.theta.clone();
         self.advance(&step, distance);
-        let has_settled = is_tiny || start.slope >= -noise || distance == 0.0;
+        let is_stuck = self.theta == before && start.slope >= -STUCK * noise;
+        let has_settled = is_tiny || is_stuck || start.slope >= -noise || distance == 0.0;
         let is_stale = self.renew_if_shrunk();
         Some(if has_settled && !is_stale {
             Progress::Settled

@@ -12,6 +12,8 @@ use crate::vector::{add_scaled, dot, sum_by};
 
 /// What may be left of a balance, as a share of its parts.
 const IMBALANCE: f64 = 1e-8;
+/// Likewise of the ridge's, which changes the cost by the square of this.
+const RIDGE_IMBALANCE: f64 = 1e-6;
 /// What may be left of a slope that should be 0, as a share of the steepest.
 const SLOPE_ROUNDING: f64 = 1e-13;
 /// Slopes this small have underflowed.
@@ -121,8 +123,8 @@ impl Balance {
             } else {
                 (slope + price.lasso * sign(point[j])).abs()
             };
-            let penalty_parts = price.lasso + price.ridge.sqrt() * ridge_parts;
-            excess.is_finite() && excess <= self.slack[j] + IMBALANCE * penalty_parts
+            let of_ridge = RIDGE_IMBALANCE * price.ridge.sqrt() * ridge_parts;
+            excess.is_finite() && excess <= self.slack[j] + IMBALANCE * price.lasso + of_ridge
         })
     }
 }
