@@ -1,13 +1,15 @@
 // Script time per frame while the handle is dragged and the surface turned.
 //
-//     JPLOT=../target/release/jplot npm run bench
+//     JPLOT=../target/release/jplot npm run bench [WORD]
+//
+// A word runs only the cases whose names have it.
 
 import { Bench, middle, settle } from "./tests/harness.js";
 
 /** @import { Page } from "playwright-core" */
 
 const ROWS = 5000;
-const FRAMES = 120;
+const FRAMES = 60;
 const RADIUS = 60;
 const ALL = "--show fit,contour,surface,history";
 const CASES = [
@@ -87,6 +89,7 @@ console.log(
   "| Action | Mean script time, ms | Median frame callback, ms | 95th percentile |\n|---|---|---|---|",
 );
 for (const [name, options, panel] of CASES) {
+  if (!name.includes(process.argv[2] ?? "")) continue;
   const page = await bench.show(options, { viewport: { width: 1920, height: 1080 } });
   // The surface is surveyed once, soon after the page opens.
   await page.waitForTimeout(1500);

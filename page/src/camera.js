@@ -56,10 +56,10 @@ export class Camera {
     const free = this.bounds(held);
     const scale = Math.min(MOST_GROWTH, area.width / free.width, area.height / free.height);
     this.axes = this.axes.map(([x, y]) => [scale * x, scale * y]);
-    const fitted = this.bounds(held);
+    const middle = [free.x + free.width / 2, free.y + free.height / 2];
     this.origin = [
-      this.origin[0] + area.x - fitted.x + (area.width - fitted.width) / 2,
-      this.origin[1] + area.y - fitted.y + (area.height - fitted.height) / 2,
+      area.x + area.width / 2 + scale * (this.origin[0] - middle[0]),
+      area.y + area.height / 2 + scale * (this.origin[1] - middle[1]),
     ];
   }
 

@@ -68,6 +68,8 @@ class Edge {
     this.outward = [(-side * down) / this.length, (side * across) / this.length];
     const most = Math.max(2, this.length / EDGE_PITCHES[axis]);
     this.values = this.length < SHORTEST_AXIS ? [] : ticks(this.span, most);
+    // One tick gives no scale.
+    if (this.values.length === 1) this.values = ticks(this.span, 2 * most);
   }
 
   /**

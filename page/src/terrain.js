@@ -6,12 +6,14 @@ import { clamp, share, valueAt } from "./numbers.js";
 /** @import { Solid, Span, Vector } from "./types.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Cost } from "./cost.js" */
-/** @import { Sheet } from "./sheet.js" */
+/** @import { Pen, Sheet } from "./sheet.js" */
 /** @typedef {{corners: Vector[], slopes: Vector, color: Vector, net: Vector[][], rings: Vector[][], paints: string[]}} Facet */
 
 const FACETS = 40;
 // The net has a line for this many facets.
 const NET_PITCH = 2;
+const SWELL = 1.25;
+const SILHOUETTE_PITCH = 23;
 // The floor's contours come from up to this many cells to a facet's side, within this many visits
 // to a row.
 const FINEST = 4;
@@ -28,8 +30,16 @@ const DEEPEST_SHADE = 0.45;
 // The least shade of the underside, which tells it from the top where they meet.
 const UNDERSIDE_SHADE = 0.25;
 const SHADES = 64;
-const COLORED_INKS = { shadow: [6, 34, 74], net: "#ffffff4d", ring: "#06224a99" };
-const PRINT_INKS = { shadow: [0, 0, 0], net: "#00000033", ring: "#00000099" };
+const COLORED_INKS = {
+  shadow: [6, 34, 74],
+  net: { color: "#ffffff4d", width: 0.4 },
+  ring: { color: "#06224a99", width: 0.65 },
+};
+const PRINT_INKS = {
+  shadow: [0, 0, 0],
+  net: { color: "#00000033", width: 0.4 },
+  ring: { color: "#00000099", width: 0.65 },
+};
 // A line of sight is tested at steps of this share of the floor, and may graze the surface by this
 // much.
 const SIGHT_STEP = 0.025;
@@ -49,8 +59,10 @@ export class Terrain {
     this.facets = Array.from({ length: FACETS ** 2 }, (_, index) =>
       this.facet(index % FACETS, Math.floor(index / FACETS)),
     );
-    this.silhouette = this.facets.flatMap((facet, index) =>
-      facet && index % 3 === 0 ? [facet.corners[0]] : [],
+    const corners = this.facets.flatMap((facet) => facet?.corners ?? []);
+    // Enough points to frame the surface by: its corners, and a sample of the rest.
+    this.silhouette = corners.filter(
+      ([a, b], index) => (a % 1 === 0 && b % 1 === 0) || index % SILHOUETTE_PITCH === 0,
     );
     this.bands = this.paintBands();
     this.contours = new Path2D();
@@ -75,10 +87,10 @@ export class Terrain {
     const border = edges.filter((_, side) => lines[side] % FACETS === 0);
     const stop = clamp(height, 0, 1) * (colors.length - 1);
     return {
-      corners,
+      corners: swollen(corners),
       slopes: [((b + c - a - d) * FACETS) / 2, ((c + d - a - b) * FACETS) / 2],
       color: between(colors[Math.floor(stop)], colors[Math.ceil(stop)], stop % 1),
-      net: lines.map((line, side) => (line % NET_PITCH === 0 ? edges[side] : [])),
+      net: edges.filter((_, side) => side % 2 === 0 && lines[side] % NET_PITCH === 0),
       rings: [
         ...[...this.levels, 1].flatMap((level) => crossings(square, level).filter(isBelowRim)),
         ...border,
@@ -110,6 +122,8 @@ export class Terrain {
     sheet.context.setTransform(sheet.context.getTransform().multiply(matrix));
     sheet.context.drawImage(this.bands, 0, 0, 1, 1);
     sheet.context.restore();
+    // Round ends would bead the many short segments, and slow them.
+    sheet.context.lineCap = "butt";
     const lines = new Path2D();
     lines.addPath(this.contours, matrix);
     sheet.stroke(lines, { color: sheet.page.colors.muted, width: 0.55, opacity: 0.7 });
@@ -123,32 +137,51 @@ export class Terrain {
    */
   drawFacets({ context, page }, camera) {
     const inks = page.isPrint ? PRINT_INKS : COLORED_INKS;
-    const [nearA, nearB] = camera.nearCorner();
     const shadeOf = shader(camera);
     context.setLineDash([]);
-    context.lineWidth = 0.6;
-    for (let j = 0; j < FACETS; j++) {
-      for (let i = 0; i < FACETS; i++) {
-        const facet =
-          this.facets[(nearB ? j : FACETS - 1 - j) * FACETS + (nearA ? i : FACETS - 1 - i)];
-        if (!facet) continue;
+    /** @type {Facet[]} */
+    let behind = [];
+    for (const row of [...this.rows(camera), []]) {
+      for (const facet of row) {
         const shade = Math.round(SHADES * shadeOf(facet.slopes));
-        facet.paints[shade] ??= asPaint(
-          between(facet.color, inks.shadow, (DEEPEST_SHADE * shade) / SHADES),
-        );
-        trace(context, camera, [facet.corners]);
-        context.closePath();
-        // The outline closes the seams that anti-aliasing would leave.
+        const depth = (DEEPEST_SHADE * shade) / SHADES;
+        facet.paints[shade] ??= asPaint(between(facet.color, inks.shadow, depth));
         context.fillStyle = facet.paints[shade];
-        context.strokeStyle = facet.paints[shade];
+        context.beginPath();
+        trace(context, camera, facet.corners);
         context.fill();
-        context.stroke();
-        // Only the far edges, which no later outline covers.
-        const net = [facet.net[1 - nearA], facet.net[3 - nearB]].filter((edge) => edge.length > 0);
-        strokeLines(context, camera, net, inks.net);
-        strokeLines(context, camera, facet.rings, inks.ring);
       }
+      // A row's lines wait for the next row, which overlaps it.
+      strokeLines(
+        context,
+        camera,
+        behind.map((facet) => facet.net),
+        inks.net,
+      );
+      strokeLines(
+        context,
+        camera,
+        behind.map((facet) => facet.rings),
+        inks.ring,
+      );
+      behind = row;
     }
+  }
+
+  /**
+   * The facets from far to near, in rows that run across the view.
+   * @param {Camera} camera
+   * @returns {Facet[][]}
+   */
+  rows(camera) {
+    const [x, y] = camera.heading();
+    const rising = [...Array(FACETS).keys()];
+    const [alongA, alongB] = [x, y].map((part) => (part > 0 ? rising : rising.toReversed()));
+    const rows =
+      Math.abs(y) > Math.abs(x)
+        ? alongB.map((j) => alongA.map((i) => this.facets[j * FACETS + i]))
+        : alongA.map((i) => alongB.map((j) => this.facets[j * FACETS + i]));
+    return rows.map((row) => row.filter((facet) => facet !== null));
   }
 
   /**
@@ -207,13 +240,16 @@ function asPaint(channels) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Camera} camera
- * @param {Vector[][]} lines
- * @param {string} ink
+ * @param {Vector[][][]} lines Those of each facet.
+ * @param {Pen} pen
  */
-function strokeLines(context, camera, lines, ink) {
-  if (lines.length === 0) return;
-  trace(context, camera, lines);
-  context.strokeStyle = ink;
+function strokeLines(context, camera, lines, pen) {
+  context.beginPath();
+  for (const own of lines) {
+    for (const line of own) trace(context, camera, line);
+  }
+  context.lineWidth = pen.width;
+  context.strokeStyle = pen.color;
   context.stroke();
 }
 
@@ -222,14 +258,33 @@ function dot(a, b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Camera} camera @param {Vector[][]} lines */
-function trace(context, camera, lines) {
-  context.beginPath();
-  for (const line of lines) {
-    for (const corner of line) {
-      const [x, y] = camera.project(corner);
-      if (corner === line[0]) context.moveTo(x, y);
-      else context.lineTo(x, y);
-    }
+/**
+ * Projects as the camera does, but makes no array for each corner.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {Vector[]} line
+ */
+function trace(context, { origin, axes }, line) {
+  for (let index = 0; index < line.length; index++) {
+    const corner = line[index];
+    const x = origin[0] + corner[0] * axes[0][0] + corner[1] * axes[1][0] + corner[2] * axes[2][0];
+    const y = origin[1] + corner[0] * axes[0][1] + corner[1] * axes[1][1] + corner[2] * axes[2][1];
+    if (index === 0) context.moveTo(x, y);
+    else context.lineTo(x, y);
   }
+}
+
+/**
+ * Facets that only met would show the paper through their anti-aliased edges. The rim stays put.
+ * @param {Vector[]} corners
+ * @returns {Vector[]}
+ */
+function swollen(corners) {
+  const centre = [0, 1, 2].map(
+    (axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length,
+  );
+  return corners.map((corner) => {
+    const isOnRim = corner[0] % 1 === 0 || corner[1] % 1 === 0 || corner[2] >= 1;
+    return isOnRim ? corner : between(centre, corner, SWELL);
+  });
 }
