@@ -7,6 +7,7 @@ mod model;
 mod profile;
 mod sampled;
 mod scored;
+mod scoring;
 mod slice;
 mod typed;
 
@@ -18,11 +19,11 @@ pub use linear::Linear;
 pub use model::Model;
 pub use profile::Profile;
 pub use sampled::Sampled;
+pub use scoring::Scoring;
 pub use slice::{Kernel, Line, Sample, Slice};
 
 use crate::error::Result;
 use crate::formula::{Equation, Input, Program};
-pub use crate::loss::Scoring;
 use crate::loss::Solution;
 use crate::request::{Loss, Penalty};
 
