@@ -21,7 +21,7 @@ const TRAIL_LENGTH: usize = 12;
 const TRAIL_SPACING: f64 = 4.0;
 
 /// Draws the descents of one study, with the residuals of a lone one in its frames if `with_residuals`.
-/// Returns the lines on which they end.
+/// Returns the lines of their trails and ends.
 pub fn draw(
     canvas: &mut Canvas,
     scatter: &Scatter,
@@ -33,21 +33,25 @@ pub fn draw(
     let Some(predictor) = study.cost.predictor() else {
         return Vec::new();
     };
-    let mut last_lines = Vec::new();
+    let mut lines = Vec::new();
     for (number, descent) in study.descents.iter().enumerate() {
         let pen = canvas.path_pen(index, number, WIDTH);
         let steps = descent.steps.iter();
         let iterations: Vec<usize> = steps.clone().map(|step| step.iteration).collect();
         let thetas: Vec<Vec<f64>> = steps.map(|step| study.slice.theta(&step.point)).collect();
-        for (step, layer) in trail(scatter, chart, predictor, &thetas, pen) {
-            canvas.reveal(Moment::Iteration(iterations[step] + 1), layer);
+        for earlier in trail(scatter, chart, predictor, &thetas, pen) {
+            canvas.reveal(
+                Moment::Iteration(iterations[earlier.step] + 1),
+                earlier.layer,
+            );
+            lines.extend(earlier.lines);
         }
         let last = Hypothesis {
             scatter,
             predictor,
             theta: &thetas[thetas.len() - 1],
         };
-        last_lines.extend(last.draw(&mut Layer::default(), chart, pen));
+        lines.extend(last.draw(&mut Layer::default(), chart, pen));
 
         let with_residuals = with_residuals && study.descents.len() == 1;
         let (cost, scatter, chart) = (Arc::clone(&study.cost), scatter.clone(), chart.clone());
@@ -69,17 +73,24 @@ pub fn draw(
             hypothesis.draw(layer, &chart, pen);
         });
     }
-    last_lines
+    lines
 }
 
-/// The fits that a descent leaves behind, each with its place among `thetas`.
+/// A fit that a descent leaves behind.
+struct Earlier {
+    /// Its place among the descent's steps.
+    step: usize,
+    layer: Layer,
+    lines: Vec<Vec<Point>>,
+}
+
 fn trail(
     scatter: &Scatter,
     chart: &Chart,
     predictor: &dyn Predictor,
     thetas: &[Vec<f64>],
     pen: Pen,
-) -> Vec<(usize, Layer)> {
+) -> Vec<Earlier> {
     if scatter.plane == Plane::Agreement {
         return Vec::new();
     }
@@ -97,9 +108,10 @@ fn trail(
             theta: &thetas[step],
         };
         let mut layer = Layer::default();
-        let landmarks = landmarks(&hypothesis.draw(&mut layer, chart, pen));
+        let lines = hypothesis.draw(&mut layer, chart, pen);
+        let landmarks = landmarks(&lines);
         if trail.len() < TRAIL_LENGTH && are_apart(&landmarks, &previous) {
-            trail.push((step, layer));
+            trail.push(Earlier { step, layer, lines });
             previous = landmarks;
         }
     }

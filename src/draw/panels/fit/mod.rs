@@ -272,9 +272,15 @@ fn entries(canvas: &Canvas, scatter: &Scatter, studies: &[usize], fits: Vec<Fit>
         let study = &canvas.analysis.studies[index];
         for (number, descent) in study.descents.iter().enumerate() {
             let pen = canvas.path_pen(index, number, descents::WIDTH);
-            let names = canvas.words.descent_entry(study, descent);
+            let mut names = canvas.words.descent_entry(study, descent);
+            // The fullest name tells where it ends, which no earlier frame may. A curve or map says that itself.
+            let mut from = Moment::Iteration(descent.iterations);
+            if study.terrain.is_some() {
+                names.reverse();
+                from = Moment::START;
+            }
             let topic = Topic::Path(index, number);
-            entries.extend(entry(scatter, topic, pen, names, Moment::START));
+            entries.extend(entry(scatter, topic, pen, names, from));
         }
     }
     entries
