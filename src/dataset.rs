@@ -27,7 +27,7 @@ pub struct Dataset {
     pub powers: Vec<Powers>,
     pub target: Column,
     pub target_name: String,
-    pub target_details: ColumnDetails,
+
     /// What 0 and 1 stand for, if the target is a class.
     pub classes: Option<[String; 2]>,
     pub scale: Scale,
@@ -55,6 +55,7 @@ impl Dataset {
         }
         let target_name = names.pop().unwrap_or_default();
         let mut target = columns.pop().unwrap_or_default();
+        details.pop();
         let mut classes = None;
         if classify {
             let coded = code_classes(&mut target, &labels).map_err(|found| {
@@ -67,7 +68,6 @@ impl Dataset {
         }
         let features = columns.into_iter().map(Arc::new).collect();
         Ok(Self {
-            target_details: details.pop().unwrap_or_default(),
             input_details: details,
             input_names: names.clone(),
             feature_names: names,
@@ -179,15 +179,6 @@ impl Dataset {
         rescaling.map_or([0.0, 1.0], |rescaling| {
             [rescaling.first + rescaling.mean, rescaling.divisor]
         })
-    }
-
-    /// The linear h(x) for one row.
-    pub fn predict(&self, theta: &[f64], row: usize) -> f64 {
-        let terms = self.features.iter().zip(&theta[1..]);
-        theta[0]
-            + terms
-                .map(|(column, slope)| column[row] * slope)
-                .sum::<f64>()
     }
 
     /// The triangular factor of [1 X y].

@@ -55,7 +55,7 @@ impl Figure {
         request.validate()?;
         Ok(Self {
             request: request.clone(),
-            fonts: Arc::new(request.look.fonts()?),
+            fonts: Arc::new(Fonts::for_look(&request.look)?),
             analysis: Analysis::for_figure(request, &progress)?,
             drawing: OnceLock::new(),
             progress,

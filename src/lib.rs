@@ -46,11 +46,16 @@ mod nelder_mead;
 mod number;
 mod parallel;
 mod progress;
+mod srgb;
 #[cfg(test)]
 mod testing;
 
+mod vector;
+
+mod factor;
+
+mod loss;
 mod optimizer;
-mod scene;
 
 pub mod request;
 
@@ -59,15 +64,10 @@ pub mod files;
 
 mod table;
 
-mod factor;
-mod vector;
-
 mod monomials;
 
 mod dataset;
 mod lattice;
-
-mod loss;
 
 mod enclosure;
 mod formula;
@@ -80,6 +80,8 @@ mod sweep;
 mod search;
 
 mod analysis;
+
+mod scene;
 
 mod wording;
 

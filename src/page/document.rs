@@ -12,8 +12,8 @@ use super::{panels, script};
 use crate::analysis::Analysis;
 use crate::draw::{Drawing, Palette, TICK_TEXT};
 use crate::error::Result;
+use crate::request::Family;
 use crate::request::{Choice, Look};
-use crate::scene::Family;
 
 /// The browser itself refuses any request.
 const POLICY: &str =

@@ -10,10 +10,10 @@ use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
 };
 
-use super::color::Color;
 use super::fonts::Fonts;
 use super::geometry::thinned;
 use super::layer::{Dash, Layer, Pen};
+use crate::srgb::Color;
 
 pub const SUBUNITS: f64 = 64.0;
 

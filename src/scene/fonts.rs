@@ -9,17 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::face::{self, Face, FontFile, Glyph, Shaped, Style, Typeface};
 use crate::error::{Error, Result};
 use crate::field::Field;
-
-/// A bundled family of type.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Family {
-    /// Fira Sans.
-    #[default]
-    Sans,
-    /// Computer Modern, as in LaTeX.
-    Serif,
-}
+use crate::request::Family;
 
 /// Where the signs that a text face lacks are found.
 const SYMBOLS: [Typeface; 3] = [

@@ -2,9 +2,9 @@
 
 use kurbo::{Affine, BezPath, Point, Rect, Shape as _};
 
-use super::color::Color;
 use super::geometry;
 use super::text::Text;
+use crate::srgb::Color;
 
 /// Accents and italics reach outside a text's box by less than this share of its height.
 const OVERHANG: f64 = 0.3;

@@ -11,11 +11,11 @@ use ratex_types::display_item::DisplayItem;
 use ratex_types::math_style::MathStyle;
 use ratex_types::path_command::PathCommand;
 
-use super::color::Color;
 use super::face::{COMPUTER_MODERN_SCALE, Glyph, Style, Typeface};
 use super::fonts::Fonts;
 use super::markup::{self, Run};
 use super::text::{PlacedGlyph, Rule, Text};
+use crate::srgb::Color;
 
 /// The largest formula, in ems.
 const MOST_WIDTH: f64 = 1000.0;

@@ -3,12 +3,13 @@
 //! Lengths are in *units*: points at the default font size. y runs downwards.
 
 mod backend;
-mod color;
+
 mod face;
 mod fonts;
 pub mod geometry;
 mod group;
 mod layer;
+mod look;
 pub mod markup;
 mod maths;
 #[cfg(test)]
@@ -18,10 +19,10 @@ mod typeset;
 
 use std::sync::Arc;
 
+pub use crate::srgb::Color;
 pub use backend::{Recorder, SUBUNITS, to_subunits};
-pub use color::Color;
 pub use face::{REGULAR_WEIGHT, Typeface};
-pub use fonts::{Family, Fonts};
+pub use fonts::Fonts;
 pub use group::{FlatPlot, Group, Plot, SolidPlot, Span};
 use kurbo::Size;
 pub use layer::{Dash, Layer, Pen, Shape};

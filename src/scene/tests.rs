@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::face::Style;
 use super::markup::{maths, typed, variable};
-use super::{Color, Family, Fonts, Text, Typeface};
+use super::{Color, Fonts, Text, Typeface};
+use crate::request::Family;
 
 const SIZE: f64 = 10.0;
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Point, Rect, Size, Vec2};
 
-use super::color::Color;
 use super::face::Glyph;
+use crate::srgb::Color;
 
 /// A line's box, in ems above and below the baseline. Digits are centred in it.
 const ASCENT: f64 = 0.87;

@@ -16,6 +16,7 @@ use super::{Drawing, Moment, Palette};
 use crate::analysis::Analysis;
 use crate::progress::Progress;
 use crate::request::{Example, Points, Request, Source};
+use crate::scene::Fonts;
 use crate::scene::{Color, Group, Pen, Plot, Shape};
 use crate::sweep::Pair;
 
@@ -79,7 +80,7 @@ struct Outline {
 impl Picture {
     fn of(request: &Request) -> Self {
         let analysis = analyse(request).unwrap();
-        let fonts = Arc::new(request.look.fonts().unwrap());
+        let fonts = Arc::new(Fonts::for_look(&request.look).unwrap());
         let drawing = Drawing::new(&analysis, &request.look, &fonts).unwrap();
         let overlay = drawing.overlay(Moment::Finished);
         Self {

@@ -1,6 +1,7 @@
 use super::*;
 use crate::draw::moments;
 use crate::request::Rate;
+use crate::scene::Fonts;
 
 fn on_round_bowl(rates: &[f64], iterations: usize) -> Request {
     let mut request = of_formula("(a^2 + b^2)/2", ["a=-4:4", "b=-3:3"]);
@@ -70,7 +71,7 @@ fn a_diverging_path_leaves_the_frame_and_says_so() {
 #[test]
 fn without_descents_the_overlay_has_none_of_their_colour() {
     let request = on_round_bowl(&[0.1], 10);
-    let fonts = Arc::new(request.look.fonts().unwrap());
+    let fonts = Arc::new(Fonts::for_look(&request.look).unwrap());
     let drawing = Drawing::new(&analyse(&request).unwrap(), &request.look, &fonts).unwrap();
     let red = Palette::of(&request.look).accent(0, 1.0).color;
     for (moment, is_shown) in [(Moment::Finished, true), (Moment::WithoutDescents, false)] {

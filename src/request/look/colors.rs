@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::error::{Error, Result, refuse};
-use crate::scene::Color;
+use crate::srgb::Color;
 
 /// Reads CSS colours separated by commas, such as `navy,#c4071b,rgb(0, 101, 189)`.
 pub fn colors(text: &str) -> Result<Vec<Color>> {

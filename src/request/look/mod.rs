@@ -14,8 +14,7 @@ use super::limits;
 use super::value::{Interval, between, choice, count, number, numbers, within};
 use crate::error::{Error, Result, refuse};
 use crate::field::Field;
-pub use crate::scene::{Color, Family};
-use crate::scene::{Fonts, check_maths, markup};
+pub use crate::srgb::Color;
 
 const DEFAULT_DPI: f64 = 200.0;
 /// The most colours in one list.
@@ -145,8 +144,28 @@ impl Look {
         self.panels.contains(&panel)
     }
 
-    pub(crate) fn fonts(&self) -> Result<Fonts> {
-        Fonts::open(self.family, self.font.as_deref())
+    /// What the user typed for the figure to show, beside its option.
+    pub(crate) fn texts(&self) -> Vec<(Field, &str)> {
+        let titles = [
+            (Field::Title, &self.title),
+            (Field::Xlabel, &self.xlabel),
+            (Field::Ylabel, &self.ylabel),
+        ];
+        let mut texts = Vec::new();
+        for (field, title) in titles {
+            texts.extend(title.as_deref().map(|title| (field, title)));
+        }
+        texts.extend(
+            self.renames
+                .iter()
+                .map(|rename| (Field::Rename, rename.new.as_str())),
+        );
+        texts.extend(
+            self.notes
+                .iter()
+                .map(|note| (Field::Note, note.text.as_str())),
+        );
+        texts
     }
 
     /// The files that are read for the picture.
@@ -219,18 +238,14 @@ impl Look {
     fn validate_texts(&self) -> Result<()> {
         number_within(Field::Rename, self.renames.len(), 0..=MOST_TEXTS)?;
         number_within(Field::Note, self.notes.len(), 0..=MOST_TEXTS)?;
-        for (field, text) in [
-            (Field::Title, &self.title),
-            (Field::Xlabel, &self.xlabel),
-            (Field::Ylabel, &self.ylabel),
-        ] {
-            validate_text(field, text.as_deref().unwrap_or_default())?;
-        }
-        for rename in &self.renames {
-            validate_text(Field::Rename, &rename.new)?;
-        }
-        for note in &self.notes {
-            validate_text(Field::Note, &note.text)?;
+        for (field, text) in self.texts() {
+            if text.chars().count() > limits::TEXT {
+                refuse!(
+                    field,
+                    "{field} may have at most {} characters",
+                    limits::TEXT
+                );
+            }
         }
         Ok(())
     }
@@ -241,18 +256,15 @@ fn number_within(field: Field, count: usize, allowed: RangeInclusive<usize>) -> 
     between(&what, count, allowed).map_err(|error| error.about(field))
 }
 
-fn validate_text(field: Field, text: &str) -> Result<()> {
-    if text.chars().count() > limits::TEXT {
-        refuse!(
-            field,
-            "{field} may have at most {} characters",
-            limits::TEXT
-        );
-    }
-    if let Err(why) = check_maths(&markup::typed(text)) {
-        refuse!(field, "{field}, {why}; write \\$ for a dollar sign");
-    }
-    Ok(())
+/// A bundled family of type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Family {
+    /// Fira Sans.
+    #[default]
+    Sans,
+    /// Computer Modern, as in LaTeX.
+    Serif,
 }
 
 /// Contours. Written `N` for a count, or `A,B,C` for heights.

@@ -13,6 +13,7 @@ use crate::draw::palette::Palette;
 use crate::draw::{Drawing, Moment};
 use crate::progress::Progress;
 use crate::request::{Look, Panel, Request, Source};
+use crate::scene::Fonts;
 use crate::scene::{Color, Plot, Shape, SolidPlot};
 use crate::testing::seeded;
 
@@ -72,7 +73,7 @@ struct Picture {
 impl Picture {
     fn of(request: Request) -> Self {
         let analysis = Analysis::for_figure(&request, &Progress::default()).unwrap();
-        let fonts = Arc::new(request.look.fonts().unwrap());
+        let fonts = Arc::new(Fonts::for_look(&request.look).unwrap());
         let drawing = Drawing::new(&analysis, &request.look, &fonts).unwrap();
         let Plot::Solid(plot) = drawing.scene.groups[0].plot.clone() else {
             panic!("a surface is solid");
