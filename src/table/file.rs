@@ -2,7 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Deref;
 use std::path::Path;
+
+use memmap2::MmapMut;
 
 use crate::parallel;
 
@@ -28,13 +31,16 @@ const SIGNATURES: [(&[u8], &str); 16] = [
     (b"<!doctype html", "a web page"),
 ];
 
-/// Most of reading a large file is the first touch of fresh memory, which threads can share.
-pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+/// Most of reading a large file is the first touch of fresh memory, which threads share and huge pages cut short.
+pub fn read(path: &Path) -> io::Result<Box<dyn Deref<Target = [u8]>>> {
     let length = std::fs::metadata(path)?.len() as usize;
     if length < 2 * PIECE {
-        return std::fs::read(path);
+        return Ok(Box::new(std::fs::read(path)?));
     }
-    let mut bytes = vec![0; length];
+    let mut bytes = MmapMut::map_anon(length)?;
+    // Only a hint, which a kernel may decline.
+    #[cfg(target_os = "linux")]
+    let _ = bytes.advise(memmap2::Advice::HugePage);
     let pieces = bytes.chunks_mut(PIECE).enumerate();
     let outcomes = parallel::map(parallel::HEAVY, pieces, |(index, piece)| {
         let mut file = File::open(path)?;
@@ -42,7 +48,7 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
         file.read_exact(piece)
     });
     outcomes.into_iter().collect::<io::Result<()>>()?;
-    Ok(bytes)
+    Ok(Box::new(bytes))
 }
 
 pub fn read_stdin() -> io::Result<Vec<u8>> {
