@@ -93,6 +93,11 @@ fn starts(
     if starts.is_empty() {
         starts.push(default_start(slice, ranges));
     }
+    // A manifest's list of numbers is one point where that is what it takes to make one.
+    if starts.len() == slice.moving.len() && starts.iter().all(|start| start.len() == 1) {
+        starts = vec![starts.concat()];
+    }
+    options.check_path_count(starts.len())?;
     let size = slice.moving.len();
     for start in &starts {
         if start.len() != size {

@@ -295,7 +295,8 @@ impl DescentOptions {
         self.batches.iter().any(|&batch| batch != Batch::All)
     }
 
-    fn path_count(&self) -> usize {
+    /// Refuses too many paths, once it is known how many starts there are.
+    pub(crate) fn check_path_count(&self, starts: usize) -> Result<()> {
         let mut paced = 0;
         for optimizer in self.optimizers() {
             if optimizer.has_own_pace() {
@@ -304,7 +305,14 @@ impl DescentOptions {
                 paced += self.rates.len();
             }
         }
-        paced * self.batches().len() * self.starts().count().max(1) + self.recorded.len()
+        if paced * self.batches().len() * starts + self.recorded.len() > limits::PATHS {
+            refuse!(
+                Field::Descend,
+                "--descend, --optimizer, --batch-size, --start and --path may make at most {} paths",
+                limits::PATHS
+            );
+        }
+        Ok(())
     }
 
     pub(super) fn validate(&self) -> Result<()> {
@@ -326,13 +334,7 @@ impl DescentOptions {
         if !self.momentum.is_none_or(is_decay) {
             refuse!(Field::Momentum, "--momentum must be at least 0 and below 1");
         }
-        if self.path_count() > limits::PATHS {
-            refuse!(
-                Field::Descend,
-                "--descend, --optimizer, --batch-size, --start and --path may make at most {} paths",
-                limits::PATHS
-            );
-        }
+        self.check_path_count(1)?;
         within(Field::Iterations, self.iterations(), 1..=limits::ITERATIONS)
     }
 

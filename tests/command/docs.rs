@@ -37,7 +37,7 @@ fn every_command_runs() {
         .map(|entry| entry.unwrap().path())
         .chain([project("README.md")]);
     let mut count = 0;
-    for page in pages.filter(|page| !page.ends_with("gallery.md")) {
+    for page in pages.filter(|page| page.is_file() && !page.ends_with("gallery.md")) {
         let scratch = Scratch::new();
         scratch.copy_assets();
         scratch.write("figures.toml", blocks(&page, "toml").concat());

@@ -95,7 +95,7 @@ fn every_mistake_is_named_with_its_line() {
     let cases = [
         ("map.svg", "./curve.svg", "line 8: output"),
         ("curve.svg", "table.csv", "line 4: output"),
-        ("table.csv", "lost.csv", "line 8: cannot read"),
+        ("table.csv", "lost.csv", "line 9: cannot read"),
         ("= 31", "= ", "line 5"),
         ("steps = 31", "fix = 'size=1'", "line 5: --fix"),
         (
@@ -172,4 +172,21 @@ fn defaults_go_only_to_the_figures_that_can_use_them() {
             .read("course/rows.csv")
             .starts_with(b"w,cost\n0.0,19.0625\n")
     );
+}
+
+#[test]
+fn a_list_of_numbers_is_one_start_on_a_map_and_several_on_a_curve() {
+    let scratch = course(
+        "[defaults]\ndescend = 0.1\nstart = [2, -1]\n\
+         [[figure]]\nshow = 'contour'\noutput = 'map.svg'\n[[figure]]\noutput = 'curve.svg'\n",
+    );
+    scratch.run("build course/figures.toml");
+    scratch.run("--descend 0.1 --start 2,-1 --show contour -o map.svg");
+    scratch.run("--descend 0.1 --start 2 --start -1 -o curve.svg");
+    for name in ["map.svg", "curve.svg"] {
+        assert!(
+            scratch.read(name) == scratch.read(&format!("course/{name}")),
+            "{name}"
+        );
+    }
 }

@@ -120,7 +120,7 @@ fn an_interrupted_series_leaves_no_file() {
         let mut run = Command::new(env!("CARGO_BIN_EXE_jplot"))
             .current_dir(scratch.path(""))
             .args(
-                "--descend 0.0001 --iterations 999 --frames 1000 --dpi 600 -o k/{n}.png".split(' '),
+                "--descend 0.0001 --iterations 999 --frames 1000 --dpi 400 -o k/{n}.png".split(' '),
             )
             .spawn()
             .unwrap();
