@@ -46,8 +46,7 @@ impl Study {
 
     /// The heights that a J axis must reach. Beside a pole, that is less than all of the terrain.
     pub fn cost_extremes(&self, terrain: &Terrain) -> Vec<f64> {
-        let costs = terrain.grid.costs();
-        let all = Interval::around(costs.iter().copied());
+        let all = terrain.costs;
         let [low, high] = if self.cost.is_continuous() {
             all.ends()
         } else {
@@ -61,8 +60,7 @@ impl Study {
             extremes.push(minimum.cost);
         }
         // A logarithmic axis cannot reach zero, and stops at the least cost above it.
-        let positive = costs.iter().copied().filter(|&cost| cost > 0.0);
-        extremes.push(positive.fold(high, f64::min));
+        extremes.push(terrain.least_positive.min(high));
         extremes
     }
 }

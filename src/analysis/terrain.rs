@@ -43,7 +43,9 @@ pub struct Terrain {
     pub slice: Slice,
     pub grid: Arc<Grid>,
     /// From the lowest J in view to the highest.
-    pub relief: f64,
+    pub costs: Interval,
+    /// The least J in view that is above zero, or else infinity.
+    pub least_positive: f64,
     /// The lowest point, where the terrain is a bowl that has one.
     pub centre: Option<Vec<f64>>,
     pub constraint: Option<Constraint>,
@@ -96,7 +98,14 @@ impl Terrain {
             );
         }
         Ok(Self {
-            relief: Interval::around(costs.iter().copied()).span(),
+            costs: Interval::around(costs.iter().copied()),
+            least_positive: costs.fold(f64::INFINITY, |least, &cost| {
+                if cost > 0.0 && cost < least {
+                    cost
+                } else {
+                    least
+                }
+            }),
             centre: (lowest.attained && slice.cost.is_convex()).then(|| slice.point(&lowest.theta)),
             slice: slice.clone(),
             constraint: unpenalised.map(|plain| plain.constraint),

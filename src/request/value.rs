@@ -102,9 +102,15 @@ impl Interval {
         let mut from = f64::MAX;
         let mut to = f64::MIN;
         for value in values.into_iter().filter(|value| value.is_finite()) {
-            let value = value.clamp(-LARGEST_END, LARGEST_END);
-            from = from.min(value);
-            to = to.max(value);
+            if value < from {
+                from = value;
+            }
+            if value > to {
+                to = value;
+            }
+        }
+        if from <= to {
+            [from, to] = [from, to].map(|end| end.clamp(-LARGEST_END, LARGEST_END));
         }
         let size = from.abs().max(to.abs());
         if from > to || size < SMALLEST_END {

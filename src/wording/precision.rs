@@ -117,7 +117,7 @@ fn with_extra_digits(study: &Study, point: &[f64], extra: usize) -> Vec<Rounded>
 
 fn relief(study: &Study) -> f64 {
     let terrain = study.terrain.as_ref();
-    terrain.map_or(f64::INFINITY, |terrain| terrain.relief)
+    terrain.map_or(f64::INFINITY, |terrain| terrain.costs.span())
 }
 
 /// How much J changes when a point is wrong in its last digits.

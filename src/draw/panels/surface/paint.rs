@@ -16,6 +16,7 @@ use super::sight::{Side, Sight};
 use crate::draw::annotations::{Shares, between};
 use crate::draw::isolines::Isolines;
 use crate::draw::palette::Palette;
+use crate::parallel;
 use crate::scene::geometry::thinned;
 use crate::scene::{Color, Layer, Pen};
 
@@ -40,9 +41,19 @@ const SIGHT_SPACING: f64 = 5.0;
 /// Bisections that find where something passes out of sight.
 const HALVINGS: usize = 6;
 
+/// About the nanoseconds that painting takes for each triangle.
+const TRIANGLE_WORK: usize = 1000;
+
 /// `count` − 1 values that part 0 to 1 evenly.
 fn partition(count: usize) -> Vec<f64> {
     (1..count).map(|step| step as f64 / count as f64).collect()
+}
+
+/// What is painted, from the bottom up. None depends on another.
+enum Coat {
+    Bands,
+    Shade,
+    Lines,
 }
 
 pub struct Painter<'a> {
@@ -60,8 +71,22 @@ impl Painter<'_> {
             .map(|face| face.sheet.mesh.triangles.len())
             .sum();
         let coarseness = if triangles > ROUGH { 2 } else { 1 };
-        self.paint_bands(layer, faces, BANDS / coarseness);
-        self.paint_shade(layer, faces, SHADES / coarseness);
+        let coats = [Coat::Bands, Coat::Shade, Coat::Lines];
+        let painted = parallel::map(triangles * TRIANGLE_WORK, coats, |coat| {
+            let mut layer = Layer::default();
+            match coat {
+                Coat::Bands => self.paint_bands(&mut layer, faces, BANDS / coarseness),
+                Coat::Shade => self.paint_shade(&mut layer, faces, SHADES / coarseness),
+                Coat::Lines => self.draw_lines(&mut layer, faces, isolines),
+            }
+            layer
+        });
+        for coat in painted {
+            layer.0.extend(coat.0);
+        }
+    }
+
+    fn draw_lines(&self, layer: &mut Layer, faces: &[Face; 2], isolines: &Isolines) {
         let ink = self.shadow();
         let net = if self.palette.is_print() {
             Pen::solid(ink.with_opacity(0.2), 0.35)
