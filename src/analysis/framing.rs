@@ -27,6 +27,8 @@ const ROUNDING_SHARE: f64 = 1.0 / 40.0;
 const ROUNDING_SLACK: f64 = 1e-3;
 /// A contour that is further away than this never closes.
 const UNBOUNDED: f64 = 1e60;
+/// A valley that is narrower than this share of its length is level but for rounding.
+const LEVEL_VALLEY: f64 = 1e-7;
 /// The directions in which a dip is measured.
 const RAYS: usize = 24;
 /// The points tried along each of them.
@@ -322,8 +324,12 @@ fn around_dip(slice: &Slice, rise: f64) -> Vec<Point> {
 /// The columns span the contour that a quadratic bowl would have; with no curvature, each value's own size.
 fn ellipse_axes(slice: &Slice, centre: &[f64], rise: f64) -> DMatrix<f64> {
     let size = centre.len();
+    let is_curved = |shape: &DMatrix<f64>| {
+        (0..size).all(|axis| shape[(axis, axis)].abs() > LEVEL_VALLEY * shape.column(axis).norm())
+    };
     let inverse = slice
         .shape()
+        .filter(is_curved)
         .and_then(|shape| shape.solve_upper_triangular(&DMatrix::identity(size, size)));
     match inverse.map(|inverse| inverse * (2.0 * rise).sqrt()) {
         Some(axes) if axes.iter().all(|entry| entry.abs() < UNBOUNDED) => axes,

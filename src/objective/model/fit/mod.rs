@@ -4,6 +4,7 @@ mod kinks;
 mod marquardt;
 mod polish;
 mod problem;
+mod redundancy;
 mod runaway;
 mod search;
 mod starts;
@@ -12,6 +13,7 @@ use marquardt::Patience;
 use polish::Polished;
 use problem::{Fit, Problem};
 use search::{Dip, Search};
+use starts::Starts;
 
 use super::{Hypothesis, Intercept, ROUNDING};
 use crate::error::{Error, Result, refuse};
@@ -80,6 +82,28 @@ pub fn solve(
         solve_nonlinear(&problem, &guess)
     };
     let solution = found.map_err(|point| undefined(hypothesis, &problem, &point))?;
+    if !solution.unique && !problem.nonlinear().is_empty() {
+        // Pinning what is redundant at its likely size gives a modest θ, if that costs nothing.
+        let likeliest = Starts::new(&problem, &guess).likeliest();
+        let mut pinned = fixed.to_vec();
+        for parameter in problem.redundant(&likeliest) {
+            pinned[free[parameter]] = Some(round_to_digits(likeliest[parameter], 1));
+        }
+        if pinned != fixed
+            && let Ok(modest) = solve(hypothesis, scoring, &pinned)
+        {
+            let point = free.iter().map(|&index| modest.theta[index]).collect();
+            if !problem.is_lower(
+                &problem.fit_at(solution.theta.clone()),
+                &problem.fit_at(point),
+            ) {
+                return Ok(Solution {
+                    unique: false,
+                    ..modest
+                });
+            }
+        }
+    }
     for (&index, value) in free.iter().zip(tidy(&problem, solution.theta)) {
         // Adding zero turns −0 into 0.
         theta[index] = value + 0.0;

@@ -69,7 +69,7 @@ impl Problem {
         let level = self.level(fit);
         // The nonlinear parameters come first, because the linear ones follow them exactly.
         let mut parameters = self.nonlinear().iter().chain(self.linear());
-        parameters.find_map(|&parameter| {
+        let modest = parameters.find_map(|&parameter| {
             let mut outer = fit.clone();
             for _ in 0..OUTWARD_STRIDES {
                 if outer.point.iter().copied().any(is_boundless) {
@@ -81,7 +81,15 @@ impl Problem {
                 }
             }
             self.shrunk(fit, parameter, level)
-        })
+        })?;
+        // Large terms that cancel run away together, and one may still be there.
+        let size = |&&parameter: &&usize| modest.point[parameter].abs();
+        let largest = self
+            .linear()
+            .iter()
+            .max_by(|a, b| size(a).total_cmp(&size(b)));
+        let smaller = largest.and_then(|&parameter| self.shrunk(&modest, parameter, 0.0));
+        Some(smaller.unwrap_or(modest))
     }
 
     /// The fit with a parameter as small as it can be at little cost. `None` if it never costs anything.
