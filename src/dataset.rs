@@ -105,6 +105,8 @@ impl Dataset {
         }
         let mut expanded = Self {
             degree: Some(degree),
+            scale: Scale::None,
+            rescalings: Vec::new(),
             features: Vec::new(),
             feature_names: Vec::new(),
             factor: OnceLock::new(),

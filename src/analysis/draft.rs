@@ -1,14 +1,16 @@
 //! A cost that is solved and sliced, before its frame is known.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::plan::Plan;
+use crate::dataset::Dataset;
 use crate::descent::Descent;
 use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::loss::Solution;
-use crate::objective::{Cost, Scoring, Slice};
-use crate::request::Penalty;
+use crate::objective::{Cost, Linear, Objective, Scoring, Slice};
+use crate::request::{Loss, Penalty, Scale};
 
 pub(super) struct Draft {
     pub cost: Cost,
@@ -27,7 +29,7 @@ impl Draft {
             attained: false,
             unique: true,
         });
-        if !anchor.unique {
+        if !(anchor.unique && anchor.attained) {
             refuse_lost_powers(&cost)?;
         }
         let moving: Vec<usize> = plan
@@ -52,26 +54,46 @@ impl Draft {
     }
 }
 
-/// Through enough distinct values, one polynomial fits best. If the solver finds several, rounding has merged its powers.
+/// Refuses a polynomial whose powers are dependent only because rounding has merged them.
 fn refuse_lost_powers(cost: &Cost) -> Result<()> {
-    let Some(Scoring {
-        data,
-        loss,
-        penalty: Penalty::None,
-    }) = cost.scoring()
-    else {
+    let Some(scoring) = cost.scoring() else {
         return Ok(());
     };
-    let (Some(degree), [input]) = (data.degree, &data.inputs[..]) else {
+    let data = &scoring.data;
+    let Some(degree) = data.degree else {
         return Ok(());
     };
-    let distinct: HashSet<u64> = input.iter().map(|value| value.to_bits()).collect();
-    if loss.is_quadratic() && distinct.len() > degree {
-        let name = &data.input_names[0];
+    let price = scoring.price();
+    if price.ridge > 0.0 || price.lasso > 0.0 || has_independent_features(Arc::clone(data))? {
+        return Ok(());
+    }
+    let is_truly_independent = if let [input] = &data.inputs[..] {
+        let distinct: HashSet<u64> = input.iter().map(|value| value.to_bits()).collect();
+        distinct.len() > degree
+    } else {
+        let raw = Arc::new(Dataset::of_columns(
+            data.inputs.clone(),
+            Arc::clone(&data.target),
+        ));
+        let standard = raw.scaled(Scale::Standard).polynomial(degree)?;
+        has_independent_features(Arc::new(standard))?
+    };
+    if is_truly_independent {
         refuse!(
             Field::Degree,
-            "--degree {degree}: these powers of '{name}' cannot be told apart in 16 digits: lower the degree, or subtract a middling value from the column"
+            "--degree {degree}: these powers of {} cannot be told apart in 16 digits: lower the degree, or subtract a middling value from each column",
+            data.input_names.join(", ")
         );
     }
     Ok(())
+}
+
+fn has_independent_features(data: Arc<Dataset>) -> Result<bool> {
+    let free = vec![None; data.features.len() + 1];
+    let squares = Linear(Scoring {
+        data,
+        loss: Loss::default(),
+        penalty: Penalty::None,
+    });
+    Ok(squares.solve(&free)?.is_some_and(|fit| fit.unique))
 }
