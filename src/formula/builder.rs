@@ -55,6 +55,14 @@ impl Builder {
                 let factor = self.number(-factor);
                 self.binary(Multiply, inner, factor)
             }
+            // 1 − σ would round to 0 long before it is, and a cross-entropy takes its logarithm.
+            (Subtract, Some(1.0), _)
+                if let Node::Call(function, z) = self.node(b)
+                    && function.name == "sigmoid" =>
+            {
+                let negated = self.call(&NEGATE, z);
+                self.call(function, negated)
+            }
             (Chain, Some(0.0), _) | (Chain, _, Some(0.0)) => self.number(0.0),
             (Chain, Some(factor), _) | (Chain, _, Some(factor)) if factor.is_finite() => {
                 self.binary(Multiply, a, b)

@@ -175,7 +175,10 @@ fn leaf(text: String) -> Piece {
 fn product(left: &Piece, right: &Piece) -> Piece {
     let a = left.at_least(Tightness::Product);
     let b = right.unsigned(Tightness::Product);
-    let is_word = |text: &str| text.starts_with(r"\text") || text.starts_with(r"\mathrm");
+    let is_word = |text: &str| {
+        let bare = text.trim_start_matches(['{', '-']);
+        bare.starts_with(r"\text") || bare.starts_with(r"\mathrm")
+    };
     let reads_as_one_number = b.starts_with(|c: char| c.is_ascii_digit())
         || b.starts_with(r"\frac") && a.ends_with(|c: char| c.is_ascii_digit());
     let sign = if reads_as_one_number || is_word(&a) || is_word(&b) {
