@@ -9,6 +9,7 @@ use crate::draw::{Drawing, Moment, moments};
 use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::files::{Staging, check_outputs};
+use crate::number::counted;
 use crate::progress::{Progress, Stage};
 use crate::report::{self, Report};
 use crate::request::{Choice, Format, Output, Request, limits};
@@ -124,6 +125,14 @@ impl Figure {
             .any(|note| !self.is_in_view(&note.point))
         {
             warnings.push("a --note is outside the range: widen --range to show it".to_owned());
+        }
+        let left_out: usize = self.analysis.studies[0]
+            .descents
+            .iter()
+            .map(|descent| descent.left_out)
+            .sum();
+        if left_out > 0 {
+            warnings.push(format!("the grid has no value at {} of a --path, which is drawn straight past: widen the grid", counted(left_out, "point")));
         }
         for output in outputs.iter().filter(|output| output.is_series()) {
             if let Some(path) = self.earlier_frame(output) {

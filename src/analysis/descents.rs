@@ -58,7 +58,7 @@ pub fn run_all(
         let descent = Descent::recorded(slice, name.clone(), &table.columns);
         if descent.steps.is_empty() {
             let message = format!(
-                "{}: J is undefined at the first point of this --path",
+                "{}: J is undefined at the first point of this --path: check that its columns are the swept parameters, in their units",
                 table.origin
             );
             return Err(Error::data(message).about(Field::Path));

@@ -68,6 +68,8 @@ pub struct Descent {
     /// The updates made up to the last step.
     pub iterations: usize,
     pub ending: Ending,
+    /// Rows of a recorded path that lay where a sampled cost has no value.
+    pub left_out: usize,
     diverged: bool,
 }
 
@@ -96,9 +98,23 @@ impl Descent {
     /// A path with one column per moving parameter. It has no steps if J is not finite at its first row.
     pub fn recorded(slice: &Slice, name: String, columns: &[Vec<f64>]) -> Self {
         let mut descent = Self::new(Method::Recorded(name));
-        for row in kept_iterations(columns[0].len() - 1) {
-            let point = columns.iter().map(|column| column[row]).collect();
-            if !descent.extend(slice, row, point) {
+        let point = |row: usize| {
+            columns
+                .iter()
+                .map(|column| column[row])
+                .collect::<Vec<f64>>()
+        };
+        let mut rows: Vec<usize> = (0..columns[0].len()).collect();
+        if slice.cost.is_sampled() {
+            // The run went on where the samples end.
+            rows.retain(|&row| slice.value(&point(row)).is_finite());
+            descent.left_out = columns[0].len() - rows.len();
+        }
+        let Some(last) = rows.len().checked_sub(1) else {
+            return descent;
+        };
+        for index in kept_iterations(last) {
+            if !descent.extend(slice, rows[index] - rows[0], point(rows[index])) {
                 break;
             }
         }
@@ -112,6 +128,7 @@ impl Descent {
             steps: Vec::new(),
             iterations: 0,
             ending: Ending::Completed,
+            left_out: 0,
             diverged: false,
         }
     }

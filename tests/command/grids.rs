@@ -75,6 +75,9 @@ fn a_missing_cost_is_a_gap() {
 fn a_run_is_drawn_on_it_but_none_is_made_up() {
     let scratch = with_grid(&bowl());
     scratch.write("run.csv", "b,a\n8,3\n2,1.5\n");
+    scratch.write("wide.csv", "a,b\n9,9\n3,8\n4,4\n1.5,2\n");
+    let wide = scratch.result("--grid g.csv --path wide.csv --show contour,history -o a.svg");
+    assert_near(&wide["descents"][0]["theta"], &[1.5, 2.0], 0.0);
     let found = scratch.result("--grid g.csv --path run.csv -o a.svg");
     assert_near(&found["descents"][0]["cost"], &[4.25], 0.0);
     assert!(
