@@ -145,11 +145,8 @@ fn solve(
     plan: &Plan,
     progress: &Progress,
 ) -> Result<Vec<Draft>> {
-    let intercept = subject
-        .first_cost()
-        .predictor()
-        .and_then(|predictor| predictor.intercept());
-    let follower = intercept
+    let follower = subject
+        .unpenalised()
         .filter(|&index| request.cost.constraint && plan.roles[index].fixed_value().is_none());
     let mut costs = Vec::new();
     for mut sized in subject.costs.iter().cloned() {

@@ -9,6 +9,8 @@ use crate::request::{Fix, Interval, Panel, Request, Steps, limits};
 
 const CURVE_STEPS: usize = 61;
 const MAP_STEPS: usize = 201;
+/// Under a constraint each point costs a search, and the rings are traced rather than read off.
+pub const CONSTRAINED_STEPS: usize = 81;
 /// The slopes that the lesson samples. The last is its minimum.
 const LESSON_MARKS: [f64; 3] = [0.0, 0.5, 1.0];
 
@@ -74,6 +76,11 @@ impl Plan {
         let parameters = &subject.parameters;
         let mut roles = fixed_roles(request, subject)?;
         let mut swept = chosen_axes(request, parameters)?;
+        if subject.first_cost().is_sampled() {
+            // An array takes its axes from the ranges, so one that is then fixed has a range too.
+            swept.retain(|axis| roles[axis.index] == Role::Free);
+            refuse_unsampled_values(&roles, subject)?;
+        }
         for axis in &swept {
             let name = parameters.key(axis.index);
             if roles[axis.index] != Role::Free {
@@ -119,14 +126,14 @@ impl Plan {
                 "--fix holds every parameter, which leaves nothing to draw; `jplot cost --at` evaluates one θ"
             );
         }
-        let unpenalised = subject
-            .first_cost()
-            .predictor()
-            .and_then(|predictor| predictor.intercept());
-        if request.cost.constraint && unpenalised.is_some_and(|index| moving.contains(&index)) {
+        if request.cost.constraint
+            && subject
+                .unpenalised()
+                .is_some_and(|index| moving.contains(&index))
+        {
             refuse!(
                 Field::Constraint,
-                "--constraint needs two slopes swept, as in --sweep theta1,theta2"
+                "--constraint needs two slopes: use two features or more, and leave the intercept out of --sweep and --range"
             );
         }
         let panels = match (&request.look.panels[..], swept.len()) {
@@ -178,11 +185,28 @@ fn fixed_roles(request: &Request, subject: &Subject) -> Result<Vec<Role>> {
     {
         refuse!(
             Field::Fix,
-            "--fix {}=best needs a fit: give a --function's variable a value",
+            "--fix {}=best needs a fit, and this cost has none: give a value",
             fix.name
         );
     }
     roles(fixes, &subject.parameters, Field::Fix)
+}
+
+fn refuse_unsampled_values(roles: &[Role], subject: &Subject) -> Result<()> {
+    for (index, role) in roles.iter().enumerate() {
+        if let (Some(value), Some([first, .., last])) = (
+            role.fixed_value(),
+            subject.first_cost().sample_positions(index),
+        ) && !(*first..=*last).contains(&value)
+        {
+            refuse!(
+                Field::Fix,
+                "--fix: the grid has {} only from {first} to {last}",
+                subject.parameters.key(index)
+            );
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn roles(fixes: &[Fix], parameters: &Parameters, field: Field) -> Result<Vec<Role>> {
@@ -295,9 +319,11 @@ fn complete_axes(
         wanted_axes(request, given)?
     };
     let mut candidates: Vec<usize> = (0..subject.shared_parameters()).collect();
-    if subject.parameters.intercept().is_some() && (wanted == 1 || request.cost.constraint) {
-        // Slopes go before θ₀.
-        candidates.rotate_left(1);
+    // Slopes go before the intercept.
+    if request.cost.constraint {
+        candidates.sort_by_key(|&index| Some(index) == subject.unpenalised());
+    } else if wanted == 1 {
+        candidates.sort_by_key(|&index| Some(index) == subject.parameters.intercept());
     }
     for index in candidates {
         let is_open = roles[index] == Role::Free && swept.iter().all(|axis| axis.index != index);
@@ -324,10 +350,12 @@ fn complete_axes(
 }
 
 fn set_steps(swept: &mut [Swept], request: &Request, costs: usize) -> Result<()> {
-    let usual = if swept.len() == 1 {
-        CURVE_STEPS
-    } else {
-        MAP_STEPS
+    let is_dear =
+        request.cost.constraint && !request.cost.losses.iter().all(|loss| loss.is_quadratic());
+    let usual = match swept.len() {
+        1 => CURVE_STEPS,
+        _ if is_dear => CONSTRAINED_STEPS,
+        _ => MAP_STEPS,
     };
     let Steps { across, up } = request.sweep.steps.unwrap_or(Steps {
         across: usual,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::constraint::{Constraint, Unpenalised};
 use super::draft::Draft;
+use super::plan::CONSTRAINED_STEPS;
 use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::progress::Progress;
@@ -34,8 +35,6 @@ const MAP: Fineness = Fineness {
     steps: 201,
     enough: 151..=401,
 };
-/// Under a constraint each point costs a search, and the rings are traced rather than read off.
-const CONSTRAINED_STEPS: usize = 81;
 
 #[derive(Clone, Debug)]
 pub struct Terrain {

@@ -215,6 +215,7 @@ impl Reader<'_> {
             .map(|name| Output::new(folder.join(name)));
         entry.outputs = outputs.collect::<Result<_>>()?;
         entry.request = flags.into_request(folder);
+        entry.request.look.shares_renames = entry.own_place(Field::Rename).is_none();
         entry
             .request
             .prepare_for(entry.outputs.iter().map(Output::format));

@@ -12,8 +12,10 @@ use crate::loss::Solution;
 const MOST_STEPS: usize = 200;
 /// The bracket is narrow enough at this share of its first width.
 const PRECISION: f64 = 1e-13;
+/// Or the slope is this share of its first. J then errs by the square of that.
+const LEVEL: f64 = 1e-7;
 /// About how many gradients the search takes, unless J is quadratic.
-const USUAL_STEPS: usize = 20;
+const USUAL_STEPS: usize = 12;
 
 #[derive(Debug)]
 pub struct Profile {
@@ -98,6 +100,7 @@ impl ProfileKernel {
 fn root(mut function: impl FnMut(f64) -> f64, start: f64, mut step: f64) -> f64 {
     let (mut kept, mut at_kept) = (start, function(start));
     let (mut latest, mut at_latest) = (start, at_kept);
+    let level = LEVEL * at_kept.abs();
     for _ in 0..MOST_STEPS {
         if at_latest * at_kept <= 0.0 {
             break;
@@ -109,7 +112,8 @@ fn root(mut function: impl FnMut(f64) -> f64, start: f64, mut step: f64) -> f64 
     }
     let narrow = PRECISION * ((latest - kept).abs() + latest.abs());
     for _ in 0..MOST_STEPS {
-        if at_latest * at_kept >= 0.0 || (latest - kept).abs() <= narrow {
+        if at_latest.abs() <= level || at_latest * at_kept >= 0.0 || (latest - kept).abs() <= narrow
+        {
             break;
         }
         let next = latest - at_latest * (latest - kept) / (at_latest - at_kept);

@@ -55,10 +55,12 @@ impl Request {
             value::within(Field::Frames, frames, 2..=limits::FRAMES)
         })?;
         if self.look.shows(Panel::History) && !self.descent.has_paths() {
-            refuse!(
-                Field::Show,
-                "--show history draws a descent: add --descend RATE, or --descend auto"
-            );
+            let remedy = if self.is_sampled() {
+                "--path FILE"
+            } else {
+                "--descend RATE, or --descend auto"
+            };
+            refuse!(Field::Show, "--show history draws a descent: add {remedy}");
         }
         if let Some(field) = self.foreign_to_cost().first() {
             let reason = if self.is_sampled() {
@@ -68,7 +70,8 @@ impl Request {
             } else {
                 "needs rows of data, and this --function has no mean(…) or sum(…) to run over them; a hypothesis is typed with --model"
             };
-            refuse!(*field, "{field} {reason}");
+            let value = if *field == Field::Show { " fit" } else { "" };
+            refuse!(*field, "{field}{value} {reason}");
         }
         Ok(())
     }
@@ -91,6 +94,16 @@ impl Request {
     #[doc(hidden)]
     pub fn inapplicable(&self) -> Vec<Field> {
         let mut fields = self.foreign_to_cost();
+        if self.cost.model.is_none() {
+            fields.push(Field::Guess);
+        }
+        if self.cost.penalties.is_empty() {
+            fields.push(Field::Constraint);
+        }
+        if self.is_sampled() && self.look.shows(Panel::History) && self.descent.recorded.is_empty()
+        {
+            fields.push(Field::Show);
+        }
         if !self.descent.runs() || self.is_sampled() {
             fields.extend([
                 Field::Start,

@@ -72,7 +72,7 @@ impl Wording {
         let catalogue = Catalogue::new(&look.language)?;
         let typed = |text: &Option<String>| text.as_deref().map(markup::typed);
         Ok(Self {
-            names: Names::new(analysis, &look.renames, &catalogue)?,
+            names: Names::new(analysis, look, &catalogue)?,
             catalogue,
             labels: look.labels,
             hide_minimum: look.hide_minimum,

@@ -6,7 +6,7 @@ use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::formula::Formula;
 use crate::number::SUBSCRIPTS;
-use crate::request::Rename;
+use crate::request::{Look, Rename};
 use crate::scene::markup::{self, Run};
 
 /// A refusal lists this many of the names that there are.
@@ -35,7 +35,7 @@ pub struct Column {
 }
 
 impl Names {
-    pub fn new(analysis: &Analysis, renames: &[Rename], catalogue: &Catalogue) -> Result<Self> {
+    pub fn new(analysis: &Analysis, look: &Look, catalogue: &Catalogue) -> Result<Self> {
         let parameters = &analysis.parameters;
         let mut names = Self {
             cost: markup::variable("J"),
@@ -45,8 +45,12 @@ impl Names {
                 .collect(),
             columns: columns(analysis, catalogue),
         };
-        for rename in renames {
-            names.rename(rename, analysis)?;
+        for rename in &look.renames {
+            if let Err(unknown) = names.rename(rename, analysis)
+                && !look.shares_renames
+            {
+                return Err(unknown);
+            }
         }
         Ok(names)
     }

@@ -155,7 +155,7 @@ fn a_line_break_is_kept_unless_it_was_latex() {
 #[test]
 fn defaults_go_only_to_the_figures_that_can_use_them() {
     let scratch = course(
-        "[defaults]\ndata = 'table.csv'\nloss = 'huber'\nview = '30,30'\niterations = 5\n\
+        "[defaults]\ndata = 'table.csv'\nloss = 'huber'\nview = '30,30'\niterations = 5\nrename = 'theta1=v'\nguess = 'k=1'\n\
          [[figure]]\nfunction = 'w^2'\nrange = 'w=-1:1'\noutput = 'alone.svg'\n\
          [[figure]]\nfunction = 'mean((w - y)^2)'\nrange = 'w=0:9'\nsteps = 2\noutput = 'rows.csv'\n\
          [[figure]]\nframes = 3\noutput = 'map.svg'\n",
@@ -163,7 +163,7 @@ fn defaults_go_only_to_the_figures_that_can_use_them() {
     let stderr = scratch.command("build course/figures.toml").unwrap().stderr;
     let warnings = String::from_utf8(stderr).unwrap();
     assert!(
-        warnings.contains("line 16: --frames") && warnings.lines().count() == 1,
+        warnings.contains("line 18: --frames") && warnings.lines().count() == 1,
         "{warnings}"
     );
     // The mean of 1.5², 3², 4² and 7².

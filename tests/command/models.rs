@@ -54,3 +54,46 @@ fn a_misspelt_feature_is_not_fitted_as_a_parameter() {
         "{message}"
     );
 }
+
+#[test]
+fn a_redundant_parameter_leaves_a_modest_fit_that_is_not_unique() {
+    let scratch = Scratch::new();
+    // The line through these has J = 3/14, and the one through the origin J = 19/63.
+    let points = "--points '1,2 2,5 4,7'";
+    for (model, cost) in [("w2*(w1*x+b1)+b2", 3.0 / 14.0), ("a*b*x", 19.0 / 63.0)] {
+        let found = scratch.result(&format!("{points} --model {model} -o a.svg"));
+        assert_near(&found["minimum"]["cost"], &[cost], 1e-10);
+        assert_eq!(found["minimum"]["unique"], false);
+        for axis in found["sweep"].as_array().unwrap() {
+            assert!(axis["to"].as_f64().unwrap() - axis["from"].as_f64().unwrap() < 100.0);
+        }
+    }
+}
+
+#[test]
+fn a_typed_cross_entropy_has_no_gap_where_the_sigmoid_saturates() {
+    let found =
+        Scratch::new().result("--function '-ln(1 - sigmoid(a))' --range a=0:60 --mark 50 -o a.svg");
+    assert_near(&found["marks"][0]["cost"], &[50.0], 1e-12);
+}
+
+#[test]
+fn a_model_does_not_turn_the_target_into_a_feature() {
+    assert!(Scratch::new().refusal("--model a*y", 2).contains("-y"));
+}
+
+#[test]
+fn powers_that_rounding_has_merged_are_refused_under_any_loss() {
+    let scratch = Scratch::new();
+    let rows: String = (2000..2025)
+        .map(|year| format!("{year},{}\n", year % 7))
+        .collect();
+    scratch.write("years.csv", rows);
+    for options in ["", "--loss absolute", "--ridge 0"] {
+        assert!(
+            scratch
+                .refusal(&format!("cost years.csv --degree 8 {options}"), 2)
+                .contains("--degree")
+        );
+    }
+}

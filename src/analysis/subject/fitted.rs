@@ -45,6 +45,13 @@ pub fn linear(request: &Request, progress: &Progress) -> Result<Subject> {
 pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<Subject> {
     let formula = Formula::parse(text, Field::Model)?;
     let words: Vec<String> = formula.names().into_iter().map(str::to_owned).collect();
+    let is_chosen = request.table.y.is_some() || request.table.x.iter().any(|name| name == "y");
+    if words.iter().any(|word| word == "y") && !is_chosen {
+        refuse!(
+            Field::Model,
+            "--model predicts y, and so cannot use it: if a column called y is a feature, name the target with -y"
+        );
+    }
     let purpose = Purpose::Model {
         words: &words,
         classifies: classifies(request),

@@ -58,6 +58,11 @@ impl Subject {
         self.costs.iter().map(|cost| cost.size).min().unwrap_or(0)
     }
 
+    /// The parameter that a penalty spares.
+    pub fn unpenalised(&self) -> Option<usize> {
+        self.first_cost().predictor()?.intercept()
+    }
+
     pub fn first_cost(&self) -> &Cost {
         &self.costs[0].cost
     }

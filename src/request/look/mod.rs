@@ -118,6 +118,8 @@ pub struct Look {
     pub language: Language,
     /// The user's names for columns and symbols. Of two for one thing, the later holds.
     pub renames: Vec<Rename>,
+    /// The renames are a whole course's, so one that names nothing in this figure is no mistake.
+    pub shares_renames: bool,
     /// The user's own labels.
     pub notes: Vec<Note>,
     /// How much the figure's labels give away.
