@@ -12,11 +12,11 @@ use zlib_rs::adler32::{adler32, adler32_combine};
 use super::raster::{self, Pixel, Region};
 use crate::error::{Error, Result};
 use crate::parallel;
-use crate::scene::{Layer, Scene};
+use crate::scene::{Layer, Plot, Scene};
 
 /// Fixed, so that the bytes do not depend on the number of threads.
 const BAND_ROWS: usize = 152;
-const LEVEL: u32 = 2;
+
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
 const EMPTY_CHECKSUM: u32 = 1;
 const NO_FILTER: u8 = 0;
@@ -65,6 +65,15 @@ fn color_type(scene: &Scene) -> png::ColorType {
     }
 }
 
+/// A surface's many edges make the better level slow, for a file only a fifth smaller.
+fn compression(scene: &Scene) -> Compression {
+    let has_surface = scene
+        .groups
+        .iter()
+        .any(|group| matches!(group.plot, Plot::Solid(_)));
+    Compression::new(if has_surface { 1 } else { 2 })
+}
+
 struct Band {
     deflated: Vec<u8>,
     /// Of the rows before they were deflated.
@@ -74,7 +83,7 @@ struct Band {
 
 fn compress_band(scene: &Scene, overlay: &Layer, region: &Region) -> Result<Band> {
     let mut row = vec![NO_FILTER; 1 + region.columns.len() * color_type(scene).samples()];
-    let mut deflate = Compress::new(Compression::new(LEVEL), false);
+    let mut deflate = Compress::new(compression(scene), false);
     let mut deflated = Vec::new();
     let mut checksum = EMPTY_CHECKSUM;
     let mut outcome = Ok(());
