@@ -29,6 +29,8 @@ const ROUNDING_SLACK: f64 = 1e-3;
 const UNBOUNDED: f64 = 1e60;
 /// A valley that is narrower than this share of its length is level but for rounding.
 const LEVEL_VALLEY: f64 = 1e-7;
+/// A dip is framed at this share of a bowl's height, since further out a model may blow up and flatten it.
+const DIP_RISE: f64 = 0.35;
 /// The directions in which a dip is measured.
 const RAYS: usize = 24;
 /// The points tried along each of them.
@@ -200,7 +202,7 @@ fn around_fit(predictor: &dyn Predictor, draft: &Draft, plan: &Plan) -> Result<V
     Ok(if cost.is_convex() {
         around_bowl(&slice, &anchor, rise)
     } else {
-        around_dip(&slice, rise)
+        around_dip(&slice, DIP_RISE * rise)
     })
 }
 
