@@ -58,9 +58,9 @@ fn a_misspelt_feature_is_not_fitted_as_a_parameter() {
 #[test]
 fn a_redundant_parameter_leaves_a_modest_fit_that_is_not_unique() {
     let scratch = Scratch::new();
-    // The line through these has J = 3/14, and the one through the origin J = 19/63.
+    // The line through these has J = 4/21, and the one through the origin J = 19/63.
     let points = "--points '1,2 2,5 4,7'";
-    for (model, cost) in [("w2*(w1*x+b1)+b2", 3.0 / 14.0), ("a*b*x", 19.0 / 63.0)] {
+    for (model, cost) in [("w2*(w1*x+b1)+b2", 4.0 / 21.0), ("a*b*x", 19.0 / 63.0)] {
         let found = scratch.result(&format!("{points} --model {model} -o a.svg"));
         assert_near(&found["minimum"]["cost"], &[cost], 1e-10);
         assert_eq!(found["minimum"]["unique"], false);
