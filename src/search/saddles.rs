@@ -7,6 +7,8 @@ use super::landscape::Landscape;
 use super::{newton, shape};
 use crate::sweep::{Grid, RESOLUTION, coincide};
 
+/// A fall of less than this share of the ring's relief is no jump.
+const SMOOTH_SHARE: f64 = 1e-3;
 /// The most places that are tried, flattest first, and the most work that may go into them.
 const MOST_STARTS: usize = 100;
 const MOST_WORK: usize = 3_000_000;
@@ -54,10 +56,12 @@ fn is_saddle(landscape: &Landscape, point: &[f64]) -> bool {
     let level = 2.0 * landscape.error(&centre);
     let ring = shape::ring(landscape, point);
     let rises = || ring.iter().map(|other| other.cost - centre.cost);
+    // J falls smoothly beside any saddle, but a hair away by far less than it does at the ring.
+    let smooth_fall = SMOOTH_SHARE * rises().map(f64::abs).fold(0.0, f64::max);
     rises().all(f64::is_finite)
         && rises().any(|rise| rise > level)
         && rises().any(|rise| rise < -level)
-        && !shape::is_beside_a_drop(landscape, &centre, level)
+        && !shape::is_beside_a_drop(landscape, &centre, level + smooth_fall)
         && is_isolated(landscape, point)
 }
 

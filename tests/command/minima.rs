@@ -172,3 +172,12 @@ fn a_fit_is_proved_over_every_parameter_that_is_free() {
     assert_eq!(fixed["minimum"]["kind"], "constrained");
     assert_eq!(fixed["full_fit"]["theta"], free["minimum"]["theta"]);
 }
+
+#[test]
+fn a_saddle_is_found_however_wide_the_range() {
+    for reach in [0.01, 1.0, 2.0, 5.0, 1000.0] {
+        let ranges = format!("--range a=-{reach}:{reach} --range b=-{reach}:{reach}");
+        let found = Scratch::new().result(&format!("--function a^2-b^2 {ranges} -o a.svg"));
+        assert_near(&found["saddles"][0]["theta"], &[0.0, 0.0], 1e-9 * reach);
+    }
+}
