@@ -57,7 +57,7 @@ pub fn figure_summary(analysis: &Analysis, report: &Report, page: Option<String>
         if has_thin_valley(study) {
             lines.add(
                 "Note",
-                "the valley is very thin because the feature lies far from 0; --scale center makes it a round bowl",
+                "the valley is very thin because the feature lies far from 0; --scale center opens it into a bowl",
             );
         }
     }

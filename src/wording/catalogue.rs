@@ -62,6 +62,7 @@ phrases! {
     // Notes under a title
     agreement_note();
     sample(rows);
+    years_since(name, date);
     arrows_note();
     skewed_arrows_note();
     unpenalised_contours();

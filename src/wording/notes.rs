@@ -55,6 +55,25 @@ impl Wording {
         self.sample(&self.count(rows))
     }
 
+    /// θ means nothing on a column of dates without their unit and origin.
+    fn date_notes(&self, study: &Study) -> Vec<String> {
+        let Some(scoring) = study.cost.scoring() else {
+            return Vec::new();
+        };
+        let mut notes = Vec::new();
+        for (key, details) in scoring
+            .data
+            .input_names
+            .iter()
+            .zip(&scoring.data.input_details)
+        {
+            if let (Some(first), Some(column)) = (details.first_date, self.names.column(key)) {
+                notes.push(self.years_since(&column.name, &first.date().to_string()));
+            }
+        }
+        notes
+    }
+
     /// Notes as one line, which breaks after a dot rather than before it.
     pub fn note_line(&self, notes: &[String]) -> String {
         notes.join("\u{a0}\u{a0}·  ")
@@ -96,6 +115,7 @@ impl Wording {
 
     fn setting_notes(&self, studies: &[&Study]) -> Vec<String> {
         let mut notes = self.shared_aspects(studies[0]);
+        notes.extend(self.date_notes(studies[0]));
         notes.extend(self.fixed_note());
         let follower = studies[0].slice.follower();
         notes.extend(follower.map(|index| self.at_its_best(&self.symbol(index))));
