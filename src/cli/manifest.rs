@@ -9,9 +9,10 @@ use toml::de::{DeTable, DeValue};
 
 use super::setting::{Flags, Setting};
 
+const SOURCES: &[Field] = &[Field::Data, Field::Points, Field::Example, Field::Grid];
 /// The keys of each group say one thing in different ways, so a figure's own replaces any of the defaults'.
 const ALTERNATIVES: [&[Field]; 2] = [
-    &[Field::Data, Field::Points, Field::Example, Field::Grid],
+    SOURCES,
     &[Field::Function, Field::Model, Field::Degree, Field::Grid],
 ];
 
@@ -169,12 +170,8 @@ impl Reader<'_> {
     /// Passes over the defaults that this figure has no use for.
     fn resolve(&mut self, entry: &mut Entry) -> Result<()> {
         self.fill(entry)?;
-        let inapplicable = entry.request.inapplicable();
-        if entry
-            .own
-            .iter()
-            .any(|own| own.is_among(ALTERNATIVES[0]) && own.is_among(&inapplicable))
-        {
+        let has_own_source = entry.own.iter().any(|own| own.is_among(SOURCES));
+        if has_own_source && !entry.request.has_rows() {
             // The figure's own data wins over a default function that has no use for it.
             entry
                 .inherited

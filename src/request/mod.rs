@@ -159,7 +159,7 @@ impl Request {
     }
 
     /// Whether J is computed from the rows of a table.
-    pub(crate) fn has_rows(&self) -> bool {
+    pub fn has_rows(&self) -> bool {
         !self.source.is_function()
             && !self.is_sampled()
             && self.cost.function.as_deref().is_none_or(runs_over_rows)

@@ -190,3 +190,13 @@ fn a_list_of_numbers_is_one_start_on_a_map_and_several_on_a_curve() {
         );
     }
 }
+
+#[test]
+fn a_figures_own_data_replaces_a_default_function() {
+    let scratch = course(
+        "[defaults]\nfunction = 'w^2'\n[[figure]]\nexample = 'lesson'\noutput = 'lesson.svg'\n",
+    );
+    scratch.run("build course/figures.toml");
+    scratch.run("-o lesson.svg");
+    assert!(scratch.read("lesson.svg") == scratch.read("course/lesson.svg"));
+}
