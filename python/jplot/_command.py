@@ -46,6 +46,8 @@ def run(arguments: Sequence[str], folder: Path | None = None) -> Outcome:
     with subprocess.Popen(
         [_program(), *arguments],
         cwd=folder,
+        # A notebook's kernel forces colours, whose codes would garble what is read here.
+        env={**os.environ, "NO_COLOR": "1"},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

@@ -115,3 +115,10 @@ def test_the_manual_runs() -> None:
     examples = re.findall(r"(?s)```python\n(.*?)```", manual)
     exec("".join(examples), {})
     assert len(examples) >= 3 and Path("rents.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_kernel_that_forces_colours_changes_nothing() -> None:
+    script = "import jplot; print(jplot.plot(x=[1, 2], y=[3, 5]).report['data']['rows'])"
+    environment = {**os.environ, "CLICOLOR_FORCE": "1", "PYTHONPATH": str(PROJECT / "python")}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert printed == "2\n"
