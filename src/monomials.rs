@@ -1,6 +1,6 @@
 //! The terms of a polynomial in several inputs.
 
-const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+use crate::number::superscript;
 
 /// The exponent of each input in one monomial.
 pub type Powers = Vec<usize>;
@@ -43,17 +43,10 @@ pub fn name(powers: &[usize], inputs: &[String]) -> String {
         match power {
             0 => {}
             1 => factors.push(input.clone()),
-            _ => factors.push(format!("{input}{}", superscript(power))),
+            _ => factors.push(format!("{input}{}", superscript(power as i32))),
         }
     }
     factors.join("·")
-}
-
-fn superscript(power: usize) -> String {
-    let digits = power.to_string().into_bytes().into_iter();
-    digits
-        .map(|digit| SUPERSCRIPTS[usize::from(digit - b'0')])
-        .collect()
 }
 
 #[cfg(test)]

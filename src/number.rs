@@ -17,6 +17,8 @@ const RESOLUTION: f64 = 500.0;
 
 pub const SUBSCRIPTS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
 pub const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+/// Enough to give back a number as it was typed.
+pub const TYPED_DIGITS: usize = 15;
 
 /// The power of ten of the leading digit.
 pub fn magnitude(value: f64) -> i32 {

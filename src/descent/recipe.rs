@@ -3,12 +3,9 @@
 use std::fmt;
 
 use super::schedule::Schedule;
-use crate::number::plain;
+use crate::number::{TYPED_DIGITS, plain};
 use crate::optimizer::Decay;
 use crate::request::{Choice, Rule};
-
-/// A typed number is printed with all of its digits.
-const TYPED_DIGITS: usize = 15;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {

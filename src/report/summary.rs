@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::verdict::{self, TYPED_DIGITS};
+use super::verdict;
 use super::{CostReport, DescentReport, Errors, Report};
 use crate::analysis::{Analysis, DataSummary, Role, Study};
 use crate::descent::{Descent, Method};
-use crate::number::{counted, plain};
+use crate::number::{TYPED_DIGITS, counted, plain};
 use crate::objective::Sample;
 use crate::request::Scale;
 use crate::wording::precision::{clean_cost, clean_theta};

@@ -1,12 +1,10 @@
 //! What the summary calls a minimum.
 
 use crate::analysis::{Analysis, Minimum, MinimumKind, NoMinimum};
-use crate::number::plain;
+use crate::number::{TYPED_DIGITS, plain};
 
 /// More fixed parameters than this are only counted.
 const MOST_NAMED: usize = 2;
-/// Enough to give back a number as it was typed.
-pub const TYPED_DIGITS: usize = 15;
 
 pub fn of_minimum(minimum: &Minimum, analysis: &Analysis) -> String {
     let mut verdict = match minimum.kind {
