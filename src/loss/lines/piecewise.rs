@@ -121,48 +121,56 @@ fn add_sharp(sums: &mut Sums, p: &[f64], q: &[f64]) {
     deposit::<2>(&mut sums.deposits, &sums.enter, p.len());
 }
 
+/// In three short loops, since the compiler leaves one long one scalar.
 #[inline(always)]
 fn add_rounded(sums: &mut Sums, delta: f64, p: &[f64], q: &[f64]) {
     let rows = p.len();
     let never = (sums.deposits.len() - 1) as f64;
-    let huber = Elbow::huber(delta);
     let Sums { enter, leave, .. } = sums;
+
     // The first point takes each row's own piece, so that a large δ never swamps a small loss.
-    let first_values = &mut [0.0; BLOCK][..rows];
-    let first_slopes = &mut [0.0; BLOCK][..rows];
-    let first_curvatures = &mut [0.0; BLOCK][..rows];
+    let huber = Elbow::huber(delta);
     for i in 0..rows {
-        let (p, q) = (p[i], q[i]);
-        let inverse = 1.0 / q;
-        let is_below = p < -delta;
-        let is_above = p > delta;
-        first_values[i] = huber.value(p);
-        first_slopes[i] = huber.slope(p) * q;
-        first_curvatures[i] = only_if(!is_below & !is_above, q * q);
-
-        let entry = first_after((-delta - p) * inverse, never);
-        let exit = first_after((delta - p) * inverse, never);
-        // A row that steps clean over the quadratic zone deposits the brackets' difference, a line.
-        let leaps = is_below & (entry.index == exit.index);
-
-        let enters = is_below & !leaps;
-        let r = p + entry.steps * q + delta;
-        enter.points[i] = entry.index;
-        enter.values[i] = only_if(enters, r * r / 2.0) + only_if(leaps, 2.0 * delta * (r - delta));
-        enter.slopes[i] = (only_if(enters, r) + only_if(leaps, 2.0 * delta)) * q;
-        enter.curvatures[i] = only_if(enters, q * q);
-
-        let leaves = !is_above & !leaps;
-        let r = p + exit.steps * q - delta;
-        leave.points[i] = exit.index;
-        leave.values[i] = only_if(leaves, -r * r / 2.0);
-        leave.slopes[i] = only_if(leaves, -r * q);
-        leave.curvatures[i] = only_if(leaves, -q * q);
+        enter.values[i] = huber.value(p[i]);
+        enter.slopes[i] = huber.slope(p[i]) * q[i];
+        enter.curvatures[i] = only_if(p[i].abs() <= delta, q[i] * q[i]);
     }
     let Deposit([value, slope, curvature, _]) = &mut sums.deposits[0][0];
-    *value += sum_by(first_values, |value| value);
-    *slope += sum_by(first_slopes, |slope| slope);
-    *curvature += sum_by(first_curvatures, |curvature| curvature);
+    *value += sum_by(&enter.values[..rows], |value| value);
+    *slope += sum_by(&enter.slopes[..rows], |slope| slope);
+    *curvature += sum_by(&enter.curvatures[..rows], |curvature| curvature);
+
+    let entries = &mut [0.0; BLOCK][..rows];
+    let exits = &mut [0.0; BLOCK][..rows];
+    for i in 0..rows {
+        let inverse = 1.0 / q[i];
+        let entry = first_after((-delta - p[i]) * inverse, never);
+        let exit = first_after((delta - p[i]) * inverse, never);
+        enter.points[i] = entry.index;
+        leave.points[i] = exit.index;
+        entries[i] = entry.steps;
+        exits[i] = exit.steps;
+    }
+
+    for i in 0..rows {
+        let (p, q) = (p[i], q[i]);
+        // A row that steps clean over the quadratic zone deposits the brackets' difference, a line.
+        let is_below = p < -delta;
+        let leaps = is_below & (entries[i] == exits[i]);
+        let enters = only_if(is_below & !leaps, 1.0);
+        let leaves = only_if((p <= delta) & !leaps, 1.0);
+        let leap = only_if(leaps, 2.0 * delta);
+
+        let r = p + entries[i] * q + delta;
+        enter.values[i] = enters * r * r / 2.0 + leap * (r - delta);
+        enter.slopes[i] = (enters * r + leap) * q;
+        enter.curvatures[i] = enters * q * q;
+
+        let r = p + exits[i] * q - delta;
+        leave.values[i] = -leaves * r * r / 2.0;
+        leave.slopes[i] = -leaves * r * q;
+        leave.curvatures[i] = -leaves * q * q;
+    }
     deposit::<4>(&mut sums.deposits, &sums.enter, rows);
     deposit::<4>(&mut sums.deposits, &sums.leave, rows);
 }
