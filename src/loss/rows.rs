@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use nalgebra::{DMatrix, DVector};
+use ndarray::linalg::general_mat_mul;
+use ndarray::{Array2, Axis, Slice};
 
 use super::term::Term;
 use crate::factor::Factor;
@@ -16,6 +18,8 @@ pub const BLOCK: usize = 256;
 const RUN: usize = 32 * BLOCK;
 /// A matrix of products is summed in at most this many parts, each of which takes as much memory.
 const GRAM_PARTS: usize = 16;
+/// Its rows are filled this many at a time, from the diagonal on, which saves nearly half.
+const GRAM_PANEL: usize = 64;
 /// What a row's term costs, in the units of [`parallel::map`].
 const TERM_WORK: usize = 4;
 
@@ -198,35 +202,32 @@ impl Rows {
         let parts = parallel::map(work, counted.chunks(run.max(BLOCK)), |run| {
             self.upper_gram(run, curvatures)
         });
-        let mut gram = DMatrix::zeros(size, size);
+        let mut gram = Array2::zeros((size, size));
         for part in parts {
-            gram += part;
+            gram += &part;
         }
-        gram.fill_lower_triangle_with_upper_triangle();
-        gram
+        DMatrix::from_fn(size, size, |j, k| gram[(j.min(k), j.max(k))])
     }
 
-    fn upper_gram(&self, rows: &[usize], curvatures: &[f64]) -> DMatrix<f64> {
+    /// What lies below the diagonal is not filled in.
+    fn upper_gram(&self, rows: &[usize], curvatures: &[f64]) -> Array2<f64> {
         let size = self.columns.len();
-        let mut gram = DMatrix::zeros(size, size);
-        let mut scaled = Vec::new();
+        let mut gram = Array2::zeros((size, size));
         for block in rows.chunks(BLOCK) {
             let roots: Vec<f64> = block
                 .iter()
                 .map(|&row| curvatures[row].abs().sqrt())
                 .collect();
-            scaled.clear();
-            for column in &self.columns {
-                scaled.extend(block.iter().zip(&roots).map(|(&i, root)| root * column[i]));
-            }
-            let columns: Vec<&[f64]> = scaled.chunks(block.len()).collect();
-            // A few columns stay in the nearest cache while all the others pass by.
-            for near in parallel::runs(size, 8) {
-                for j in near.start..size {
-                    for k in near.start..near.end.min(j + 1) {
-                        gram[(k, j)] += dot(columns[k], columns[j]);
-                    }
-                }
+            let scaled = Array2::from_shape_fn((size, block.len()), |(j, i)| {
+                roots[i] * self.columns[j][block[i]]
+            });
+            for panel in parallel::runs(size, GRAM_PANEL) {
+                let (these, onward) = (Slice::from(panel.clone()), Slice::from(panel.start..));
+                let left = scaled.slice_axis(Axis(0), these);
+                let right = scaled.slice_axis(Axis(0), onward);
+                let mut products = gram.slice_axis_mut(Axis(0), these);
+                products.slice_axis_inplace(Axis(1), onward);
+                general_mat_mul(1.0, &left, &right.t(), 1.0, &mut products);
             }
         }
         gram
