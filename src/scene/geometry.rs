@@ -93,9 +93,11 @@ pub fn thinned(points: &[Point]) -> Vec<Point> {
     let Some(&first) = points.first() else {
         return Vec::new();
     };
-    let mut kept = vec![first];
+    let mut kept = Vec::with_capacity(points.len() + 1);
+    kept.push(first);
     let mut start = 0;
-    let mut ends = vec![points.len() - 1];
+    let mut ends = Vec::with_capacity(points.len());
+    ends.push(points.len() - 1);
     while let Some(&end) = ends.last() {
         if let Some(furthest) = furthest_from_chord(&points[start..=end]) {
             ends.push(start + furthest);

@@ -4,9 +4,10 @@
 //! is a *diamond*, named by its centre on a fine lattice. The diamond that strays furthest from the
 //! cost is split first, until none strays visibly or the vertices run out.
 
-use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::collections::BinaryHeap;
 
 use nalgebra::{Vector2, Vector3};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mesh::{Mesh, Triangle};
 use super::relief::{Relief, Tones, Zone};
@@ -41,8 +42,8 @@ pub fn triangulate(
         tones,
         lengths: lengths.into(),
         vertices: Vec::new(),
-        indices: HashMap::new(),
-        measured: HashSet::new(),
+        indices: FxHashMap::default(),
+        measured: FxHashSet::default(),
         strays: BinaryHeap::new(),
     };
     let nodes = |step: i32| {
@@ -142,8 +143,8 @@ struct Lattice<'a> {
     lengths: Vector3<f64>,
     vertices: Vec<Sample>,
     /// The vertex at each node that has one.
-    indices: HashMap<u32, u32>,
-    measured: HashSet<u32>,
+    indices: FxHashMap<u32, u32>,
+    measured: FxHashSet<u32>,
     /// Diamonds by the bits of their error, which sort as positive numbers do.
     strays: BinaryHeap<(u64, [i32; 2])>,
 }

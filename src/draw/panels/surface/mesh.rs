@@ -1,6 +1,6 @@
 //! Triangles that share their corners.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// Indices of vertices, anticlockwise on the floor as seen from above.
 pub type Triangle = [u32; 3];
@@ -19,8 +19,8 @@ impl<V: Copy> Mesh<V> {
     /// The triangles whose corners are `wanted`, with no vertex but theirs.
     pub fn part(&self, wanted: impl Fn([V; 3]) -> bool) -> Self {
         let mut renumbered = vec![None; self.vertices.len()];
-        let mut vertices = Vec::new();
-        let mut triangles = Vec::new();
+        let mut vertices = Vec::with_capacity(self.vertices.len());
+        let mut triangles = Vec::with_capacity(self.triangles.len());
         for &triangle in &self.triangles {
             if wanted(self.corners(triangle)) {
                 triangles.push(triangle.map(|index| {
@@ -47,7 +47,7 @@ impl<V: Copy> Mesh<V> {
         let is_kept: Vec<bool> = self.vertices.iter().map(|&vertex| kept(vertex)).collect();
         let mut vertices = self.vertices.clone();
         let mut triangles = Vec::with_capacity(self.triangles.len());
-        let mut ends = HashMap::new();
+        let mut ends = FxHashMap::default();
         let mut outline = Vec::new();
         for &[a, b, c] in &self.triangles {
             outline.clear();

@@ -94,10 +94,15 @@ impl<V: Copy> Sheet<V> {
             .map(|value| levels.partition_point(|level| level <= value))
             .collect();
         let mut falling = vec![Vec::new(); levels.len()];
-        for edge in 0..self.twins.len() {
-            let [from, to] = [edge, next(edge)].map(|edge| ranks[self.start(edge)]);
-            for edges in falling.iter_mut().take(from).skip(to) {
-                edges.push(edge);
+        for (number, triangle) in self.mesh.triangles.iter().enumerate() {
+            let [a, b, c] = triangle.map(|corner| ranks[corner as usize]);
+            if a == b && b == c {
+                continue;
+            }
+            for (side, crossed) in [b..a, c..b, a..c].into_iter().enumerate() {
+                for level in crossed {
+                    falling[level].push(3 * number + side);
+                }
             }
         }
         Levels {
@@ -189,7 +194,7 @@ impl<V: Copy> Levels<'_, V> {
     }
 
     /// The outlines of what has a rank from `lowest` to `highest`, each with that on its left.
-    pub fn band<P>(
+    pub fn band<P: Copy>(
         &mut self,
         [lowest, highest]: [usize; 2],
         place: impl Fn(Crossing<V>) -> P,
@@ -201,8 +206,9 @@ impl<V: Copy> Levels<'_, V> {
             _ => Border::Rim,
         };
         let mut outlines = Vec::new();
+        let mut outline = Vec::new();
         for (mut edge, mut border) in self.band_seeds(lowest, highest) {
-            let mut outline = Vec::new();
+            outline.clear();
             while self.visit(edge, border) {
                 let level = match border {
                     Border::Lower => lowest - 1,
@@ -227,7 +233,7 @@ impl<V: Copy> Levels<'_, V> {
                 }
             }
             if outline.len() > 2 {
-                outlines.push(outline);
+                outlines.push(outline.clone());
             }
         }
         outlines

@@ -91,7 +91,8 @@ impl Sight {
             .iter()
             .map(|&vertex| (camera.project(vertex), camera.nearness(vertex)))
             .collect();
-        let (mut tops, mut undersides) = (Vec::new(), Vec::new());
+        let mut tops = Vec::with_capacity(mesh.triangles.len());
+        let mut undersides = Vec::new();
         for triangle in &mesh.triangles {
             let corners = triangle.map(|index| seen[index as usize].0);
             let facet = Facet::new(corners, triangle.map(|index| seen[index as usize].1));
