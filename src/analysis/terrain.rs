@@ -83,7 +83,7 @@ impl Terrain {
         } else {
             Arc::new(Grid::sweep(slice, &axes, progress))
         };
-        let costs = grid.costs();
+        let costs = grid.unordered();
         if slice.cost.is_continuous() && !costs.iter().all(|cost| cost.abs() < LARGEST_COST) {
             refuse!(
                 Field::Range,
@@ -98,7 +98,7 @@ impl Terrain {
         }
         Ok(Self {
             costs: Interval::around(costs.iter().copied()),
-            least_positive: costs.fold(f64::INFINITY, |least, &cost| {
+            least_positive: costs.iter().fold(f64::INFINITY, |least, &cost| {
                 if cost > 0.0 && cost < least {
                     cost
                 } else {

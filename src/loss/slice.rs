@@ -217,8 +217,9 @@ impl LinearSlice {
         let elsewhere = self.with_penalty(0.0, &point);
         let price = self.problem.price_of(axis);
         let weight = self.weight();
+        let first = start[axis];
         for (k, cost) in (0..).zip(costs) {
-            *cost = weight * (*cost + price.value(start[axis] + f64::from(k) * step)) + elsewhere;
+            *cost = weight * (*cost + price.value(first + f64::from(k) * step)) + elsewhere;
         }
     }
 

@@ -161,6 +161,11 @@ impl Grid {
         self.costs.view()
     }
 
+    /// Every cost, in whichever order is quickest to read.
+    pub(crate) fn unordered(&self) -> &[f64] {
+        self.costs.as_slice_memory_order().unwrap_or_default()
+    }
+
     pub(crate) fn point(&self, index: (usize, usize)) -> Vec<f64> {
         point(&self.coordinates, index)
     }
@@ -187,8 +192,7 @@ impl Grid {
         } else {
             1
         };
-        let all = self.costs.as_slice_memory_order().unwrap_or_default();
-        let thinned = all.iter().copied().step_by(stride);
+        let thinned = self.unordered().iter().copied().step_by(stride);
         let mut costs: Vec<f64> = thinned.filter(|cost| cost.is_finite()).collect();
         costs.sort_unstable_by(f64::total_cmp);
         costs
