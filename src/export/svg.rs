@@ -282,19 +282,22 @@ impl Writer {
 
     /// `count` × 10^−`places`, as briefly as SVG allows.
     fn fixed(&mut self, count: i64, places: u32) -> &mut Self {
-        let unit = 10u64.pow(places);
-        let size = count.unsigned_abs();
-        let mut digits = itoa::Buffer::new();
+        if count == 0 {
+            return self.raw("0");
+        }
         if count < 0 {
             self.0.push('-');
         }
-        if size >= unit || size == 0 {
-            self.raw(digits.format(size / unit));
-        }
-        if !size.is_multiple_of(unit) {
-            // The leading 1 keeps the fraction's zeros.
-            let fraction = &digits.format(unit + size % unit)[1..];
-            self.raw(".").raw(fraction.trim_end_matches('0'));
+        let mut buffer = itoa::Buffer::new();
+        let digits = buffer.format(count.unsigned_abs());
+        let (whole, fraction) = digits.split_at(digits.len().saturating_sub(places as usize));
+        let zeros = places as usize - fraction.len();
+        let fraction = fraction.trim_end_matches('0');
+        self.raw(whole);
+        if !fraction.is_empty() {
+            self.0.push('.');
+            self.0.extend(std::iter::repeat_n('0', zeros));
+            self.raw(fraction);
         }
         self
     }
