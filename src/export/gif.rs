@@ -1,9 +1,9 @@
 //! A looping GIF. The backdrop is drawn once, and each frame stores only the pixels that change.
 
-use std::collections::HashMap;
-
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use rustc_hash::FxHashMap;
 
+use super::lzw::Compressor;
 use super::palette::{ColorTable, ENTRIES, Rgb, UNCHANGED};
 use super::raster::{self, Pixel, Region};
 use crate::error::{Error, Result};
@@ -61,7 +61,7 @@ pub fn encode(
             };
             frame.delay = if number + 1 == frames { REST } else { delay };
             frame.dispose = DisposalMethod::Keep;
-            frame.make_lzw_pre_encoded();
+
             frame
         });
         for frame in &encoded {
@@ -148,13 +148,13 @@ impl<'a> Backdrop<'a> {
     }
 
     /// How common each colour is, in a sample of the backdrop and of some overlays.
-    fn census(&self, overlays: &[Layer]) -> HashMap<Rgb, u32> {
+    fn census(&self, overlays: &[Layer]) -> FxHashMap<Rgb, u32> {
         let rows = self.pixels.chunks(self.width).step_by(CENSUS_STRIDE);
         let mut sample: Vec<Rgb> = rows.flatten().copied().collect();
         for overlay in overlays {
             self.blend(overlay, |_, rgb| sample.push(rgb));
         }
-        let mut counts = HashMap::new();
+        let mut counts = FxHashMap::default();
         for run in sample.chunk_by(Rgb::eq) {
             *counts.entry(run[0]).or_default() += run.len() as u32;
         }
@@ -180,7 +180,9 @@ fn first_frame(scene: &Scene, still: &[u8], ink: &[Inked]) -> Frame<'static> {
     for inked in ink {
         pixels[inked.offset as usize] = inked.index;
     }
-    Frame::from_indexed_pixels(scene.pixels[0], scene.pixels[1], pixels, None)
+    let mut frame = Frame::from_indexed_pixels(scene.pixels[0], scene.pixels[1], pixels, None);
+    frame.make_lzw_pre_encoded();
+    frame
 }
 
 /// The pixels that differ between two frames, with their new values.
@@ -209,7 +211,7 @@ fn take_at(ink: &mut &[Inked], offset: u32) -> Option<u8> {
     ink.split_off_first().map(|inked| inked.index)
 }
 
-/// The smallest frame that holds `changes`.
+/// The smallest frame that holds `changes`, compressed.
 fn patch(image_width: u32, changes: &[Inked]) -> Frame<'static> {
     let columns = changes.iter().map(|inked| inked.offset % image_width);
     let mut rows = changes.iter().map(|inked| inked.offset / image_width);
@@ -217,15 +219,24 @@ fn patch(image_width: u32, changes: &[Inked]) -> Frame<'static> {
     let top = rows.clone().next().unwrap_or(0);
     let width = columns.max().unwrap_or(0) - left + 1;
     let height = rows.next_back().unwrap_or(0) - top + 1;
-    let mut pixels = vec![UNCHANGED; (width * height) as usize];
+    let mut compressor = Compressor::new();
+    let mut done = 0;
     for inked in changes {
         let row = inked.offset / image_width - top;
         let column = inked.offset % image_width - left;
-        pixels[(row * width + column) as usize] = inked.index;
+        let place = row * width + column;
+        compressor.skip((place - done) as usize);
+        compressor.push(inked.index);
+        done = place + 1;
     }
+    compressor.skip((width * height - done) as usize);
     Frame {
         left: left as u16,
         top: top as u16,
-        ..Frame::from_indexed_pixels(width as u16, height as u16, pixels, Some(UNCHANGED))
+        width: width as u16,
+        height: height as u16,
+        transparent: Some(UNCHANGED),
+        buffer: compressor.finish().into(),
+        ..Frame::default()
     }
 }

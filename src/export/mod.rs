@@ -2,9 +2,9 @@
 
 pub mod gif;
 pub mod grid;
+mod lzw;
 mod palette;
 pub mod pdf;
 pub mod png;
 mod raster;
-
 pub mod svg;

@@ -1,9 +1,9 @@
 //! One set of colours for every frame of a GIF.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use multiversion::multiversion;
+use rustc_hash::FxHashMap;
 
 pub type Rgb = [u8; 3];
 
@@ -33,7 +33,7 @@ struct Candidate {
 impl ColorTable {
     /// Takes, time after time, the colour that is commonest and furthest from those taken. The flat
     /// colours of a figure so come out exact, and the rest is spent on the edges between them.
-    pub fn of(counts: HashMap<Rgb, u32>) -> Self {
+    pub fn of(counts: FxHashMap<Rgb, u32>) -> Self {
         let mut candidates: Vec<Candidate> = counts
             .into_iter()
             .map(|(rgb, count)| Candidate {
