@@ -1,50 +1,32 @@
-//! PNG, rendered and compressed a band of rows to a thread.
-//!
-//! The png crate compresses on one thread, which would take most of a run. So it writes the
-//! container, and each band is a piece of the one deflate stream inside.
-//!
-//! Rows are not filtered. A figure is flat colours whose edges repeat, and a filter hides the
-//! repeats: it costs a pass over the pixels and makes the file larger.
+//! PNG. Bands of rows are rendered on every core while the png crate compresses the earlier ones.
 
-use flate2::{Compress, Compression, FlushCompress};
-use zlib_rs::adler32::{adler32, adler32_combine};
+use std::io::Write;
+
+use png::{ColorType, DeflateCompression, EncodingError, Filter};
 
 use super::raster::{self, Pixel, Region};
 use crate::error::{Error, Result};
 use crate::parallel;
 use crate::scene::{Layer, Plot, Scene};
 
-/// Fixed, so that the bytes do not depend on the number of threads.
-const BAND_ROWS: usize = 152;
-
-const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
-const EMPTY_CHECKSUM: u32 = 1;
-const NO_FILTER: u8 = 0;
-/// More than the compressor can be holding back from earlier rows.
-const HELD_BYTES: usize = 1 << 17;
+/// Few enough to stay in cache until they are compressed.
+const BAND_ROWS: usize = 64;
+const CHUNK_BYTES: usize = 1 << 15;
 const METRES_PER_INCH: f64 = 0.0254;
 
 pub fn encode(scene: &Scene, overlay: &Layer) -> Result<Vec<u8>> {
-    let regions = Region::bands(scene, BAND_ROWS);
-    let bands = parallel::map(parallel::HEAVY, regions, |region| {
-        compress_band(scene, overlay, &region)
-    });
-    let mut stream = ZLIB_HEADER.to_vec();
-    let mut checksum = EMPTY_CHECKSUM;
-    for band in bands {
-        let band = band?;
-        checksum = adler32_combine(checksum, band.checksum, band.length);
-        stream.extend(band.deflated);
-    }
-    stream.extend(checksum.to_be_bytes());
-    container(scene, &stream).map_err(Error::drawing)
+    let mut file = Vec::new();
+    write(scene, overlay, &mut file).map_err(Error::drawing)?;
+    Ok(file)
 }
 
-fn container(scene: &Scene, stream: &[u8]) -> Result<Vec<u8>, png::EncodingError> {
+fn write(scene: &Scene, overlay: &Layer, file: &mut Vec<u8>) -> Result<(), EncodingError> {
     let [width, height] = scene.pixels.map(u32::from);
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, width, height);
+    let mut encoder = png::Encoder::new(file, width, height);
     encoder.set_color(color_type(scene));
+    let (filter, compression) = method(scene);
+    encoder.set_filter(filter);
+    encoder.set_deflate_compression(compression);
     let per_metre = (f64::from(width) / scene.inches[0] / METRES_PER_INCH).round() as u32;
     encoder.set_pixel_dims(Some(png::PixelDimensions {
         xppu: per_metre,
@@ -52,66 +34,52 @@ fn container(scene: &Scene, stream: &[u8]) -> Result<Vec<u8>, png::EncodingError
         unit: png::Unit::Meter,
     }));
     let mut writer = encoder.write_header()?;
-    writer.write_chunk(png::chunk::IDAT, stream)?;
-    writer.finish()?;
-    Ok(file)
+    let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
+    parallel::relay(
+        Region::bands(scene, BAND_ROWS),
+        |band| samples(scene, overlay, &band),
+        |samples| stream.write_all(&samples),
+    )?;
+    stream.finish()?;
+    writer.finish()
 }
 
-fn color_type(scene: &Scene) -> png::ColorType {
+fn color_type(scene: &Scene) -> ColorType {
     if scene.transparent {
-        png::ColorType::Rgba
+        ColorType::Rgba
     } else {
-        png::ColorType::Rgb
+        ColorType::Rgb
     }
 }
 
-/// A surface's many edges make the better level slow, for a file only a fifth smaller.
-fn compression(scene: &Scene) -> Compression {
+/// A flat figure's edges repeat, and a filter would hide that. A surface's seldom do: seeking
+/// repeats there takes three times as long as coding runs, for a file a fifth smaller.
+fn method(scene: &Scene) -> (Filter, DeflateCompression) {
     let has_surface = scene
         .groups
         .iter()
         .any(|group| matches!(group.plot, Plot::Solid(_)));
-    Compression::new(if has_surface { 1 } else { 2 })
+    if has_surface {
+        (Filter::Sub, DeflateCompression::FdeflateUltraFast)
+    } else {
+        (Filter::NoFilter, DeflateCompression::Level(2))
+    }
 }
 
-struct Band {
-    deflated: Vec<u8>,
-    /// Of the rows before they were deflated.
-    checksum: u32,
-    length: u64,
-}
-
-fn compress_band(scene: &Scene, overlay: &Layer, region: &Region) -> Result<Band> {
-    let mut row = vec![NO_FILTER; 1 + region.columns.len() * color_type(scene).samples()];
-    let mut deflate = Compress::new(compression(scene), false);
-    let mut deflated = Vec::new();
-    let mut checksum = EMPTY_CHECKSUM;
-    let mut outcome = Ok(());
+fn samples(scene: &Scene, overlay: &Layer, band: &Region) -> Vec<u8> {
+    let row_length = band.columns.len() * color_type(scene).samples();
+    let mut samples = vec![0; row_length * band.rows.len()];
     let shapes = scene.backdrop.0.iter().chain(&overlay.0);
     let paper = (!scene.transparent).then_some(scene.background);
-    raster::render(scene, shapes, region, paper, |number, pixels| {
+    raster::render(scene, shapes, band, paper, |number, pixels| {
+        let row = &mut samples[(number - band.rows.start) * row_length..];
         if scene.transparent {
-            unpremultiply(pixels, row[1..].as_chunks_mut().0);
+            unpremultiply(pixels, row.as_chunks_mut().0);
         } else {
-            raster::drop_alpha(pixels, row[1..].as_chunks_mut().0);
-        }
-        let flush = match number + 1 {
-            next if next == usize::from(scene.pixels[1]) => FlushCompress::Finish,
-            next if next == region.rows.end => FlushCompress::Sync,
-            _ => FlushCompress::None,
-        };
-        checksum = adler32(checksum, &row);
-        deflated.reserve(2 * row.len() + HELD_BYTES);
-        if let Err(error) = deflate.compress_vec(&row, &mut deflated, flush) {
-            outcome = Err(Error::drawing(error));
+            raster::drop_alpha(pixels, row.as_chunks_mut().0);
         }
     });
-    outcome?;
-    Ok(Band {
-        deflated,
-        checksum,
-        length: deflate.total_in(),
-    })
+    samples
 }
 
 fn unpremultiply(pixels: &[Pixel], samples: &mut [[u8; 4]]) {
