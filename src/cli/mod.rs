@@ -18,8 +18,11 @@ use jplot::{Error, Figure, Fit, Report, Result};
 const WRONG_USAGE: u8 = 2;
 /// The status that shells give a run which Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
+/// More than a usual figure needs in all.
+const KEPT_BYTES: usize = 8 << 20;
 
 pub fn run() -> ExitCode {
+    keep_freed_memory();
     let Cli {
         command,
         figure,
@@ -51,6 +54,12 @@ pub fn run() -> ExitCode {
     } else {
         ExitCode::FAILURE
     }
+}
+
+/// glibc gives freed memory back to the system, and pays to fault it in again, until it has seen a
+/// larger block freed. This one is never touched, so it costs nothing.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(KEPT_BYTES)));
 }
 
 fn clean_up_when_interrupted() {
