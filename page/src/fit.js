@@ -100,7 +100,7 @@ export class FitPanel extends Panel {
 }
 
 /**
- * h at the handle. A boundary is traced before the sigmoid, where it is smoother.
+ * h at the handle; for a boundary, a smooth score that is 0 where h is ½.
  * @param {Walker} walker
  * @param {FitData} fit
  * @returns {Predictor}
@@ -113,6 +113,7 @@ function predictor({ cost, here }, { monomials, classifies, plane }) {
       return (product - centre) / divisor;
     });
     const score = cost.formulas.predict?.(parameters, features.length ? features : inputs) ?? NaN;
-    return classifies && plane !== "boundary" ? 1 / (1 + Math.exp(-score)) : score;
+    if (plane === "boundary") return classifies ? score : score - 0.5;
+    return classifies ? 1 / (1 + Math.exp(-score)) : score;
   };
 }

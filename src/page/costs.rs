@@ -11,7 +11,7 @@ use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::formula::{Equation, Order};
 use crate::number::counted;
-use crate::objective::Slice;
+use crate::objective::{Scoring, Slice};
 use crate::optimizer::Needs;
 use crate::request::Panel;
 
@@ -61,7 +61,7 @@ impl Costs {
                 let (theta, free) = free_parameters(&study.slice);
                 let hypothesis = predictor.hypothesis().holding(&theta, &free);
                 source.formulas.push(("predict", hypothesis.javascript()));
-                fit = fit_data(&Scatter::of(&predictor.scoring().data), &mut costs.pool)?;
+                fit = fit_data(predictor.scoring(), &mut costs.pool)?;
             }
             costs.sources.push(source);
             costs.fits.push(fit);
@@ -152,8 +152,9 @@ fn free_parameters(slice: &Slice) -> (Vec<f64>, Vec<usize>) {
 }
 
 /// The rows that a fit panel draws.
-fn fit_data(scatter: &Scatter, pool: &mut Pool) -> Result<Value> {
-    let data = &scatter.data;
+fn fit_data(scoring: &Scoring, pool: &mut Pool) -> Result<Value> {
+    let data = &scoring.data;
+    let scatter = Scatter::of(data);
     let mut drawn: Vec<Column> = Vec::new();
     // A boundary moves no row.
     if scatter.plane != Plane::Boundary {
@@ -172,7 +173,7 @@ fn fit_data(scatter: &Scatter, pool: &mut Pool) -> Result<Value> {
     Ok(json!({
         "plane": plane,
         "columns": pool.add_rows(&drawn)?,
-        "classifies": data.classes.is_some(),
+        "classifies": scoring.loss.classifies(),
         "monomials": monomials(data),
     }))
 }

@@ -29,8 +29,10 @@ impl Wording {
         let mut others = studies[1..].iter().map(|study| self.hypothesis_of(study));
         if others.all(|other| other == first) {
             first.unwrap_or_else(|| self.fit_title())
-        } else {
+        } else if self.varying.contains(&Aspect::Degree) {
             self.polynomial_title()
+        } else {
+            self.fit_title()
         }
     }
 

@@ -159,3 +159,45 @@ fn a_history_magnifies_only_what_its_axes_flatten() {
     assert!(has_inset(1.0, "0.5", 1000, "steps 0 to 10"));
     assert!(!has_inset(1.0, "0.05", 100, "steps"));
 }
+
+fn classes_of(rows: &[&[f64]], losses: &[&str]) -> Request {
+    let mut request = fit_of([[0.0; 2], [1.0; 2]]);
+    let rows = rows.iter().map(|row| row.to_vec()).collect();
+    request.source = Source::Points(Points::new(rows).unwrap());
+    request.cost.losses = losses.iter().map(|loss| loss.parse().unwrap()).collect();
+    request
+}
+
+/// The longest line of one of several costs, which leaves out its swatch in the legend.
+fn fit_of_cost(picture: &Picture, index: usize) -> Vec<Pair> {
+    let lines = strokes(picture, picture.palette.cost(index, 1.0).color);
+    let length = |line: &Vec<Pair>| {
+        Point::new(line[0][0], line[0][1])
+            .distance(Point::new(line[line.len() - 1][0], line[line.len() - 1][1]))
+    };
+    lines
+        .into_iter()
+        .max_by(|a, b| length(a).total_cmp(&length(b)))
+        .unwrap()
+}
+
+#[test]
+fn a_regression_beside_a_sigmoid_stays_a_line() {
+    // Least squares gives y = 0.2 + 0.2x.
+    let rows: [&[f64]; 4] = [&[0.0, 0.0], &[1.0, 1.0], &[2.0, 0.0], &[3.0, 1.0]];
+    let picture = Picture::of(&classes_of(&rows, &["squared", "logistic"]));
+    for [x, y] in fit_of_cost(&picture, 0) {
+        assert!((y - (0.2 + 0.2 * x)).abs() < 1e-3, "{x}, {y}");
+    }
+    assert!(picture.find("Polynomial").is_empty());
+}
+
+#[test]
+fn a_regression_parts_the_classes_where_it_predicts_a_half() {
+    let rows = [0.0, 1.0].map(|v| [[0.0, v, 0.0], [1.0, v, 1.0], [2.0, v, 0.0], [3.0, v, 1.0]]);
+    let rows: Vec<&[f64]> = rows.as_flattened().iter().map(|row| &row[..]).collect();
+    let picture = Picture::of(&classes_of(&rows, &["squared", "logistic"]));
+    for [u, _] in fit_of_cost(&picture, 0) {
+        assert!((u - 1.5).abs() < 1e-2, "{u}");
+    }
+}

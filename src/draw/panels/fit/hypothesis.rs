@@ -32,7 +32,7 @@ impl Hypothesis<'_> {
     /// The predicted target, or the chance of class 1.
     fn output(&self, inputs: &[f64]) -> f64 {
         let score = self.predictor.predict(self.theta, inputs);
-        if self.scatter.data.classes.is_some() {
+        if self.predictor.scoring().loss.classifies() {
             sigmoid(score)
         } else {
             score
@@ -99,7 +99,13 @@ impl Hypothesis<'_> {
             steps: BOUNDARY_SAMPLES,
         });
         let scores = Grid::tabulate(axes, |inputs| self.predictor.predict(self.theta, &inputs));
-        march(&scores, &[0.0]).concat()
+        // A regression predicts the classes 0 and 1 themselves, with no sigmoid.
+        let evens = if self.predictor.scoring().loss.classifies() {
+            0.0
+        } else {
+            0.5
+        };
+        march(&scores, &[evens]).concat()
     }
 
     /// Tints each side of a boundary by the class that is predicted there.
