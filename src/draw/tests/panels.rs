@@ -201,3 +201,16 @@ fn a_regression_parts_the_classes_where_it_predicts_a_half() {
         assert!((u - 1.5).abs() < 1e-2, "{u}");
     }
 }
+
+#[test]
+fn separable_classes_are_drawn_separated() {
+    // The gap is far from the middle of the data.
+    let xs = [1.0, 2.0, 3.0, 4.0, 5.0, 5.5, 12.0, 15.0, 20.0];
+    let mut request = fit_of(xs.map(|x| [x, f64::from(x > 5.0)]));
+    request.cost.losses = vec!["logistic".parse().unwrap()];
+    let steepest = best_fit(&Picture::of(&request)).concat();
+    assert!(steepest.len() > 10);
+    for [x, chance] in steepest {
+        assert!((x > 5.0 || chance < 0.5) && (x < 5.5 || chance > 0.5));
+    }
+}

@@ -6,7 +6,7 @@ use super::answer::{Answer, Task};
 use super::basis::Basis;
 use super::cone::Cone;
 use super::dependence::Dependence;
-use super::general::{from_zero, general, settle_from};
+use super::general::{Dip, from_zero, general, settle_from};
 use super::newton::{Newton, Progress};
 use crate::loss::penalty::Price;
 use crate::loss::problem::Problem;
@@ -21,6 +21,10 @@ const PATIENCE: usize = 25;
 const CLEAR: f64 = 1e-3;
 /// The ridge per row, on standardised parameters, that gives a stand-in its modest size.
 const STAND_IN_RIDGE: f64 = 0.01;
+/// That ridge is divided by this, at most so many times, while the cost falls below this share of itself.
+const EASING: f64 = 10.0;
+const MOST_EASINGS: i32 = 14;
+const WORTH_EASING: f64 = 0.99;
 /// A column is constant if its scatter is this share of its sum of squares.
 const CONSTANT: f64 = 1e-28;
 /// A cost that is not convex is searched from these multiples of its convex stand-in's fit.
@@ -155,7 +159,8 @@ fn centred_column(problem: &Problem, axis: usize, centre: f64) -> Vec<f64> {
     column
 }
 
-/// The fit under a mild ridge, in units of each column's spread.
+/// The fit under a ridge, in units of each column's spread. The ridge is mild, and made milder
+/// until every row is on its own side, or little is gained because some lie on the boundary.
 fn stand_in(task: &Task) -> Option<Answer> {
     let problem = task.problem;
     let ridges = DVector::from_fn(problem.size(), |j, _| {
@@ -166,10 +171,37 @@ fn stand_in(task: &Task) -> Option<Answer> {
         let mut sizes = [scatter, whole].into_iter();
         STAND_IN_RIDGE * sizes.find(|&size| size > CONSTANT * whole).unwrap_or(1.0)
     });
-    let basis = Basis::new(task, ridges, 1.0);
-    let mut newton = from_zero(task, &basis);
-    newton.settle(task.term)?;
+    let mut fit = RidgeFit::of(task, ridges.clone(), DVector::zeros(problem.size()))?;
+    for easings in 1..=MOST_EASINGS {
+        if fit.separates {
+            break;
+        }
+        let milder = &ridges / EASING.powi(easings);
+        match RidgeFit::of(task, milder, fit.dip.centred.clone()) {
+            Some(next) if next.separates || next.dip.value < WORTH_EASING * fit.dip.value => {
+                fit = next
+            }
+            Some(_) | None => break,
+        }
+    }
     Some(Answer::Unattained {
-        stand_in: basis.uncentre(newton.theta),
+        stand_in: fit.dip.point,
     })
+}
+
+struct RidgeFit {
+    dip: Dip,
+    separates: bool,
+}
+
+impl RidgeFit {
+    fn of(task: &Task, ridges: DVector<f64>, start: DVector<f64>) -> Option<Self> {
+        let basis = Basis::new(task, ridges, 1.0);
+        let mut newton = Newton::new(&basis, task.problem.lassos(), start);
+        newton.settle(task.term)?;
+        Some(Self {
+            separates: newton.z.iter().all(|&z| z < 0.0),
+            dip: Dip::reached(&newton, task.term, &basis),
+        })
+    }
 }

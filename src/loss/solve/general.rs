@@ -41,6 +41,16 @@ pub struct Dip {
     pub value: f64,
 }
 
+impl Dip {
+    pub fn reached(newton: &Newton, term: &dyn Term, basis: &Basis) -> Self {
+        Self {
+            centred: newton.theta.clone(),
+            point: basis.uncentre(newton.theta.clone()),
+            value: newton.value(term),
+        }
+    }
+}
+
 /// The minimum of a smooth term that Newton's method reaches from a centred θ.
 pub fn settle_from(task: &Task, mut start: DVector<f64>) -> Option<Dip> {
     let problem = task.problem;
@@ -57,11 +67,7 @@ pub fn settle_from(task: &Task, mut start: DVector<f64>) -> Option<Dip> {
             if steps > newton.step_limit() {
                 return None;
             } else if newton.step(task.term)? == Progress::Settled {
-                return Some(Dip {
-                    value: newton.value(task.term),
-                    point: basis.uncentre(newton.theta.clone()),
-                    centred: newton.theta,
-                });
+                return Some(Dip::reached(&newton, task.term, &basis));
             } else if problem.price.ridge > 0.0 {
                 curvature = newton.steepest(task.term);
             }
