@@ -74,6 +74,17 @@ impl Wording {
         self.label(ways, vec![name])
     }
 
+    /// For a θ that stands in where none is best.
+    pub fn good_entry(&self, study: &Study, sample: &Sample, with_study: bool) -> Vec<String> {
+        let ways = self.theta_entry(study, sample);
+        let Some(owner) = self.study_name(study).filter(|_| with_study) else {
+            return ways;
+        };
+        let mut ways: Vec<String> = ways.iter().map(|way| self.named(&owner, way)).collect();
+        ways.push(owner);
+        ways
+    }
+
     /// "descent, α = 0.1: J(0.9) = 0.02"
     pub fn descent_entry(&self, study: &Study, descent: &Descent) -> Vec<String> {
         let label = self.path_label(study, descent, PathLabel::default());

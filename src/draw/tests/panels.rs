@@ -214,3 +214,16 @@ fn separable_classes_are_drawn_separated() {
         assert!((x > 5.0 || chance < 0.5) && (x < 5.5 || chance > 0.5));
     }
 }
+
+#[test]
+fn a_separating_fit_is_drawn_beside_those_that_have_a_minimum() {
+    let xs = [-3.0, -2.0, -1.0, 0.0, 1.0, 2.0, 3.0];
+    let mut request = fit_of(xs.map(|x: f64| [x, f64::from(x.abs() < 1.5)]));
+    request.cost.losses = vec!["logistic".parse().unwrap()];
+    request.cost.degrees = vec![1, 2];
+    let bump = fit_of_cost(&Picture::of(&request), 1);
+    assert!(bump.len() > 10);
+    for [x, chance] in bump {
+        assert!((x.abs() > 1.0 || chance > 0.5) && (x.abs() < 2.0 || chance < 0.5));
+    }
+}

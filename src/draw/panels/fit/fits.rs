@@ -1,5 +1,6 @@
 //! Which θ a fit panel shows, with the pen and the name of each.
 
+use super::scatter::Plane;
 use crate::draw::canvas::Canvas;
 use crate::draw::key::Topic;
 use crate::draw::moments::Moment;
@@ -33,15 +34,18 @@ pub fn of(canvas: &Canvas, studies: &[usize]) -> Vec<Fit> {
     }
     if !canvas.look.hide_minimum {
         let is_compared = studies.len() > 1;
-        fits.extend(
-            studies
-                .iter()
-                .filter_map(|&index| best(canvas, index, is_compared)),
-        );
-        if let &[only] = studies
-            && canvas.analysis.studies[only].minima.why_none.is_some()
-        {
-            fits.extend(ever_steeper(canvas, only));
+        for &index in studies {
+            let study = &canvas.analysis.studies[index];
+            let is_boundary = study
+                .cost
+                .scoring()
+                .is_some_and(|scoring| Plane::of(&scoring.data) == Plane::Boundary);
+            // Every multiple of θ has the same boundary.
+            if study.minima.why_none.is_some() && !is_compared && !is_boundary {
+                fits.extend(ever_steeper(canvas, index));
+            } else {
+                fits.extend(best(canvas, index, is_compared));
+            }
         }
     }
     fits
@@ -63,6 +67,7 @@ fn marks(canvas: &Canvas, index: usize) -> impl Iterator<Item = Fit> {
     })
 }
 
+/// Where no θ is best, a good one.
 fn best(canvas: &Canvas, index: usize, is_compared: bool) -> Option<Fit> {
     let study = &canvas.analysis.studies[index];
     let width = if study.descents.is_empty() {
@@ -75,13 +80,23 @@ fn best(canvas: &Canvas, index: usize, is_compared: bool) -> Option<Fit> {
     } else {
         Pen::solid(canvas.palette.best, width)
     };
+    let (theta, names) = if study.minima.why_none.is_some() {
+        let good = study.slice.sample(&study.slice.anchor());
+        let names = canvas.words.good_entry(study, &good, is_compared);
+        (good.theta, names)
+    } else {
+        (
+            study.minima.marked()?.theta.clone(),
+            canvas.words.best_entry(study, is_compared),
+        )
+    };
     let mark = study.mark_on_minimum();
     Some(Fit {
         study: index,
-        theta: study.minima.marked()?.theta.clone(),
+        theta,
         pen,
         topic: Topic::Minimum(index),
-        names: canvas.words.best_entry(study, is_compared),
+        names,
         from: mark.map_or(Moment::ALWAYS, |number| Moment::Marks(number + 1)),
     })
 }
