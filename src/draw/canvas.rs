@@ -131,10 +131,20 @@ impl<'a> Canvas<'a> {
         pen
     }
 
+    /// Where costs are told apart by colour, a lone path has its own cost's, and several have none of them.
     pub fn path_pen(&self, study: usize, path: usize, width: f64) -> Pen {
-        let earlier = study * self.analysis.studies[study].descents.len();
-        self.palette
-            .accent(self.first_path_accent() + earlier + path, width)
+        let paths = self.analysis.studies[study].descents.len();
+        let plan = &self.analysis.plan;
+        let has_cost_colors = plan
+            .cells
+            .iter()
+            .any(|cell| cell.studies.len() > 1 && matches!(cell.panel, Panel::Curve | Panel::Fit));
+        let first = match paths {
+            1 if has_cost_colors => return self.palette.cost(study, width),
+            _ if has_cost_colors => self.analysis.studies.len(),
+            _ => self.first_path_accent(),
+        };
+        self.palette.accent(first + study * paths + path, width)
     }
 
     /// Paths take the colours that follow the marks'.

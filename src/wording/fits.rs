@@ -86,8 +86,12 @@ impl Wording {
     }
 
     /// "descent, α = 0.1: J(0.9) = 0.02"
-    pub fn descent_entry(&self, study: &Study, descent: &Descent) -> Vec<String> {
-        let label = self.path_label(study, descent, PathLabel::default());
+    pub fn descent_entry(&self, study: &Study, descent: &Descent, with_study: bool) -> Vec<String> {
+        let label = PathLabel {
+            with_study,
+            ..PathLabel::default()
+        };
+        let label = self.path_label(study, descent, label);
         let Some(path) = label.into_iter().next() else {
             return Vec::new();
         };

@@ -227,3 +227,16 @@ fn a_separating_fit_is_drawn_beside_those_that_have_a_minimum() {
         assert!((x.abs() > 1.0 || chance > 0.5) && (x.abs() < 2.0 || chance < 0.5));
     }
 }
+
+#[test]
+fn a_descent_has_the_colour_of_its_cost() {
+    let mut request = fit_of([[0.0, 1.0], [0.3, 0.0], [0.6, 2.0], [1.0, 1.0]]);
+    request.cost.degrees = vec![1, 2, 3];
+    request.descent.rates = vec!["0.1".parse().unwrap()];
+    request.look.panels.push(Panel::History);
+    let picture = Picture::of(&request);
+    for (index, pen) in &picture.groups[1].studies {
+        assert_eq!(pen.color, picture.palette.cost(*index, 1.0).color);
+    }
+    assert_eq!(picture.groups[1].studies.len(), 3);
+}

@@ -272,7 +272,9 @@ fn entries(canvas: &Canvas, scatter: &Scatter, studies: &[usize], fits: Vec<Fit>
         let study = &canvas.analysis.studies[index];
         for (number, descent) in study.descents.iter().enumerate() {
             let pen = canvas.path_pen(index, number, descents::WIDTH);
-            let mut names = canvas.words.descent_entry(study, descent);
+            let mut names = canvas
+                .words
+                .descent_entry(study, descent, studies.len() > 1);
             // The fullest name tells where it ends, which no earlier frame may. A curve or map says that itself.
             let mut from = Moment::Iteration(descent.iterations);
             if study.terrain.is_some() {
