@@ -71,14 +71,16 @@ impl Wording {
 
     /// What all of the figure's costs are, where that does not go without saying.
     pub(super) fn shared_aspects(&self, study: &Study) -> Vec<String> {
-        let Some(scoring) = study.cost.scoring() else {
-            return Vec::new();
-        };
-        Aspect::ALL
-            .into_iter()
-            .filter(|aspect| !self.varying.contains(aspect) && aspect.needs_a_note(scoring))
-            .map(|aspect| self.aspect(aspect, scoring))
+        let aspects = Aspect::ALL.into_iter();
+        aspects
+            .filter_map(|aspect| self.shared_aspect(aspect, study))
             .collect()
+    }
+
+    pub(super) fn shared_aspect(&self, aspect: Aspect, study: &Study) -> Option<String> {
+        let scoring = study.cost.scoring()?;
+        let is_said = !self.varying.contains(&aspect) && aspect.needs_a_note(scoring);
+        is_said.then(|| self.aspect(aspect, scoring))
     }
 
     pub(super) fn scale_name(&self, scale: Scale) -> String {
