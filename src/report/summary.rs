@@ -50,6 +50,7 @@ pub fn figure_summary(analysis: &Analysis, report: &Report, page: Option<String>
         };
         writer.cost(&mut lines);
         writer.minimum(&mut lines);
+        writer.other_points(&mut lines);
         for mark in found.marks.iter().take(MOST_MARKS) {
             lines.add("Mark", writer.sample(mark));
         }
@@ -88,6 +89,7 @@ pub fn numbers_summary(analysis: &Analysis, report: &Report) -> String {
         {
             lines.add("", errors);
         }
+        writer.other_points(&mut lines);
         for mark in &found.marks {
             lines.add("At", writer.sample(mark));
             if let Some(errors) = errors.next() {
@@ -261,6 +263,10 @@ impl Writer<'_> {
             }
             None => lines.add("Minimum", verdict::of_no_minimum(minima.why_none)),
         }
+    }
+
+    fn other_points(&self, lines: &mut Lines) {
+        let minima = &self.study.minima;
         if let Some(lower) = &minima.lower {
             lines.add("Lower", self.whole_sample(lower));
         }

@@ -112,3 +112,16 @@ fn dips_are_ranked_and_poles_are_not_minima() {
         );
     }
 }
+
+#[test]
+fn errors_stand_under_the_point_that_they_are_of() {
+    // Through the origin the best slope is 7/5, which leaves residuals of 0.6 and 1.2.
+    let summary = Scratch::new().run("cost --points '1,2.6 2,2.2' --fix theta0=0");
+    let mut after_minimum = summary
+        .lines()
+        .skip_while(|line| !line.starts_with("Minimum"));
+    assert!(
+        after_minimum.nth(1).unwrap().contains("MSE = 0.9,"),
+        "{summary}"
+    );
+}
