@@ -322,13 +322,23 @@ impl Writer<'_> {
             );
         }
         if let Some(rate) = self.found.largest_stable_rate {
-            lines.add(
-                "",
-                format!(
-                    "the largest stable rate for plain descent is {}",
-                    plain(rate, 5)
-                ),
+            let mut text = format!(
+                "the largest stable rate for plain descent is {}",
+                plain(rate, 5)
             );
+            // A descent of the whole model would move these too, and may need a smaller rate.
+            let roles = &self.analysis.plan.roles;
+            if self
+                .study
+                .slice
+                .held()
+                .any(|(index, _)| roles[index] == Role::Free)
+            {
+                let moving: Vec<String> =
+                    self.shown.iter().map(|&index| self.symbol(index)).collect();
+                text += &format!(", moving only {}", moving.join(" and "));
+            }
+            lines.add("", text);
         }
     }
 

@@ -258,3 +258,15 @@ fn settings_that_cannot_work_are_refused_with_the_reason() {
         assert!(message.contains(reason), "{options}: {message}");
     }
 }
+
+#[test]
+fn the_stable_rate_of_a_slice_says_what_moves() {
+    let scratch = Scratch::new();
+    let options = "--points '1,2,3 2,1,5 4,4,6 5,3,9' --descend 0.01";
+    assert!(scratch.run(options).contains("moving only θ₀ and θ₁"));
+    assert!(
+        !scratch
+            .run(&format!("{options} --show history"))
+            .contains("moving only")
+    );
+}
