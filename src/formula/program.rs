@@ -113,6 +113,18 @@ impl Program {
         values[self.outputs[0]]
     }
 
+    /// Holds the first output, whatever the parameters and the row.
+    pub fn range(&self) -> Enclosure {
+        let mut values = Vec::with_capacity(self.nodes.len());
+        for &node in &self.nodes {
+            values.push(match node {
+                Node::Input(_) => Enclosure::UNKNOWN,
+                _ => operate(node, &values),
+            });
+        }
+        values[self.outputs[0]]
+    }
+
     /// The value of each node that is the same on every row. The others wait for `visit_row`.
     pub(super) fn constants<T: Scalar>(&self, parameters: &[T]) -> Vec<T> {
         let mut values = Vec::with_capacity(self.nodes.len());

@@ -97,3 +97,18 @@ fn powers_that_rounding_has_merged_are_refused_under_any_loss() {
         );
     }
 }
+
+#[test]
+fn a_sigmoid_is_not_applied_twice() {
+    let scratch = Scratch::new();
+    let options = "cost --points '0,0 1,1 2,0 3,1' --loss logistic --model";
+    for chance in ["sigmoid(w*x+b)", "1/(1+exp(-w*x-b))"] {
+        let message = scratch.refusal(&format!("{options} {chance}"), 2);
+        assert!(message.contains("applies the sigmoid itself"), "{message}");
+    }
+    assert!(
+        scratch
+            .run(&format!("{options} w*sigmoid(x)+b"))
+            .contains("global minimum")
+    );
+}

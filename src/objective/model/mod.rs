@@ -20,6 +20,8 @@ use kernel::ModelKernel;
 const MOST_PARAMETERS: usize = 40;
 /// How far a number may be off, as a share of its size, through rounding alone.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
+/// An enclosure is rounded outwards, by far less than this.
+const CHANCE_SLACK: f64 = 1e-9;
 
 /// All of a model that does not depend on how it is scored.
 #[derive(Debug)]
@@ -78,6 +80,7 @@ impl Model {
             names.extend(binding(name).map(|input| (name.to_owned(), input)));
         }
         check_names(&names, &scoring)?;
+        refuse_second_sigmoid(&program, scoring.loss)?;
         let hypothesis = Hypothesis {
             formula: formula.clone(),
             names,
@@ -100,6 +103,19 @@ impl Model {
         let every: Vec<usize> = (0..self.parameters()).collect();
         self.hypothesis.program.is_affine_in(&every)
     }
+}
+
+/// The sigmoid of a chance lies between 0.5 and 0.73, and could never predict class 0.
+fn refuse_second_sigmoid(program: &Program, loss: Loss) -> Result<()> {
+    let range = program.range();
+    if loss.classifies() && range.low() >= -CHANCE_SLACK && range.high() <= 1.0 + CHANCE_SLACK {
+        refuse!(
+            Field::Model,
+            "--model is always between 0 and 1, and --loss {} applies the sigmoid itself: give what goes into it, as in w*x + b",
+            loss.name()
+        );
+    }
+    Ok(())
 }
 
 fn check_names(names: &[(String, Input)], scoring: &Scoring) -> Result<()> {
