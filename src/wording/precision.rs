@@ -122,9 +122,12 @@ fn relief(study: &Study) -> f64 {
 
 /// How much J changes when a point is wrong in its last digits.
 fn noise(study: &Study, point: &[f64]) -> f64 {
-    let nudged: Vec<f64> = point
-        .iter()
-        .map(|value| value * (1.0 + THETA_ERROR))
-        .collect();
-    (study.slice.sample(&nudged).cost - study.slice.sample(point).cost).abs()
+    let cost = study.slice.sample(point).cost;
+    let mut most: f64 = 0.0;
+    // On the edge of J's domain, one side is not a number.
+    for factor in [1.0 - THETA_ERROR, 1.0 + THETA_ERROR] {
+        let nudged: Vec<f64> = point.iter().map(|value| value * factor).collect();
+        most = most.max((study.slice.sample(&nudged).cost - cost).abs());
+    }
+    most
 }

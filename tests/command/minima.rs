@@ -181,3 +181,9 @@ fn a_saddle_is_found_however_wide_the_range() {
         assert_near(&found["saddles"][0]["theta"], &[0.0, 0.0], 1e-9 * reach);
     }
 }
+
+#[test]
+fn entropy_is_zero_at_the_edge_of_its_domain() {
+    let summary = Scratch::new().run("--function=-p*log2(p)-(1-p)*log2(1-p) --range p=0:1");
+    assert!(summary.contains("Minimum  J = 0 at"), "{summary}");
+}
