@@ -63,10 +63,19 @@ fn rate_from(start: &[f64], course: &Course, recipe: &Recipe) -> f64 {
     let Course {
         slice, distance, ..
     } = *course;
-    let curvature = steepest_curvature(slice);
+    let steepness = steepness(slice, start);
+    // Seen from far away an elbow is a kink, and its curvature would allow only a crawl.
+    let has_elbow = slice
+        .cost
+        .scoring()
+        .is_some_and(|scoring| scoring.loss.has_elbow());
+    let curvature = steepest_curvature(slice).filter(|curvature| {
+        let reach = TRIAL_ITERATIONS as f64 * steepness * SHARE_OF_CURVATURE / curvature;
+        !has_elbow || reach >= distance
+    });
     let plain_rate = match curvature {
         Some(curvature) => SHARE_OF_CURVATURE / curvature,
-        None => FIRST_STRIDE * distance / steepness(slice, start),
+        None => FIRST_STRIDE * distance / steepness,
     };
     let scales = Scales {
         plain_rate,

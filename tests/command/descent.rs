@@ -270,3 +270,14 @@ fn the_stable_rate_of_a_slice_says_what_moves() {
             .contains("moving only")
     );
 }
+
+#[test]
+fn an_automatic_rate_crosses_the_straight_part_of_hubers_loss() {
+    let options = "--points '-1,700 0,1000 1,1300' --loss huber --descend auto";
+    let found = Scratch::new().result(options);
+    // J starts at about 1000.
+    assert!(
+        found["descents"][0]["cost"].as_f64().unwrap() < 100.0,
+        "{found}"
+    );
+}

@@ -99,6 +99,11 @@ impl Loss {
         self.ask(|loss| loss.is_quadratic())
     }
 
+    /// Whether the loss is straight on either side of a kink or a bend.
+    pub(crate) fn has_elbow(self) -> bool {
+        self.ask(|loss| loss.elbow()).is_some()
+    }
+
     /// Whether the slope jumps. The loss is then straight on either side, and has no curvature to use.
     pub(crate) fn has_kink(self) -> bool {
         self.ask(|loss| loss.elbow())
