@@ -18,7 +18,7 @@ impl Analysis {
             |panels: &[Panel]| has_picture && panels.iter().any(|&panel| self.plan.shows(panel));
 
         let has_levels = shows(&[Panel::Contour, Panel::Surface]);
-        let has_cost_axis = has_levels || shows(&[Panel::Curve, Panel::History]);
+        let has_cost_axis = shows(&[Panel::Curve, Panel::Surface, Panel::History]);
         let has_dots = shows(&[Panel::Curve, Panel::Contour]);
         let has_marks = !self.plan.marks.is_empty();
         let has_slopes =
@@ -41,7 +41,11 @@ impl Analysis {
             (Field::Levels, look.levels.is_some(), has_levels),
             (Field::Colormap, look.colormap.is_some(), has_levels),
             (Field::Equal, look.equal, has_one_scale),
-            (Field::CostRange, look.cost_range.is_some(), has_cost_axis),
+            (
+                Field::CostRange,
+                look.cost_range.is_some(),
+                has_cost_axis || has_levels,
+            ),
             (Field::Log, look.log, has_cost_axis),
             (Field::Samples, look.samples != Samples::Auto, has_dots),
             (Field::Tangents, look.tangents, has_slopes),
