@@ -25,6 +25,8 @@ const MOST_HALVINGS: usize = 60;
 const SHORT_STRIDE: f64 = 0.05;
 /// Jitter at a kink may halve a rate that the curvature allows this many times.
 const KINK_HALVINGS: usize = 3;
+/// In the end J may jitter by this share of what it has fallen.
+const JITTER: f64 = 0.05;
 
 /// The largest eigenvalue of the Hessian, or for a loss that is not quadratic a bound on it.
 fn steepest_curvature(slice: &Slice) -> Option<f64> {
@@ -95,7 +97,11 @@ fn rate_from(start: &[f64], course: &Course, recipe: &Recipe) -> f64 {
         let may_climb = recipe.rule.definition().needs == Needs::Hessian;
         let is_slow_enough = (is_known_stable && halvings >= KINK_HALVINGS)
             || longest_stride(&path) <= SHORT_STRIDE * distance;
-        if is_bounded && (stays_below_start(&path, recipe) || may_climb || is_slow_enough) {
+        let is_calm = !has_elbow || recipe.batch.is_some() || settles(&path);
+        if is_bounded
+            && is_calm
+            && (stays_below_start(&path, recipe) || may_climb || is_slow_enough)
+        {
             break;
         }
         rate = one_digit(rate / 2.0);
@@ -126,6 +132,16 @@ fn stays_below_start(path: &Descent, recipe: &Recipe) -> bool {
         ceiling += BATCH_NOISE * ceiling.abs();
     }
     !path.steps.iter().any(|step| has_risen(ceiling, step.cost))
+}
+
+/// Whether the second half of a path stays near its lowest, where it might leap to and fro over a kink.
+fn settles(path: &Descent) -> bool {
+    let costs: Vec<f64> = path.steps.iter().map(|step| step.cost).collect();
+    let lowest = costs.iter().copied().fold(f64::INFINITY, f64::min);
+    let fall = costs[0] - lowest;
+    let late = &costs[costs.len().div_ceil(2)..];
+    let is_level = |&cost: &f64| cost - lowest <= JITTER * fall;
+    !has_risen(lowest, costs[0]) || late.is_sorted_by(|a, b| a >= b) || late.iter().all(is_level)
 }
 
 fn longest_stride(path: &Descent) -> f64 {

@@ -281,3 +281,19 @@ fn an_automatic_rate_crosses_the_straight_part_of_hubers_loss() {
         "{found}"
     );
 }
+
+#[test]
+fn an_automatic_rate_does_not_leap_to_and_fro_over_a_kink() {
+    let scratch = Scratch::new();
+    for loss in ["absolute", "huber"] {
+        for iterations in [99, 100] {
+            let options = format!("--loss {loss} --descend auto --iterations {iterations}");
+            let found = scratch.result(&format!("--example rents {options}"));
+            // J starts at 997, and the floor of the valley is near 100 where the path meets it.
+            assert!(
+                found["descents"][0]["cost"].as_f64().unwrap() < 160.0,
+                "{found}"
+            );
+        }
+    }
+}
