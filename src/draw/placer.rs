@@ -171,6 +171,11 @@ impl Placer {
             .sum()
     }
 
+    /// Whether any line, however faint, runs through `rect`.
+    pub fn is_struck(&self, rect: Rect) -> bool {
+        self.crossings(&rect.into()) > 0.0
+    }
+
     fn crosses_solid_line(&self, footprint: &Footprint) -> bool {
         self.lines
             .iter()

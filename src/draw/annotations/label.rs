@@ -299,7 +299,7 @@ impl Annotator<'_, '_> {
         if let Some(leader) = placement.leader {
             layer.line(&leader, Pen::solid(label.pen.color, 0.7));
         }
-        if self.ground == Ground::Color || placement.crosses_line() {
+        if self.ground == Ground::Color || self.placer.is_struck(rect) {
             plate(&mut layer, rect, self.canvas.palette);
         }
         if let Some(pen) = label.underline {
