@@ -1,7 +1,7 @@
 //! Where descents start, and how far they have to go.
 
 use crate::number::roundest;
-use crate::objective::{Predictor, Slice};
+use crate::objective::Slice;
 use crate::request::Interval;
 
 /// Shares of two axes that lie near the corners but off the diagonals, where a path would be straight.
@@ -59,7 +59,11 @@ pub fn stride(from: &[f64], to: &[f64]) -> f64 {
 /// Zeros for a linear model, as the courses have it. Zeros are a saddle or a pole of most other costs,
 /// which start well up the slope. `ranges` are those of the first moving parameters, where given.
 pub fn default_start(slice: &Slice, ranges: &[Option<Interval>]) -> Vec<f64> {
-    if slice.cost.predictor().is_some_and(is_built_in) {
+    if slice
+        .cost
+        .predictor()
+        .is_some_and(|predictor| !predictor.is_typed())
+    {
         return vec![0.0; slice.moving.len()];
     }
     let mut view = Vec::new();
@@ -69,11 +73,6 @@ pub fn default_start(slice: &Slice, ranges: &[Option<Interval>]) -> Vec<f64> {
         view.push(given.unwrap_or_else(|| Interval::around(near)));
     }
     up_the_slope(slice, &view)
-}
-
-/// Only a typed model has a formula to show.
-fn is_built_in(predictor: &dyn Predictor) -> bool {
-    predictor.latex(&|_| String::new()).is_none()
 }
 
 /// The highest of a few round points near the corners of `view`.

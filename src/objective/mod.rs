@@ -1,4 +1,4 @@
-//! J, whatever it is made of. Callers ask a cost for what they need, never for its kind.
+//! J, whatever it is made of. Callers ask a cost for what they need.
 
 mod closure;
 mod function;
@@ -73,8 +73,8 @@ pub trait Objective: Debug + Send + Sync {
 pub trait Predictor {
     fn scoring(&self) -> &Scoring;
 
-    /// h at one row of features, before any sigmoid.
-    fn predict(&self, theta: &[f64], features: &[f64]) -> f64;
+    /// h at one row of inputs, before any sigmoid.
+    fn predict(&self, theta: &[f64], inputs: &[f64]) -> f64;
 
     /// The same hypothesis and data under another loss and penalty.
     fn rescored(&self, loss: Loss, penalty: Penalty) -> Cost;
@@ -92,6 +92,11 @@ pub trait Predictor {
     /// The parameter that is only added to h, and so bears no penalty.
     fn intercept(&self) -> Option<usize> {
         Some(0)
+    }
+
+    /// Whether h is the user's formula, and not the linear model.
+    fn is_typed(&self) -> bool {
+        false
     }
 
     /// A typed h as LaTeX, given that of each parameter and feature, or of its value.

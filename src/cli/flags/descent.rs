@@ -13,7 +13,7 @@ pub struct DescentFlags {
     /// One path per learning rate: a number, `auto`, or a schedule such as '5/(t+50)'
     #[arg(long, value_name = "RATE,…", allow_hyphen_values = true)]
     pub descend: Vec<List<Rate>>,
-    /// The first point; repeatable [default: zeros]
+    /// The first point; repeatable [default: zeros for a linear model, or else up the slope]
     #[arg(long, value_name = "V,…", allow_hyphen_values = true)]
     pub start: Vec<Values>,
     /// The number of updates [default: 100]

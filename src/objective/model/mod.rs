@@ -213,8 +213,8 @@ impl Predictor for Model {
         &self.scoring
     }
 
-    fn predict(&self, theta: &[f64], features: &[f64]) -> f64 {
-        self.hypothesis.program.value(theta, features)
+    fn predict(&self, theta: &[f64], inputs: &[f64]) -> f64 {
+        self.hypothesis.program.value(theta, inputs)
     }
 
     fn rescored(&self, loss: Loss, penalty: Penalty) -> Cost {
@@ -238,6 +238,10 @@ impl Predictor for Model {
         self.hypothesis
             .intercept
             .map(|intercept| intercept.parameter)
+    }
+
+    fn is_typed(&self) -> bool {
+        true
     }
 
     fn latex(&self, symbol: &dyn Fn(Input) -> String) -> Option<String> {
