@@ -8,10 +8,7 @@ use crate::field::Field;
 use crate::monomials::{self, Powers};
 use crate::request::{Scale, limits};
 use crate::table::{ColumnDetails, Table};
-use crate::vector;
-
-/// Shared, so that costs and their slices never copy the data.
-pub type Column = Arc<Vec<f64>>;
+use crate::vector::{self, Column};
 
 #[derive(Clone, Debug, Default)]
 pub struct Dataset {

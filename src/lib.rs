@@ -38,7 +38,6 @@
 #![warn(missing_docs, missing_debug_implementations)]
 
 // Each group imports only from those above it.
-mod error;
 mod field;
 mod golden;
 mod greek;
@@ -46,16 +45,20 @@ mod nelder_mead;
 mod number;
 mod parallel;
 mod progress;
-mod srgb;
 #[cfg(test)]
 mod testing;
-
 mod vector;
 
+mod error;
 mod factor;
 
 mod loss;
 mod optimizer;
+mod srgb;
+
+mod enclosure;
+
+mod formula;
 
 pub mod request;
 
@@ -68,9 +71,6 @@ mod monomials;
 
 mod dataset;
 mod lattice;
-
-mod enclosure;
-mod formula;
 
 mod objective;
 
@@ -96,7 +96,6 @@ mod fit;
 
 pub use analysis::{DataSummary, Minimum, MinimumKind};
 pub use error::{Error, Refusal, Result};
-
 pub use field::Field;
 pub use figure::Figure;
 pub use fit::Fit;

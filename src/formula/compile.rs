@@ -6,9 +6,9 @@ use super::functions::{Function, is_function};
 use super::operator::Operator;
 use super::program::{Input, NodeId, Program};
 use super::syntax::{Formula, Place, Reduction, Term, constant};
-use crate::dataset::Column;
 use crate::error::{Error, Result};
 use crate::field::Field;
+use crate::vector::Column;
 
 /// Says what a name stands for, if anything.
 pub type Binding<'a> = &'a dyn Fn(&str) -> Option<Input>;

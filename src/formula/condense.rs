@@ -11,9 +11,9 @@ use super::equation::Equation;
 use super::functions::{Function, NEGATE, OF_A_SUM, SQUARE};
 use super::operator::Operator::{self, Add, Divide, Multiply, Subtract};
 use super::program::{Input, Node, NodeId, Program};
-use crate::dataset::Column;
 use crate::factor::Factor;
 use crate::vector;
+use crate::vector::Column;
 
 /// Past this many products, ‖Rs‖² is too long a program to repay its factorisation.
 const MOST_PRODUCTS: usize = 32;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::program::{Input, Node, Program};
-use crate::dataset::Column;
+use crate::vector::Column;
 
 #[derive(Clone, Debug)]
 pub struct Equation {

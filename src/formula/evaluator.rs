@@ -5,8 +5,8 @@ use super::equation::Equation;
 use super::lanes::Rows;
 use super::operator::Operator;
 use super::program::{Input, Node, NodeId, Program, Scalar};
-use crate::dataset::Column;
 use crate::enclosure::Enclosure;
+use crate::vector::Column;
 use crate::{parallel, vector};
 
 /// Rows to a thread.

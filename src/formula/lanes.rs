@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::program::{Input, Node, NodeId, Program};
-use crate::dataset::Column;
 use crate::parallel;
+use crate::vector::Column;
 
 /// Rows handled at once: few enough for a usual program's registers to stay in the nearest cache.
 const BLOCK: usize = 256;

@@ -31,3 +31,6 @@ pub use magnitudes::Shift;
 pub use operator::Operator;
 pub use program::{Input, Program};
 pub use syntax::Formula;
+
+pub const MOST_CHARACTERS: usize = 2000;
+pub const DEEPEST_NESTING: usize = 64;

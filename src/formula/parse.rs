@@ -12,9 +12,9 @@ use winnow::token::{one_of, take_while};
 use super::functions::{self, FUNCTIONS, NEGATE};
 use super::operator::Operator;
 use super::syntax::{Formula, Place, Reduction, Term};
+use super::{DEEPEST_NESTING, MOST_CHARACTERS};
 use crate::error::{Result, refuse};
 use crate::field::Field;
-use crate::request::limits;
 
 type Parsed<T> = ModalResult<T, EmptyError>;
 
@@ -36,13 +36,17 @@ const SUPERSCRIPT: i64 = 9;
 impl Formula {
     /// Errors, now and when the names are bound, blame `field`.
     pub fn parse(text: &str, field: Field) -> Result<Self> {
-        if nesting(text) > limits::NESTING {
-            let most = limits::NESTING;
-            refuse!(field, "{field} may nest brackets at most {most} deep");
+        if nesting(text) > DEEPEST_NESTING {
+            refuse!(
+                field,
+                "{field} may nest brackets at most {DEEPEST_NESTING} deep"
+            );
         }
-        if text.chars().count() > limits::TEXT {
-            let most = limits::TEXT;
-            refuse!(field, "{field} may have at most {most} characters");
+        if text.chars().count() > MOST_CHARACTERS {
+            refuse!(
+                field,
+                "{field} may have at most {MOST_CHARACTERS} characters"
+            );
         }
         let mut rest = text;
         match whole(&mut rest) {

@@ -3,11 +3,11 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::functions::FUNCTIONS;
+use super::{DEEPEST_NESTING, MOST_CHARACTERS};
 use super::{Equation, Formula, Input, Order};
 use crate::enclosure::Enclosure;
 use crate::error::Result;
 use crate::field::Field;
-use crate::request::limits;
 use crate::testing::{assert_near, seeded};
 
 /// a and b are parameters; x and y are columns.
@@ -110,20 +110,20 @@ fn the_longest_and_deepest_formulas_fit_the_stack() {
 
 fn use_the_deepest_formulas() {
     let nested = |depth: usize| format!("{}a{}", "(".repeat(depth), ")".repeat(depth));
-    assert_eq!(value(&nested(limits::NESTING), [2.0, 0.0]), 2.0);
-    assert!(equation(&nested(limits::NESTING + 1)).is_err());
+    assert_eq!(value(&nested(DEEPEST_NESTING), [2.0, 0.0]), 2.0);
+    assert!(equation(&nested(DEEPEST_NESTING + 1)).is_err());
 
-    let negated = "-".repeat(limits::TEXT - 1) + "a";
+    let negated = "-".repeat(MOST_CHARACTERS - 1) + "a";
     assert_eq!(
         numbers(&negated, Order::Gradient, [2.0, 0.0]),
         [-2.0, -1.0, 0.0]
     );
-    let tower = "a".to_owned() + &"²".repeat(limits::TEXT - 1);
+    let tower = "a".to_owned() + &"²".repeat(MOST_CHARACTERS - 1);
     assert_eq!(value(&tower, [1.0, 0.0]), 1.0);
     let formula = Formula::parse(&tower, Field::Function).unwrap();
     assert!(formula.latex(&|_| None).contains('a'));
 
-    let long = format!("sum((a*x{})^2)", "+b".repeat(limits::TEXT / 2 - 6));
+    let long = format!("sum((a*x{})^2)", "+b".repeat(MOST_CHARACTERS / 2 - 6));
     let condensed = equation(&long).unwrap().condensed().evaluator(Order::Value);
     assert_near(condensed.numbers(&[1.0, 0.0], None)[0], 18.0625, 1e-14);
 }

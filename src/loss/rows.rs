@@ -10,7 +10,7 @@ use ndarray::{Array2, Axis, Slice};
 use super::term::Term;
 use crate::factor::Factor;
 use crate::parallel;
-use crate::vector::{add_scaled, dot};
+use crate::vector::{Column, add_scaled, dot};
 
 /// Rows handled at once: few enough to stay in the nearest cache.
 pub const BLOCK: usize = 256;
@@ -26,7 +26,7 @@ const TERM_WORK: usize = 4;
 /// z = offset + Σ pointⱼ × columnⱼ.
 #[derive(Clone, Debug)]
 pub struct Rows {
-    pub columns: Vec<Arc<Vec<f64>>>,
+    pub columns: Vec<Column>,
     pub offset: Vec<f64>,
 }
 

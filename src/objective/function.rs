@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::typed::TypedKernel;
 use super::{Kernel, Objective};
-use crate::dataset::Column;
 use crate::error::Result;
 use crate::formula::{Binding, Equation, Formula};
+use crate::vector::Column;
 
 #[derive(Clone, Debug)]
 pub struct Function(Equation);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::pool::Pool;
 use crate::analysis::{Analysis, Study};
-use crate::dataset::{Column, Dataset};
+use crate::dataset::Dataset;
 use crate::descent::{Descent, Recipe};
 use crate::draw::{Plane, Scatter};
 use crate::error::{Result, refuse};
@@ -14,6 +14,7 @@ use crate::number::counted;
 use crate::objective::{Scoring, Slice};
 use crate::optimizer::Needs;
 use crate::request::Panel;
+use crate::vector::Column;
 
 /// The Hessian's code grows as the square of the parameters. Past this many, it is there only if a descent used it.
 const MOST_FOR_HESSIAN: usize = 12;

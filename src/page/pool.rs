@@ -1,9 +1,9 @@
 //! The columns of numbers that a page holds, each once.
 
-use crate::dataset::Column;
 use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::request::limits;
+use crate::vector::Column;
 
 #[derive(Default)]
 pub struct Pool {

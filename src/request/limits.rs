@@ -1,5 +1,7 @@
 //! The sizes past which a request is refused at once.
 
+use crate::formula;
+
 /// The largest size of any number that is typed or read, so that its square stays finite.
 pub const MAGNITUDE: f64 = 1e100;
 /// The narrowest range, as a share of the size of its ends.
@@ -39,6 +41,6 @@ pub const PAGE_ROWS: usize = 50_000;
 /// Numbers that a page may hold, of rows or of a grid.
 pub const PAGE_NUMBERS: usize = 1_000_000;
 /// Characters of a typed function, title or axis label.
-pub const TEXT: usize = 2000;
+pub const TEXT: usize = formula::MOST_CHARACTERS;
 /// Depth of brackets in a typed function.
-pub const NESTING: usize = 64;
+pub const NESTING: usize = formula::DEEPEST_NESTING;

@@ -24,6 +24,7 @@ pub use value::{Choice, Interval, count, number};
 
 use crate::error::{Result, refuse};
 use crate::field::Field;
+use crate::formula::Formula;
 
 /// One figure. The default is the lesson's U-curve.
 #[derive(Clone, Debug, Default)]
@@ -198,15 +199,7 @@ impl Request {
     }
 }
 
-/// Whether a formula calls `mean` or `sum`.
-fn runs_over_rows(formula: &str) -> bool {
-    let mut calls = formula
-        .split_inclusive('(')
-        .filter_map(|part| part.strip_suffix('('));
-    calls.any(|before| {
-        let mut words = before
-            .trim_end()
-            .rsplit(|c: char| !c.is_alphanumeric() && c != '_');
-        matches!(words.next(), Some("mean" | "sum"))
-    })
+/// A formula that cannot be read is refused where it is used, and until then may be over rows.
+fn runs_over_rows(text: &str) -> bool {
+    Formula::parse(text, Field::Function).map_or(true, |formula| formula.runs_over_rows())
 }

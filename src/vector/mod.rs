@@ -2,11 +2,16 @@
 
 mod elementary;
 
+use std::sync::Arc;
+
 use multiversion::multiversion;
 
 pub use elementary::{
     LARGEST_ANGLE, cos, exp, exp_anywhere, exponentials, ln, sigmoid, sin, softplus, tanh,
 };
+
+/// Shared, so that costs and their slices never copy the data.
+pub type Column = Arc<Vec<f64>>;
 
 pub const LANES: usize = 16;
 

@@ -13,7 +13,7 @@ use super::dependence::{Dependence, back_substitute};
 use crate::factor::Factor;
 use crate::loss::rows::{BLOCK, Rows};
 use crate::parallel;
-use crate::vector::add_scaled;
+use crate::vector::{Column, add_scaled};
 
 pub struct Basis {
     /// z as a function of φ.
@@ -118,7 +118,7 @@ pub fn whiten(
     kept: &[usize],
     centres: &DVector<f64>,
     triangle: &DMatrix<f64>,
-) -> Vec<Arc<Vec<f64>>> {
+) -> Vec<Column> {
     let mut columns = vec![vec![0.0; raw.len()]; kept.len()];
     let mut blocks: Vec<Vec<&mut [f64]>> = Vec::new();
     blocks.resize_with(raw.len().div_ceil(BLOCK), Vec::new);

@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use super::marquardt::normalise;
 use super::problem::{Fit, Problem};
-use crate::dataset::{Column, Dataset};
+use crate::dataset::Dataset;
 use crate::loss::Solution;
 use crate::objective::{Linear, Objective, Scoring};
 use crate::request::Penalty;
+use crate::vector::Column;
 use crate::vector::{add_scaled, sum_by};
 
 const MOST_STEPS: usize = 60;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::dataset::Column;
 use crate::formula::Program;
 use crate::loss::Price;
 use crate::objective::Scoring;
 use crate::objective::model::{Intercept, ROUNDING};
+use crate::vector::Column;
 
 /// A point and its cost, which is infinite where the model is undefined.
 pub type Fit = crate::nelder_mead::Spot;
