@@ -14,7 +14,7 @@ use crate::progress::{Progress, Stage};
 use crate::report::{self, Report};
 use crate::request::{Choice, Format, Output, Request, limits};
 use crate::scene::{Fonts, Layer, Scene};
-use crate::sweep::Grid;
+use crate::sweep::{Grid, is_in_view};
 use crate::{export, page, parallel};
 
 /// Frames of a series that are drawn at once.
@@ -214,13 +214,7 @@ impl Figure {
             .studies
             .iter()
             .filter_map(|study| study.terrain.as_ref());
-        terrains.all(|terrain| {
-            terrain
-                .view()
-                .iter()
-                .zip(point)
-                .all(|(range, &value)| range.contains(value))
-        })
+        terrains.all(|terrain| is_in_view(&terrain.view(), point))
     }
 
     /// The frame after this run's last, or the first of a series that is padded differently.

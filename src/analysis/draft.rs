@@ -8,7 +8,7 @@ use crate::dataset::Dataset;
 use crate::descent::Descent;
 use crate::error::{Result, refuse};
 use crate::field::Field;
-use crate::loss::Solution;
+use crate::loss::{Solution, zeros_but_for};
 use crate::objective::{Cost, Linear, Objective, Scoring, Slice};
 use crate::request::{Loss, Penalty, Scale};
 
@@ -25,7 +25,7 @@ impl Draft {
     pub fn new(cost: Cost, size: usize, plan: &Plan) -> Result<Self> {
         let fixed = &plan.fixed()[..size];
         let anchor = cost.solve(fixed)?.unwrap_or_else(|| Solution {
-            theta: fixed.iter().map(|value| value.unwrap_or(0.0)).collect(),
+            theta: zeros_but_for(fixed),
             attained: false,
             unique: true,
         });

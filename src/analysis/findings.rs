@@ -1,6 +1,6 @@
 //! Facts about a study that several panels and the summary rely on, so that they always agree.
 
-use super::{Study, Terrain};
+use super::{Constraint, Study, Terrain};
 use crate::request::{Interval, Scale};
 
 /// A mark within this share of each range is on the minimum.
@@ -17,6 +17,10 @@ impl Study {
         self.cost
             .scoring()
             .map_or(Scale::None, |scoring| scoring.data.scale)
+    }
+
+    pub fn constraint(&self) -> Option<Constraint> {
+        self.terrain.as_ref()?.constraint
     }
 
     pub fn gradient(&self, point: &[f64]) -> Vec<f64> {

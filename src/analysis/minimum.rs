@@ -2,9 +2,11 @@
 
 use super::Draft;
 use super::plan::Plan;
+use crate::loss::free_parameters;
 use crate::objective::Sample;
 use crate::request::Interval;
 use crate::search::{Lowest, Standing, Survey, cost_of_residuals};
+use crate::sweep::is_in_view;
 use crate::sweep::{Grid, flat_stretch};
 
 /// A flat bottom may rise by this share of the view's relief, and this share of its own cost.
@@ -59,6 +61,9 @@ pub enum NoMinimum {
     FallsWithoutLimit,
 }
 
+/// Past this many, the other dips are counted and none is marked.
+pub const MOST_MARKED_DIPS: usize = 12;
+
 /// All that is known of where a cost is low.
 #[derive(Clone, Debug, Default)]
 pub struct Minima {
@@ -99,10 +104,7 @@ impl Minimum {
         unique: bool,
     ) -> Self {
         let Sample { theta, cost } = draft.slice.sample(point);
-        let in_view = view
-            .iter()
-            .zip(point)
-            .all(|(range, &value)| range.contains(value));
+        let in_view = is_in_view(view, point);
         Self {
             theta,
             // Adding zero turns −0 into 0.
@@ -133,6 +135,20 @@ impl Minima {
     /// The lowest point, if it is a minimum and so has a marker.
     pub fn marked(&self) -> Option<&Minimum> {
         self.lowest.as_ref().filter(|_| !self.is_on_edge())
+    }
+
+    /// The other dips, unless there are so many that they are only counted.
+    pub fn marked_dips(&self) -> &[Sample] {
+        if self.local.len() > MOST_MARKED_DIPS || self.has_more_dips {
+            &[]
+        } else {
+            &self.local
+        }
+    }
+
+    /// The saddles that have a contour of their own: those sought, and the lowest pass between dips.
+    pub fn contoured_saddles(&self) -> impl Iterator<Item = &Sample> {
+        self.saddles.iter().chain(self.passes.first())
     }
 
     /// For a convex cost, whose solver has the last word.
@@ -170,9 +186,7 @@ impl Minima {
     fn searched(draft: &Draft, plan: &Plan, grid: Option<&Grid>) -> Self {
         let slice = &draft.slice;
         let fixed = draft.fixed(plan);
-        let free: Vec<usize> = (0..fixed.len())
-            .filter(|&index| fixed[index].is_none())
-            .collect();
+        let free = free_parameters(&fixed);
         let keeps_falling = draft.cost.predictor().is_some() && !draft.anchor.attained;
         let survey = match grid {
             _ if draft.anchor.attained => Survey::of_fit(slice, grid, &free),
@@ -252,8 +266,7 @@ impl FullFit {
 }
 
 fn view_of(grid: Option<&Grid>) -> Vec<Interval> {
-    let axes = grid.iter().flat_map(|grid| grid.axes());
-    axes.map(|axis| axis.interval).collect()
+    grid.map(Grid::view).unwrap_or_default()
 }
 
 /// The outline of where a convex cost stays at its `least`.

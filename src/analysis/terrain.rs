@@ -113,7 +113,7 @@ impl Terrain {
     }
 
     pub fn view(&self) -> Vec<Interval> {
-        self.grid.axes().iter().map(|axis| axis.interval).collect()
+        self.grid.view()
     }
 
     pub fn plane(&self) -> [Interval; 2] {

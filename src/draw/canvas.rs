@@ -10,7 +10,7 @@ use super::isolines::Isolines;
 use super::key::Key;
 use super::moments::Moment;
 use super::palette::Palette;
-use crate::analysis::{Analysis, Terrain};
+use crate::analysis::{Analysis, Study, Terrain};
 use crate::error::Result;
 use crate::request::{Look, Panel};
 use crate::scene::{Fonts, Layer, Pen, Plot};
@@ -108,6 +108,11 @@ impl<'a> Canvas<'a> {
         self.key_laid_out = may_redraw.then(|| self.key.clone());
         self.backdrop = Layer::default();
         self.animations.clear();
+    }
+
+    /// The mark that the minimum's star stands for.
+    pub fn starred_mark(&self, study: &Study) -> Option<usize> {
+        study.mark_on_minimum().filter(|_| !self.look.hide_minimum)
     }
 
     /// Marks are all red, unless a fit panel has a line for each to be matched with.

@@ -57,7 +57,7 @@ pub fn moments(analysis: &Analysis, asked: Option<usize>) -> Vec<Moment> {
     };
     let mut iterations: Vec<usize> = longest.steps.iter().map(|step| step.iteration).collect();
     let mut progress = progress(analysis, &iterations);
-    let has_history = analysis.plan.panels.contains(&Panel::History);
+    let has_history = analysis.plan.shows(Panel::History);
     if asked.is_none() && iterations.len() > most && !has_history {
         // Once nothing can be seen to move, one last frame stands for the rest.
         let last = iterations.len() - 1;

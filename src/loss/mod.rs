@@ -20,5 +20,5 @@ mod tidy;
 pub use kinds::Loss;
 pub use penalty::{Penalty, Price};
 pub use problem::Design;
-pub use slice::{LinearSlice, Solution};
+pub use slice::{FEW_ROWS, LinearSlice, Solution, free_parameters, zeros_but_for};
 pub use term::{sigmoid, sign, softplus};

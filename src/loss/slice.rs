@@ -14,7 +14,7 @@ use crate::field::Field;
 
 /// Up to this many rows, a reported cost is summed row by row, and so is exact where hand
 /// arithmetic is.
-const FEW_ROWS: usize = 200;
+pub const FEW_ROWS: usize = 200;
 /// Residuals below this share of a prediction's largest term are its rounding.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
 
@@ -24,6 +24,16 @@ pub struct Solution {
     pub theta: Vec<f64>,
     pub attained: bool,
     pub unique: bool,
+}
+
+/// The indices that have no fixed value.
+pub fn free_parameters(fixed: &[Option<f64>]) -> Vec<usize> {
+    (0..fixed.len()).filter(|&j| fixed[j].is_none()).collect()
+}
+
+/// The fixed values, and zeros between them.
+pub fn zeros_but_for(fixed: &[Option<f64>]) -> Vec<f64> {
+    fixed.iter().map(|value| value.unwrap_or(0.0)).collect()
 }
 
 #[derive(Debug)]
@@ -69,11 +79,11 @@ impl LinearSlice {
         fixed: &[Option<f64>],
     ) -> Result<Solution> {
         let mut solution = Solution {
-            theta: fixed.iter().map(|value| value.unwrap_or(0.0)).collect(),
+            theta: zeros_but_for(fixed),
             attained: true,
             unique: true,
         };
-        let free: Vec<usize> = (0..fixed.len()).filter(|&j| fixed[j].is_none()).collect();
+        let free = free_parameters(fixed);
         if free.is_empty() {
             return Ok(solution);
         }

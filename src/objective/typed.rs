@@ -7,8 +7,8 @@ use nalgebra::DMatrix;
 use super::{Kernel, Line};
 use crate::formula::{Equation, Evaluator, Order};
 
-/// Up to this many rows, a reported cost is summed row by row.
-const FEW_ROWS: usize = 200;
+use crate::loss::FEW_ROWS;
+
 /// The nanoseconds that a call takes before any arithmetic.
 const OVERHEAD: usize = 30;
 /// A line whose values would take fewer nanoseconds than this does not repay an equation of its own.

@@ -49,7 +49,7 @@ impl Costs {
             reliefs: (0..analysis.studies.len()).collect(),
             fits: Vec::new(),
         };
-        let panels = &analysis.plan.panels;
+
         for study in &analysis.studies {
             let mut source =
                 Source::of(study, &study.slice, highest_order(study), &mut costs.pool)?;
@@ -57,7 +57,7 @@ impl Costs {
             if let Some(predictor) = study
                 .cost
                 .predictor()
-                .filter(|_| panels.contains(&Panel::Fit))
+                .filter(|_| analysis.plan.shows(Panel::Fit))
             {
                 let (theta, free) = free_parameters(&study.slice);
                 let hypothesis = predictor.hypothesis().holding(&theta, &free);
@@ -71,7 +71,7 @@ impl Costs {
             // Under a constraint the surface is that of the loss alone.
             if let Some(terrain) = &study.terrain
                 && terrain.constraint.is_some()
-                && panels.contains(&Panel::Surface)
+                && analysis.plan.shows(Panel::Surface)
             {
                 let relief = Source::of(study, &terrain.slice, Order::Gradient, &mut costs.pool)?;
                 costs.reliefs[index] = costs.sources.len();

@@ -11,9 +11,9 @@ use crate::number::{decimal, magnitude, round_to_digits};
 use crate::request::{Look, Panel};
 use crate::scene::Color;
 
-/// A turned surface shows this many of the marks, of the other dips, and of each path's steps.
+/// A turned surface shows this many of the marks, and of each path's steps.
 const MOST_MARKS: usize = 12;
-const MOST_DIPS: usize = 11;
+
 const MOST_STEPS: usize = 150;
 /// A path's place is written to this many digits of its share of an axis.
 const SHARE_DIGITS: usize = 4;
@@ -38,7 +38,7 @@ impl Studies<'_> {
         let minimum = study.minima.marked().filter(|_| tells_minima);
         let mut dips = Vec::new();
         if tells_minima {
-            let local = study.minima.local.iter().take(MOST_DIPS);
+            let local = study.minima.marked_dips().iter();
             dips.extend(local.map(|dip| study.slice.point(&dip.theta)));
         }
         json!({
@@ -69,7 +69,7 @@ impl Studies<'_> {
     }
 
     fn has_surface(&self) -> bool {
-        self.analysis.plan.panels.contains(&Panel::Surface)
+        self.analysis.plan.shows(Panel::Surface)
     }
 
     fn marks(&self, study: &Study) -> Vec<Value> {

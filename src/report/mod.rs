@@ -12,7 +12,7 @@ use crate::analysis::{Analysis, DataSummary, Minimum, Study};
 use crate::objective::Sample;
 use crate::sweep::Grid;
 
-use crate::descent::{Descent, Method, Recipe, largest_stable_rate};
+use crate::descent::{Descent, Recipe, largest_stable_rate};
 use crate::request::{Choice, Loss, Penalty, Scale};
 
 /// Everything that a figure or a fit found.
@@ -229,10 +229,7 @@ impl SweepReport {
 
 impl DescentReport {
     fn of(study: &Study, descent: &Descent) -> Self {
-        let recipe = match &descent.method {
-            Method::Run(recipe) => Some(recipe),
-            Method::Recorded(_) => None,
-        };
+        let recipe = descent.recipe();
         Self {
             rate: recipe.and_then(Recipe::constant_rate),
             schedule: recipe.and_then(Recipe::schedule).map(str::to_owned),

@@ -3,8 +3,7 @@
 use crate::analysis::{Analysis, Minimum, MinimumKind, NoMinimum};
 use crate::number::{TYPED_DIGITS, plain};
 
-/// More fixed parameters than this are only counted.
-const MOST_NAMED: usize = 2;
+use crate::wording::NAMED_FIXED;
 
 pub fn of_minimum(minimum: &Minimum, analysis: &Analysis) -> String {
     let mut verdict = match minimum.kind {
@@ -40,7 +39,7 @@ fn fixed_values(analysis: &Analysis) -> String {
         let symbol = analysis.parameters.symbol(index);
         fixed.extend(value.map(|value| format!("{symbol} = {}", plain(value, TYPED_DIGITS))));
     }
-    if fixed.len() > MOST_NAMED {
+    if fixed.len() > NAMED_FIXED {
         format!("{} fixed", fixed.len())
     } else {
         fixed.join(", ")

@@ -50,7 +50,7 @@ impl<'a> Landscape<'a> {
     pub fn new(slice: &'a Slice, grid: &Grid, bounds: Option<&'a Bounds>) -> Self {
         Self {
             slice,
-            view: grid.axes().iter().map(|axis| axis.interval).collect(),
+            view: grid.view(),
             bounds,
             // A wide view of a steep cost must not make its dips look like rounding.
             unit: relief(grid).min(1.0),

@@ -151,6 +151,10 @@ impl Grid {
         &self.axes
     }
 
+    pub(crate) fn view(&self) -> Vec<Interval> {
+        self.axes.iter().map(|axis| axis.interval).collect()
+    }
+
     /// The values along one axis. They are its linspace, unless the samples came with a spacing of their own.
     pub fn coordinates(&self, axis: usize) -> &[f64] {
         &self.coordinates[axis]

@@ -9,7 +9,7 @@ mod rings;
 pub use flat::flat_stretch;
 pub use grid::{Grid, Linspace};
 pub use march::{march, undefined_region};
-pub use resolution::{RESOLUTION, coincide};
+pub use resolution::{RESOLUTION, coincide, is_in_view};
 pub use rings::Bowl;
 
 /// A point of the plane that two swept parameters span.

@@ -9,3 +9,9 @@ pub fn coincide(view: &[Interval], a: &[f64], b: &[f64]) -> bool {
     let mut axes = view.iter().enumerate();
     axes.all(|(axis, range)| (a[axis] - b[axis]).abs() < RESOLUTION * range.span())
 }
+
+pub fn is_in_view(view: &[Interval], point: &[f64]) -> bool {
+    view.iter()
+        .zip(point)
+        .all(|(range, &value)| range.contains(value))
+}

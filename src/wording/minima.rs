@@ -1,12 +1,11 @@
 //! The minimum, the other dips and the saddles.
 
 use super::{LISTED, Wording, equation};
+use crate::analysis::MOST_MARKED_DIPS;
 use crate::analysis::{Minimum, MinimumKind, NoMinimum, Study};
 
-/// Past this many, the other dips are counted and none is marked.
-pub const MOST_MARKED_DIPS: usize = 12;
 /// A minimum's name gives the values of this many fixed parameters.
-const NAMED_FIXED: usize = 2;
+pub const NAMED_FIXED: usize = 2;
 
 impl Wording {
     /// "global minimum" over "θ₁ = 1, J = 0", then narrower and shorter.
@@ -164,7 +163,7 @@ impl Wording {
 
     /// "J = 4.48". Under `--constraint` the contours leave the penalty out, and this cost does not.
     fn minimum_height(&self, study: &Study, minimum: &Minimum) -> String {
-        if is_constrained(study) {
+        if study.constraint().is_some() {
             let name = self.penalised(&self.names.cost);
             equation(&name, &self.cost(study, minimum.cost))
         } else {
@@ -175,7 +174,7 @@ impl Wording {
     /// "J(−3.90, 1.19) = 4.48", or the point and the penalised cost with `gap` between them.
     fn minimum_numbers(&self, study: &Study, minimum: &Minimum, gap: &str) -> String {
         let point = study.slice.point(&minimum.theta);
-        if is_constrained(study) {
+        if study.constraint().is_some() {
             let coordinates = self.list(&self.coordinates(study, &point));
             format!(
                 "({coordinates}){gap}{}",
@@ -190,9 +189,4 @@ impl Wording {
         let with_value = format!("{name}\n{}", self.height(study, cost));
         self.label(vec![with_value, name.clone()], vec![name])
     }
-}
-
-fn is_constrained(study: &Study) -> bool {
-    let terrain = study.terrain.as_ref();
-    terrain.is_some_and(|terrain| terrain.constraint.is_some())
 }

@@ -16,7 +16,7 @@ pub mod precision;
 mod studies;
 
 use catalogue::Catalogue;
-pub use minima::MOST_MARKED_DIPS;
+pub use minima::NAMED_FIXED;
 use names::Names;
 pub use paths::PathLabel;
 use precision::Rounded;

@@ -13,8 +13,7 @@ impl Wording {
     /// For a curve, map or surface of these studies.
     pub fn cost_notes(&self, studies: &[&Study]) -> Vec<String> {
         let mut notes = self.setting_notes(studies);
-        let terrain = studies[0].terrain.as_ref();
-        if terrain.is_some_and(|terrain| terrain.constraint.is_some()) {
+        if studies[0].constraint().is_some() {
             notes.push(self.unpenalised_contours());
         }
         notes.extend(self.minimum_notes(studies));

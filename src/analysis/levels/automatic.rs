@@ -8,6 +8,7 @@ use crate::analysis::{Study, Terrain};
 use crate::golden::golden_section;
 use crate::number::roundest;
 use crate::request::Look;
+use crate::sweep::is_in_view;
 
 /// Rings around a minimum: as many as usual, and as many as may keep a long bowl's steady.
 const USUAL_COUNT: usize = 8;
@@ -51,13 +52,9 @@ pub struct Dip {
 impl Dip {
     pub fn of(study: &Study, terrain: &Terrain) -> Option<Self> {
         if let Some(centre) = &terrain.centre {
-            let view = terrain.view();
             return Some(Self {
                 cost: terrain.slice.value(centre),
-                is_in_view: view
-                    .iter()
-                    .zip(centre)
-                    .all(|(range, &at)| range.contains(at)),
+                is_in_view: is_in_view(&terrain.view(), centre),
             });
         }
         let minimum = study.minima.marked()?;

@@ -119,10 +119,8 @@ impl Study {
     /// The heights that have a contour for what they are, and so are not round: that which touches
     /// a constraint, those of saddles, and that of the lowest pass between dips.
     pub fn special_heights(&self) -> Vec<f64> {
-        let constraint = self.terrain.as_ref().and_then(|terrain| terrain.constraint);
-        let touching = constraint.map(|constraint| constraint.height);
-        let saddles = self.minima.saddles.iter().chain(self.minima.passes.first());
-        let saddles = saddles.map(|saddle| saddle.cost);
+        let touching = self.constraint().map(|constraint| constraint.height);
+        let saddles = self.minima.contoured_saddles().map(|saddle| saddle.cost);
         touching.into_iter().chain(saddles).collect()
     }
 }

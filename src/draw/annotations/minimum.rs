@@ -22,10 +22,7 @@ impl Annotator<'_, '_> {
         let study = &self.canvas.analysis.studies[index];
         let minimum = study.minima.marked()?;
         // Under --constraint the terrain leaves the penalty out, and the minimum's cost does not.
-        let constraint = study
-            .terrain
-            .as_ref()
-            .and_then(|terrain| terrain.constraint);
+        let constraint = study.constraint();
         let height = constraint.map_or(minimum.cost, |constraint| constraint.height);
         let step = spot(study, &minimum.theta, height);
         self.draw_flat_stretch(study, height);

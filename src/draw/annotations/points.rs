@@ -6,10 +6,10 @@ use super::{Annotator, Label, Marker, spot};
 use crate::descent::Step;
 use crate::draw::key::{Entry, Topic};
 use crate::draw::moments::Moment;
-use crate::wording::MOST_MARKED_DIPS;
 
-/// Beyond these, marks are drawn without labels, and beyond these none goes to the key.
+/// Further marks are drawn without labels.
 const LABELLED_MARKS: usize = 30;
+/// Of more marks than this, none goes to the key.
 const KEYED_MARKS: usize = 5;
 /// Up to this many dips or saddles have a label each. More share an entry in the key.
 const LABELLED_POINTS: usize = 3;
@@ -19,7 +19,7 @@ const NOTE_WIDTH: f64 = 0.55;
 impl Annotator<'_, '_> {
     pub(super) fn draw_marks(&mut self, index: usize) -> Vec<Label> {
         let (study, look) = (&self.canvas.analysis.studies[index], self.canvas.look);
-        let starred = study.mark_on_minimum().filter(|_| !look.hide_minimum);
+        let starred = self.canvas.starred_mark(study);
         let mut labels = Vec::new();
         for (number, mark) in study.marks.iter().enumerate() {
             if Some(number) == starred {
@@ -54,12 +54,8 @@ impl Annotator<'_, '_> {
     pub(super) fn draw_dips(&mut self, index: usize) -> Vec<Label> {
         let (study, palette) = (&self.canvas.analysis.studies[index], self.canvas.palette);
         let words = Arc::clone(&self.canvas.words);
-        let dips = &study.minima.local;
-        if dips.len() > MOST_MARKED_DIPS || study.minima.has_more_dips {
-            // The heading counts them.
-            return Vec::new();
-        }
-        let (ties, higher) = dips.split_at(study.minima.ties);
+        let dips = study.minima.marked_dips();
+        let (ties, higher) = dips.split_at(study.minima.ties.min(dips.len()));
         for tie in ties {
             let step = spot(study, &tie.theta, tie.cost);
             self.mark(Marker::Minimum, &step, palette.star, Moment::ALWAYS);

@@ -3,6 +3,7 @@
 use kurbo::{BezPath, Point, Shape as _, Vec2};
 
 use super::constraint;
+use crate::analysis::MOST_MARKED_DIPS;
 use crate::analysis::{Study, Terrain};
 use crate::draw::annotations::{Annotator, Flat, Ground, Label, arrowhead};
 use crate::draw::axis::Axis;
@@ -17,7 +18,6 @@ use crate::draw::ring_labels;
 use crate::request::{Interval, Samples, Scale};
 use crate::scene::geometry::{clip_line, polygon};
 use crate::scene::{Layer, Pen};
-use crate::wording::MOST_MARKED_DIPS;
 
 /// Standardised features get one scale unless their ranges differ by more than this factor.
 const LONGEST_EQUAL: f64 = 3.0;
@@ -49,8 +49,7 @@ fn view(study: &Study) -> [Interval; 2] {
 }
 
 fn aspect(canvas: &Canvas, study: &Study) -> Aspect {
-    let terrain = study.terrain.as_ref();
-    let is_constrained = terrain.is_some_and(|terrain| terrain.constraint.is_some());
+    let is_constrained = study.constraint().is_some();
     let [across, up] = view(study).map(Interval::span);
     let is_compact = across.max(up) <= LONGEST_EQUAL * across.min(up);
     if canvas.look.equal || is_constrained || (study.scale() == Scale::Standard && is_compact) {
@@ -117,10 +116,7 @@ pub fn draw(canvas: &mut Canvas, index: usize, chart: &Chart) {
 
 /// The innermost rings are what the eye looks for. Without a minimum in view there are none.
 fn protect_inner_rings(chart: &Chart, study: &Study, isolines: &Isolines, placer: &mut Placer) {
-    let is_constrained = study
-        .terrain
-        .as_ref()
-        .is_some_and(|terrain| terrain.constraint.is_some());
+    let is_constrained = study.constraint().is_some();
     if !is_constrained && !study.minima.marked().is_some_and(|minimum| minimum.in_view) {
         return;
     }
@@ -159,12 +155,7 @@ fn protect_dips(chart: &Chart, study: &Study, isolines: &Isolines, placer: &mut 
 
 /// A saddle is seen by the crossing of its contour.
 fn protect_saddles(chart: &Chart, study: &Study, isolines: &Isolines, placer: &mut Placer) {
-    for saddle in study
-        .minima
-        .saddles
-        .iter()
-        .chain(study.minima.passes.first())
-    {
+    for saddle in study.minima.contoured_saddles() {
         let point = study.slice.point(&saddle.theta);
         let at = chart.place([point[0], point[1]]);
         let corners = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)];

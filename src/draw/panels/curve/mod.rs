@@ -175,9 +175,7 @@ fn draw_guides(
     placer: &mut Placer,
     is_alone: bool,
 ) {
-    let on_minimum = study
-        .mark_on_minimum()
-        .filter(|_| !canvas.look.hide_minimum);
+    let on_minimum = canvas.starred_mark(study);
     for (number, mark) in study.marks.iter().enumerate() {
         let at = chart.place([study.slice.point(&mark.theta)[0], mark.cost]);
         if !chart.area.inset(1e-6).contains(at) {

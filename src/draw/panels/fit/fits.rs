@@ -53,9 +53,7 @@ pub fn of(canvas: &Canvas, studies: &[usize]) -> Vec<Fit> {
 
 fn marks(canvas: &Canvas, index: usize) -> impl Iterator<Item = Fit> {
     let study = &canvas.analysis.studies[index];
-    let on_best = study
-        .mark_on_minimum()
-        .filter(|_| !canvas.look.hide_minimum);
+    let on_best = canvas.starred_mark(study);
     let numbers = (0..study.marks.len()).filter(move |&number| Some(number) != on_best);
     numbers.take(MOST_MARKS).map(move |number| Fit {
         study: index,

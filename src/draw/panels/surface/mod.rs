@@ -153,7 +153,7 @@ fn annotate(canvas: &mut Canvas, index: usize, scenery: &Scenery, placer: &mut P
     draw_plumb_lines(canvas, &analysis.studies[index], scenery, placer);
     let studies = [index];
     let mut annotator = Annotator::new(canvas, scenery, placer, &studies, Ground::Color);
-    if analysis.plan.panels.contains(&Panel::Contour) {
+    if analysis.plan.shows(Panel::Contour) {
         annotator.annotate_markers();
     } else {
         annotator.annotate(Vec::new());

@@ -19,7 +19,7 @@ use super::{Hypothesis, Intercept, ROUNDING};
 use crate::error::{Error, Result, refuse};
 use crate::field::Field;
 use crate::formula::Input;
-use crate::loss::Solution;
+use crate::loss::{Solution, free_parameters, zeros_but_for};
 use crate::number::{counted, plain, round_to_digits};
 use crate::objective::Scoring;
 
@@ -53,10 +53,8 @@ pub fn solve(
     scoring: &Scoring,
     fixed: &[Option<f64>],
 ) -> Result<Solution> {
-    let mut theta: Vec<f64> = fixed.iter().map(|value| value.unwrap_or(0.0)).collect();
-    let free: Vec<usize> = (0..fixed.len())
-        .filter(|&index| fixed[index].is_none())
-        .collect();
+    let mut theta = zeros_but_for(fixed);
+    let free = free_parameters(fixed);
     let intercept = hypothesis.intercept.and_then(|intercept| {
         let parameter = free
             .iter()
