@@ -260,3 +260,23 @@ fn code_classes(target: &mut [f64], labels: &[String]) -> Result<[String; 2], &'
     }
     Ok(values.map(name))
 }
+
+/// One row from each of `wanted` even stretches, and then the extremes of `columns`. The choice
+/// is seeded, and at no fixed stride, which a wave could hide behind.
+pub fn sample_with_extremes<'a>(
+    count: usize,
+    wanted: usize,
+    columns: impl Iterator<Item = &'a Column>,
+) -> Vec<usize> {
+    let mut random = fastrand::Rng::with_seed(0);
+    let mut rows = Vec::new();
+    for stretch in 0..wanted {
+        let [start, end] = [stretch, stretch + 1].map(|at| (at * count / wanted) as u64);
+        rows.push(random.u64(start..end) as usize);
+    }
+    for column in columns {
+        rows.extend((0..count).min_by(|&a, &b| column[a].total_cmp(&column[b])));
+        rows.extend((0..count).max_by(|&a, &b| column[a].total_cmp(&column[b])));
+    }
+    rows
+}

@@ -5,6 +5,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::Enclosure;
 use super::rounding::{ARITHMETIC, down, product, sum_down, up};
+use crate::loss::sign;
 
 impl Neg for Enclosure {
     type Output = Self;
@@ -140,7 +141,7 @@ impl Enclosure {
 
     /// 0 at zero.
     pub fn sign(self) -> Self {
-        self.staircase(|x| f64::from(x > 0.0) - f64::from(x < 0.0))
+        self.staircase(sign)
     }
 
     pub fn floor(self) -> Self {

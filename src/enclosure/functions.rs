@@ -4,6 +4,7 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use super::Enclosure;
 use super::rounding::{LIBRARY, down, nonzero, up};
+use crate::loss::{sigmoid, softplus};
 
 /// For a library function followed by another, or by a few operations that cancel nothing.
 const COMPOUND: f64 = 3.0 * LIBRARY;
@@ -58,13 +59,13 @@ impl Enclosure {
     }
 
     pub fn sigmoid(self) -> Self {
-        self.rising(|x| nonzero(1.0 / (1.0 + (-x).exp())), COMPOUND)
+        self.rising(|x| nonzero(sigmoid(x)), COMPOUND)
             .within(0.0, 1.0)
     }
 
     /// ln(1 + eˣ).
     pub fn softplus(self) -> Self {
-        self.rising(|x| nonzero(x.max(0.0) + (-x.abs()).exp().ln_1p()), COMPOUND)
+        self.rising(|x| nonzero(softplus(x)), COMPOUND)
     }
 
     pub fn asin(self) -> Self {

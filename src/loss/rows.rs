@@ -61,6 +61,24 @@ impl Rows {
         DVector::from_fn(self.columns.len(), |j, _| self.columns[j][row])
     }
 
+    /// A column less its centre. The first column is the intercept's wherever there is one.
+    pub fn centred_column(&self, axis: usize, centre: f64) -> Vec<f64> {
+        let mut column = self.columns[axis].to_vec();
+        add_scaled(&mut column, -centre, &self.columns[0]);
+        column
+    }
+
+    /// Each row's Σ|pointⱼ × columnⱼ|, which the rounding of its z is in proportion to.
+    pub fn sizes_of_parts(&self, point: &DVector<f64>) -> Vec<f64> {
+        let mut sizes = vec![0.0; self.len()];
+        for (column, value) in self.columns.iter().zip(point) {
+            for (size, entry) in sizes.iter_mut().zip(column.iter()) {
+                *size += (entry * value).abs();
+            }
+        }
+        sizes
+    }
+
     /// The factor of the columns and then the offset.
     pub fn factor(&self) -> Factor {
         Factor::of(self.len(), self.columns.len() + 1, |j, rows, out| {

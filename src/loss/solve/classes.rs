@@ -9,9 +9,9 @@ use super::dependence::Dependence;
 use super::general::{Dip, from_zero, general, settle_from};
 use super::newton::{Newton, Progress};
 use crate::loss::penalty::Price;
-use crate::loss::problem::Problem;
+
 use crate::loss::term::Term;
-use crate::vector::{add_scaled, sum_by};
+use crate::vector::sum_by;
 
 /// Past this size of z a row has all but stopped pulling.
 const SATURATED: f64 = 14.0;
@@ -148,15 +148,8 @@ fn is_held(task: &Task, z: &[f64]) -> bool {
 fn centred_columns(task: &Task) -> Vec<Vec<f64>> {
     let centres = task.problem.centres();
     let kept = task.dependence.kept.iter();
-    kept.map(|&j| centred_column(task.problem, j, centres[j]))
+    kept.map(|&j| task.problem.rows().centred_column(j, centres[j]))
         .collect()
-}
-
-fn centred_column(problem: &Problem, axis: usize, centre: f64) -> Vec<f64> {
-    let columns = &problem.rows().columns;
-    let mut column = columns[axis].to_vec();
-    add_scaled(&mut column, -centre, &columns[0]);
-    column
 }
 
 /// The fit under a ridge, in units of each column's spread. The ridge is mild, and made milder

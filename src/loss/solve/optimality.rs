@@ -131,12 +131,7 @@ impl Balance {
 
 fn doubts(rows: &Rows, point: &DVector<f64>, z: &[f64], centre: f64, typical: f64) -> Vec<f64> {
     let count = rows.len() as f64;
-    let mut parts = vec![0.0; rows.len()];
-    for (column, value) in rows.columns.iter().zip(point) {
-        for (part, entry) in parts.iter_mut().zip(column.iter()) {
-            *part += (entry * value).abs();
-        }
-    }
+    let parts = rows.sizes_of_parts(point);
     let mean_part = sum_by(&parts, |part| part) / count;
     let spread = typical + sum_by(&rows.offset, |offset| (offset - centre).abs()) / count;
     let doubt = |i: usize| {
@@ -158,8 +153,7 @@ fn weigh(
     let mut gradient = DVector::zeros(centres.len());
     let mut slack = DVector::zeros(centres.len());
     for (j, raw) in rows.columns.iter().enumerate() {
-        let mut column = raw.to_vec();
-        add_scaled(&mut column, -centres[j], &rows.columns[0]);
+        let mut column = rows.centred_column(j, centres[j]);
         gradient[j] = dot(&column, slopes);
         let rounding = SUM_ROUNDING * dot(raw, raw).sqrt() * dot(slopes, slopes).sqrt();
         for entry in &mut column {

@@ -102,13 +102,9 @@ struct Crossing {
 impl Simplex<'_> {
     /// Whether z differs from `other` by no more than rounding.
     fn is_near(&self, other: &[f64]) -> bool {
-        let mut parts: Vec<f64> = self.rows.offset.iter().map(|z| z.abs()).collect();
-        for (column, value) in self.rows.columns.iter().zip(&self.point) {
-            for (part, entry) in parts.iter_mut().zip(column.iter()) {
-                *part += (entry * value).abs();
-            }
-        }
-        (0..parts.len()).all(|i| (self.z[i] - other[i]).abs() <= DRIFT * (parts[i] + self.typical))
+        let parts = self.rows.sizes_of_parts(&self.point);
+        let size = |i: usize| parts[i] + self.rows.offset[i].abs() + self.typical;
+        (0..parts.len()).all(|i| (self.z[i] - other[i]).abs() <= DRIFT * size(i))
     }
 
     /// Pivots until no edge falls, and returns each row's slope there.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::{BezPath, Rect};
 
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, sample_with_extremes};
 use crate::draw::chart::Chart;
 use crate::draw::marker::Marker;
 use crate::draw::palette::{DASHED, Palette};
@@ -135,22 +135,14 @@ impl Scatter {
     }
 }
 
-/// Every row, or one at random from each of many even stretches, with the extremes, which shape a fit most.
+/// Every row, or a sample with the extremes, which shape a fit most.
 fn drawn_rows(data: &Dataset) -> Vec<usize> {
     let count = data.rows();
     if count <= MOST_ROWS {
         return (0..count).collect();
     }
-    let mut random = fastrand::Rng::with_seed(0);
-    let mut rows = Vec::new();
-    for stretch in 0..MOST_ROWS {
-        let [start, end] = [stretch, stretch + 1].map(|at| (at * count / MOST_ROWS) as u64);
-        rows.push(random.u64(start..end) as usize);
-    }
-    for column in data.inputs.iter().take(2).chain([&data.target]) {
-        rows.extend((0..count).min_by(|&a, &b| column[a].total_cmp(&column[b])));
-        rows.extend((0..count).max_by(|&a, &b| column[a].total_cmp(&column[b])));
-    }
+    let columns = data.inputs.iter().take(2).chain([&data.target]);
+    let mut rows = sample_with_extremes(count, MOST_ROWS, columns);
     rows.sort_unstable();
     rows.dedup();
     rows

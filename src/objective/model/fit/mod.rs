@@ -16,6 +16,7 @@ use search::{Dip, Search};
 use starts::Starts;
 
 use super::{Hypothesis, Intercept, ROUNDING};
+use crate::dataset::sample_with_extremes;
 use crate::error::{Error, Result, refuse};
 use crate::field::Field;
 use crate::formula::Input;
@@ -202,23 +203,15 @@ fn best_on_all_rows(
 /// is where a model is likeliest to be undefined.
 fn sample_rows(problem: &Problem) -> Vec<usize> {
     let wanted = SAMPLE_ROWS.max(SAMPLE_ROWS_PER_PARAMETER * problem.free.len());
-    let all = 0..problem.rows();
     if problem.rows() <= 2 * wanted {
-        return all.collect();
+        return (0..problem.rows()).collect();
     }
-    let mut random = fastrand::Rng::with_seed(0);
-    // One row from each stretch of the table, at no fixed stride, which a wave could hide behind.
-    let stretch = |index: usize| index * problem.rows() / wanted;
-    let mut rows: Vec<usize> = (0..wanted)
-        .map(|index| random.usize(stretch(index)..stretch(index + 1)))
-        .collect();
-    for feature in problem.hypothesis.columns() {
-        let column = &problem.features[feature];
-        let order = |a: &usize, b: &usize| column[*a].total_cmp(&column[*b]);
-        rows.extend(all.clone().min_by(order));
-        rows.extend(all.clone().max_by(order));
-    }
-    rows
+    let used = problem.hypothesis.columns().into_iter();
+    sample_with_extremes(
+        problem.rows(),
+        wanted,
+        used.map(|feature| &problem.features[feature]),
+    )
 }
 
 /// Turns 1.9999999999999996 into 2, and 10⁻¹⁷ into 0, where the rows show that to be as good.
