@@ -1,7 +1,7 @@
 //! Round numbers, and numbers written for people.
 
 /// Significant digits that a float always holds.
-const MOST_DIGITS: usize = 15;
+pub const MOST_DIGITS: usize = 15;
 /// A logarithm this close below a whole number is that number.
 const LOGARITHM_ERROR: f64 = 1e-13;
 /// A value this close to a short decimal, relatively, was typed or rounded as that decimal.
@@ -18,7 +18,15 @@ const RESOLUTION: f64 = 500.0;
 pub const SUBSCRIPTS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
 pub const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 /// Enough to give back a number as it was typed.
-pub const TYPED_DIGITS: usize = 15;
+pub const TYPED_DIGITS: usize = MOST_DIGITS;
+/// Slides and PDFs paste the last two.
+pub const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
+
+/// The plain digit that `character` is, among `SUBSCRIPTS` or `SUPERSCRIPTS`.
+pub fn digit_among(digits: [char; 10], character: char) -> Option<char> {
+    let value = digits.iter().position(|&digit| digit == character)?;
+    char::from_digit(value as u32, 10)
+}
 
 /// The power of ten of the leading digit.
 pub fn magnitude(value: f64) -> i32 {

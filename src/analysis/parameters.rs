@@ -3,6 +3,7 @@
 use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::greek;
+use crate::number::digit_among;
 use crate::number::{SUBSCRIPTS, subscript};
 use crate::request::Notation;
 
@@ -170,10 +171,7 @@ fn spelled_out(name: &str) -> String {
 fn without_subscripts(name: &str) -> String {
     let mut plain = String::new();
     for character in name.chars().filter(|&character| character != '_') {
-        match SUBSCRIPTS.iter().position(|&digit| digit == character) {
-            Some(digit) => plain += &digit.to_string(),
-            None => plain.push(character),
-        }
+        plain.push(digit_among(SUBSCRIPTS, character).unwrap_or(character));
     }
     plain
 }

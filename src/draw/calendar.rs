@@ -6,8 +6,9 @@ use jiff::{SignedDuration, ToSpan as _};
 use crate::number::RoundStep;
 use crate::request::Interval;
 
-const DAYS_IN_YEAR: f64 = 365.25;
-const SECONDS_IN_YEAR: f64 = DAYS_IN_YEAR * 86_400.0;
+use crate::table::{DAYS_PER_YEAR, SECONDS_PER_DAY};
+
+const SECONDS_IN_YEAR: f64 = DAYS_PER_YEAR * SECONDS_PER_DAY;
 const MINUTES: [i32; 10] = [1, 2, 5, 10, 15, 30, 60, 180, 360, 720];
 const DAYS: [i32; 4] = [1, 2, 7, 14];
 const MONTHS: [i32; 4] = [1, 2, 3, 6];
@@ -42,7 +43,7 @@ impl Period {
     fn years(self) -> f64 {
         match self {
             Self::Minutes(minutes) => f64::from(minutes) * 60.0 / SECONDS_IN_YEAR,
-            Self::Days(days) => f64::from(days) / DAYS_IN_YEAR,
+            Self::Days(days) => f64::from(days) / DAYS_PER_YEAR,
             Self::Months(months) => f64::from(months) / 12.0,
             Self::Years(years) => f64::from(years),
         }
@@ -109,10 +110,10 @@ mod tests {
 
     /// Each tick as the whole hours since `origin`, and its label.
     fn ticks(period: Period, origin: DateTime, days: f64) -> Vec<String> {
-        let ticks = period.ticks(origin, Interval::around([0.0, days / DAYS_IN_YEAR]));
+        let ticks = period.ticks(origin, Interval::around([0.0, days / DAYS_PER_YEAR]));
         let written = ticks
             .into_iter()
-            .map(|(at, label)| format!("{:.0} {label}", at * DAYS_IN_YEAR * 24.0));
+            .map(|(at, label)| format!("{:.0} {label}", at * DAYS_PER_YEAR * 24.0));
         written.collect()
     }
 

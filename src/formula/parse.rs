@@ -15,6 +15,7 @@ use super::syntax::{Formula, Place, Reduction, Term};
 use super::{DEEPEST_NESTING, MOST_CHARACTERS};
 use crate::error::{Result, refuse};
 use crate::field::Field;
+use crate::number::MINUS_SIGNS;
 
 type Parsed<T> = ModalResult<T, EmptyError>;
 
@@ -24,7 +25,6 @@ const PAIRS: [(&str, Operator); 3] = [
     ("pow", Operator::Power),
 ];
 const REDUCTIONS: [(&str, Reduction); 2] = [("mean", Reduction::Mean), ("sum", Reduction::Sum)];
-const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
 
 // How tightly each operator binds.
 const SUM: i64 = 1;

@@ -7,6 +7,15 @@ use ndarray::Array2;
 pub use npy::from_npy;
 pub use rows::{from_rows, looks_like_lattice};
 
+use crate::request::limits::GRID_POINTS;
+
+fn check_size(points: usize) -> Result<(), String> {
+    if points > GRID_POINTS {
+        return Err(format!("has more than {GRID_POINTS} points: thin it"));
+    }
+    Ok(())
+}
+
 #[derive(Debug)]
 pub struct Lattice {
     /// For each parameter, two or more rising values.

@@ -3,6 +3,7 @@
 use ndarray::{Array2, ShapeBuilder};
 
 use super::Lattice;
+use super::check_size;
 use crate::number::counted;
 use crate::request::{Interval, limits};
 
@@ -29,12 +30,7 @@ pub fn from_npy(bytes: &[u8], ranges: &[Interval]) -> Result<Lattice, String> {
         ));
     }
     let points = height.saturating_mul(width);
-    if points > limits::GRID_POINTS {
-        return Err(format!(
-            "has more than {} points: thin it",
-            limits::GRID_POINTS
-        ));
-    }
+    check_size(points)?;
     let descriptor = entry(header, "descr").ok_or(DAMAGED)?;
     let values = values(descriptor, body)?;
     let is_fortran = entry(header, "fortran_order")

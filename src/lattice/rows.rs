@@ -3,8 +3,8 @@
 use ndarray::Array2;
 
 use super::Lattice;
+use super::check_size;
 use crate::number::plain;
-use crate::request::limits;
 
 /// What the last column of a grid is usually called.
 const COST_NAMES: [&str; 3] = ["cost", "loss", "j"];
@@ -62,12 +62,7 @@ pub fn from_rows(names: &[String], columns: &[Vec<f64>]) -> Result<Lattice, Stri
             describe(complete)
         ));
     }
-    if cells.len() > limits::GRID_POINTS {
-        return Err(format!(
-            "has more than {} points: thin it",
-            limits::GRID_POINTS
-        ));
-    }
+    check_size(cells.len())?;
     let costs = Array2::from_shape_fn((height, width), |(row, column)| {
         cells[row * width + column].1
     });

@@ -6,14 +6,14 @@ use std::str::FromStr;
 use super::value::number;
 use crate::error::{Error, Result, refuse};
 pub use crate::loss::{Loss, Penalty};
-use crate::number::plain;
+use crate::number::{TYPED_DIGITS, plain};
 
 impl fmt::Display for Loss {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self.name())?;
         match self.parameter() {
             Some((_, value)) if !Self::ALL.contains(self) => {
-                write!(formatter, ":{}", plain(value, 15))
+                write!(formatter, ":{}", plain(value, TYPED_DIGITS))
             }
             Some(_) | None => Ok(()),
         }

@@ -20,6 +20,8 @@ pub use look::*;
 pub use loss::*;
 pub use output::*;
 pub use sweep::*;
+#[doc(hidden)]
+pub use value::items;
 pub use value::{Choice, Interval, count, number};
 
 use crate::error::{Result, refuse};

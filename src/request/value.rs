@@ -3,6 +3,7 @@
 use super::limits;
 use crate::error::{Error, Result, refuse};
 use crate::field::Field;
+use crate::number::MINUS_SIGNS;
 
 /// An interval is drawn within these sizes, so that its span is neither infinite nor lost to underflow.
 const LARGEST_END: f64 = 1e300;
@@ -12,10 +13,23 @@ const ROUNDING: f64 = 1e-9;
 
 /// Reads a finite number. A Unicode minus or an en dash, as slides and PDFs paste them, is a minus.
 pub fn number(text: &str) -> Result<f64> {
-    match text.trim().replace(['−', '–'], "-").parse::<f64>() {
+    match text.trim().replace(MINUS_SIGNS, "-").parse::<f64>() {
         Ok(value) => bounded(value).map_err(|_| out_of_range(text)),
         Err(_) => refuse!("'{text}' is not a number"),
     }
+}
+
+/// The items of a list. A comma within brackets parts none.
+pub fn items(list: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0_usize;
+    list.split(move |character| {
+        match character {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        character == ',' && depth == 0
+    })
 }
 
 /// Passes a number whose square is finite.

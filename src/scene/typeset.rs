@@ -11,6 +11,7 @@ use super::fonts::Fonts;
 use super::markup::{self, Run};
 use super::maths;
 use super::text::{PlacedGlyph, Text};
+use crate::number::digit_among;
 use crate::number::{SUBSCRIPTS, SUPERSCRIPTS};
 
 /// The clear space on each side of a variable's ink, in ems.
@@ -222,15 +223,11 @@ fn visual_runs(markup: &str) -> Vec<(Range<usize>, Level)> {
 
 /// The ordinary character for a raised or lowered one.
 fn unscripted(character: char) -> Option<(char, Position)> {
-    let digit = |digits: [char; 10]| {
-        let value = digits.iter().position(|&digit| digit == character)?;
-        char::from_digit(value as u32, 10)
-    };
     if character == '⁻' {
         Some(('−', Position::Superscript))
-    } else if let Some(digit) = digit(SUPERSCRIPTS) {
+    } else if let Some(digit) = digit_among(SUPERSCRIPTS, character) {
         Some((digit, Position::Superscript))
     } else {
-        digit(SUBSCRIPTS).map(|digit| (digit, Position::Subscript))
+        digit_among(SUBSCRIPTS, character).map(|digit| (digit, Position::Subscript))
     }
 }

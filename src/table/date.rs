@@ -5,8 +5,8 @@ use jiff::civil::{DateTime, date};
 use jiff::fmt::temporal::Pieces;
 
 const EPOCH: DateTime = date(1970, 1, 1).at(0, 0, 0, 0);
-const SECONDS_PER_DAY: f64 = 86_400.0;
-const DAYS_PER_YEAR: f64 = 365.25;
+pub const SECONDS_PER_DAY: f64 = 86_400.0;
+pub const DAYS_PER_YEAR: f64 = 365.25;
 
 /// Reads a date that starts with its year, as 2024-01-31, 2024/01/31, 2024-01 and 2024-01-31 09:30Z do.
 /// In any other order, day and month could be confused.

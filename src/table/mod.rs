@@ -38,6 +38,7 @@ mod tests;
 
 use std::path::Path;
 
+pub use date::{DAYS_PER_YEAR, SECONDS_PER_DAY};
 use extract::Job;
 use fault::Fault;
 pub use loaded::{ColumnDetails, Table};

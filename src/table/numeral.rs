@@ -1,5 +1,6 @@
 //! Numbers as people write them: with either decimal mark, grouped digits, currencies and brackets.
 
+use crate::number::MINUS_SIGNS;
 use crate::request::DecimalMark;
 
 const CURRENCIES: &str = "$€£¥₹₩₽₺₪₫฿¢";
@@ -97,7 +98,7 @@ impl<'a> Signed<'a> {
         let bracketed = text
             .strip_prefix('(')
             .and_then(|rest| rest.strip_suffix(')'));
-        let negated = bracketed.or(text.strip_prefix(['-', '−', '–']));
+        let negated = bracketed.or(text.strip_prefix(MINUS_SIGNS));
         let digits = negated.or(text.strip_prefix('+')).unwrap_or(text);
         Self {
             is_negative: negated.is_some(),

@@ -6,6 +6,7 @@ use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::formula::Formula;
 use crate::number::SUBSCRIPTS;
+use crate::number::digit_among;
 use crate::request::{Look, Rename};
 use crate::scene::markup::{self, Run};
 
@@ -175,10 +176,9 @@ pub fn latex(name: &str) -> String {
             Run::Variable(variable) => {
                 let stem = variable.trim_end_matches(SUBSCRIPTS);
                 latex += stem;
-                let digits = variable[stem.len()..].chars().filter_map(|subscript| {
-                    let value = SUBSCRIPTS.iter().position(|&digit| digit == subscript)?;
-                    char::from_digit(value as u32, 10)
-                });
+                let digits = variable[stem.len()..]
+                    .chars()
+                    .filter_map(|subscript| digit_among(SUBSCRIPTS, subscript));
                 if stem.len() < variable.len() {
                     latex += &format!("_{{{}}}", digits.collect::<String>());
                 }

@@ -1,7 +1,7 @@
 //! How many digits a cost or a parameter deserves, and which are only rounding noise.
 
 use crate::analysis::Study;
-use crate::number::{resolving_digits, round_to_digits};
+use crate::number::{MOST_DIGITS, resolving_digits, round_to_digits};
 
 /// A solver leaves θ wrong by up to this share of itself.
 const THETA_ERROR: f64 = 1e-13;
@@ -12,7 +12,6 @@ const AT_MINIMUM: f64 = 1e-5;
 /// J at a point as it is printed must be this near, relatively, to the J printed beside it.
 const FAITHFUL: f64 = 0.004;
 const MOST_EXTRA_DIGITS: usize = 6;
-const MOST_DIGITS: usize = 15;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rounded {

@@ -82,21 +82,7 @@ impl<T: FromStr> FromStr for List<T> {
     type Err = T::Err;
 
     fn from_str(text: &str) -> Result<Self, T::Err> {
-        let mut values = Vec::new();
-        let mut start = 0;
-        let mut depth = 0_usize;
-        for (index, character) in text.char_indices() {
-            match character {
-                '(' => depth += 1,
-                ')' => depth = depth.saturating_sub(1),
-                ',' if depth == 0 => {
-                    values.push(text[start..index].parse()?);
-                    start = index + 1;
-                }
-                _ => {}
-            }
-        }
-        values.push(text[start..].parse()?);
-        Ok(Self(values))
+        let values = jplot::request::items(text).map(str::parse);
+        values.collect::<Result<_, _>>().map(Self)
     }
 }

@@ -2,6 +2,7 @@
 
 use kurbo::{Point, Size};
 
+use super::SAME_POINT;
 use super::{Annotator, Ground};
 use crate::draw::canvas::{LABEL_TEXT, plate};
 use crate::draw::key::{Entry, Topic};
@@ -25,8 +26,6 @@ const NAMED_SHARE: f64 = 0.18;
 const MOST_LINES: usize = 6;
 /// How far a label stands from an anchor that has no marker.
 const BARE_RADIUS: f64 = 4.0;
-/// Anchors nearer than this are one point.
-const SAME_POINT: f64 = 1.0;
 
 /// A point that a label may stand beside.
 #[derive(Clone, Copy, Debug)]

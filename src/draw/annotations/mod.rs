@@ -19,6 +19,9 @@ use super::placer::{PADDING, Placer};
 use crate::descent::Step;
 use crate::scene::{Color, Layer};
 
+/// Points nearer than this are one on the page.
+const SAME_POINT: f64 = 1.0;
+
 /// What a panel's annotations lie on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ground {

@@ -2,6 +2,7 @@
 
 use kurbo::{Point, Rect, Size};
 
+use super::SAME_POINT;
 use super::label::{Anchor, Label};
 use super::track::{Stop, Track};
 use super::{Annotator, Marker, spot};
@@ -15,8 +16,6 @@ use crate::request::Panel;
 use crate::scene::{Layer, Pen};
 use crate::wording::PathLabel;
 
-/// Points nearer than this are one on the page.
-const SAME_POINT: f64 = 1.0;
 /// The radius of an end that lies on the star, and must leave it to be seen.
 const END_ON_STAR: f64 = 3.4;
 /// Up to this many paths are named on the plot even when the key lists them.

@@ -3,20 +3,12 @@
 use std::str::FromStr;
 
 use crate::error::{Error, Result, refuse};
+use crate::request::items;
 use crate::srgb::Color;
 
 /// Reads CSS colours separated by commas, such as `navy,#c4071b,rgb(0, 101, 189)`.
 pub fn colors(text: &str) -> Result<Vec<Color>> {
-    let mut depth = 0;
-    let is_separator = |character: char| {
-        match character {
-            '(' => depth += 1,
-            ')' => depth -= 1,
-            _ => {}
-        }
-        character == ',' && depth == 0
-    };
-    text.split(is_separator).map(str::parse).collect()
+    items(text).map(str::parse).collect()
 }
 
 macro_rules! colormaps {
