@@ -1,6 +1,5 @@
 //! The four operations, and the functions that are made of straight pieces.
 
-use std::iter::Sum;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::Enclosure;
@@ -65,12 +64,6 @@ impl Div for Enclosure {
     #[inline]
     fn div(self, other: Self) -> Self {
         self.mul(other.recip())
-    }
-}
-
-impl Sum for Enclosure {
-    fn sum<Terms: Iterator<Item = Self>>(terms: Terms) -> Self {
-        terms.fold(Self::ZERO, Add::add)
     }
 }
 

@@ -131,9 +131,3 @@ impl Enclosure {
         }
     }
 }
-
-impl From<f64> for Enclosure {
-    fn from(value: f64) -> Self {
-        Self::exact(value)
-    }
-}

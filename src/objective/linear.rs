@@ -62,10 +62,9 @@ impl Predictor for Linear {
         &self.0
     }
 
-    fn predict(&self, theta: &[f64], features: &[f64]) -> f64 {
+    fn predict(&self, theta: &[f64], inputs: &[f64]) -> f64 {
         let slopes = theta[1..].iter().enumerate();
-        let terms =
-            slopes.map(|(feature, slope)| slope * self.0.data.feature_at(feature, features));
+        let terms = slopes.map(|(feature, slope)| slope * self.0.data.feature_at(feature, inputs));
         theta[0] + terms.sum::<f64>()
     }
 

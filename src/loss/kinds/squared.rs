@@ -49,10 +49,6 @@ impl Definition for Squared {
         true
     }
 
-    fn sweep_price(&self) -> f64 {
-        0.0
-    }
-
     fn solver(&self) -> Solver {
         solve::least_squares
     }
