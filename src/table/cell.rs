@@ -12,7 +12,7 @@ const LONGEST_NAME: usize = 300;
 
 /// A cell as its source holds it. Only text is ever interpreted.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Entry<'a> {
+pub enum RawCell<'a> {
     Text(&'a [u8]),
     Number(f64),
     /// Days since 1970.
@@ -21,7 +21,7 @@ pub enum Entry<'a> {
     Uncomputed,
 }
 
-impl Entry<'_> {
+impl RawCell<'_> {
     pub const BLANK: Self = Self::Text(b"");
 
     /// `mark` is the column's decimal mark, if that is known.
@@ -60,7 +60,7 @@ pub trait Record {
     fn width(&self) -> usize;
 
     /// Blank beyond the row's end.
-    fn entry(&self, column: usize) -> Entry<'_>;
+    fn entry(&self, column: usize) -> RawCell<'_>;
 }
 
 /// What a cell means.

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::cell::{self, Cell, Entry, tidy};
+use super::cell::{self, Cell, RawCell, tidy};
 use super::numeral;
-use super::row::{Form, Row};
+use super::row::{CellForm, Row};
 use crate::request::DecimalMark;
 
 /// A column holds numbers unless texts outnumber them by more than this, so that no typo hides it.
@@ -41,7 +41,7 @@ pub enum Kind {
 
 /// Why a column would be of no use unless it is asked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum Usage {
     Measurement,
     /// Added by the program that saved the table.
     RowIndex,
@@ -57,17 +57,17 @@ pub enum Role {
 }
 
 #[derive(Clone, Debug)]
-pub struct Column {
+pub struct ColumnProfile {
     /// As the source has it; empty if it has none.
     pub heading: String,
     /// The heading made distinct, or "column 3".
     pub name: String,
     pub kind: Kind,
-    pub role: Role,
+    pub role: Usage,
     pub decimal: Option<DecimalMark>,
 }
 
-impl Column {
+impl ColumnProfile {
     /// The words of a column of words, and none of any other.
     pub fn words(&self) -> &[String] {
         match &self.kind {
@@ -77,7 +77,7 @@ impl Column {
     }
 
     /// Takes in a cell from below the sample. Returns whether no further cell could change anything.
-    pub fn learn(&mut self, entry: Entry) -> bool {
+    pub fn learn(&mut self, entry: RawCell) -> bool {
         let cell = entry.read(self.decimal);
         match (&mut self.kind, self.role, cell) {
             (Kind::Words(words), ..) => {
@@ -91,9 +91,9 @@ impl Column {
             (Kind::Empty, _, Cell::Text) => self.kind = Kind::Words(vec![tidy(&entry.text())]),
             (Kind::Empty, _, Cell::Date(_)) => self.kind = Kind::Dates,
             (Kind::Empty, ..) => self.kind = Kind::Numbers,
-            (_, Role::Constant(value), Cell::Number(other)) if other == value => return false,
+            (_, Usage::Constant(value), Cell::Number(other)) if other == value => return false,
             (_, _, Cell::Text) => return false,
-            (Kind::Numbers | Kind::Dates, ..) => self.role = Role::Measurement,
+            (Kind::Numbers | Kind::Dates, ..) => self.role = Usage::Measurement,
         }
         true
     }
@@ -103,12 +103,12 @@ impl Column {
 pub fn describe(
     headings: &[String],
     rows: &[Row],
-    form: Form,
+    form: CellForm,
     decimal: Option<DecimalMark>,
-) -> Vec<Column> {
+) -> Vec<ColumnProfile> {
     let rows: Vec<&Row> = rows
         .iter()
-        .filter(|row| row.has_value() || form == Form::Values)
+        .filter(|row| row.has_value() || form == CellForm::Values)
         .collect();
     let mut columns = Vec::new();
     let mut seen = HashMap::new();
@@ -121,12 +121,12 @@ pub fn describe(
             (heading, 1) => heading.to_owned(),
             (heading, times) => format!("{heading} ({times})"),
         };
-        let sample = Sample { rows: &rows, index };
-        columns.push(Column {
+        let sample = FirstCells { rows: &rows, index };
+        columns.push(ColumnProfile {
             heading,
             name,
             kind: sample.kind(),
-            role: Role::Measurement,
+            role: Usage::Measurement,
             decimal: sample.proven_mark(),
         });
     }
@@ -135,22 +135,22 @@ pub fn describe(
     let has_header = headings.iter().any(|heading| !heading.is_empty());
     let mut follows_gap = false;
     for (index, column) in columns.iter_mut().enumerate() {
-        let sample = Sample { rows: &rows, index };
+        let sample = FirstCells { rows: &rows, index };
         column.decimal = decimal
             .or(column.decimal)
             .or(shared)
             .or_else(|| sample.usual_mark(form));
         let stands_apart = column.heading.is_empty() && (has_header || follows_gap);
         column.role = if stands_apart && 2 * sample.filled().count() < rows.len() {
-            Role::Margin
+            Usage::Margin
         } else if is_row_index(&column.heading) || stands_apart && index == 0 {
-            Role::RowIndex
+            Usage::RowIndex
         } else if column.kind == Kind::Numbers {
             sample.role(column)
         } else {
-            Role::Measurement
+            Usage::Measurement
         };
-        follows_gap |= form == Form::Sheet && column.kind == Kind::Empty;
+        follows_gap |= form == CellForm::Sheet && column.kind == Kind::Empty;
     }
     columns
 }
@@ -190,7 +190,7 @@ fn can_name_a_class(text: &str) -> bool {
 }
 
 /// The decimal mark of the columns that prove one, if they agree.
-fn shared_mark(columns: &[Column]) -> Option<DecimalMark> {
+fn shared_mark(columns: &[ColumnProfile]) -> Option<DecimalMark> {
     let mut marks = columns
         .iter()
         .filter(|column| column.kind == Kind::Numbers)
@@ -239,12 +239,12 @@ fn is_identifier(heading: &str, values: &[f64]) -> bool {
 }
 
 /// The first cells of one column.
-struct Sample<'a> {
+struct FirstCells<'a> {
     rows: &'a [&'a Row],
     index: usize,
 }
 
-impl Sample<'_> {
+impl FirstCells<'_> {
     fn filled(&self) -> impl Iterator<Item = &&Row> {
         self.rows
             .iter()
@@ -308,15 +308,15 @@ impl Sample<'_> {
 
     /// A point, unless 1.250 is in doubt: among semicolons, which make room for decimal commas, beside
     /// a comma, or before €.
-    fn usual_mark(&self, form: Form) -> Option<DecimalMark> {
-        let is_in_doubt = form == Form::Delimited(b';')
+    fn usual_mark(&self, form: CellForm) -> Option<DecimalMark> {
+        let is_in_doubt = form == CellForm::Delimited(b';')
             || self
                 .written()
                 .any(|text| text.contains(',') || text.ends_with('€'));
         (!is_in_doubt).then_some(DecimalMark::Point)
     }
 
-    fn role(&self, column: &Column) -> Role {
+    fn role(&self, column: &ColumnProfile) -> Usage {
         let mut values = Vec::new();
         let mut codes = HashSet::new();
         let mut is_all_read = true;
@@ -331,15 +331,15 @@ impl Sample<'_> {
             }
         }
         if codes.len() > 1 && codes.len() * CELLS_PER_CODE >= values.len() {
-            Role::Codes
+            Usage::Codes
         } else if values.is_empty() {
-            Role::Measurement
+            Usage::Measurement
         } else if is_identifier(&column.heading, &values) {
-            Role::Identifier
+            Usage::Identifier
         } else if is_all_read && codes.is_empty() && values.iter().all(|&v| v == values[0]) {
-            Role::Constant(values[0])
+            Usage::Constant(values[0])
         } else {
-            Role::Measurement
+            Usage::Measurement
         }
     }
 }

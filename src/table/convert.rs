@@ -1,13 +1,13 @@
 //! One row of any source to the numbers that are wanted of it.
 
-use super::cell::{self, Cell, Entry, Record, tidy};
-use super::column::{Column, Kind, is_same_word};
+use super::cell::{self, Cell, RawCell, Record, tidy};
+use super::column::{ColumnProfile, Kind, is_same_word};
 use super::purpose::Purpose;
-use super::row::Form;
+use super::row::CellForm;
 use crate::request::limits;
 
 /// The columns in use, as they were read.
-pub struct Values {
+pub struct ReadColumns {
     pub columns: Vec<Vec<f64>>,
     pub skipped: usize,
 }
@@ -22,8 +22,8 @@ pub enum Verdict {
 }
 
 pub struct Converter<'a> {
-    pub form: Form,
-    pub columns: &'a [Column],
+    pub form: CellForm,
+    pub columns: &'a [ColumnProfile],
     /// The indices of the columns to read.
     pub used: &'a [usize],
     pub purpose: Purpose<'a>,
@@ -34,8 +34,8 @@ impl Converter<'_> {
     pub fn read_all(
         &self,
         records: impl ExactSizeIterator<Item = impl Record>,
-    ) -> Result<Values, (usize, String)> {
-        let mut values = Values {
+    ) -> Result<ReadColumns, (usize, String)> {
+        let mut values = ReadColumns {
             columns: self
                 .used
                 .iter()
@@ -62,10 +62,10 @@ impl Converter<'_> {
     pub fn read(&self, record: &impl Record, row: &mut [f64]) -> Result<Verdict, String> {
         let outcome = self.read_cells(record, row);
         let has_usual_width = match self.form {
-            Form::Delimited(_) | Form::Aligned => record.width() == self.columns.len(),
-            Form::Sheet | Form::Values => true,
+            CellForm::Delimited(_) | CellForm::Aligned => record.width() == self.columns.len(),
+            CellForm::Sheet | CellForm::Values => true,
         };
-        if self.form == Form::Values || has_usual_width && outcome == Ok(Verdict::Keep) {
+        if self.form == CellForm::Values || has_usual_width && outcome == Ok(Verdict::Keep) {
             outcome
         } else if is_furniture(record, self.columns, self.form) {
             Ok(Verdict::Ignore)
@@ -94,7 +94,7 @@ impl Converter<'_> {
                 Ok(None) => verdict = Verdict::Skip,
                 Err(problem) => {
                     let subject = match entry {
-                        Entry::Uncomputed => "the formula".to_owned(),
+                        RawCell::Uncomputed => "the formula".to_owned(),
                         _ => format!("'{}'", tidy(&entry.text())),
                     };
                     let name = &self.columns[index].name;
@@ -111,7 +111,7 @@ impl Converter<'_> {
 
     /// `None` if the cell is missing.
     #[inline]
-    fn value(&self, index: usize, entry: Entry) -> Result<Option<f64>, String> {
+    fn value(&self, index: usize, entry: RawCell) -> Result<Option<f64>, String> {
         let column = &self.columns[index];
         if let Kind::Words(words) = &column.kind {
             return class_of(entry, words);
@@ -158,7 +158,7 @@ impl Converter<'_> {
             .last()
             .is_some_and(|last| !last.words().is_empty());
         let mut extra = self.columns.len()..record.width();
-        !(self.form == Form::Aligned && ends_in_words)
+        !(self.form == CellForm::Aligned && ends_in_words)
             && extra.any(|column| !record.entry(column).text().is_empty())
     }
 
@@ -173,17 +173,17 @@ const UNCOMPUTED: &str =
     "was never computed: open the workbook in a spreadsheet program, recalculate it and save it";
 
 /// The place of the cell's word among the first two of its column.
-fn class_of(entry: Entry, words: &[String]) -> Result<Option<f64>, String> {
+fn class_of(entry: RawCell, words: &[String]) -> Result<Option<f64>, String> {
     let classes = &words[..words.len().min(2)];
     let exact = classes
         .iter()
-        .position(|class| entry == Entry::Text(class.as_bytes()));
+        .position(|class| entry == RawCell::Text(class.as_bytes()));
     let found = exact.or_else(|| {
         let word = tidy(&entry.text());
         classes.iter().position(|class| is_same_word(class, &word))
     });
     match found {
-        _ if entry == Entry::Uncomputed => Err(UNCOMPUTED.to_owned()),
+        _ if entry == RawCell::Uncomputed => Err(UNCOMPUTED.to_owned()),
         Some(class) => Ok(Some(class as f64)),
         None if entry.read(None) == Cell::Missing => Ok(None),
         None => Err(format!(
@@ -194,7 +194,7 @@ fn class_of(entry: Entry, words: &[String]) -> Result<Option<f64>, String> {
 }
 
 /// Whether a record among the data is a blank, a title, a rule or the header again.
-pub fn is_furniture(record: &impl Record, columns: &[Column], form: Form) -> bool {
+pub fn is_furniture(record: &impl Record, columns: &[ColumnProfile], form: CellForm) -> bool {
     let filled: Vec<String> = (0..record.width())
         .map(|column| record.entry(column).text())
         .filter(|text| !text.is_empty())
@@ -211,14 +211,14 @@ pub fn is_furniture(record: &impl Record, columns: &[Column], form: Form) -> boo
     let is_all_text = filled.iter().all(|text| Cell::of(text, None) == Cell::Text);
     let is_lone = filled.len() == 1 && starts_with_values && columns.len() > 1;
     let is_off_grid = match form {
-        Form::Aligned if starts_with_values => record.width() != columns.len(),
-        Form::Aligned | Form::Delimited(_) => {
+        CellForm::Aligned if starts_with_values => record.width() != columns.len(),
+        CellForm::Aligned | CellForm::Delimited(_) => {
             is_all_text && (is_lone || record.width() < columns.len())
         }
-        Form::Sheet => is_all_text && (is_lone || record.width() == 1 && columns.len() > 1),
-        Form::Values => false,
+        CellForm::Sheet => is_all_text && (is_lone || record.width() == 1 && columns.len() > 1),
+        CellForm::Values => false,
     };
-    is_off_grid && is_prose(&filled) && record.entry(0) != Entry::Uncomputed || is_rule(&filled)
+    is_off_grid && is_prose(&filled) && record.entry(0) != RawCell::Uncomputed || is_rule(&filled)
 }
 
 /// A title is mostly letters. Anything nearer to numbers may be a mistyped row.

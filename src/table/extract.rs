@@ -1,13 +1,13 @@
 //! The steps that every source shares: settle the columns, choose some, read them and code them.
 
 use super::cell::Record;
-use super::column::{Column, Kind, Role};
-use super::convert::{Converter, Values, is_furniture};
+use super::column::{ColumnProfile, Kind, Usage};
+use super::convert::{Converter, ReadColumns, is_furniture};
 use super::date;
 use super::fault::Fault;
 use super::loaded::{ColumnDetails, Table};
 use super::purpose::Purpose;
-use super::row::Form;
+use super::row::CellForm;
 use super::select::{Selection, select};
 use crate::progress::Progress;
 use crate::request::TableOptions;
@@ -22,25 +22,25 @@ pub struct Job<'a> {
 
 /// The rows of a source below its header.
 pub trait Body {
-    fn form(&self) -> Form;
+    fn form(&self) -> CellForm;
 
     /// Shows `survey` the rows in turn, until it has seen enough.
-    fn walk(&self, survey: &mut Survey);
+    fn walk(&self, survey: &mut SecondLook);
 
-    fn read(&self, converter: &Converter, progress: &Progress) -> Result<Values, Fault>;
+    fn read(&self, converter: &Converter, progress: &Progress) -> Result<ReadColumns, Fault>;
 }
 
 /// A look below the sample, at columns that it left in doubt.
-pub struct Survey<'a> {
-    form: Form,
-    columns: &'a mut [Column],
+pub struct SecondLook<'a> {
+    form: CellForm,
+    columns: &'a mut [ColumnProfile],
     in_doubt: Vec<usize>,
 }
 
-impl Survey<'_> {
-    fn run(body: &impl Body, columns: &mut [Column], in_doubt: Vec<usize>) {
+impl SecondLook<'_> {
+    fn run(body: &impl Body, columns: &mut [ColumnProfile], in_doubt: Vec<usize>) {
         if !in_doubt.is_empty() {
-            body.walk(&mut Survey {
+            body.walk(&mut SecondLook {
                 form: body.form(),
                 columns,
                 in_doubt,
@@ -62,15 +62,19 @@ impl Survey<'_> {
     }
 }
 
-pub fn extract(body: &impl Body, mut columns: Vec<Column>, job: Job) -> Result<Table, Fault> {
+pub fn extract(
+    body: &impl Body,
+    mut columns: Vec<ColumnProfile>,
+    job: Job,
+) -> Result<Table, Fault> {
     // Sorted data may be blank or constant for longer than the sample.
     let blank_or_constant = (0..columns.len()).filter(|&index| match columns[index].role {
-        Role::Constant(_) => job.options.x.is_empty(),
-        Role::Margin => false,
+        Usage::Constant(_) => job.options.x.is_empty(),
+        Usage::Margin => false,
         _ => columns[index].kind == Kind::Empty,
     });
     let in_doubt = blank_or_constant.collect();
-    Survey::run(body, &mut columns, in_doubt);
+    SecondLook::run(body, &mut columns, in_doubt);
 
     let selection = select(&columns, job.options, job.purpose)?;
     let used = &selection.used;
@@ -79,7 +83,7 @@ pub fn extract(body: &impl Body, mut columns: Vec<Column>, job: Job) -> Result<T
         .copied()
         .filter(|&index| columns[index].words().len() == 1);
     let in_doubt = one_word.collect();
-    Survey::run(body, &mut columns, in_doubt);
+    SecondLook::run(body, &mut columns, in_doubt);
     for &index in used {
         if let Kind::Words(words) = &mut columns[index].kind {
             // The later word is coded as 1.
@@ -98,7 +102,11 @@ pub fn extract(body: &impl Body, mut columns: Vec<Column>, job: Job) -> Result<T
     assemble(&columns, selection, values)
 }
 
-fn assemble(columns: &[Column], selection: Selection, values: Values) -> Result<Table, Fault> {
+fn assemble(
+    columns: &[ColumnProfile],
+    selection: Selection,
+    values: ReadColumns,
+) -> Result<Table, Fault> {
     let mut table = Table {
         columns: values.columns,
         has_target: selection.has_target,
@@ -108,7 +116,7 @@ fn assemble(columns: &[Column], selection: Selection, values: Values) -> Result<
         ..Table::default()
     };
     for (place, &index) in selection.used.iter().enumerate() {
-        let Column {
+        let ColumnProfile {
             name,
             kind,
             heading,

@@ -5,7 +5,7 @@ use crate::field::Field;
 
 /// Counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Place {
+pub enum CellPlace {
     /// Of a file or a sheet.
     Line(usize),
     /// Of columns in memory.
@@ -15,7 +15,7 @@ pub enum Place {
 #[derive(Debug)]
 pub struct Fault {
     pub message: String,
-    pub place: Option<Place>,
+    pub place: Option<CellPlace>,
     /// The option at fault, if it is not the source itself.
     pub field: Option<Field>,
 }
@@ -29,7 +29,7 @@ impl Fault {
         }
     }
 
-    pub fn at(mut self, place: Place) -> Self {
+    pub fn at(mut self, place: CellPlace) -> Self {
         self.place = Some(place);
         self
     }
@@ -41,8 +41,8 @@ impl Fault {
 
     pub fn into_error(self, origin: &str) -> Error {
         let place = match self.place {
-            Some(Place::Line(line)) => format!(", line {line}"),
-            Some(Place::Row(row)) => format!(", row {row}"),
+            Some(CellPlace::Line(line)) => format!(", line {line}"),
+            Some(CellPlace::Row(row)) => format!(", row {row}"),
             None => String::new(),
         };
         let error = Error::data(format!("{origin}{place}: {}", self.message));

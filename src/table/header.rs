@@ -3,9 +3,9 @@
 //! The names are the line just above the data. A line that fits only by a guess is refused.
 
 use super::cell::{self, Cell, tidy};
-use super::fault::{Fault, Place};
-use super::row::{Form, Row};
-use super::shape::Shape;
+use super::fault::{CellPlace, Fault};
+use super::row::{CellForm, Row};
+use super::shape::RowShape;
 
 /// Units that may stand under the names without brackets.
 const UNITS: [&str; 24] = [
@@ -27,8 +27,8 @@ pub struct Header {
 
 impl Header {
     /// `declared` is what `--header` says.
-    pub fn find(rows: &[Row], form: Form, declared: Option<bool>) -> Result<Self, Fault> {
-        let Some(shape) = Shape::of(rows) else {
+    pub fn find(rows: &[Row], form: CellForm, declared: Option<bool>) -> Result<Self, Fault> {
+        let Some(shape) = RowShape::of(rows) else {
             return Err(Fault::new(
                 "has no rows of numbers: check that it is the right file, and its --delimiter",
             ));
@@ -55,8 +55,8 @@ enum Evidence {
 
 struct Search<'a> {
     rows: &'a [Row],
-    form: Form,
-    shape: Shape,
+    form: CellForm,
+    shape: RowShape,
     /// The index of the first row that looks like data.
     start: usize,
     declared: Option<bool>,
@@ -106,8 +106,10 @@ impl Search<'_> {
         let last = index + above_data.take_while(|row| is_decoration(row)).count();
         // In text, cells beyond the last name are not a column: the reader will refuse their row.
         let width = match self.form {
-            Form::Sheet | Form::Values => self.width(),
-            Form::Delimited(_) | Form::Aligned => self.width().min(self.rows[index].cells.len()),
+            CellForm::Sheet | CellForm::Values => self.width(),
+            CellForm::Delimited(_) | CellForm::Aligned => {
+                self.width().min(self.rows[index].cells.len())
+            }
         };
         headings.resize(width.max(headings.len()), String::new());
         Header {
@@ -119,8 +121,8 @@ impl Search<'_> {
 
     fn width(&self) -> usize {
         match self.form {
-            Form::Delimited(_) | Form::Aligned => self.shape.width,
-            Form::Sheet | Form::Values => {
+            CellForm::Delimited(_) | CellForm::Aligned => self.shape.width,
+            CellForm::Sheet | CellForm::Values => {
                 let data = self.rows[self.start..].iter().filter(|row| row.has_value());
                 data.map(Row::filled_width).max().unwrap_or(0)
             }
@@ -155,24 +157,24 @@ impl Search<'_> {
     fn names_in(&self, row: &Row) -> Result<Option<Vec<String>>, Fault> {
         let mut names = row.texts[..row.filled_width()].to_vec();
         let (count, width) = (row.cells.len(), self.shape.width);
-        if self.form == Form::Sheet {
+        if self.form == CellForm::Sheet {
             return Ok(Some(names));
         }
-        if self.form == Form::Aligned && count > width {
+        if self.form == CellForm::Aligned && count > width {
             return Ok(self.names_in_sentence(row));
         }
         let lacks_one = count + 1 == width;
         let is_short = count < self.shape.reach();
         if lacks_one && (self.has_row_names() || is_short && self.declared == Some(true)) {
             names.insert(0, String::new());
-        } else if is_short && self.form == Form::Aligned && !lacks_one {
+        } else if is_short && self.form == CellForm::Aligned && !lacks_one {
             return Ok(None);
         } else if is_short {
             let mut remedies = "add --header no if it is a title".to_owned();
             if lacks_one {
                 remedies += ", or --header yes if the first column holds row names";
             }
-            if self.form != Form::Aligned {
+            if self.form != CellForm::Aligned {
                 remedies += "; or quote cells that hold the delimiter, or set --delimiter";
             }
             let problem = format!("has too few names for rows of {width} cells: {remedies}");
@@ -210,7 +212,7 @@ impl Search<'_> {
         let are_rising = numbers.is_some_and(|numbers| numbers.is_sorted_by(|a, b| a < b));
         rows[0].as_written.starts_with('"')
             || rows.iter().all(|row| row.cell(0) == Cell::Text)
-            || self.form == Form::Delimited(b'\t') && are_rising
+            || self.form == CellForm::Delimited(b'\t') && are_rising
     }
 
     /// Whether the first row of data is a header after all: years, or pandas' 0, 1, 2.
@@ -300,5 +302,5 @@ fn is_decoration(row: &Row) -> bool {
 }
 
 fn doubt(row: &Row, problem: &str) -> Fault {
-    Fault::new(format!("'{}' {problem}", tidy(&row.texts.join(" ")))).at(Place::Line(row.line))
+    Fault::new(format!("'{}' {problem}", tidy(&row.texts.join(" ")))).at(CellPlace::Line(row.line))
 }

@@ -1,12 +1,12 @@
 //! Columns that are already values.
 
-use super::cell::{Entry, Record};
+use super::cell::{RawCell, Record};
 use super::column;
-use super::convert::{Converter, Values};
-use super::extract::{Body, Job, Survey, extract};
-use super::fault::{Fault, Place};
+use super::convert::{Converter, ReadColumns};
+use super::extract::{Body, Job, SecondLook, extract};
+use super::fault::{CellPlace, Fault};
 use super::loaded::Table;
-use super::row::{self, Form, Row};
+use super::row::{self, CellForm, Row};
 use crate::progress::Progress;
 use crate::request::{Cells, Columns, NamedCells};
 
@@ -27,7 +27,7 @@ pub fn read(Columns(named): &Columns, job: Job) -> Result<Table, Fault> {
     let first_rows = body.records().map(|record| Row::new(&record, 0..0, 0));
     let sample: Vec<Row> = row::sample(first_rows).collect();
     let headings: Vec<String> = named.iter().map(|column| column.name.clone()).collect();
-    let columns = column::describe(&headings, &sample, Form::Values, job.options.decimal);
+    let columns = column::describe(&headings, &sample, CellForm::Values, job.options.decimal);
     extract(&body, columns, job)
 }
 
@@ -46,18 +46,18 @@ impl Frame<'_> {
 }
 
 impl Body for Frame<'_> {
-    fn form(&self) -> Form {
-        Form::Values
+    fn form(&self) -> CellForm {
+        CellForm::Values
     }
 
-    fn walk(&self, survey: &mut Survey) {
+    fn walk(&self, survey: &mut SecondLook) {
         self.records().all(|record| survey.see(&record));
     }
 
-    fn read(&self, converter: &Converter, _: &Progress) -> Result<Values, Fault> {
+    fn read(&self, converter: &Converter, _: &Progress) -> Result<ReadColumns, Fault> {
         converter
             .read_all(self.records())
-            .map_err(|(index, why)| Fault::new(why).at(Place::Row(index + 1)))
+            .map_err(|(index, why)| Fault::new(why).at(CellPlace::Row(index + 1)))
     }
 }
 
@@ -72,12 +72,12 @@ impl Record for FrameRow<'_> {
     }
 
     #[inline]
-    fn entry(&self, column: usize) -> Entry<'_> {
+    fn entry(&self, column: usize) -> RawCell<'_> {
         match self.named.get(column).map(|column| &*column.cells) {
-            Some(Cells::Numbers(numbers)) => Entry::Number(numbers[self.index]),
-            Some(Cells::Dates(days)) => Entry::Date(days[self.index]),
-            Some(Cells::Words(words)) => Entry::Text(words[self.index].as_bytes()),
-            None => Entry::BLANK,
+            Some(Cells::Numbers(numbers)) => RawCell::Number(numbers[self.index]),
+            Some(Cells::Dates(days)) => RawCell::Date(days[self.index]),
+            Some(Cells::Words(words)) => RawCell::Text(words[self.index].as_bytes()),
+            None => RawCell::BLANK,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cell::{Cell, Entry, Record};
+use super::cell::{Cell, RawCell, Record};
 use crate::request::DecimalMark;
 
 /// Rows that decide the columns' kinds and decimal marks.
@@ -16,7 +16,7 @@ const TOTALS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "ave
 
 /// How a source keeps its cells apart.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Form {
+pub enum CellForm {
     /// By this character.
     Delimited(u8),
     /// By runs of spaces.
@@ -53,7 +53,7 @@ impl Row {
             let entry = record.entry(column);
             row.texts.push(entry.text());
             row.cells.push(entry.read(None));
-            row.is_written.push(matches!(entry, Entry::Text(_)));
+            row.is_written.push(matches!(entry, RawCell::Text(_)));
         }
         row
     }

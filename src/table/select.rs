@@ -1,7 +1,7 @@
 //! Which columns are the features, and which the target.
 
 use super::cell;
-use super::column::{Column, Kind, Role, position};
+use super::column::{ColumnProfile, Kind, Usage, position};
 use super::date;
 use super::fault::Fault;
 use super::purpose::Purpose;
@@ -23,7 +23,7 @@ pub struct Selection {
 }
 
 pub fn select(
-    columns: &[Column],
+    columns: &[ColumnProfile],
     options: &TableOptions,
     purpose: Purpose,
 ) -> Result<Selection, Fault> {
@@ -69,7 +69,7 @@ enum Target {
 }
 
 struct Chooser<'a> {
-    columns: &'a [Column],
+    columns: &'a [ColumnProfile],
     names: Vec<String>,
     options: &'a TableOptions,
 }
@@ -184,7 +184,7 @@ impl Chooser<'_> {
         (0..self.columns.len()).filter(|&index| {
             !matches!(
                 self.columns[index].role,
-                Role::RowIndex | Role::Hidden | Role::Margin
+                Usage::RowIndex | Usage::Hidden | Usage::Margin
             )
         })
     }
@@ -228,7 +228,7 @@ impl Chooser<'_> {
         let target = self.default_target(&[], Target::Number).ok()?;
         let mut others = self.numeric().filter(|&index| index != target);
         others
-            .any(|index| self.columns[index].role == Role::Measurement)
+            .any(|index| self.columns[index].role == Usage::Measurement)
             .then_some(target)
     }
 
@@ -240,7 +240,7 @@ impl Chooser<'_> {
         let mut rest = Vec::new();
         for index in others {
             match (&self.columns[index].kind, self.columns[index].role) {
-                (Kind::Numbers, Role::Measurement) => measurements.push(index),
+                (Kind::Numbers, Usage::Measurement) => measurements.push(index),
                 (Kind::Numbers, _) => rest.push(index),
                 (Kind::Dates, _) => dates.push(index),
                 (Kind::Words(words), _) if words.iter().all(|word| cell::has_stray_sign(word)) => {
@@ -345,7 +345,7 @@ impl Chooser<'_> {
         let has_dates = self
             .columns
             .iter()
-            .flat_map(Column::words)
+            .flat_map(ColumnProfile::words)
             .any(|word| date::resembles(word));
         let has_numbers = self.numeric().next().is_some();
         let remedy = if let Some(hint) = self.hint_of_classes(&[]).filter(|_| has_numbers) {
@@ -379,12 +379,12 @@ impl Chooser<'_> {
         for (index, column) in self.columns.iter().enumerate() {
             let reason = match column.role {
                 _ if used.contains(&index) => continue,
-                Role::Identifier => "an identifier",
-                Role::Constant(_) => "constant",
-                Role::Codes => "codes",
-                Role::Hidden => "hidden",
-                Role::Measurement if column.kind == Kind::Dates => "dates",
-                Role::Measurement | Role::RowIndex | Role::Margin => continue,
+                Usage::Identifier => "an identifier",
+                Usage::Constant(_) => "constant",
+                Usage::Codes => "codes",
+                Usage::Hidden => "hidden",
+                Usage::Measurement if column.kind == Kind::Dates => "dates",
+                Usage::Measurement | Usage::RowIndex | Usage::Margin => continue,
             };
             reasons.push(format!("{} ({reason})", column.name));
         }
@@ -458,7 +458,7 @@ impl Chooser<'_> {
     fn parameters(&self, most: usize) -> Vec<usize> {
         let mut numeric: Vec<usize> = self.numeric().collect();
         if numeric.len() > most {
-            numeric.retain(|&index| self.columns[index].role != Role::Identifier);
+            numeric.retain(|&index| self.columns[index].role != Usage::Identifier);
         }
         numeric
     }
@@ -470,10 +470,10 @@ fn is_positional(word: &str) -> bool {
         .is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-fn describe(column: &Column) -> String {
+fn describe(column: &ColumnProfile) -> String {
     let holds = match &column.kind {
-        _ if column.role == Role::Hidden => "hidden".to_owned(),
-        _ if column.role == Role::RowIndex => "a row index".to_owned(),
+        _ if column.role == Usage::Hidden => "hidden".to_owned(),
+        _ if column.role == Usage::RowIndex => "a row index".to_owned(),
         Kind::Numbers => "numbers".to_owned(),
         Kind::Dates => "dates".to_owned(),
         Kind::Words(words) => format!("'{}'", words[0]),

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::cell::{self, Cell};
-use super::row::{Form, Row};
+use super::row::{CellForm, Row};
 
 /// What the rows of data look like.
-pub struct Shape {
+pub struct RowShape {
     /// Cells in a row, with any empty ones at its end.
     pub length: usize,
     /// Columns up to the last that is ever filled.
@@ -40,7 +40,7 @@ impl Pattern {
     }
 }
 
-impl Shape {
+impl RowShape {
     /// `None` if no row holds a value.
     pub fn of(rows: &[Row]) -> Option<Self> {
         let mut groups: HashMap<Pattern, Vec<usize>> = HashMap::new();
@@ -72,7 +72,7 @@ impl Shape {
     }
 
     /// The index of the first row of data.
-    pub fn start(&self, rows: &[Row], form: Form) -> usize {
+    pub fn start(&self, rows: &[Row], form: CellForm) -> usize {
         let sound = rows[..self.first]
             .iter()
             .position(|row| self.is_sound(row))
@@ -103,11 +103,11 @@ impl Shape {
         self.values_in(row) >= self.valued.len().min(2) && !self.has_text_over_values(row)
     }
 
-    fn is_flawed(&self, row: &Row, form: Form) -> bool {
+    fn is_flawed(&self, row: &Row, form: CellForm) -> bool {
         if !self.has_text_over_values(row) {
             return self.values_in(row) > 0;
         }
-        let is_sentence = form == Form::Aligned && row.cells.len() > self.width;
+        let is_sentence = form == CellForm::Aligned && row.cells.len() > self.width;
         let is_all_mistyped = self
             .valued
             .iter()

@@ -71,7 +71,7 @@ fn two_words_are_coded_in_alphabetical_order() {
     );
 
     let fault = read_with(format!("{text}maybe,5,6\n"), &features("student")).unwrap_err();
-    assert_eq!(fault.place, Some(Place::Line(6)));
+    assert_eq!(fault.place, Some(CellPlace::Line(6)));
 }
 
 #[test]

@@ -4,7 +4,7 @@ mod text;
 mod workbooks;
 
 use super::extract::Job;
-use super::fault::{Fault, Place};
+use super::fault::{CellPlace, Fault};
 use super::{Purpose, Table, parse};
 use crate::progress::Progress;
 use crate::request::TableOptions;

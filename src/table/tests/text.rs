@@ -181,7 +181,7 @@ fn names_that_resemble_typos_are_still_names() {
     assert_eq!(read("O2,O3\n1,2\n2,5\n3,6\n").unwrap().names, ["O2", "O3"]);
     assert_eq!(
         read("x,y\nO2,O3\n2,5\n3,6\n").unwrap_err().place,
-        Some(Place::Line(2))
+        Some(CellPlace::Line(2))
     );
 }
 
@@ -227,7 +227,7 @@ fn faults_name_their_line() {
     for (text, line, cause) in cases {
         let fault = read(text).unwrap_err();
         assert!(
-            fault.place == Some(Place::Line(line)) && fault.message.contains(cause),
+            fault.place == Some(CellPlace::Line(line)) && fault.message.contains(cause),
             "{text}: {fault:?}"
         );
     }

@@ -37,7 +37,7 @@ fn the_first_sheet_with_numbers_is_read_past_its_title() {
         .write_row(6, 1, ["3", "6O"])
         .unwrap();
     let fault = read(workbook.save_to_buffer().unwrap()).unwrap_err();
-    assert_eq!(fault.place, Some(Place::Line(7)));
+    assert_eq!(fault.place, Some(CellPlace::Line(7)));
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_formula_counts_only_if_it_was_computed() {
     );
     let fault = with(Formula::new("=A3*10")).unwrap_err();
     assert!(
-        fault.message.contains("formula") && fault.place == Some(Place::Line(3)),
+        fault.message.contains("formula") && fault.place == Some(CellPlace::Line(3)),
         "{fault:?}"
     );
 }

@@ -4,7 +4,7 @@ use super::records::Syntax;
 use crate::request::Delimiter;
 use crate::table::cell::Cell;
 use crate::table::row::{self, Row};
-use crate::table::shape::Shape;
+use crate::table::shape::RowShape;
 
 /// The earlier wins a tie.
 const CANDIDATES: [Delimiter; 5] = [
@@ -63,10 +63,10 @@ fn plausibility(text: &[u8], delimiter: Delimiter) -> f64 {
             with_values <= ROWS
         })
         .collect();
-    let Some(Shape {
+    let Some(RowShape {
         length: length @ 2..,
         ..
-    }) = Shape::of(&rows)
+    }) = RowShape::of(&rows)
     else {
         return 0.0;
     };

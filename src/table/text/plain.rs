@@ -6,7 +6,7 @@ use super::records::{Syntax, is_line_end};
 use crate::request::{DecimalMark, limits};
 use crate::table::column::Kind;
 use crate::table::convert::Converter;
-use crate::table::row::Form;
+use crate::table::row::CellForm;
 
 /// One in each byte of a word.
 const ONES: u64 = u64::from_le_bytes([1; 8]);
@@ -62,7 +62,7 @@ impl PlainReader {
         let mut row = *rows;
         loop {
             let next = match self.syntax.form() {
-                Form::Aligned => self.read_line::<true>(line, columns, row),
+                CellForm::Aligned => self.read_line::<true>(line, columns, row),
                 _ => self.read_line::<false>(line, columns, row),
             };
             let Some(next) = next else { break };

@@ -6,8 +6,8 @@ use std::ops::Range;
 use csv::ByteRecord;
 
 use crate::request::Delimiter;
-use crate::table::cell::{Entry, Record};
-use crate::table::row::{Form, Row};
+use crate::table::cell::{RawCell, Record};
+use crate::table::row::{CellForm, Row};
 
 /// Small, because each jump past plain rows fills it again.
 const BUFFER: usize = 512;
@@ -36,10 +36,10 @@ impl Syntax {
         }
     }
 
-    pub fn form(self) -> Form {
+    pub fn form(self) -> CellForm {
         match self.delimiter {
-            b' ' => Form::Aligned,
-            delimiter => Form::Delimited(delimiter),
+            b' ' => CellForm::Aligned,
+            delimiter => CellForm::Delimited(delimiter),
         }
     }
 
@@ -72,20 +72,20 @@ impl Syntax {
 
 /// One record, which a quoted cell may stretch over several lines.
 #[derive(Default)]
-pub struct Line {
+pub struct TextRecord {
     pub cells: ByteRecord,
     pub span: Range<usize>,
     /// Whether it starts with the comment mark.
     pub is_commented: bool,
 }
 
-impl Line {
+impl TextRecord {
     fn words_of_comment(&self, syntax: Syntax) -> Vec<String> {
         let mut words: Vec<String> = (0..self.width()).map(|at| self.entry(at).text()).collect();
         if let Some(first) = words.first_mut() {
             let bare = first.trim_start_matches(char::from(syntax.comment));
-            *first = Entry::Text(bare.as_bytes()).text();
-            if first.is_empty() && syntax.form() == Form::Aligned {
+            *first = RawCell::Text(bare.as_bytes()).text();
+            if first.is_empty() && syntax.form() == CellForm::Aligned {
                 words.remove(0);
             }
         }
@@ -94,14 +94,14 @@ impl Line {
     }
 }
 
-impl Record for Line {
+impl Record for TextRecord {
     fn width(&self) -> usize {
         self.cells.len()
     }
 
     #[inline]
-    fn entry(&self, column: usize) -> Entry<'_> {
-        Entry::Text(self.cells.get(column).unwrap_or_default())
+    fn entry(&self, column: usize) -> RawCell<'_> {
+        RawCell::Text(self.cells.get(column).unwrap_or_default())
     }
 }
 
@@ -134,7 +134,7 @@ pub struct Records<'a> {
     syntax: Syntax,
     reader: csv::Reader<Feed<'a>>,
     padded: ByteRecord,
-    line: Line,
+    line: TextRecord,
 }
 
 impl<'a> Records<'a> {
@@ -147,19 +147,19 @@ impl<'a> Records<'a> {
             .buffer_capacity(BUFFER)
             .from_reader(Feed {
                 text: Cursor::new(text),
-                is_aligned: syntax.form() == Form::Aligned,
+                is_aligned: syntax.form() == CellForm::Aligned,
             });
         Self {
             text,
             syntax,
             reader,
             padded: ByteRecord::new(),
-            line: Line::default(),
+            line: TextRecord::default(),
         }
     }
 
     /// The first record at or after `offset`. A flexible reader of a slice has no way to fail.
-    pub fn read_at(&mut self, offset: usize) -> Option<&Line> {
+    pub fn read_at(&mut self, offset: usize) -> Option<&TextRecord> {
         if offset != self.offset() {
             let mut position = csv::Position::new();
             position.set_byte(offset as u64);
@@ -187,7 +187,7 @@ impl<'a> Records<'a> {
             self.line.span.end = start + length;
             self.line.cells.clear();
         }
-        if self.syntax.form() == Form::Aligned {
+        if self.syntax.form() == CellForm::Aligned {
             self.drop_padding();
         }
         Some(&self.line)

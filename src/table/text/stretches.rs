@@ -4,15 +4,15 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::plain::PlainReader;
-use super::records::{Line, Records, Syntax};
+use super::records::{Records, Syntax, TextRecord};
 use crate::parallel;
 use crate::progress::{Progress, Stage};
 use crate::table::cell::Record;
-use crate::table::column::{Column, Kind};
-use crate::table::convert::{Converter, Values, Verdict};
-use crate::table::extract::{Body, Survey};
-use crate::table::fault::{Fault, Place};
-use crate::table::row::Form;
+use crate::table::column::{ColumnProfile, Kind};
+use crate::table::convert::{Converter, ReadColumns, Verdict};
+use crate::table::extract::{Body, SecondLook};
+use crate::table::fault::{CellPlace, Fault};
+use crate::table::row::CellForm;
 
 const STRETCH_BYTES: usize = 1 << 18;
 const NANOSECONDS_PER_BYTE: usize = 2;
@@ -39,11 +39,11 @@ enum Stop {
 }
 
 impl Body for Lines<'_> {
-    fn form(&self) -> Form {
+    fn form(&self) -> CellForm {
         self.syntax.form()
     }
 
-    fn walk(&self, survey: &mut Survey) {
+    fn walk(&self, survey: &mut SecondLook) {
         let mut records = Records::new(self.text, self.syntax);
         let mut offset = self.start;
         while let Some(line) = records.read_at(offset) {
@@ -54,7 +54,7 @@ impl Body for Lines<'_> {
         }
     }
 
-    fn read(&self, converter: &Converter, progress: &Progress) -> Result<Values, Fault> {
+    fn read(&self, converter: &Converter, progress: &Progress) -> Result<ReadColumns, Fault> {
         let outcome = match self.read_in_stretches(STRETCH_BYTES, converter, progress) {
             // A quoted cell may span lines, and so two stretches.
             Err(Stop::OpenQuote(_)) => self.read_in_stretches(self.text.len(), converter, progress),
@@ -69,7 +69,7 @@ impl Body for Lines<'_> {
                 ),
             };
             let line = memchr::memchr_iter(b'\n', &self.text[..offset]).count() + 1;
-            Fault::new(message).at(Place::Line(line))
+            Fault::new(message).at(CellPlace::Line(line))
         })
     }
 }
@@ -81,7 +81,7 @@ impl Lines<'_> {
         bytes: usize,
         converter: &Converter,
         progress: &Progress,
-    ) -> Result<Values, Stop> {
+    ) -> Result<ReadColumns, Stop> {
         progress.begin(Stage::Reading, self.text.len());
         let work = self.text.len() * NANOSECONDS_PER_BYTE;
         let stretches = self.stretches(bytes);
@@ -117,7 +117,7 @@ impl Lines<'_> {
         for column in &mut columns {
             column.truncate(to);
         }
-        Ok(Values { columns, skipped })
+        Ok(ReadColumns { columns, skipped })
     }
 
     /// Whole lines, of at least `bytes` each.
@@ -197,7 +197,7 @@ fn divide<'a>(columns: &'a mut [Vec<f64>], lengths: &[usize]) -> Vec<Vec<&'a mut
 }
 
 /// A row may start with `#` too: with a spreadsheet's #N/A, or with a label such as #1 or #ff0000.
-fn is_row(line: &Line, columns: &[Column]) -> bool {
+fn is_row(line: &TextRecord, columns: &[ColumnProfile]) -> bool {
     let first = line.entry(0).text();
     let Some(rest) = first.strip_prefix('#') else {
         return false;
@@ -220,7 +220,7 @@ fn most_records(text: &[u8]) -> usize {
 }
 
 /// Whether a cell runs over a line break without standing whole between quotes in `written`.
-fn has_open_quote(line: &Line, written: &[u8], quote: u8) -> bool {
+fn has_open_quote(line: &TextRecord, written: &[u8], quote: u8) -> bool {
     if !line.cells.as_slice().contains(&b'\n') {
         return false;
     }

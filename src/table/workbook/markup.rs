@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use quick_xml::events::{BytesStart, Event};
 
-pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+pub type ReadResult<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// Rows, columns and cells are counted from 1.
 #[derive(Default)]
@@ -21,7 +21,7 @@ pub struct Markup {
 
 impl Markup {
     /// `index` is the sheet's place in the workbook.
-    pub fn read(bytes: &[u8], index: usize) -> Outcome<Self> {
+    pub fn read(bytes: &[u8], index: usize) -> ReadResult<Self> {
         let mut package = Package(zip::ZipArchive::new(Cursor::new(bytes))?);
         let mut markup = Self::default();
 
@@ -64,7 +64,7 @@ struct Package<'a>(zip::ZipArchive<Cursor<&'a [u8]>>);
 
 impl Package<'_> {
     /// Shows `visitor` each element of a part.
-    fn visit(&mut self, part: &str, mut visitor: impl FnMut(&BytesStart)) -> Outcome<()> {
+    fn visit(&mut self, part: &str, mut visitor: impl FnMut(&BytesStart)) -> ReadResult<()> {
         let mut reader = quick_xml::Reader::from_reader(BufReader::new(self.0.by_name(part)?));
         reader.config_mut().check_end_names = false;
         let mut buffer = Vec::new();
@@ -83,7 +83,11 @@ impl Package<'_> {
     }
 
     /// The part that `part` points to by the relationship that `is_wanted`.
-    fn related(&mut self, part: &str, is_wanted: impl Fn(&BytesStart) -> bool) -> Outcome<String> {
+    fn related(
+        &mut self,
+        part: &str,
+        is_wanted: impl Fn(&BytesStart) -> bool,
+    ) -> ReadResult<String> {
         let (folder, file) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
         let mut target = None;
         self.visit(&format!("{folder}_rels/{file}.rels"), |relation| {

@@ -6,15 +6,15 @@ mod sheet;
 use std::io::Cursor;
 
 use calamine::{Reader, SheetType, SheetVisible};
-use sheet::{Sheet, SheetRow};
+use sheet::{SheetRow, Worksheet};
 
-use super::column::{self, Role};
-use super::convert::{Converter, Values};
-use super::extract::{Body, Job, Survey, extract};
-use super::fault::{Fault, Place};
+use super::column::{self, Usage};
+use super::convert::{Converter, ReadColumns};
+use super::extract::{Body, Job, SecondLook, extract};
+use super::fault::{CellPlace, Fault};
 use super::header::Header;
 use super::loaded::Table;
-use super::row::{self, CLOSING_ROWS, Form, Row};
+use super::row::{self, CLOSING_ROWS, CellForm, Row};
 use crate::field::Field;
 use crate::number::counted;
 use crate::progress::Progress;
@@ -34,7 +34,7 @@ pub fn read(bytes: &[u8], job: Job) -> Result<Table, Fault> {
             let message = format!("has no --sheet '{wanted}': it has {}", names.join(", "));
             return Err(Fault::new(message).about(Field::Sheet));
         };
-        let sheet = Sheet::read(&mut workbook, bytes, index).map_err(unreadable)?;
+        let sheet = Worksheet::read(&mut workbook, bytes, index).map_err(unreadable)?;
         return read_sheet(&sheet, &sample_of(&sheet.rows), job);
     }
     let mut visible: Vec<usize> = (0..names.len()).collect();
@@ -43,7 +43,7 @@ pub fn read(bytes: &[u8], job: Job) -> Result<Table, Fault> {
         sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet
     });
     for &index in &visible {
-        let sheet = Sheet::read(&mut workbook, bytes, index).map_err(unreadable)?;
+        let sheet = Worksheet::read(&mut workbook, bytes, index).map_err(unreadable)?;
         let sample = sample_of(&sheet.rows);
         let with_numbers = sample
             .iter()
@@ -79,8 +79,8 @@ fn sample_of(rows: &[SheetRow]) -> Vec<Row> {
     row::sample(rows_from(rows, 0)).collect()
 }
 
-fn read_sheet(sheet: &Sheet, sample: &[Row], job: Job) -> Result<Table, Fault> {
-    let header = Header::find(sample, Form::Sheet, job.options.header)?;
+fn read_sheet(sheet: &Worksheet, sample: &[Row], job: Job) -> Result<Table, Fault> {
+    let header = Header::find(sample, CellForm::Sheet, job.options.header)?;
     let last_rows = sheet
         .rows
         .len()
@@ -91,10 +91,11 @@ fn read_sheet(sheet: &Sheet, sample: &[Row], job: Job) -> Result<Table, Fault> {
 
     let data = &sample[header.first_row..];
     let data = &data[..data.partition_point(|row| row.span.start < end)];
-    let mut columns = column::describe(&header.headings, data, Form::Sheet, job.options.decimal);
+    let mut columns =
+        column::describe(&header.headings, data, CellForm::Sheet, job.options.decimal);
     for (index, column) in columns.iter_mut().enumerate() {
-        if sheet.hides_column(index) && column.role != Role::Margin {
-            column.role = Role::Hidden;
+        if sheet.hides_column(index) && column.role != Usage::Margin {
+            column.role = Usage::Hidden;
         }
     }
     let rows = &sheet.rows[header.body..end];
@@ -115,17 +116,17 @@ fn read_sheet(sheet: &Sheet, sample: &[Row], job: Job) -> Result<Table, Fault> {
 struct SheetBody<'a>(&'a [SheetRow]);
 
 impl Body for SheetBody<'_> {
-    fn form(&self) -> Form {
-        Form::Sheet
+    fn form(&self) -> CellForm {
+        CellForm::Sheet
     }
 
-    fn walk(&self, survey: &mut Survey) {
+    fn walk(&self, survey: &mut SecondLook) {
         self.0.iter().all(|row| survey.see(&row));
     }
 
-    fn read(&self, converter: &Converter, _: &Progress) -> Result<Values, Fault> {
+    fn read(&self, converter: &Converter, _: &Progress) -> Result<ReadColumns, Fault> {
         converter
             .read_all(self.0.iter())
-            .map_err(|(index, why)| Fault::new(why).at(Place::Line(self.0[index].number)))
+            .map_err(|(index, why)| Fault::new(why).at(CellPlace::Line(self.0[index].number)))
     }
 }

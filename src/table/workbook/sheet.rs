@@ -7,9 +7,9 @@ use std::ops::RangeInclusive;
 use calamine::{Data, ExcelDateTime, Reader, Sheets, Xlsx};
 use jiff::civil::DateTime;
 
-use super::markup::{Markup, Outcome};
+use super::markup::{Markup, ReadResult};
 use crate::number::round_to_digits;
-use crate::table::cell::{Entry, Record};
+use crate::table::cell::{RawCell, Record};
 use crate::table::date;
 
 /// The digits that a spreadsheet keeps.
@@ -35,23 +35,23 @@ impl Record for &SheetRow {
         self.cells.last().map_or(0, |(column, _)| column + 1)
     }
 
-    fn entry(&self, column: usize) -> Entry<'_> {
+    fn entry(&self, column: usize) -> RawCell<'_> {
         let Ok(place) = self
             .cells
             .binary_search_by_key(&column, |(column, _)| *column)
         else {
-            return Entry::BLANK;
+            return RawCell::BLANK;
         };
         match &self.cells[place].1 {
-            Value::Text(text) => Entry::Text(text.as_bytes()),
-            Value::Number(number) => Entry::Number(*number),
-            Value::Date(days) => Entry::Date(*days),
-            Value::Uncomputed => Entry::Uncomputed,
+            Value::Text(text) => RawCell::Text(text.as_bytes()),
+            Value::Number(number) => RawCell::Number(*number),
+            Value::Date(days) => RawCell::Date(*days),
+            Value::Uncomputed => RawCell::Uncomputed,
         }
     }
 }
 
-pub struct Sheet {
+pub struct Worksheet {
     pub rows: Vec<SheetRow>,
     first_column: usize,
     hidden_columns: Vec<RangeInclusive<usize>>,
@@ -60,9 +60,13 @@ pub struct Sheet {
 /// Values by row and then column, both counted from 0.
 type Filled = BTreeMap<usize, Vec<(usize, Value)>>;
 
-impl Sheet {
+impl Worksheet {
     /// `bytes` are the whole `workbook`.
-    pub fn read(workbook: &mut Sheets<Cursor<&[u8]>>, bytes: &[u8], index: usize) -> Outcome<Self> {
+    pub fn read(
+        workbook: &mut Sheets<Cursor<&[u8]>>,
+        bytes: &[u8],
+        index: usize,
+    ) -> ReadResult<Self> {
         let name = workbook.sheet_names().swap_remove(index);
         if let Sheets::Xlsx(xlsx) = workbook {
             let markup = Markup::read(bytes, index)?;
@@ -110,7 +114,7 @@ impl Sheet {
     }
 }
 
-fn read_xlsx(xlsx: &mut Xlsx<Cursor<&[u8]>>, name: &str, markup: &Markup) -> Outcome<Filled> {
+fn read_xlsx(xlsx: &mut Xlsx<Cursor<&[u8]>>, name: &str, markup: &Markup) -> ReadResult<Filled> {
     let mut reader = xlsx.worksheet_cells_reader(name)?;
     let formats = reader
         .styles()
