@@ -5,7 +5,7 @@ use nalgebra::DMatrix;
 use super::batches::Batches;
 use super::recipe::Recipe;
 use crate::objective::Slice;
-use crate::optimizer::{Ground, Halt, Updater, flushed};
+use crate::optimizer::{Halt, LocalCost, Updater, flushed};
 
 pub struct Walker<'a> {
     slice: &'a Slice,
@@ -68,7 +68,7 @@ struct BatchCost<'a> {
     batch: Option<&'a [u32]>,
 }
 
-impl Ground for BatchCost<'_> {
+impl LocalCost for BatchCost<'_> {
     fn value(&self, point: &[f64]) -> f64 {
         self.slice.value(point)
     }

@@ -1,6 +1,6 @@
 //! What a loss must say about itself, and what it may leave to the general code.
 
-use super::lines::Line;
+use super::lines::RowLine;
 use super::solve::{self, Solver};
 use super::term::Term;
 
@@ -43,7 +43,7 @@ pub trait Definition: Term {
     }
 
     /// Σ value at each point of a line. A quadratic loss is never asked.
-    fn line(&self, line: &Line, totals: &mut [f64]) {
+    fn line(&self, line: &RowLine, totals: &mut [f64]) {
         line.sum_by_rows(self, totals);
     }
 

@@ -3,10 +3,10 @@
 use nalgebra::DMatrix;
 
 use super::kinds::Loss;
-use super::lines::Line;
+use super::lines::RowLine;
 use super::penalty::{Penalty, Price};
 use super::problem::{Design, Problem};
-use super::solve::{self, Outcome};
+use super::solve::{self, Checked};
 use super::tidy::tidy;
 use crate::error::{Error, Result};
 use crate::factor::Factor;
@@ -90,7 +90,7 @@ impl LinearSlice {
         let slice = Self::new(design, loss, penalty, &solution.theta, &free);
         let outcome = loss
             .ask(|loss| solve::checked(loss.solver(), loss, loss.is_quadratic(), &slice.problem));
-        let Some(Outcome {
+        let Some(Checked {
             mut point,
             attained,
             unique,
@@ -213,7 +213,7 @@ impl LinearSlice {
         if self.loss.is_quadratic() {
             self.half_squares_along(start, axis, step, costs);
         } else {
-            let line = Line {
+            let line = RowLine {
                 rows: self.problem.rows(),
                 start,
                 axis,

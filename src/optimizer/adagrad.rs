@@ -1,6 +1,6 @@
 //! s ← s + g²; θ ← θ − αg / (√s + ε)
 
-use super::updater::{Definition, Ground, Halt, Needs, Updater};
+use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
 
 const EPSILON: f64 = 1e-10;
 
@@ -22,7 +22,7 @@ struct AdaGrad {
 }
 
 impl Updater for AdaGrad {
-    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn Ground) -> Result<(), Halt> {
+    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
         for (slope, sum) in slopes.iter_mut().zip(&mut self.squares) {
             *sum += *slope * *slope;
             *slope /= sum.sqrt() + EPSILON;

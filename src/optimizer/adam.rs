@@ -2,7 +2,7 @@
 //!
 //! The hats undo the pull of the zeros that m and s start from.
 
-use super::updater::{Decay, Definition, Ground, Halt, Needs, Updater, blend, flushed};
+use super::updater::{Decay, Definition, Halt, LocalCost, Needs, Updater, blend, flushed};
 
 const EPSILON: f64 = 1e-8;
 
@@ -24,26 +24,26 @@ pub static DEFINITION: Definition = Definition {
     first_rate: Some(|scales, _| scales.distance / 30.0),
     begin: |decays, size| {
         Box::new(Adam {
-            slopes: Moment::new(decays[0], size),
-            squares: Moment::new(decays[1], size),
+            slopes: RunningMoment::new(decays[0], size),
+            squares: RunningMoment::new(decays[1], size),
         })
     },
 };
 
 struct Adam {
-    slopes: Moment,
-    squares: Moment,
+    slopes: RunningMoment,
+    squares: RunningMoment,
 }
 
 /// A moving average for each parameter.
-struct Moment {
+struct RunningMoment {
     decay: f64,
     /// The weight that the starting zeros still have.
     bias: f64,
     averages: Vec<f64>,
 }
 
-impl Moment {
+impl RunningMoment {
     fn new(decay: f64, size: usize) -> Self {
         Self {
             decay,
@@ -65,7 +65,7 @@ impl Moment {
 }
 
 impl Updater for Adam {
-    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn Ground) -> Result<(), Halt> {
+    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
         self.slopes.age();
         self.squares.age();
         for (parameter, slope) in slopes.iter_mut().enumerate() {

@@ -1,6 +1,6 @@
 //! θ ← θ − αg
 
-use super::updater::{Definition, Ground, Halt, Needs, Updater};
+use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
 
 pub static DEFINITION: Definition = Definition {
     name: "gd",
@@ -13,7 +13,7 @@ pub static DEFINITION: Definition = Definition {
 struct Plain;
 
 impl Updater for Plain {
-    fn steer(&mut self, _: &mut [f64], _: &[f64], _: &dyn Ground) -> Result<(), Halt> {
+    fn steer(&mut self, _: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 //! The minimum is found from the slope along the line, which changes sign there. J itself is flat
 //! to rounding over half of t's digits.
 
-use super::updater::{Definition, Ground, Halt, Needs, Updater};
+use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
 
 /// The first probe moves θ by this share of its size.
 const FIRST_PROBE: f64 = 1e-9;
@@ -39,7 +39,7 @@ impl Updater for LineSearch {
         &mut self,
         slopes: &mut [f64],
         point: &[f64],
-        ground: &dyn Ground,
+        ground: &dyn LocalCost,
     ) -> Result<(), Halt> {
         let steepest = largest(slopes);
         if !steepest.is_normal() {
@@ -50,7 +50,7 @@ impl Updater for LineSearch {
         } else {
             FIRST_PROBE * largest(point).max(FIRST_PROBE) / steepest
         };
-        self.last = Line::new(ground, point, slopes).first_minimum(first)?;
+        self.last = Ray::new(ground, point, slopes).first_minimum(first)?;
         for slope in slopes {
             *slope *= self.last;
         }
@@ -63,8 +63,8 @@ fn largest(values: &[f64]) -> f64 {
 }
 
 /// The points `origin` − t × `gradient`.
-struct Line<'a> {
-    ground: &'a dyn Ground,
+struct Ray<'a> {
+    ground: &'a dyn LocalCost,
     origin: &'a [f64],
     gradient: &'a [f64],
     steepest: f64,
@@ -74,8 +74,8 @@ struct Line<'a> {
     slopes: Vec<f64>,
 }
 
-impl<'a> Line<'a> {
-    fn new(ground: &'a dyn Ground, origin: &'a [f64], gradient: &'a [f64]) -> Self {
+impl<'a> Ray<'a> {
+    fn new(ground: &'a dyn LocalCost, origin: &'a [f64], gradient: &'a [f64]) -> Self {
         Self {
             ground,
             origin,

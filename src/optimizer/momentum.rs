@@ -1,6 +1,6 @@
 //! v ← βv + g; θ ← θ − αv
 
-use super::updater::{Decay, Definition, Ground, Halt, Needs, Scales, Updater, flushed};
+use super::updater::{Decay, Definition, Halt, LocalCost, Needs, Scales, Updater, flushed};
 
 pub static DEFINITION: Definition = Definition {
     name: "momentum",
@@ -44,7 +44,7 @@ impl Velocity {
 }
 
 impl Updater for Velocity {
-    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn Ground) -> Result<(), Halt> {
+    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
         let velocity = self.accelerate(slopes);
         slopes.copy_from_slice(velocity);
         Ok(())

@@ -1,7 +1,7 @@
 //! v ← βv + g; θ ← θ − α(g + βv)
 
 use super::momentum::{MOMENTUM, Velocity, first_rate};
-use super::updater::{Definition, Ground, Halt, Needs, Updater};
+use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
 
 pub static DEFINITION: Definition = Definition {
     name: "nesterov",
@@ -14,7 +14,7 @@ pub static DEFINITION: Definition = Definition {
 struct Nesterov(Velocity);
 
 impl Updater for Nesterov {
-    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn Ground) -> Result<(), Halt> {
+    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
         let decay = self.0.decay;
         let velocity = self.0.accelerate(slopes);
         for (slope, speed) in slopes.iter_mut().zip(velocity) {

@@ -2,7 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::updater::{Definition, Ground, Halt, Needs, Updater};
+use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
 
 /// A pivot of this share of the largest is what rounding leaves of zero.
 const SINGULAR: f64 = 1e-13;
@@ -22,7 +22,7 @@ impl Updater for Newton {
         &mut self,
         slopes: &mut [f64],
         point: &[f64],
-        ground: &dyn Ground,
+        ground: &dyn LocalCost,
     ) -> Result<(), Halt> {
         let step = ground
             .hessian(point)

@@ -1,6 +1,6 @@
 //! s ← ρs + (1 − ρ)g²; θ ← θ − αg / (√s + ε)
 
-use super::updater::{Decay, Definition, Ground, Halt, Needs, Updater, blend};
+use super::updater::{Decay, Definition, Halt, LocalCost, Needs, Updater, blend};
 
 const EPSILON: f64 = 1e-8;
 
@@ -27,7 +27,7 @@ struct RmsProp {
 }
 
 impl Updater for RmsProp {
-    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn Ground) -> Result<(), Halt> {
+    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
         for (slope, mean_square) in slopes.iter_mut().zip(&mut self.mean_squares) {
             *mean_square = blend(*mean_square, self.decay, *slope * *slope);
             *slope /= mean_square.sqrt() + EPSILON;

@@ -45,7 +45,7 @@ pub struct Scales {
 }
 
 /// The cost as one update sees it.
-pub trait Ground {
+pub trait LocalCost {
     fn value(&self, point: &[f64]) -> f64;
     fn gradient(&self, point: &[f64], gradient: &mut [f64]);
     fn hessian(&self, point: &[f64]) -> Option<DMatrix<f64>>;
@@ -62,8 +62,12 @@ pub enum Halt {
 /// A rule with what it remembers of earlier updates.
 pub trait Updater {
     /// Replaces `slopes`, the gradient at `point`, by the direction of the update.
-    fn steer(&mut self, slopes: &mut [f64], point: &[f64], ground: &dyn Ground)
-    -> Result<(), Halt>;
+    fn steer(
+        &mut self,
+        slopes: &mut [f64],
+        point: &[f64],
+        ground: &dyn LocalCost,
+    ) -> Result<(), Halt>;
 }
 
 /// A decaying value would lodge among the subnormal floats, where arithmetic is many times slower.

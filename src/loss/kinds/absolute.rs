@@ -1,7 +1,7 @@
 //! Absolute error, |z|.
 
 use crate::loss::definition::{Definition, Target};
-use crate::loss::lines::{self, Bend, Line};
+use crate::loss::lines::{self, Bend, RowLine};
 use crate::loss::solve::{self, Solver};
 use crate::loss::term::{Elbow, Term, sign};
 
@@ -53,7 +53,7 @@ impl Definition for Absolute {
         0.01
     }
 
-    fn line(&self, line: &Line, totals: &mut [f64]) {
+    fn line(&self, line: &RowLine, totals: &mut [f64]) {
         lines::bent(Bend::Sharp, line, totals);
     }
 

@@ -1,7 +1,7 @@
 //! Huber's loss: z²/2 up to |z| = δ, and δ(|z| − δ/2) beyond.
 
 use crate::loss::definition::{Definition, Target};
-use crate::loss::lines::{self, Bend, Line};
+use crate::loss::lines::{self, Bend, RowLine};
 use crate::loss::term::{Elbow, Term};
 
 pub struct Huber {
@@ -57,7 +57,7 @@ impl Definition for Huber {
         0.01
     }
 
-    fn line(&self, line: &Line, totals: &mut [f64]) {
+    fn line(&self, line: &RowLine, totals: &mut [f64]) {
         lines::bent(Bend::Rounded { delta: self.delta }, line, totals);
     }
 }

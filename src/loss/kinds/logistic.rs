@@ -1,7 +1,7 @@
 //! The cross-entropy of a sigmoid, ln(1 + eᶻ).
 
 use crate::loss::definition::{Definition, Target};
-use crate::loss::lines::{self, Line, SigmoidTerm, quick_sigmoid, sigmoid_total};
+use crate::loss::lines::{self, RowLine, SigmoidTerm, quick_sigmoid, sigmoid_total};
 use crate::loss::solve::{self, Solver};
 use crate::loss::term::{Term, map_in_place, sigmoid, softplus};
 use crate::vector::{greater, lesser};
@@ -76,7 +76,7 @@ impl Definition for Logistic {
         0.25
     }
 
-    fn line(&self, line: &Line, totals: &mut [f64]) {
+    fn line(&self, line: &RowLine, totals: &mut [f64]) {
         lines::sigmoidal(self, line, totals);
     }
 

@@ -2,7 +2,7 @@
 
 use super::logistic::Logistic;
 use crate::loss::definition::{Definition, Target};
-use crate::loss::lines::{self, Line, SigmoidTerm, sigmoid_total};
+use crate::loss::lines::{self, RowLine, SigmoidTerm, sigmoid_total};
 use crate::loss::solve::{self, Solver};
 use crate::loss::term::{Term, sigmoid};
 
@@ -66,7 +66,7 @@ impl Definition for SigmoidSquared {
         Some(&Logistic)
     }
 
-    fn line(&self, line: &Line, totals: &mut [f64]) {
+    fn line(&self, line: &RowLine, totals: &mut [f64]) {
         lines::sigmoidal(self, line, totals);
     }
 

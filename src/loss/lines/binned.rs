@@ -7,7 +7,7 @@
 
 use multiversion::multiversion;
 
-use super::line::Line;
+use super::line::RowLine;
 use super::sigmoid::{self, SigmoidTerm, quick_sigmoid};
 use crate::loss::rows::BLOCK;
 use crate::vector::{ROUNDER, add_scaled, greater, lesser};
@@ -46,7 +46,7 @@ struct Bins {
     stray_along: Vec<f64>,
 }
 
-pub fn sum<T: SigmoidTerm>(term: &T, line: &Line, totals: &mut [f64]) {
+pub fn sum<T: SigmoidTerm>(term: &T, line: &RowLine, totals: &mut [f64]) {
     let reach = bins_per_class(line.rows.len()) / 2;
     let mut bins = Bins {
         moments: vec![Moments::default(); 2 * (2 * reach + 1)],

@@ -12,7 +12,7 @@ pub struct Deposit(pub [f64; 4]);
 
 /// A point of the line, counted in two ways.
 #[derive(Clone, Copy)]
-pub struct Point {
+pub struct LinePoint {
     pub steps: f64,
     pub index: u32,
 }
@@ -20,9 +20,9 @@ pub struct Point {
 /// The first point past `crossing`, at most `never`.
 /// On an exact tie either side is right, since the pieces meet there.
 #[inline(always)]
-pub fn first_after(crossing: f64, never: f64) -> Point {
+pub fn first_after(crossing: f64, never: f64) -> LinePoint {
     let shifted = lesser(greater(crossing + 0.5, 0.0), never) + ROUNDER;
-    Point {
+    LinePoint {
         steps: shifted - ROUNDER,
         index: shifted.to_bits() as u32,
     }

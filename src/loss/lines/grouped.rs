@@ -7,7 +7,7 @@
 use multiversion::multiversion;
 
 use super::deposit::{COPIES, Deposit, first_after};
-use super::line::Line;
+use super::line::RowLine;
 use crate::loss::rows::BLOCK;
 use crate::loss::term::{Elbow, Term};
 
@@ -29,7 +29,7 @@ struct Sums {
 }
 
 /// What stands for the rows of one group.
-struct Group {
+struct RowGroup {
     count: f64,
     /// The mean residual at `point`.
     mean: f64,
@@ -39,7 +39,7 @@ struct Group {
 }
 
 /// Huber's loss if there is a `delta`, and else absolute error.
-pub fn sum(delta: Option<f64>, line: &Line, totals: &mut [f64]) {
+pub fn sum(delta: Option<f64>, line: &RowLine, totals: &mut [f64]) {
     let mut slopes = line.start.to_vec();
     let mut sums = Sums {
         delta: delta.unwrap_or(0.0),
@@ -48,7 +48,7 @@ pub fn sum(delta: Option<f64>, line: &Line, totals: &mut [f64]) {
         points: totals.len(),
         groups: vec![Default::default(); 2 * totals.len() + 1],
     };
-    let from_zero = Line {
+    let from_zero = RowLine {
         start: &slopes,
         ..*line
     };
@@ -59,7 +59,7 @@ pub fn sum(delta: Option<f64>, line: &Line, totals: &mut [f64]) {
         let [count, sum, squares, points] =
             [0, 1, 2, 3].map(|term| copies.iter().map(|copy| copy.0[term]).sum::<f64>());
         if count > 0.0 {
-            let group = Group {
+            let group = RowGroup {
                 count,
                 mean: sum / count,
                 point: points / count,
@@ -95,7 +95,7 @@ fn add_block(sums: &mut Sums, z: &mut [f64]) {
 }
 
 #[multiversion(targets = "simd")]
-fn add_group(group: &Group, delta: Option<f64>, step: f64, totals: &mut [f64]) {
+fn add_group(group: &RowGroup, delta: Option<f64>, step: f64, totals: &mut [f64]) {
     let means = (0..).map(|k: i32| group.mean + (f64::from(k) - group.point) * step);
     let Some(delta) = delta else {
         for (total, r) in totals.iter_mut().zip(means) {

@@ -5,7 +5,7 @@ use crate::loss::term::Term;
 use crate::vector::add_scaled;
 
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
+pub struct RowLine<'a> {
     pub rows: &'a Rows,
     pub start: &'a [f64],
     pub axis: usize,
@@ -14,7 +14,7 @@ pub struct Line<'a> {
     pub is_intercept: bool,
 }
 
-impl Line<'_> {
+impl RowLine<'_> {
     /// Shows `visit` each block's z at the start, and its growth per unit of the parameter.
     pub fn each_block(&self, mut visit: impl FnMut(&mut [f64], &[f64])) {
         let along = &self.rows.columns[self.axis];

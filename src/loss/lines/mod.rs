@@ -7,12 +7,12 @@ mod line;
 mod piecewise;
 mod sigmoid;
 
-pub use line::Line;
+pub use line::RowLine;
 pub use piecewise::Bend;
 pub use sigmoid::{SigmoidTerm, quick_sigmoid, total as sigmoid_total};
 
 /// Absolute error and Huber's loss, in time that grows with rows + points.
-pub fn bent(bend: Bend, line: &Line, totals: &mut [f64]) {
+pub fn bent(bend: Bend, line: &RowLine, totals: &mut [f64]) {
     if line.is_intercept && grouped::pays(line.rows.len(), totals.len()) {
         grouped::sum(bend.delta(), line, totals);
     } else {
@@ -21,7 +21,7 @@ pub fn bent(bend: Bend, line: &Line, totals: &mut [f64]) {
 }
 
 /// The losses that are made of a sigmoid.
-pub fn sigmoidal<T: SigmoidTerm>(term: &T, line: &Line, totals: &mut [f64]) {
+pub fn sigmoidal<T: SigmoidTerm>(term: &T, line: &RowLine, totals: &mut [f64]) {
     if line.is_intercept && binned::pays(line.rows.len(), totals.len()) {
         binned::sum(term, line, totals);
     } else {

@@ -9,7 +9,7 @@
 use multiversion::multiversion;
 
 use super::deposit::{COPIES, Deposit, first_after};
-use super::line::Line;
+use super::line::RowLine;
 use crate::loss::rows::BLOCK;
 use crate::loss::term::{Elbow, Term};
 use crate::vector::sum_by;
@@ -58,7 +58,7 @@ struct Sums {
     leave: Brackets,
 }
 
-pub fn sum(bend: Bend, line: &Line, totals: &mut [f64]) {
+pub fn sum(bend: Bend, line: &RowLine, totals: &mut [f64]) {
     let mut sums = Sums {
         deposits: vec![Default::default(); totals.len() + 1],
         enter: Brackets::EMPTY,

@@ -6,7 +6,7 @@
 
 use multiversion::multiversion;
 
-use super::line::Line;
+use super::line::RowLine;
 use crate::loss::rows::BLOCK;
 use crate::loss::term::Term;
 use crate::vector::{LANES, exp, greater, lesser, sum_by};
@@ -100,7 +100,7 @@ pub fn total<T: SigmoidTerm>(z: &[f64]) -> f64 {
 }
 
 /// Σ term at each point of a line.
-pub fn sum<T: SigmoidTerm>(line: &Line, totals: &mut [f64]) {
+pub fn sum<T: SigmoidTerm>(line: &RowLine, totals: &mut [f64]) {
     let mut sums = Sums::new(line.step, totals.len());
     line.each_block(|z, along| sums.add::<T>(z, along));
     sums.finish(totals);

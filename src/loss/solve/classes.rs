@@ -6,8 +6,8 @@ use super::answer::{Answer, Task};
 use super::basis::Basis;
 use super::cone::Cone;
 use super::dependence::Dependence;
-use super::general::{Dip, from_zero, general, settle_from};
-use super::newton::{Newton, Progress};
+use super::general::{Settled, from_zero, general, settle_from};
+use super::newton::{Convergence, Newton};
 use crate::loss::penalty::Price;
 
 use crate::loss::term::Term;
@@ -61,7 +61,7 @@ pub fn levelling(task: &Task, convex: &dyn Term) -> Option<Answer> {
     for stretch in STRETCHES {
         let mut newton = Newton::new(&basis, task.problem.lassos(), &fit * stretch);
         for _ in 0..newton.step_limit() {
-            if newton.step(task.term)? == Progress::Settled || has_levelled(task, &newton) {
+            if newton.step(task.term)? == Convergence::Settled || has_levelled(task, &newton) {
                 break;
             }
         }
@@ -110,17 +110,17 @@ enum Classes {
 
 fn fit_classes(task: &Task, basis: &Basis) -> Option<Classes> {
     let mut newton = from_zero(task, basis);
-    let mut progress = Progress::Falling;
+    let mut progress = Convergence::Falling;
     for _ in 0..PATIENCE {
         progress = newton.step(task.term)?;
         let mut rows = newton.z.iter().zip(&basis.rows.offset);
         if rows.all(|(z, start)| *z < start - CLEAR) {
             return Some(Classes::Separable);
-        } else if progress == Progress::Settled {
+        } else if progress == Convergence::Settled {
             break;
         }
     }
-    if progress == Progress::Settled && is_held(task, &newton.z) {
+    if progress == Convergence::Settled && is_held(task, &newton.z) {
         return Some(Classes::Overlap { fit: newton.theta });
     } else if Cone::of(centred_columns(task)).has_ray()? {
         return Some(Classes::Separable);
@@ -183,7 +183,7 @@ fn stand_in(task: &Task) -> Option<Answer> {
 }
 
 struct RidgeFit {
-    dip: Dip,
+    dip: Settled,
     separates: bool,
 }
 
@@ -194,7 +194,7 @@ impl RidgeFit {
         newton.settle(task.term)?;
         Some(Self {
             separates: newton.z.iter().all(|&z| z < 0.0),
-            dip: Dip::reached(&newton, task.term, &basis),
+            dip: Settled::reached(&newton, task.term, &basis),
         })
     }
 }

@@ -9,7 +9,7 @@ use nalgebra::DVector;
 
 use super::answer::{Answer, Task};
 use super::basis::Basis;
-use super::newton::{Newton, Parabolas, Progress};
+use super::newton::{Convergence, Newton, Parabolas};
 use crate::loss::term::{Elbow, Term};
 use crate::vector::sum_by;
 
@@ -35,13 +35,13 @@ pub fn general(task: &Task) -> Option<Answer> {
     Some(Answer::smooth(settle_from(task, start)?.point))
 }
 
-pub struct Dip {
+pub struct Settled {
     pub centred: DVector<f64>,
     pub point: DVector<f64>,
     pub value: f64,
 }
 
-impl Dip {
+impl Settled {
     pub fn reached(newton: &Newton, term: &dyn Term, basis: &Basis) -> Self {
         Self {
             centred: newton.theta.clone(),
@@ -52,7 +52,7 @@ impl Dip {
 }
 
 /// The minimum of a smooth term that Newton's method reaches from a centred θ.
-pub fn settle_from(task: &Task, mut start: DVector<f64>) -> Option<Dip> {
+pub fn settle_from(task: &Task, mut start: DVector<f64>) -> Option<Settled> {
     let problem = task.problem;
     let mut curvature = 1.0;
     let mut steps = 0;
@@ -66,8 +66,8 @@ pub fn settle_from(task: &Task, mut start: DVector<f64>) -> Option<Dip> {
             steps += 1;
             if steps > newton.step_limit() {
                 return None;
-            } else if newton.step(task.term)? == Progress::Settled {
-                return Some(Dip::reached(&newton, task.term, &basis));
+            } else if newton.step(task.term)? == Convergence::Settled {
+                return Some(Settled::reached(&newton, task.term, &basis));
             } else if problem.price.ridge > 0.0 {
                 curvature = newton.steepest(task.term);
             }

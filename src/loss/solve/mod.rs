@@ -33,7 +33,7 @@ use super::term::Term;
 /// their rounding would show in the cost.
 const MOST_CANCELLATION: f64 = 1e3;
 
-pub struct Outcome {
+pub struct Checked {
     /// The moving parameters.
     pub point: Vec<f64>,
     pub attained: bool,
@@ -46,7 +46,7 @@ pub fn checked(
     term: &dyn Term,
     is_quadratic: bool,
     problem: &Problem,
-) -> Option<Outcome> {
+) -> Option<Checked> {
     let dependence = Dependence::of(
         &problem.factor,
         problem.row_count(),
@@ -59,7 +59,7 @@ pub fn checked(
     };
     if dependence.rank() == 0 {
         // Every column is zero, so only a penalty cares where θ is.
-        return Some(Outcome {
+        return Some(Checked {
             point: vec![0.0; problem.size()],
             attained: true,
             unique: problem.price != Price::FREE,
@@ -68,7 +68,7 @@ pub fn checked(
     let (point, slopes) = match solver(&task)? {
         Answer::Minimum { point, slopes } => (point, slopes),
         Answer::Unattained { stand_in } => {
-            return Some(Outcome {
+            return Some(Checked {
                 point: stand_in.data.into(),
                 attained: false,
                 unique: false,
@@ -82,7 +82,7 @@ pub fn checked(
             Balance::of(term, problem, &point, slopes.as_deref())
         };
         if balance.holds(problem, &point) {
-            return Some(Outcome {
+            return Some(Checked {
                 unique: uniqueness::is_unique(&task, &point, &balance)?,
                 point: point.data.into(),
                 attained: true,

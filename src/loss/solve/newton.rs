@@ -70,12 +70,12 @@ impl Parabolas {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Progress {
+pub enum Convergence {
     Falling,
     Settled,
 }
 
-struct Step {
+struct NewtonStep {
     theta: DVector<f64>,
     z: Vec<f64>,
     /// The sizes of the parts of the penalty's slope along the step.
@@ -116,7 +116,7 @@ impl<'a> Newton<'a> {
     /// Steps until nothing is left to gain, and says how many that took.
     pub fn settle(&mut self, term: &dyn Term) -> Option<usize> {
         for steps in 1..=self.step_limit() {
-            if self.step(term)? == Progress::Settled {
+            if self.step(term)? == Convergence::Settled {
                 return Some(steps);
             }
         }
@@ -144,7 +144,7 @@ impl<'a> Newton<'a> {
     }
 
     /// A step that can gain nothing is still taken, since it doubles the digits of θ.
-    pub fn step(&mut self, term: &dyn Term) -> Option<Progress> {
+    pub fn step(&mut self, term: &dyn Term) -> Option<Convergence> {
         let parabolas = Parabolas::of(term, &self.z);
         let step = self.towards_least(&parabolas)?;
         let rows = parabolas.slopes.iter().zip(&step.z);
@@ -166,9 +166,9 @@ impl<'a> Newton<'a> {
         let has_settled = is_tiny || is_stuck || start.slope >= -noise || distance == 0.0;
         let is_stale = self.renew_if_shrunk();
         Some(if has_settled && !is_stale {
-            Progress::Settled
+            Convergence::Settled
         } else {
-            Progress::Falling
+            Convergence::Falling
         })
     }
 
@@ -179,7 +179,7 @@ impl<'a> Newton<'a> {
         Some(())
     }
 
-    fn advance(&mut self, step: &Step, distance: f64) {
+    fn advance(&mut self, step: &NewtonStep, distance: f64) {
         self.theta += &step.theta * distance;
         add_scaled(&mut self.z, distance, &step.z);
         self.peak = self.peak.max(self.size());
@@ -201,7 +201,7 @@ impl<'a> Newton<'a> {
         has_shrunk
     }
 
-    fn towards_least(&self, parabolas: &Parabolas) -> Option<Step> {
+    fn towards_least(&self, parabolas: &Parabolas) -> Option<NewtonStep> {
         let basis = self.basis;
         let mut gradient = basis.rows.weigh(&parabolas.slopes);
         if let Some(rows) = &basis.ridge_rows {
@@ -220,11 +220,14 @@ impl<'a> Newton<'a> {
             let slope = basis.ridges[j] * self.theta[j].abs() + self.lassos[j];
             penalty_parts += slope * change.abs();
         }
-        theta.iter().all(|change| change.is_finite()).then(|| Step {
-            z: basis.rows.change(phi.as_slice()),
-            theta,
-            penalty_parts,
-        })
+        theta
+            .iter()
+            .all(|change| change.is_finite())
+            .then(|| NewtonStep {
+                z: basis.rows.change(phi.as_slice()),
+                theta,
+                penalty_parts,
+            })
     }
 
     /// The Hessian in φ, changed just enough to be positive definite.
@@ -272,7 +275,7 @@ impl<'a> Newton<'a> {
     }
 
     /// How far to go along a step, where 1 is the whole of it.
-    fn search(&self, term: &dyn Term, step: &Step, start: Trial, noise: f64) -> f64 {
+    fn search(&self, term: &dyn Term, step: &NewtonStep, start: Trial, noise: f64) -> f64 {
         let level = noise + LEVEL * start.slope.abs();
         let end = Trial {
             distance: 1.0,
@@ -305,13 +308,13 @@ impl<'a> Newton<'a> {
     }
 
     /// Whether the whole step brings a parameter to a kink of the lasso.
-    fn ends_on_zero(&self, step: &Step) -> bool {
+    fn ends_on_zero(&self, step: &NewtonStep) -> bool {
         let mut parameters = self.theta.iter().zip(&step.theta);
         parameters.any(|(value, change)| *value != 0.0 && value + change == 0.0)
     }
 
     /// The cost's slope at some distance along a step.
-    fn slope(&self, term: &dyn Term, step: &Step, distance: f64) -> f64 {
+    fn slope(&self, term: &dyn Term, step: &NewtonStep, distance: f64) -> f64 {
         let mut slope = 0.0;
         let mut buffer = [0.0; BLOCK];
         for (z, change) in self.z.chunks(BLOCK).zip(step.z.chunks(BLOCK)) {
@@ -325,7 +328,7 @@ impl<'a> Newton<'a> {
     }
 
     /// At a kink, this is the slope on the side that lies within the step.
-    fn penalty_slope(&self, step: &Step, distance: f64) -> f64 {
+    fn penalty_slope(&self, step: &NewtonStep, distance: f64) -> f64 {
         let mut slope = 0.0;
         for (j, &change) in step.theta.iter().enumerate() {
             let value = self.theta[j] + distance * change;

@@ -34,21 +34,21 @@ pub fn least_absolute(task: &Task) -> Option<Answer> {
     }
     let basis = Basis::new(task, problem.ridges(), 1.0);
     let least_squares = -basis.rows.weigh(&basis.rows.offset);
-    let Vertex { point, slopes } = minimise(&basis.rows, least_squares, problem.typical_z())?;
+    let Corner { point, slopes } = minimise(&basis.rows, least_squares, problem.typical_z())?;
     Some(Answer::Minimum {
         point: basis.uncentre(basis.lift(point)),
         slopes: Some(slopes),
     })
 }
 
-pub struct Vertex {
+pub struct Corner {
     pub point: DVector<f64>,
     /// Between −1 and 1 for each row, and balanced.
     slopes: Vec<f64>,
 }
 
 /// The rows' columns are about orthonormal, and their z about `typical` in size.
-pub fn minimise(rows: &Rows, start: DVector<f64>, typical: f64) -> Option<Vertex> {
+pub fn minimise(rows: &Rows, start: DVector<f64>, typical: f64) -> Option<Corner> {
     let size = start.len();
     let mut simplex = Simplex {
         rows,
@@ -60,7 +60,7 @@ pub fn minimise(rows: &Rows, start: DVector<f64>, typical: f64) -> Option<Vertex
         random: fastrand::Rng::with_seed(0),
     };
     if simplex.is_near(&vec![0.0; rows.len()]) {
-        return Some(Vertex {
+        return Some(Corner {
             point: simplex.point,
             slopes: vec![0.0; rows.len()],
         });
@@ -71,7 +71,7 @@ pub fn minimise(rows: &Rows, start: DVector<f64>, typical: f64) -> Option<Vertex
         simplex.polish();
         let fresh = rows.z(simplex.point.as_slice());
         if simplex.is_near(&fresh) {
-            return Some(Vertex {
+            return Some(Corner {
                 point: simplex.point,
                 slopes,
             });
@@ -93,7 +93,7 @@ struct Simplex<'a> {
 }
 
 /// Where a row reaches zero along an edge, and how much the slope rises there.
-struct Crossing {
+struct Breakpoint {
     distance: f64,
     rise: f64,
     row: usize,
@@ -161,7 +161,7 @@ impl Simplex<'_> {
         let mut crossings = Vec::with_capacity(speeds.len());
         for (row, (&z, &speed)) in self.z.iter().zip(&speeds).enumerate() {
             if sign(z) * speed < 0.0 {
-                crossings.push(Crossing {
+                crossings.push(Breakpoint {
                     distance: -z / speed,
                     rise: 2.0 * speed.abs(),
                     row,
@@ -213,7 +213,7 @@ fn replace_row(inverse: &mut DMatrix<f64>, index: usize, row: &DVector<f64>) {
 }
 
 /// The row, in order of distance, at which the rises first add up to `fall`. Takes linear time.
-fn first_to_outweigh(mut crossings: &mut [Crossing], mut fall: f64) -> Option<usize> {
+fn first_to_outweigh(mut crossings: &mut [Breakpoint], mut fall: f64) -> Option<usize> {
     let mut last = None;
     while !crossings.is_empty() {
         let (nearer, middle, further) = crossings

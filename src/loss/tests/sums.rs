@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::{Model, lattice_model, models};
 use crate::field::Field;
 use crate::formula::{Formula, Input};
-use crate::loss::lines::Line;
+use crate::loss::lines::RowLine;
 use crate::loss::problem::Problem;
 use crate::loss::{Loss, Penalty, Price};
 use crate::testing::{assert_near, seeded};
@@ -112,7 +112,7 @@ fn a_line_summed_by_rows_matches_every_fast_one() {
             &theta,
             &[1],
         );
-        let line = Line {
+        let line = RowLine {
             rows: problem.rows(),
             start: &[-1.0],
             axis: 0,
