@@ -5,7 +5,7 @@ use super::equation::Equation;
 use super::functions::{Function, is_function};
 use super::operator::Operator;
 use super::program::{Input, NodeId, Program};
-use super::syntax::{Formula, Place, Reduction, Term, constant};
+use super::syntax::{Expression, Formula, Place, Reduction, constant};
 use crate::error::{Error, Result};
 use crate::field::Field;
 use crate::vector::Column;
@@ -16,7 +16,7 @@ pub type Binding<'a> = &'a dyn Fn(&str) -> Option<Input>;
 impl Formula {
     /// A program that is run on one row at a time, if it reads any.
     pub fn program(&self, binding: Binding) -> Result<Program> {
-        self.compile(binding, Table::OneRow)
+        self.compile(binding, Scope::OneRow)
     }
 
     /// A single number, made of `parameters` and of means and sums over the rows of `columns`.
@@ -27,11 +27,11 @@ impl Formula {
         columns: Vec<Column>,
     ) -> Result<Equation> {
         let rows = columns.first().map_or(0, |column| column.len());
-        let program = self.compile(binding, Table::Rows(rows))?;
+        let program = self.compile(binding, Scope::Rows(rows))?;
         Ok(Equation::new(&program, parameters, &columns, rows))
     }
 
-    fn compile(&self, binding: Binding, table: Table) -> Result<Program> {
+    fn compile(&self, binding: Binding, table: Scope) -> Result<Program> {
         let mut builder = Builder::default();
         let mut compiler = Compiler {
             builder: &mut builder,
@@ -57,7 +57,7 @@ impl Builder {
             builder: self,
             formula: &formula,
             meaning: &meaning,
-            table: Table::OneRow,
+            table: Scope::OneRow,
             is_in_sum: false,
         };
         compiler.term(&formula.root).expect("its names are given")
@@ -66,7 +66,7 @@ impl Builder {
 
 /// How much of a table a formula sees.
 #[derive(Clone, Copy, PartialEq)]
-enum Table {
+enum Scope {
     OneRow,
     Rows(usize),
 }
@@ -75,27 +75,29 @@ struct Compiler<'a> {
     builder: &'a mut Builder,
     formula: &'a Formula,
     meaning: &'a dyn Fn(&mut Builder, &str) -> Option<NodeId>,
-    table: Table,
+    table: Scope,
     is_in_sum: bool,
 }
 
 impl Compiler<'_> {
-    fn term(&mut self, term: &Term) -> Result<NodeId> {
+    fn term(&mut self, term: &Expression) -> Result<NodeId> {
         match term {
-            Term::Number(value) => Ok(self.builder.number(*value)),
-            Term::Name(name, place) => self.name(name, *place),
-            Term::Call(function, argument) => self.call(function, argument),
-            Term::Binary(operator, sides) => self.binary(*operator, sides),
-            Term::OverRows(reduction, term, place) => self.over_rows(*reduction, term, *place),
+            Expression::Number(value) => Ok(self.builder.number(*value)),
+            Expression::Name(name, place) => self.name(name, *place),
+            Expression::Call(function, argument) => self.call(function, argument),
+            Expression::Binary(operator, sides) => self.binary(*operator, sides),
+            Expression::OverRows(reduction, term, place) => {
+                self.over_rows(*reduction, term, *place)
+            }
         }
     }
 
-    fn call(&mut self, function: &'static Function, argument: &Term) -> Result<NodeId> {
+    fn call(&mut self, function: &'static Function, argument: &Expression) -> Result<NodeId> {
         let argument = self.term(argument)?;
         Ok(self.builder.call(function, argument))
     }
 
-    fn binary(&mut self, operator: Operator, [left, right]: &[Term; 2]) -> Result<NodeId> {
+    fn binary(&mut self, operator: Operator, [left, right]: &[Expression; 2]) -> Result<NodeId> {
         let left = self.term(left)?;
         let right = self.term(right)?;
         Ok(self.builder.binary(operator, left, right))
@@ -103,7 +105,7 @@ impl Compiler<'_> {
 
     fn name(&mut self, name: &str, place: Place) -> Result<NodeId> {
         if let Some(id) = (self.meaning)(self.builder, name) {
-            if self.builder.varies(id).by_row && self.table != Table::OneRow && !self.is_in_sum {
+            if self.builder.varies(id).by_row && self.table != Scope::OneRow && !self.is_in_sum {
                 let cause = format!("'{name}' is a column, so it belongs inside mean(…) or sum(…)");
                 return Err(self.error(place, &cause));
             }
@@ -115,23 +117,28 @@ impl Compiler<'_> {
         let remedy = format!("add --range {name}=FROM:TO, or --fix {name}=VALUE");
         let cause = match self.table {
             _ if is_function(name) => format!("write {name}(…), with brackets"),
-            Table::OneRow => format!("'{name}' means nothing here"),
-            Table::Rows(0) => format!("'{name}' has no range: {remedy}"),
-            Table::Rows(_) => format!("'{name}' is no column and has no range: {remedy}"),
+            Scope::OneRow => format!("'{name}' means nothing here"),
+            Scope::Rows(0) => format!("'{name}' has no range: {remedy}"),
+            Scope::Rows(_) => format!("'{name}' is no column and has no range: {remedy}"),
         };
         Err(self.error(place, &cause))
     }
 
-    fn over_rows(&mut self, reduction: Reduction, term: &Term, place: Place) -> Result<NodeId> {
+    fn over_rows(
+        &mut self,
+        reduction: Reduction,
+        term: &Expression,
+        place: Place,
+    ) -> Result<NodeId> {
         let rows = match self.table {
-            Table::OneRow => {
+            Scope::OneRow => {
                 return Err(self.error(place, "mean(…) and sum(…) belong in --function"));
             }
-            Table::Rows(0) => {
+            Scope::Rows(0) => {
                 let cause = "mean(…) and sum(…) run over rows: give DATA, and name a column of it";
                 return Err(self.error(place, cause));
             }
-            Table::Rows(rows) => rows,
+            Scope::Rows(rows) => rows,
         };
         let was_in_sum = std::mem::replace(&mut self.is_in_sum, true);
         let term = self.term(term)?;

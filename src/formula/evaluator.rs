@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::equation::Equation;
-use super::lanes::Rows;
+use super::lanes::RowChoice;
 use super::operator::Operator;
 use super::program::{Input, Node, NodeId, Program, Scalar};
 use crate::enclosure::Enclosure;
@@ -97,7 +97,7 @@ impl Evaluator {
             None => self.totals_in_parallel(pass, inputs),
             Some(batch) => {
                 let share = self.rows as f64 / batch.len() as f64;
-                let totals = self.totals(pass, inputs, &Rows::Batch(batch));
+                let totals = self.totals(pass, inputs, &RowChoice::Batch(batch));
                 totals.into_iter().map(|total| total * share).collect()
             }
         })
@@ -148,7 +148,7 @@ impl Evaluator {
             .collect()
     }
 
-    fn totals(&self, pass: &Program, inputs: &[f64], rows: &Rows) -> Vec<f64> {
+    fn totals(&self, pass: &Program, inputs: &[f64], rows: &RowChoice) -> Vec<f64> {
         let mut totals = vec![0.0; pass.outputs.len()];
         pass.run_lanes(inputs, &self.columns, rows, |output, values| {
             totals[output] += vector::sum(values);
@@ -158,11 +158,11 @@ impl Evaluator {
 
     fn totals_in_parallel(&self, pass: &Program, inputs: &[f64]) -> Vec<f64> {
         if self.rows <= RUN {
-            return self.totals(pass, inputs, &Rows::Run(0..self.rows));
+            return self.totals(pass, inputs, &RowChoice::Run(0..self.rows));
         }
         let runs = parallel::runs(self.rows, RUN);
         let parts = parallel::map(self.nanoseconds_of(pass), runs, |run| {
-            self.totals(pass, inputs, &Rows::Run(run))
+            self.totals(pass, inputs, &RowChoice::Run(run))
         });
         let mut totals = vec![0.0; pass.outputs.len()];
         for part in parts {

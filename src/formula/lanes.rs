@@ -15,12 +15,12 @@ const CACHE_LINE: usize = 8;
 
 /// Which rows to visit.
 #[derive(Clone, Debug)]
-pub enum Rows<'a> {
+pub enum RowChoice<'a> {
     Run(Range<usize>),
     Batch(&'a [u32]),
 }
 
-impl Rows<'_> {
+impl RowChoice<'_> {
     fn len(&self) -> usize {
         match self {
             Self::Run(run) => run.len(),
@@ -49,7 +49,7 @@ impl Rows<'_> {
 struct Block<'a> {
     nodes: &'a [Node],
     columns: &'a [Column],
-    rows: &'a Rows<'a>,
+    rows: &'a RowChoice<'a>,
     /// Which of `rows`.
     range: Range<usize>,
     /// The distance between two registers.
@@ -90,7 +90,7 @@ impl Program {
         &self,
         parameters: &[f64],
         columns: &[Column],
-        rows: &Rows,
+        rows: &RowChoice,
         mut visit: impl FnMut(usize, &[f64]),
     ) {
         let most_rows = (REGISTER_SPACE / self.nodes.len().max(1)).min(BLOCK);
@@ -131,7 +131,7 @@ impl Program {
         self.run_lanes(
             parameters,
             columns,
-            &Rows::Run(0..rows),
+            &RowChoice::Run(0..rows),
             |output, values| {
                 table[output].extend_from_slice(values);
             },

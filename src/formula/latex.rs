@@ -2,7 +2,7 @@
 
 use super::functions::{Function, NEGATE};
 use super::operator::Operator;
-use super::syntax::{Formula, Reduction, Term};
+use super::syntax::{Expression, Formula, Reduction};
 use crate::greek;
 
 /// An exponent of more terms than this is written as exp(…), where it can be read.
@@ -82,20 +82,24 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn term(self, term: &Term) -> Piece {
+    fn term(self, term: &Expression) -> Piece {
         match term {
-            Term::Number(value) => leaf(number(*value)),
-            Term::Name(name, _) => leaf((self.symbol)(name).unwrap_or_else(|| usual_symbol(name))),
-            Term::Call(function, argument) => self.call(function, argument),
-            Term::Binary(Operator::Power, sides) => self.power(&self.term(&sides[0]), &sides[1]),
-            Term::Binary(operator, sides) => {
+            Expression::Number(value) => leaf(number(*value)),
+            Expression::Name(name, _) => {
+                leaf((self.symbol)(name).unwrap_or_else(|| usual_symbol(name)))
+            }
+            Expression::Call(function, argument) => self.call(function, argument),
+            Expression::Binary(Operator::Power, sides) => {
+                self.power(&self.term(&sides[0]), &sides[1])
+            }
+            Expression::Binary(operator, sides) => {
                 self.binary(*operator, &self.term(&sides[0]), &self.term(&sides[1]))
             }
-            Term::OverRows(reduction, term, _) => over_rows(*reduction, &self.term(term)),
+            Expression::OverRows(reduction, term, _) => over_rows(*reduction, &self.term(term)),
         }
     }
 
-    fn call(self, function: &Function, argument: &Term) -> Piece {
+    fn call(self, function: &Function, argument: &Expression) -> Piece {
         if function.name == "exp" && size(argument) <= LONGEST_EXPONENT {
             return self.power(&leaf("e".to_owned()), argument);
         }
@@ -119,7 +123,7 @@ impl Writer<'_> {
         Piece::new(text, Tightness::Atom)
     }
 
-    fn power(self, base: &Piece, exponent: &Term) -> Piece {
+    fn power(self, base: &Piece, exponent: &Expression) -> Piece {
         let raised = Self {
             is_in_exponent: true,
             ..self
@@ -153,11 +157,11 @@ impl Writer<'_> {
     }
 }
 
-fn size(term: &Term) -> usize {
+fn size(term: &Expression) -> usize {
     match term {
-        Term::Number(_) | Term::Name(..) => 1,
-        Term::Call(_, argument) | Term::OverRows(_, argument, _) => 1 + size(argument),
-        Term::Binary(_, sides) => 1 + size(&sides[0]) + size(&sides[1]),
+        Expression::Number(_) | Expression::Name(..) => 1,
+        Expression::Call(_, argument) | Expression::OverRows(_, argument, _) => 1 + size(argument),
+        Expression::Binary(_, sides) => 1 + size(&sides[0]) + size(&sides[1]),
     }
 }
 

@@ -11,7 +11,7 @@ use winnow::token::{one_of, take_while};
 
 use super::functions::{self, FUNCTIONS, NEGATE};
 use super::operator::Operator;
-use super::syntax::{Formula, Place, Reduction, Term};
+use super::syntax::{Expression, Formula, Place, Reduction};
 use super::{DEEPEST_NESTING, MOST_CHARACTERS};
 use crate::error::{Result, refuse};
 use crate::field::Field;
@@ -111,12 +111,12 @@ fn explain(read: &str, mut rest: &str) -> String {
     }
 }
 
-fn binary(operator: Operator, left: Term, right: Term) -> Parsed<Term> {
-    Ok(Term::Binary(operator, Box::new([left, right])))
+fn binary(operator: Operator, left: Expression, right: Expression) -> Parsed<Expression> {
+    Ok(Expression::Binary(operator, Box::new([left, right])))
 }
 
-fn raised(base: Term, exponent: f64) -> Parsed<Term> {
-    binary(Operator::Power, base, Term::Number(exponent))
+fn raised(base: Expression, exponent: f64) -> Parsed<Expression> {
+    binary(Operator::Power, base, Expression::Number(exponent))
 }
 
 fn token<'i, T>(
@@ -131,10 +131,12 @@ fn bracketed<'i, T>(
     cut_err(delimited(token('('), parser, token(')')))
 }
 
-fn whole(input: &mut &str) -> Parsed<Term> {
+fn whole(input: &mut &str) -> Parsed<Expression> {
     use Operator::{Add, Divide, Multiply, Power, Subtract};
     let signs = alt((
-        one_of(MINUS_SIGNS).value(Prefix(SIGN, |_, a| Ok(Term::Call(&NEGATE, Box::new(a))))),
+        one_of(MINUS_SIGNS).value(Prefix(SIGN, |_, a| {
+            Ok(Expression::Call(&NEGATE, Box::new(a)))
+        })),
         '+'.value(Prefix(SIGN, |_, a| Ok(a))),
     ));
     let superscripts = alt((
@@ -155,32 +157,34 @@ fn whole(input: &mut &str) -> Parsed<Term> {
         .parse_next(input)
 }
 
-fn operand(input: &mut &str) -> Parsed<Term> {
+fn operand(input: &mut &str) -> Parsed<Expression> {
     if input.starts_with('(') {
         bracketed(whole).parse_next(input)
     } else if input.starts_with(char::is_alphabetic) {
         name_or_call(input)
     } else {
         let digit = peek(one_of(('0'..='9', '.')));
-        preceded(digit, float).map(Term::Number).parse_next(input)
+        preceded(digit, float)
+            .map(Expression::Number)
+            .parse_next(input)
     }
 }
 
-fn name_or_call(input: &mut &str) -> Parsed<Term> {
+fn name_or_call(input: &mut &str) -> Parsed<Expression> {
     let start = *input;
     let place = Place(start.len());
     let word = name(input)?;
     if !input.trim_start().starts_with('(') {
-        Ok(Term::Name(word.to_owned(), place))
+        Ok(Expression::Name(word.to_owned(), place))
     } else if let Some(function) = functions::find(word) {
         let argument = bracketed(whole).parse_next(input)?;
-        Ok(Term::Call(function, Box::new(argument)))
+        Ok(Expression::Call(function, Box::new(argument)))
     } else if let Some((_, operator)) = PAIRS.iter().find(|(name, _)| *name == word) {
         let (a, b) = bracketed(separated_pair(whole, token(','), whole)).parse_next(input)?;
         binary(*operator, a, b)
     } else if let Some((_, reduction)) = REDUCTIONS.iter().find(|(name, _)| *name == word) {
         let argument = bracketed(whole).parse_next(input)?;
-        Ok(Term::OverRows(*reduction, Box::new(argument), place))
+        Ok(Expression::OverRows(*reduction, Box::new(argument), place))
     } else {
         *input = start;
         cut_err(fail).parse_next(input)

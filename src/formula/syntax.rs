@@ -12,16 +12,16 @@ pub struct Formula {
     pub(super) text: String,
     /// The option that it was typed in.
     pub(super) field: Field,
-    pub(super) root: Term,
+    pub(super) root: Expression,
 }
 
 #[derive(Clone, Debug)]
-pub enum Term {
+pub enum Expression {
     Number(f64),
     Name(String, Place),
-    Call(&'static Function, Box<Term>),
-    Binary(Operator, Box<[Term; 2]>),
-    OverRows(Reduction, Box<Term>, Place),
+    Call(&'static Function, Box<Expression>),
+    Binary(Operator, Box<[Expression; 2]>),
+    OverRows(Reduction, Box<Expression>, Place),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,14 +65,16 @@ impl Formula {
         let mut pending = vec![&self.root];
         while let Some(term) = pending.pop() {
             match term {
-                Term::Number(_) => {}
-                Term::Name(name, _) => {
+                Expression::Number(_) => {}
+                Expression::Name(name, _) => {
                     if constant(name) != Some(PI) && !names.contains(&name.as_str()) {
                         names.push(name.as_str());
                     }
                 }
-                Term::Call(_, argument) | Term::OverRows(_, argument, _) => pending.push(argument),
-                Term::Binary(operator, sides) => {
+                Expression::Call(_, argument) | Expression::OverRows(_, argument, _) => {
+                    pending.push(argument)
+                }
+                Expression::Binary(operator, sides) => {
                     let [left, right] = sides.as_ref();
                     pending.push(right);
                     if !(*operator == Operator::Power && left.is_name("e")) {
@@ -90,7 +92,7 @@ impl Formula {
     }
 }
 
-impl Term {
+impl Expression {
     pub fn is_name(&self, wanted: &str) -> bool {
         matches!(self, Self::Name(name, _) if name == wanted)
     }

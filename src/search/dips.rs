@@ -4,7 +4,7 @@ use ndarray::ArrayView2;
 
 use super::landscape::Landscape;
 use super::polish::{self, Dip, VALUES_PER_SEARCH};
-use super::shape::Shape;
+use super::shape::Landform;
 use crate::nelder_mead::Spot;
 use crate::sweep::{Grid, coincide};
 
@@ -46,7 +46,7 @@ impl<'a> Dips<'a> {
                 continue;
             }
             // Each dip pays for the search of the next, and the lowest is always worth finding.
-            let pits = self.found.iter().filter(|dip| dip.shape == Shape::Pit);
+            let pits = self.found.iter().filter(|dip| dip.shape == Landform::Pit);
             let allowance = spare_work + pits.count() * search_price;
             let is_lowest = self.found.iter().all(|dip| start.cost < dip.spot.cost);
             if !is_lowest && (landscape.spent() > allowance || self.found.len() >= MOST_DIPS) {
@@ -66,7 +66,7 @@ impl<'a> Dips<'a> {
     /// Whether a start is only the grid's nearest point to the solver's fit.
     fn explains(&self, dip: &Dip, start: &Spot, cell: f64) -> bool {
         let mut axes = self.landscape.view.iter().enumerate();
-        dip.shape == Shape::Fit
+        dip.shape == Landform::Fit
             && start.cost >= dip.spot.cost - dip.error
             && axes.all(|(axis, range)| {
                 (start.point[axis] - dip.spot.point[axis]).abs() <= cell * range.span()
@@ -90,7 +90,7 @@ impl<'a> Dips<'a> {
 
     /// A pole if there is one. Among equals, the most like a minimum, and then the most central.
     pub fn lowest(&self) -> Option<&Dip> {
-        if let Some(pole) = self.found.iter().find(|dip| dip.shape == Shape::Pole) {
+        if let Some(pole) = self.found.iter().find(|dip| dip.shape == Landform::Pole) {
             return Some(pole);
         }
         let by_cost = |a: &&Dip, b: &&Dip| a.spot.cost.total_cmp(&b.spot.cost);
@@ -117,9 +117,9 @@ impl<'a> Dips<'a> {
         let mut minima: Vec<&Dip> = self
             .others(lowest)
             .filter(|dip| match dip.shape {
-                Shape::Fit | Shape::Pit => true,
-                Shape::Wall => is_curve,
-                Shape::Floor | Shape::Slope | Shape::Pole => false,
+                Landform::Fit | Landform::Pit => true,
+                Landform::Wall => is_curve,
+                Landform::Floor | Landform::Slope | Landform::Pole => false,
             })
             .collect();
         minima.sort_by(|a, b| a.spot.cost.total_cmp(&b.spot.cost));
@@ -131,8 +131,8 @@ impl<'a> Dips<'a> {
         let mut equals = self
             .others(Some(lowest))
             .filter(|dip| !lowest.is_below(dip));
-        lowest.shape != Shape::Floor
-            && !equals.any(|dip| dip.shape != Shape::Slope || lowest.shape == Shape::Slope)
+        lowest.shape != Landform::Floor
+            && !equals.any(|dip| dip.shape != Landform::Slope || lowest.shape == Landform::Slope)
     }
 }
 

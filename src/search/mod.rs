@@ -24,7 +24,7 @@ use landscape::Landscape;
 use polish::Dip;
 use proof::{FunctionProof, SOLVER_ERROR, Surroundings};
 pub use proof::{Standing, cost_of_residuals};
-use shape::Shape;
+use shape::Landform;
 
 use crate::objective::Slice;
 use crate::sweep::{Grid, RESOLUTION};
@@ -67,7 +67,7 @@ impl Survey {
         if let Some(proof) = &mut proof {
             proof.search_view(&mut dips);
         }
-        let Some(dip) = dips.lowest().filter(|dip| dip.shape != Shape::Pole) else {
+        let Some(dip) = dips.lowest().filter(|dip| dip.shape != Landform::Pole) else {
             return Self::around(None, &landscape, grid, &dips);
         };
         let mut lowest = Lowest::of(dip, &landscape, &dips);
@@ -120,7 +120,7 @@ impl Survey {
         let mut dips = Dips::new(&landscape);
         dips.add(Dip {
             error: landscape.error(&spot) + SOLVER_ERROR * spot.cost.abs(),
-            shape: Shape::Fit,
+            shape: Landform::Fit,
             spot,
         });
         dips.explore_all(grid);
@@ -143,7 +143,7 @@ impl Survey {
             lowest.standing != Standing::Edge && landscape.contains(&lowest.point)
         });
         let mut survey = Self {
-            has_pole: dips.all().iter().any(|dip| dip.shape == Shape::Pole),
+            has_pole: dips.all().iter().any(|dip| dip.shape == Landform::Pole),
             ties: others.iter().take_while(|other| is_tie(other)).count(),
             has_more_dips: dips.has_more && !others.is_empty(),
             dips: others.iter().map(|dip| dip.spot.point.clone()).collect(),
@@ -168,7 +168,7 @@ impl Lowest {
             .directions()
             .any(|way| !landscape.contains(&landscape.beside(&point, way, RESOLUTION)));
         Self {
-            standing: if dip.shape == Shape::Slope && is_at_edge {
+            standing: if dip.shape == Landform::Slope && is_at_edge {
                 Standing::Edge
             } else {
                 Standing::Undecided

@@ -1,7 +1,7 @@
 //! From a low point to the bottom of its dip.
 
 use super::landscape::{Direction, Landscape};
-use super::shape::{self, Shape};
+use super::shape::{self, Landform};
 use super::{newton, simplex};
 use crate::nelder_mead::Spot;
 
@@ -21,7 +21,7 @@ const ROUND_ON_A_FLOOR: [f64; 3] = [1e-3, 1e-2, 1e-1];
 #[derive(Clone, Debug)]
 pub struct Dip {
     pub spot: Spot,
-    pub shape: Shape,
+    pub shape: Landform,
     /// Its true cost is within this of the spot's.
     pub error: f64,
 }
@@ -40,7 +40,7 @@ pub fn by_derivatives(landscape: &Landscape, start: &Spot) -> Option<Dip> {
         !is_noisy(landscape, &spot, error) && !shape::is_beside_a_drop(landscape, &spot, error);
     is_sound.then_some(Dip {
         spot,
-        shape: Shape::Pit,
+        shape: Landform::Pit,
         error,
     })
 }
@@ -66,7 +66,7 @@ pub fn by_values(landscape: &Landscape, start: &Spot, share: f64) -> Dip {
     if shape::is_pole(landscape, &spot) {
         return Dip {
             spot,
-            shape: Shape::Pole,
+            shape: Landform::Pole,
             error: 0.0,
         };
     }
@@ -75,8 +75,8 @@ pub fn by_values(landscape: &Landscape, start: &Spot, share: f64) -> Dip {
     }
     let spot = tidy(landscape, spot, &ROUND_WITHIN);
     let error = landscape.error(&spot);
-    let shape = Shape::of(landscape, &spot, error);
-    let spot = if shape == Shape::Floor {
+    let shape = Landform::of(landscape, &spot, error);
+    let spot = if shape == Landform::Floor {
         tidy(landscape, spot, &ROUND_ON_A_FLOOR)
     } else {
         spot

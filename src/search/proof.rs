@@ -5,7 +5,7 @@ use super::branch::{Claim, Outcome, Prover};
 use super::dips::{self, Dips};
 use super::landscape::Landscape;
 use super::polish::{self, Dip};
-use super::shape::Shape;
+use super::shape::Landform;
 use crate::enclosure::Enclosure;
 use crate::objective::{Sample, Scoring, Slice};
 use crate::progress::Progress;
@@ -119,7 +119,7 @@ impl<'a> FunctionProof<'a> {
                 if wider.ceiling(point) < lowest.spot.cost - lowest.error {
                     return Surroundings::Lower(point.clone());
                 }
-                if dip.shape <= Shape::Floor && !lowest.is_below(dip) {
+                if dip.shape <= Landform::Floor && !lowest.is_below(dip) {
                     found = Surroundings::Equal;
                 }
             }
@@ -166,7 +166,7 @@ impl<'a> FunctionProof<'a> {
         let cost = dip.spot.cost;
         let enclosure = self.bounds.at(&dip.spot.point).hull(Enclosure::exact(cost));
         let is_sound =
-            dip.shape != Shape::Pole && enclosure.width() <= self.landscape.most_rounding(cost);
+            dip.shape != Landform::Pole && enclosure.width() <= self.landscape.most_rounding(cost);
         is_sound.then(|| enclosure.low() - 3.0 * dip.error - self.landscape.tolerance(cost))
     }
 }

@@ -22,7 +22,7 @@ const POLE_DISTANCES: [f64; 3] = [1e-6, 1e-9, 1e-12];
 
 /// In the order in which one is preferred to another that is as low.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Shape {
+pub enum Landform {
     /// A solver's answer, which is taken on trust.
     Fit,
     /// J rises every way.
@@ -37,7 +37,7 @@ pub enum Shape {
     Pole,
 }
 
-impl Shape {
+impl Landform {
     /// `error` is that of the spot's cost. The view's edge is no obstacle here.
     pub fn of(landscape: &Landscape, spot: &Spot, error: f64) -> Self {
         let mut directions = landscape.directions();

@@ -44,12 +44,12 @@ const ROUNDING: f64 = 1e-13;
 
 /// The point that the rings close around.
 #[derive(Clone, Copy, Debug)]
-pub struct Dip {
+pub struct Bottom {
     pub cost: f64,
     pub is_in_view: bool,
 }
 
-impl Dip {
+impl Bottom {
     pub fn of(study: &Study, terrain: &Terrain) -> Option<Self> {
         if let Some(centre) = &terrain.centre {
             return Some(Self {
@@ -112,7 +112,7 @@ pub fn heights(study: &Study, terrain: &Terrain, look: &Look, count: Option<usiz
     let costs = Distribution(costs);
     let [low, middle, high] = [TAILS, 0.5, 1.0 - TAILS].map(|share| costs.quantile(share));
     // A dip that the edge of the view falls well below is not what the map is about.
-    let dip = Dip::of(study, terrain).filter(|dip| dip.cost <= low);
+    let dip = Bottom::of(study, terrain).filter(|dip| dip.cost <= low);
     let special = study.special_heights();
     let mut heights = if dip.is_none() && middle - low > SKEWED * (high - low) {
         even([low, high], even_count, special.first().copied())

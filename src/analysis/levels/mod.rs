@@ -3,7 +3,7 @@
 mod automatic;
 mod widening;
 
-use automatic::Dip;
+use automatic::Bottom;
 
 use super::{PanelGroup, Study};
 use crate::error::{Result, refuse};
@@ -91,7 +91,7 @@ fn cost_span(study: &Study) -> [f64; 2] {
     match &study.terrain {
         Some(terrain) => {
             let costs = terrain.grid.costs();
-            let dip = Dip::of(study, terrain).filter(|dip| dip.is_in_view);
+            let dip = Bottom::of(study, terrain).filter(|dip| dip.is_in_view);
             extremes(costs.iter().copied().chain(dip.map(|dip| dip.cost)))
         }
         None => {

@@ -34,7 +34,7 @@ pub struct Widening {
 
 /// A height that a ring might take.
 #[derive(Clone, Copy, Debug)]
-struct Choice {
+struct Rounding {
     height: f64,
     radius: f64,
     price: f64,
@@ -100,8 +100,8 @@ impl Widening {
         self.bottom + radius.powf(self.power)
     }
 
-    fn choice(&self, height: f64, price: f64) -> Choice {
-        Choice {
+    fn choice(&self, height: f64, price: f64) -> Rounding {
+        Rounding {
             height,
             radius: self.radius(height),
             price,
@@ -109,7 +109,7 @@ impl Widening {
     }
 
     /// The round heights near a ring that is planned at `radius`, `gap` beyond the last.
-    fn choices(&self, radius: f64, gap: f64) -> Vec<Choice> {
+    fn choices(&self, radius: f64, gap: f64) -> Vec<Rounding> {
         let [low, high] = [-SLACK, SLACK].map(|share| self.height(radius + share * gap));
         if !high.is_finite() || high - low <= CHOICES * f64::EPSILON * high.abs() {
             return vec![self.choice(self.height(radius), 0.0)];
@@ -128,7 +128,7 @@ impl Widening {
     }
 
     /// The cheapest way to `choice` by one of `routes`, which all end at the same ring.
-    fn extend(&self, routes: &[Route], choice: Choice) -> Option<Route> {
+    fn extend(&self, routes: &[Route], choice: Rounding) -> Option<Route> {
         let gap = choice.radius - routes.first()?.radius;
         let prices = routes
             .iter()

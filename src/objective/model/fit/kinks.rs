@@ -4,7 +4,7 @@
 //! The simplex needs none, and stretches itself along the kink.
 
 use super::marquardt::Squares;
-use super::problem::{Fit, Problem};
+use super::problem::{Fit, ModelProblem};
 use crate::nelder_mead;
 
 /// The first simplex's edges, as shares of each parameter. A collapsed one is begun again, smaller.
@@ -15,7 +15,7 @@ const BUDGET: usize = 500_000_000;
 /// A simplex whose corners differ by this share of the cost has converged.
 const CONVERGED: f64 = 1e-15;
 
-impl Problem {
+impl ModelProblem {
     pub fn along_kinks(&self, mut fit: Fit) -> Fit {
         // Where that is exact, the linear parameters are solved for and leave a smaller simplex.
         let projects = self.scoring.loss.is_quadratic() && self.scoring.price().lasso == 0.0;

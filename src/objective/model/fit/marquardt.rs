@@ -6,7 +6,7 @@
 
 use nalgebra::DMatrix;
 
-use super::problem::{Fit, Problem};
+use super::problem::{Fit, ModelProblem};
 use crate::factor::Factor;
 use crate::loss::Price;
 use crate::vector::add_scaled;
@@ -39,7 +39,7 @@ pub struct Squares {
 
 impl Squares {
     /// For want of any fit: the targets themselves, or the logits of a first Newton step.
-    pub fn plain(problem: &Problem, count: usize) -> Self {
+    pub fn plain(problem: &ModelProblem, count: usize) -> Self {
         let mut goals = problem.target.to_vec();
         if problem.scoring.loss.classifies() {
             for goal in &mut goals {
@@ -55,7 +55,7 @@ impl Squares {
         }
     }
 
-    fn near(problem: &Problem, point: &[f64], predictions: &[f64]) -> Self {
+    fn near(problem: &ModelProblem, point: &[f64], predictions: &[f64]) -> Self {
         let mut squares = Self::plain(problem, point.len());
         for (parameter, value) in point.iter().enumerate() {
             let Price { ridge, lasso } = problem.price(parameter);
@@ -68,7 +68,7 @@ impl Squares {
         squares
     }
 
-    fn reweigh(&mut self, problem: &Problem, predictions: &[f64]) {
+    fn reweigh(&mut self, problem: &ModelProblem, predictions: &[f64]) {
         let loss = problem.scoring.loss;
         let rows = || predictions.iter().zip(problem.target.iter());
         let total: f64 = rows().map(|(&h, &y)| loss.z(h, y).abs()).sum();
@@ -173,7 +173,7 @@ impl Linearised {
     }
 }
 
-impl Problem {
+impl ModelProblem {
     /// The fit at `point`, with the linear parameters at their best.
     pub fn project(&self, squares: &Squares, mut point: Vec<f64>) -> Fit {
         if self.linear_count == 0 {

@@ -11,8 +11,8 @@ mod starts;
 
 use marquardt::Patience;
 use polish::Polished;
-use problem::{Fit, Problem};
-use search::{Dip, Search};
+use problem::{Fit, ModelProblem};
+use search::{Depth, Search};
 use starts::Starts;
 
 use super::{Hypothesis, Intercept, ROUNDING};
@@ -66,7 +66,7 @@ pub fn solve(
         })
     });
     let program = hypothesis.program.holding(&theta, &free);
-    let problem = Problem::new(program, scoring, free.len(), intercept);
+    let problem = ModelProblem::new(program, scoring, free.len(), intercept);
     if problem.rows() as f64 * (free.len() as f64).powi(2) > LARGEST_FIT {
         refuse!(
             Field::Model,
@@ -111,9 +111,9 @@ pub fn solve(
 }
 
 /// A solution over the free parameters, or else a point at which the cost is not finite.
-type Outcome = std::result::Result<Solution, Vec<f64>>;
+type Fitted = std::result::Result<Solution, Vec<f64>>;
 
-fn solve_linear(problem: &Problem) -> Outcome {
+fn solve_linear(problem: &ModelProblem) -> Fitted {
     let origin = problem.fit_at(vec![0.0; problem.free.len()]);
     if origin.cost.is_infinite() {
         return Err(origin.point);
@@ -121,7 +121,7 @@ fn solve_linear(problem: &Problem) -> Outcome {
     problem.solve_tangent(&origin).ok_or(origin.point)
 }
 
-fn solve_nonlinear(problem: &Problem, guess: &[Option<f64>]) -> Outcome {
+fn solve_nonlinear(problem: &ModelProblem, guess: &[Option<f64>]) -> Fitted {
     let mut rows = sample_rows(problem);
     let best = match best_on_all_rows(problem, &rows, guess) {
         Ok(best) => best,
@@ -164,7 +164,7 @@ struct Finalist {
 }
 
 fn best_on_all_rows(
-    problem: &Problem,
+    problem: &ModelProblem,
     rows: &[usize],
     guess: &[Option<f64>],
 ) -> std::result::Result<Finalist, Vec<f64>> {
@@ -178,7 +178,7 @@ fn best_on_all_rows(
     let mut best: Option<Finalist> = None;
     let mut failure = None;
     let mut limit = f64::INFINITY;
-    for Dip { fit, has_twin } in search.dips().take(FINALISTS) {
+    for Depth { fit, has_twin } in search.dips().take(FINALISTS) {
         if fit.cost > limit {
             break;
         }
@@ -201,7 +201,7 @@ fn best_on_all_rows(
 
 /// Every row of a small table. Of a large one, a seeded sample and the extremes of each column, which
 /// is where a model is likeliest to be undefined.
-fn sample_rows(problem: &Problem) -> Vec<usize> {
+fn sample_rows(problem: &ModelProblem) -> Vec<usize> {
     let wanted = SAMPLE_ROWS.max(SAMPLE_ROWS_PER_PARAMETER * problem.free.len());
     if problem.rows() <= 2 * wanted {
         return (0..problem.rows()).collect();
@@ -215,7 +215,7 @@ fn sample_rows(problem: &Problem) -> Vec<usize> {
 }
 
 /// Turns 1.9999999999999996 into 2, and 10⁻¹⁷ into 0, where the rows show that to be as good.
-fn tidy(problem: &Problem, point: Vec<f64>) -> Vec<f64> {
+fn tidy(problem: &ModelProblem, point: Vec<f64>) -> Vec<f64> {
     let predictions = problem.predictions(&point);
     let cost = problem.cost_of(&predictions, &point);
     let rounding = problem.uncertainty(&predictions, ROUNDING);
@@ -242,7 +242,7 @@ fn tidy(problem: &Problem, point: Vec<f64>) -> Vec<f64> {
     best.point
 }
 
-fn undefined_rows(problem: &Problem, point: &[f64]) -> Vec<usize> {
+fn undefined_rows(problem: &ModelProblem, point: &[f64]) -> Vec<usize> {
     let predictions = problem.predictions(point);
     (0..problem.rows())
         .filter(|&row| !predictions[row].is_finite())
@@ -250,7 +250,7 @@ fn undefined_rows(problem: &Problem, point: &[f64]) -> Vec<usize> {
 }
 
 /// Says why no θ that was tried has a finite cost, from what happens at one `point`.
-fn undefined(hypothesis: &Hypothesis, problem: &Problem, point: &[f64]) -> Error {
+fn undefined(hypothesis: &Hypothesis, problem: &ModelProblem, point: &[f64]) -> Error {
     let rows = undefined_rows(problem, point);
     let message = match rows.first() {
         None => {

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::marquardt::normalise;
-use super::problem::{Fit, Problem};
+use super::problem::{Fit, ModelProblem};
 use crate::dataset::Dataset;
 use crate::loss::Solution;
 use crate::objective::{Linear, Objective, Scoring};
@@ -43,7 +43,7 @@ pub struct Polished {
 
 /// The linear model that touches h at one fit. Its unknowns are (θ − origin) / unit.
 struct Tangent<'a> {
-    problem: &'a Problem,
+    problem: &'a ModelProblem,
     fit: &'a Fit,
     /// The parameters that have a feature each: all that are free but the intercept.
     slopes: Vec<usize>,
@@ -69,7 +69,7 @@ struct Goal {
 }
 
 impl<'a> Tangent<'a> {
-    fn at(problem: &'a Problem, fit: &'a Fit) -> Option<Self> {
+    fn at(problem: &'a ModelProblem, fit: &'a Fit) -> Option<Self> {
         let mut table = problem.tabulate(&problem.jacobian, &fit.point);
         if !table.iter().flatten().all(|value| value.is_finite()) {
             return None;
@@ -184,7 +184,7 @@ fn relative_step(from: &[f64], to: &[f64]) -> f64 {
     shares.fold(0.0, f64::max)
 }
 
-impl Problem {
+impl ModelProblem {
     /// The exact solution of a problem whose parameters are all linear.
     pub fn solve_tangent(&self, fit: &Fit) -> Option<Solution> {
         let goal = Tangent::at(self, fit)?.goal(self.scoring.penalty)?;

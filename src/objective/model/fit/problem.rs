@@ -12,7 +12,7 @@ use crate::vector::Column;
 pub type Fit = crate::nelder_mead::Spot;
 
 #[derive(Clone, Debug)]
-pub struct Problem {
+pub struct ModelProblem {
     pub hypothesis: Program,
     /// The loss and penalty. Its data are the whole table, of which the next two may be a sample.
     pub scoring: Scoring,
@@ -29,7 +29,7 @@ pub struct Problem {
     pub jacobian: Program,
 }
 
-impl Problem {
+impl ModelProblem {
     pub fn new(
         hypothesis: Program,
         scoring: &Scoring,

@@ -4,12 +4,12 @@
 
 use nalgebra::DVector;
 
-use super::problem::Problem;
+use super::problem::ModelProblem;
 
 /// A derivative is made up of the others if less than this share of it is left over.
 const DEPENDENT: f64 = 1e-11;
 
-impl Problem {
+impl ModelProblem {
     /// The parameters whose derivatives near `point` are combinations of earlier ones. Linear ones come earliest.
     pub fn redundant(&self, point: &[f64]) -> Vec<usize> {
         // Away from round values, where derivatives could agree by accident.

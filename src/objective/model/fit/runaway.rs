@@ -5,7 +5,7 @@
 
 use super::marquardt::{Patience, Squares};
 
-use super::problem::{Fit, Problem};
+use super::problem::{Fit, ModelProblem};
 
 const REFIT: Patience = Patience {
     steps: 100,
@@ -30,7 +30,7 @@ fn is_boundless(value: f64) -> bool {
     value != 0.0 && !(BOUNDLESS.recip()..BOUNDLESS).contains(&value.abs())
 }
 
-impl Problem {
+impl ModelProblem {
     /// The best fit with one parameter at `factor` times its value in `fit`.
     fn profile(&self, fit: &Fit, parameter: usize, factor: f64) -> Fit {
         let mut point = fit.point.clone();

@@ -6,7 +6,7 @@
 use fastrand::Rng;
 
 use super::marquardt::{Patience, Squares};
-use super::problem::{Fit, Problem};
+use super::problem::{Fit, ModelProblem};
 use super::starts::Starts;
 use crate::parallel;
 
@@ -35,7 +35,7 @@ const PARENTS: usize = 4;
 const BARRIER: f64 = 1e-3;
 
 /// One depth that descents reached.
-pub struct Dip {
+pub struct Depth {
     /// The plainest of the fits at that depth.
     pub fit: Fit,
     /// Whether there is another, some way off.
@@ -43,7 +43,7 @@ pub struct Dip {
 }
 
 pub struct Search<'a> {
-    problem: &'a Problem,
+    problem: &'a ModelProblem,
     starts: Starts<'a>,
     squares: Squares,
     /// The end of every descent, lowest first.
@@ -51,7 +51,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn run(problem: &'a Problem, guess: &'a [Option<f64>]) -> Self {
+    pub fn run(problem: &'a ModelProblem, guess: &'a [Option<f64>]) -> Self {
         let mut search = Self {
             problem,
             starts: Starts::new(problem, guess),
@@ -152,11 +152,11 @@ impl<'a> Search<'a> {
     }
 
     /// The dips found, lowest first.
-    pub fn dips(&self) -> impl Iterator<Item = Dip> {
+    pub fn dips(&self) -> impl Iterator<Item = Depth> {
         self.depths().map(|equals| self.dip(equals))
     }
 
-    fn dip(&self, equals: &[Fit]) -> Dip {
+    fn dip(&self, equals: &[Fit]) -> Depth {
         let limit = equals[0].cost + 2.0 * self.margin(&equals[0]);
         let mut equals = equals.to_vec();
         // A width that enters squared is as good negative, and chance should not choose its sign.
@@ -179,7 +179,7 @@ impl<'a> Search<'a> {
                 .map(|(a, b)| (a + b) / 2.0);
             self.problem.fit_at(middle.collect()).cost > barrier
         });
-        Dip { fit, has_twin }
+        Depth { fit, has_twin }
     }
 
     fn plainest<'f>(&self, fits: &'f [Fit]) -> &'f Fit {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::problem::Problem;
+use super::problem::ModelProblem;
 use crate::formula::Shift;
 
 /// Most draws fall within about this many decades of the likely size; the rest range over the second.
@@ -20,7 +20,7 @@ const LEAST_OFFSET: f64 = 0.01;
 const MINUS_SIGN: f64 = 1.0;
 
 pub struct Starts<'a> {
-    problem: &'a Problem,
+    problem: &'a ModelProblem,
     pub guess: &'a [Option<f64>],
     /// Each parameter's likely size, judged by the columns' distance from zero and by their spread.
     sizes: [Vec<f64>; 2],
@@ -28,7 +28,7 @@ pub struct Starts<'a> {
 }
 
 impl<'a> Starts<'a> {
-    pub fn new(problem: &'a Problem, guess: &'a [Option<f64>]) -> Self {
+    pub fn new(problem: &'a ModelProblem, guess: &'a [Option<f64>]) -> Self {
         let measures: [fn(&[f64]) -> f64; 2] = [|column| distance(column, 0.0), spread];
         let sizes = measures.map(|measure| {
             let columns: Vec<f64> = problem
