@@ -6,7 +6,7 @@ use jplot::files::{Claims, Clash, Staging};
 use jplot::{Error, Field, Figure, Result};
 use rayon::prelude::*;
 
-use super::manifest::{self, Entry, Manifest};
+use super::manifest::{self, FigureSpec, Manifest};
 use super::terminal;
 
 /// What one figure came to.
@@ -80,7 +80,7 @@ pub fn build(path: &Path, check: bool, quiet: bool) -> Result<()> {
     terminal::print(summary.as_bytes())
 }
 
-fn draw(entry: &Entry, check: bool) -> Result<Built> {
+fn draw(entry: &FigureSpec, check: bool) -> Result<Built> {
     let figure = Figure::new(&entry.request)?;
     let mut built = Built::default();
     figure.render(&entry.outputs, |path, bytes| {
@@ -110,7 +110,7 @@ fn draw(entry: &Entry, check: bool) -> Result<Built> {
 }
 
 /// Claims `file` for a figure, and gives the message if it is taken.
-fn clash<'a>(claims: &mut Claims<&'a str>, entry: &'a Entry, file: &Path) -> Option<String> {
+fn clash<'a>(claims: &mut Claims<&'a str>, entry: &'a FigureSpec, file: &Path) -> Option<String> {
     let reason = match claims.claim(file, &entry.place).err()? {
         Clash::Input => "is read by a figure: choose another name".to_owned(),
         Clash::Output(other) => format!("is also written at {other}"),

@@ -18,12 +18,12 @@ const ALTERNATIVES: [&[Field]; 2] = [
 
 pub struct Manifest {
     /// The sound figures.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<FigureSpec>,
     /// A message for each mistake.
     pub mistakes: Vec<String>,
 }
 
-pub struct Entry {
+pub struct FigureSpec {
     /// Where its `[[figure]]` is, for messages.
     pub place: String,
     pub request: Request,
@@ -32,7 +32,7 @@ pub struct Entry {
     inherited: Vec<Setting>,
 }
 
-impl Entry {
+impl FigureSpec {
     /// Where the figure itself sets `field`, if it does.
     pub fn own_place(&self, field: Field) -> Option<&str> {
         let setting = self.own.iter().find(|setting| setting.is(field))?;
@@ -100,7 +100,7 @@ impl Reader<'_> {
             .push(format!("{}: {message}", self.place(offset)));
     }
 
-    fn entries(&mut self, document: &DeTable) -> Vec<Entry> {
+    fn entries(&mut self, document: &DeTable) -> Vec<FigureSpec> {
         let mut defaults = Some(Vec::new());
         let mut figures: &[Spanned<DeValue>] = &[];
         for (key, value) in document {
@@ -142,7 +142,11 @@ impl Reader<'_> {
     }
 
     /// `defaults` is `None` if they have a mistake.
-    fn entry(&mut self, figure: &Spanned<DeValue>, defaults: Option<&[Setting]>) -> Option<Entry> {
+    fn entry(
+        &mut self,
+        figure: &Spanned<DeValue>,
+        defaults: Option<&[Setting]>,
+    ) -> Option<FigureSpec> {
         let Some(table) = figure.get_ref().as_table() else {
             self.mistake(figure.span().start, "each figure is a [[figure]] table");
             return None;
@@ -151,7 +155,7 @@ impl Reader<'_> {
         let inherited = defaults?
             .iter()
             .filter(|default| !is_replaced(default, &own));
-        let mut entry = Entry {
+        let mut entry = FigureSpec {
             place: self.place(figure.span().start),
             request: Request::default(),
             outputs: Vec::new(),
@@ -168,7 +172,7 @@ impl Reader<'_> {
     }
 
     /// Passes over the defaults that this figure has no use for.
-    fn resolve(&mut self, entry: &mut Entry) -> Result<()> {
+    fn resolve(&mut self, entry: &mut FigureSpec) -> Result<()> {
         self.fill(entry)?;
         let has_own_source = entry.own.iter().any(|own| own.is_among(SOURCES));
         if has_own_source && !entry.request.has_rows() {
@@ -199,7 +203,7 @@ impl Reader<'_> {
     }
 
     /// Sets the entry's request and outputs from its settings.
-    fn fill(&mut self, entry: &mut Entry) -> Result<()> {
+    fn fill(&mut self, entry: &mut FigureSpec) -> Result<()> {
         let settings = [&entry.inherited[..], &entry.own].concat();
         let flags = self
             .flags

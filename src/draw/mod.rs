@@ -50,7 +50,7 @@ pub struct Drawing {
 }
 
 /// A panel that has been drawn.
-struct Drawn {
+struct DrawnPanel {
     /// Its place among the figure's panels.
     order: usize,
     group: Group,
@@ -140,7 +140,7 @@ fn draw_page(
     outlines: &[Outline],
     arrangement: &Arrangement,
     size: Size,
-) -> Result<Vec<Drawn>> {
+) -> Result<Vec<DrawnPanel>> {
     let mut drawn = Vec::new();
     'tries: for tries_left in (0..LAYOUT_TRIES).rev() {
         canvas.start_again(tries_left > 0);
@@ -163,7 +163,7 @@ fn draw_page(
     Ok(drawn)
 }
 
-fn draw_panel(canvas: &mut Canvas, order: usize, room: &Room) -> Result<Option<Drawn>> {
+fn draw_panel(canvas: &mut Canvas, order: usize, room: &Room) -> Result<Option<DrawnPanel>> {
     let cell = &canvas.analysis.plan.cells[order];
     let (first_shape, first_animation) = (canvas.backdrop.0.len(), canvas.animations.len());
     canvas.panel = order;
@@ -182,7 +182,7 @@ fn draw_panel(canvas: &mut Canvas, order: usize, room: &Room) -> Result<Option<D
         shapes: first_shape..canvas.backdrop.0.len(),
         plot,
     };
-    Ok(Some(Drawn {
+    Ok(Some(DrawnPanel {
         order,
         group,
         animations: first_animation..canvas.animations.len(),

@@ -24,7 +24,7 @@ const MOST_NAMED: usize = 8;
 pub struct Costs {
     pub pool: Pool,
     /// One for each study, and then any that a surface shows in a study's place.
-    pub sources: Vec<Source>,
+    pub sources: Vec<ScriptCost>,
     /// For each study, the source of its surface.
     pub reliefs: Vec<usize>,
     /// For each study, its `FitData` or null.
@@ -32,7 +32,7 @@ pub struct Costs {
 }
 
 /// Where the script gets J from.
-pub struct Source {
+pub struct ScriptCost {
     /// Its `CostData`.
     pub data: Value,
     /// The highest derivative that it offers.
@@ -52,7 +52,7 @@ impl Costs {
 
         for study in &analysis.studies {
             let mut source =
-                Source::of(study, &study.slice, highest_order(study), &mut costs.pool)?;
+                ScriptCost::of(study, &study.slice, highest_order(study), &mut costs.pool)?;
             let mut fit = Value::Null;
             if let Some(predictor) = study
                 .cost
@@ -73,7 +73,8 @@ impl Costs {
                 && terrain.constraint.is_some()
                 && analysis.plan.shows(Panel::Surface)
             {
-                let relief = Source::of(study, &terrain.slice, Order::Gradient, &mut costs.pool)?;
+                let relief =
+                    ScriptCost::of(study, &terrain.slice, Order::Gradient, &mut costs.pool)?;
                 costs.reliefs[index] = costs.sources.len();
                 costs.sources.push(relief);
             }
@@ -82,7 +83,7 @@ impl Costs {
     }
 }
 
-impl Source {
+impl ScriptCost {
     fn of(study: &Study, slice: &Slice, order: Order, pool: &mut Pool) -> Result<Self> {
         let Some(equation) = slice.cost.equation() else {
             return Self::sampled(study, pool);

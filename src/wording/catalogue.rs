@@ -144,14 +144,14 @@ phrases! {
 
 /// The tables of a catalogue, whose keys are the names that options take.
 #[derive(Clone, Copy, Debug)]
-pub enum Table {
+pub enum Section {
     Loss,
     Penalty,
     Optimizer,
     Panel,
 }
 
-impl Table {
+impl Section {
     fn key(self) -> &'static str {
         match self {
             Self::Loss => "loss",
@@ -179,7 +179,7 @@ pub struct Catalogue {
 }
 
 /// One phrase of a file.
-struct Entry<'a> {
+struct Phrase<'a> {
     key: Cow<'a, str>,
     text: Cow<'a, str>,
     /// Where its key starts in the file.
@@ -220,7 +220,7 @@ impl Catalogue {
 
     fn overridden(file: &str) -> Result<Self, Mistake> {
         let mut catalogue = Self::bundled(Locale::English);
-        for Entry { key, text, offset } in entries(file)? {
+        for Phrase { key, text, offset } in entries(file)? {
             catalogue
                 .check_override(&key, &text)
                 .map_err(|message| Mistake { offset, message })?;
@@ -269,7 +269,7 @@ impl Catalogue {
     }
 
     /// What this language calls a loss or the like. One that it has no word for keeps its name.
-    pub fn entry(&self, table: Table, name: &str) -> String {
+    pub fn entry(&self, table: Section, name: &str) -> String {
         let key = format!("{}.{name}", table.key());
         if self.phrases.contains_key(key.as_str()) {
             self.phrase(&key, &[])
@@ -326,7 +326,7 @@ impl Catalogue {
     }
 }
 
-fn entries(file: &str) -> Result<Vec<Entry<'_>>, Mistake> {
+fn entries(file: &str) -> Result<Vec<Phrase<'_>>, Mistake> {
     let document = DeTable::parse(file).map_err(|error| Mistake {
         offset: error.span().map_or(0, |span| span.start),
         message: error.message().to_owned(),
@@ -339,7 +339,7 @@ fn entries(file: &str) -> Result<Vec<Entry<'_>>, Mistake> {
 fn gather<'a>(
     table: DeTable<'a>,
     parent: Option<&str>,
-    entries: &mut Vec<Entry<'a>>,
+    entries: &mut Vec<Phrase<'a>>,
 ) -> Result<(), Mistake> {
     for (key, value) in table {
         let offset = key.span().start;
@@ -348,7 +348,7 @@ fn gather<'a>(
             None => key.into_inner(),
         };
         match value.into_inner() {
-            DeValue::String(text) => entries.push(Entry { key, text, offset }),
+            DeValue::String(text) => entries.push(Phrase { key, text, offset }),
             DeValue::Table(inner) if parent.is_none() => gather(inner, Some(&key), entries)?,
             _ => {
                 let message = format!("'{key}' must be text in quotes");
@@ -435,8 +435,8 @@ mod tests {
     #[test]
     fn a_loss_without_a_phrase_keeps_its_name() {
         let german = Catalogue::bundled(Locale::German);
-        assert_eq!(german.entry(Table::Loss, "absolute"), "absoluter Fehler");
-        assert_eq!(german.entry(Table::Loss, "hinge"), "hinge");
+        assert_eq!(german.entry(Section::Loss, "absolute"), "absoluter Fehler");
+        assert_eq!(german.entry(Section::Loss, "hinge"), "hinge");
     }
 
     #[test]
@@ -462,7 +462,7 @@ mod tests {
             markup::plain(&catalogue.hypothesis("x", "a")),
             "$\\hat{y}$ = a"
         );
-        assert_eq!(catalogue.entry(Table::Loss, "rss"), "SSE");
+        assert_eq!(catalogue.entry(Section::Loss, "rss"), "SSE");
         assert_eq!(catalogue.minimum(), "minimum");
         for (file, hint) in [
             ("minimun = 'x'", "'minimum'"),

@@ -1,6 +1,6 @@
 //! The figure in a few sentences of plain text, for a screen reader.
 
-use super::catalogue::Table;
+use super::catalogue::Section;
 use super::paths::PathLabel;
 use super::{Wording, capitalised};
 use crate::analysis::{Analysis, Study};
@@ -16,7 +16,7 @@ impl Wording {
     pub fn description(&self, analysis: &Analysis) -> String {
         let panels = analysis.plan.panels.iter();
         let panels: Vec<String> = panels
-            .map(|panel| self.entry(Table::Panel, panel.name()))
+            .map(|panel| self.entry(Section::Panel, panel.name()))
             .collect();
         let mut sentences = vec![self.described_cost(&self.cost_symbol(), &panels.join(", "))];
         for study in &analysis.studies {

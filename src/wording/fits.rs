@@ -3,7 +3,7 @@
 use super::names::latex;
 use super::paths::PathLabel;
 use super::points::letter;
-use super::studies::Aspect;
+use super::studies::Difference;
 use super::{Wording, equation, raised};
 use crate::analysis::Study;
 use crate::descent::Descent;
@@ -29,7 +29,7 @@ impl Wording {
         let mut others = studies[1..].iter().map(|study| self.hypothesis_of(study));
         if others.all(|other| other == first) {
             first.unwrap_or_else(|| self.fit_title())
-        } else if self.varying.contains(&Aspect::Degree) {
+        } else if self.varying.contains(&Difference::Degree) {
             self.polynomial_title()
         } else {
             self.fit_title()
@@ -45,7 +45,7 @@ impl Wording {
 
     pub fn theta_entry(&self, study: &Study, sample: &Sample) -> Vec<String> {
         // The θ of one degree says nothing beside that of another.
-        let ways = if self.varying.contains(&Aspect::Degree) {
+        let ways = if self.varying.contains(&Difference::Degree) {
             vec![self.height(study, sample.cost)]
         } else {
             let coordinates = self.coordinates(study, &study.slice.point(&sample.theta));

@@ -20,7 +20,7 @@ pub use minima::NAMED_FIXED;
 use names::Names;
 pub use paths::PathLabel;
 use precision::Rounded;
-use studies::Aspect;
+use studies::Difference;
 
 use crate::analysis::{Analysis, Study};
 use crate::error::{Result, refuse};
@@ -47,7 +47,7 @@ pub struct Wording {
     /// Whether θ is an intercept and then a slope for each feature.
     has_slopes: bool,
     /// What the figure's costs differ in.
-    varying: Vec<Aspect>,
+    varying: Vec<Difference>,
     typed_title: Option<String>,
     typed_axis_titles: [Option<String>; 2],
     user_notes: Vec<UserNote>,
@@ -79,7 +79,7 @@ impl Wording {
             moving: analysis.plan.moving.clone(),
             fixed: analysis.plan.fixed(),
             has_slopes: analysis.parameters.intercept().is_some(),
-            varying: Aspect::varying(&analysis.studies),
+            varying: Difference::varying(&analysis.studies),
             typed_title: typed(&look.title),
             typed_axis_titles: [typed(&look.xlabel), typed(&look.ylabel)],
             user_notes: user_notes(look, analysis.plan.swept.len())?,

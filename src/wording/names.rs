@@ -21,11 +21,11 @@ pub struct Names {
     /// One for each parameter.
     pub symbols: Vec<String>,
     /// The inputs, then the target.
-    pub columns: Vec<Column>,
+    pub columns: Vec<ColumnName>,
 }
 
 #[derive(Debug)]
-pub struct Column {
+pub struct ColumnName {
     /// As the data has it.
     key: String,
     /// Its place in the file, from 1.
@@ -56,7 +56,7 @@ impl Names {
         Ok(names)
     }
 
-    pub fn column(&self, key: &str) -> Option<&Column> {
+    pub fn column(&self, key: &str) -> Option<&ColumnName> {
         self.columns.iter().find(|column| column.key == key)
     }
 
@@ -92,19 +92,19 @@ impl Names {
         Ok(())
     }
 
-    fn find_column(&self, is_wanted: impl Fn(&Column) -> bool) -> Option<usize> {
+    fn find_column(&self, is_wanted: impl Fn(&ColumnName) -> bool) -> Option<usize> {
         self.columns.iter().position(is_wanted)
     }
 }
 
-impl Column {
+impl ColumnName {
     fn rename(&mut self, name: String) {
         self.name = name;
         self.is_telling = true;
     }
 }
 
-fn columns(analysis: &Analysis, catalogue: &Catalogue) -> Vec<Column> {
+fn columns(analysis: &Analysis, catalogue: &Catalogue) -> Vec<ColumnName> {
     let Some(data) = &analysis.data else {
         return Vec::new();
     };
@@ -118,7 +118,7 @@ fn columns(analysis: &Analysis, catalogue: &Catalogue) -> Vec<Column> {
         } else {
             markup::literal(key)
         };
-        columns.push(Column {
+        columns.push(ColumnName {
             key: key.clone(),
             number: details.number,
             name,

@@ -1,6 +1,6 @@
 //! What a panel says under its title: the kind of cost, what is held, and what is odd.
 
-use super::studies::Aspect;
+use super::studies::Difference;
 use super::{LISTED, Wording, equation, precision};
 use crate::analysis::Study;
 use crate::request::Labels;
@@ -43,7 +43,7 @@ impl Wording {
     /// then seem to be in the units of this panel's axis.
     pub fn fit_notes(&self, studies: &[&Study]) -> Vec<String> {
         if studies[0].terrain.is_some() {
-            return Vec::from_iter(self.shared_aspect(Aspect::Scale, studies[0]));
+            return Vec::from_iter(self.shared_aspect(Difference::Scale, studies[0]));
         }
         let mut notes = self.setting_notes(studies);
         notes.extend(self.minimum_notes(studies));

@@ -1,6 +1,6 @@
 //! Descents and their steps.
 
-use super::catalogue::Table;
+use super::catalogue::Section;
 use super::{LISTED, Wording, equation};
 use crate::analysis::Study;
 use crate::descent::{Descent, Ending, Method, Setting, Step, settings, shared_settings};
@@ -36,7 +36,7 @@ impl Wording {
     }
 
     pub fn optimizer_name(&self, rule: Rule) -> String {
-        self.entry(Table::Optimizer, rule.name())
+        self.entry(Section::Optimizer, rule.name())
     }
 
     /// "step 15" over "J(0.9) = 0.02"

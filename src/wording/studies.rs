@@ -1,6 +1,6 @@
 //! The names of costs, which say only what tells one from the others in its figure.
 
-use super::catalogue::Table;
+use super::catalogue::Section;
 use super::{Wording, capitalised, equation};
 use crate::analysis::Study;
 use crate::objective::Scoring;
@@ -9,14 +9,14 @@ use crate::scene::markup;
 
 /// A way in which costs can differ.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Aspect {
+pub enum Difference {
     Degree,
     Loss,
     Penalty,
     Scale,
 }
 
-impl Aspect {
+impl Difference {
     const ALL: [Self; 4] = [Self::Degree, Self::Loss, Self::Penalty, Self::Scale];
 
     pub fn varying(studies: &[Study]) -> Vec<Self> {
@@ -71,13 +71,13 @@ impl Wording {
 
     /// What all of the figure's costs are, where that does not go without saying.
     pub(super) fn shared_aspects(&self, study: &Study) -> Vec<String> {
-        let aspects = Aspect::ALL.into_iter();
+        let aspects = Difference::ALL.into_iter();
         aspects
             .filter_map(|aspect| self.shared_aspect(aspect, study))
             .collect()
     }
 
-    pub(super) fn shared_aspect(&self, aspect: Aspect, study: &Study) -> Option<String> {
+    pub(super) fn shared_aspect(&self, aspect: Difference, study: &Study) -> Option<String> {
         let scoring = study.cost.scoring()?;
         let is_said = !self.varying.contains(&aspect) && aspect.needs_a_note(scoring);
         is_said.then(|| self.aspect(aspect, scoring))
@@ -91,23 +91,23 @@ impl Wording {
         }
     }
 
-    fn aspect(&self, aspect: Aspect, scoring: &Scoring) -> String {
+    fn aspect(&self, aspect: Difference, scoring: &Scoring) -> String {
         match aspect {
-            Aspect::Degree => self.degree(&self.count(scoring.data.degree.unwrap_or(1))),
-            Aspect::Loss => {
-                let name = self.entry(Table::Loss, scoring.loss.name());
+            Difference::Degree => self.degree(&self.count(scoring.data.degree.unwrap_or(1))),
+            Difference::Loss => {
+                let name = self.entry(Section::Loss, scoring.loss.name());
                 match scoring.loss.parameter() {
                     Some((symbol, value)) => self.with_setting(&name, symbol, value),
                     None => name,
                 }
             }
-            Aspect::Penalty => match scoring.penalty.described() {
+            Difference::Penalty => match scoring.penalty.described() {
                 Some((name, strength)) => {
-                    self.with_setting(&self.entry(Table::Penalty, name), "λ", strength)
+                    self.with_setting(&self.entry(Section::Penalty, name), "λ", strength)
                 }
                 None => self.no_penalty(),
             },
-            Aspect::Scale => self.scale_name(scoring.data.scale),
+            Difference::Scale => self.scale_name(scoring.data.scale),
         }
     }
 

@@ -130,7 +130,7 @@ impl Label {
 }
 
 /// One wording, set and placed.
-struct Choice {
+struct PlacedText {
     text: Text,
     placement: Placement,
     /// The placement's, and that of saying less.
@@ -229,11 +229,11 @@ impl Annotator<'_, '_> {
     }
 
     /// The best of `wordings`, beside one of the label's anchors.
-    fn choose(&self, label: &Label, wordings: &[String]) -> Option<Choice> {
+    fn choose(&self, label: &Label, wordings: &[String]) -> Option<PlacedText> {
         let anchors: Vec<Point> = label.anchors.iter().map(|anchor| anchor.at).collect();
         let radius = label.marker.map_or(BARE_RADIUS, Marker::radius);
         let must_show = label.is_vital && label.entry.is_none();
-        let mut best: Option<Choice> = None;
+        let mut best: Option<PlacedText> = None;
         for (rank, wording) in wordings.iter().enumerate() {
             let terseness = TERSENESS * rank as f64;
             if best.as_ref().is_some_and(|best| best.price <= terseness) {
@@ -249,7 +249,7 @@ impl Annotator<'_, '_> {
             };
             let price = placement.price + terseness;
             if best.as_ref().is_none_or(|best| price < best.price) {
-                best = Some(Choice {
+                best = Some(PlacedText {
                     text,
                     placement,
                     price,
@@ -274,11 +274,11 @@ impl Annotator<'_, '_> {
     }
 
     /// The longest wording that finds room along the panel's edge.
-    fn apart(&self, label: &Label) -> Option<Choice> {
+    fn apart(&self, label: &Label) -> Option<PlacedText> {
         label.wordings.iter().find_map(|wording| {
             let text = self.set(label, wording);
             let placement = self.placer.along_edge(text.size())?;
-            Some(Choice {
+            Some(PlacedText {
                 text,
                 placement,
                 price: placement.price,
@@ -286,8 +286,8 @@ impl Annotator<'_, '_> {
         })
     }
 
-    fn draw_label(&mut self, label: &Label, choice: Choice) {
-        let Choice {
+    fn draw_label(&mut self, label: &Label, choice: PlacedText) {
+        let PlacedText {
             text, placement, ..
         } = choice;
         let rect = placement.rect;

@@ -34,12 +34,12 @@ const LEAST_OF_MANY: Size = Size::new(215.0, 225.0);
 
 /// The columns and rows that a panel covers.
 #[derive(Clone, Debug)]
-pub struct Span {
+pub struct CellSpan {
     pub columns: std::ops::Range<usize>,
     pub rows: std::ops::Range<usize>,
 }
 
-impl Span {
+impl CellSpan {
     fn cell(column: usize, row: usize) -> Self {
         Self {
             columns: column..column + 1,
@@ -54,7 +54,7 @@ pub struct Arrangement {
     /// Relative sizes.
     pub widths: Vec<f64>,
     pub heights: Vec<f64>,
-    pub spans: Vec<Span>,
+    pub spans: Vec<CellSpan>,
 }
 
 impl Arrangement {
@@ -80,7 +80,7 @@ impl Arrangement {
 
     fn grid(count: usize, rows: usize) -> Self {
         let columns = count.div_ceil(rows);
-        let spans = (0..count).map(|index| Span::cell(index % columns, index / columns));
+        let spans = (0..count).map(|index| CellSpan::cell(index % columns, index / columns));
         Self {
             widths: vec![1.0; columns],
             heights: vec![1.0; count.div_ceil(columns)],
@@ -93,11 +93,11 @@ impl Arrangement {
         let column = main.min(1);
         let mut widths = vec![1.0; 2];
         widths[column] = LARGE;
-        let mut spans = vec![Span::cell(1 - column, 0), Span::cell(1 - column, 1)];
+        let mut spans = vec![CellSpan::cell(1 - column, 0), CellSpan::cell(1 - column, 1)];
         let columns = column..column + 1;
         spans.insert(
             main,
-            Span {
+            CellSpan {
                 columns,
                 rows: 0..2,
             },
@@ -115,7 +115,7 @@ impl Arrangement {
         let mut spans = Vec::new();
         for group in groups {
             let row = usize::from(!matches!(group.panel, Panel::Contour | Panel::Surface));
-            spans.push(Span::cell(filled[row], row));
+            spans.push(CellSpan::cell(filled[row], row));
             filled[row] += 1;
         }
         let fits = groups

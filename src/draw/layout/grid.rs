@@ -2,7 +2,7 @@
 
 use kurbo::{Insets, Rect};
 
-use super::arrangement::{Arrangement, GUTTER, Span, TALLEST};
+use super::arrangement::{Arrangement, CellSpan, GUTTER, TALLEST};
 
 /// A map that is more than this many times as wide as tall does not flatten its neighbours to match.
 const FLATTEST: f64 = 3.0;
@@ -12,13 +12,13 @@ const FLATTEST: f64 = 3.0;
 pub struct Demand {
     /// Around its plot.
     pub margins: Insets,
-    pub form: Form,
+    pub form: Proportion,
     /// The width of the text above and below it.
     pub least_width: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Form {
+pub enum Proportion {
     /// Any shape will do.
     Any,
     /// Any but a sliver.
@@ -94,14 +94,14 @@ impl Bands {
 
 /// Plots in one row share their top and bottom, and those in one column their sides.
 #[derive(Clone, Debug)]
-pub struct Grid {
+pub struct PlotGrid {
     columns: Bands,
     rows: Bands,
     /// The grid is centred in this.
     body: Rect,
 }
 
-impl Grid {
+impl PlotGrid {
     pub fn new(arrangement: &Arrangement, demands: &[Demand], body: Rect) -> Self {
         let mut grid = Self {
             columns: Bands::new(arrangement.widths.len(), GUTTER.width),
@@ -125,10 +125,10 @@ impl Grid {
         for (span, demand) in arrangement.spans.iter().zip(demands) {
             let plot = self.plot(span);
             let tallest = match demand.form {
-                Form::Any => continue,
-                Form::Sane => TALLEST * plot.width(),
-                Form::Fixed(shape) if demands.len() > 1 => plot.width() / shape.min(FLATTEST),
-                Form::Fixed(shape) => plot.width() / shape,
+                Proportion::Any => continue,
+                Proportion::Sane => TALLEST * plot.width(),
+                Proportion::Fixed(shape) if demands.len() > 1 => plot.width() / shape.min(FLATTEST),
+                Proportion::Fixed(shape) => plot.width() / shape,
             };
             let own: f64 = arrangement.heights[span.rows.clone()].iter().sum();
             let all: f64 = arrangement.heights.iter().sum();
@@ -145,10 +145,10 @@ impl Grid {
             let (plot, cell) = (self.plot(span), self.cell(span));
             let for_text = demand.least_width - (cell.width() - plot.width());
             let need = match demand.form {
-                Form::Fixed(shape) if span.columns.len() == 1 => {
+                Proportion::Fixed(shape) if span.columns.len() == 1 => {
                     for_text.max(shape * plot.height())
                 }
-                Form::Any | Form::Sane | Form::Fixed(_) => f64::INFINITY,
+                Proportion::Any | Proportion::Sane | Proportion::Fixed(_) => f64::INFINITY,
             };
             for column in span.columns.clone() {
                 needs[column] = needs[column].max(need);
@@ -171,12 +171,12 @@ impl Grid {
         self.body.height() - self.rows.length()
     }
 
-    pub fn plot(&self, span: &Span) -> Rect {
+    pub fn plot(&self, span: &CellSpan) -> Rect {
         self.place(self.columns.plot(&span.columns), self.rows.plot(&span.rows))
     }
 
     /// A plot with its margins.
-    pub fn cell(&self, span: &Span) -> Rect {
+    pub fn cell(&self, span: &CellSpan) -> Rect {
         self.place(self.columns.cell(&span.columns), self.rows.cell(&span.rows))
     }
 

@@ -3,7 +3,7 @@
 use kurbo::{Point, Rect, Size};
 
 use super::Outline;
-use super::arrangement::Span;
+use super::arrangement::CellSpan;
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::Axes;
 use crate::scene::{Color, Text};
@@ -68,7 +68,11 @@ pub fn centred(cell: Rect, middle: f64, width: f64) -> f64 {
 }
 
 /// A panel's axes. Among compared costs, an axis title is left to the first of a row and the last of a column.
-pub fn axes_without_repeats(outlines: &[Outline], spans: &[Span], index: usize) -> Option<Axes> {
+pub fn axes_without_repeats(
+    outlines: &[Outline],
+    spans: &[CellSpan],
+    index: usize,
+) -> Option<Axes> {
     let mut axes = outlines[index].axes.clone()?;
     let (titles, own) = (axes.titles.clone(), &spans[index]);
     for (other, span) in outlines.iter().zip(spans) {
@@ -92,7 +96,7 @@ pub fn axes_without_repeats(outlines: &[Outline], spans: &[Span], index: usize) 
 /// The figure's heading and each panel's, with nothing said twice.
 pub fn share_out(
     outlines: &[Outline],
-    spans: &[Span],
+    spans: &[CellSpan],
     typed: Option<String>,
 ) -> (Heading, Vec<Heading>) {
     let mut headings: Vec<Heading> = Vec::new();
@@ -137,7 +141,7 @@ pub fn share_out(
 
 /// A heading that panels share stays with the largest or else the first.
 /// One that names a cost goes only where the panel above has said it.
-fn drop_repeats(headings: &mut [Heading], outlines: &[Outline], spans: &[Span]) {
+fn drop_repeats(headings: &mut [Heading], outlines: &[Outline], spans: &[CellSpan]) {
     let mut order: Vec<usize> = (0..headings.len()).collect();
     order.sort_by_key(|&index| {
         std::cmp::Reverse(spans[index].rows.len() * spans[index].columns.len())

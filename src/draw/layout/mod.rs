@@ -5,8 +5,8 @@ mod grid;
 mod headings;
 
 pub use arrangement::Arrangement;
-use arrangement::Span;
-use grid::{Demand, Form, Grid};
+use arrangement::CellSpan;
+use grid::{Demand, PlotGrid, Proportion};
 pub use headings::Heading;
 use headings::{Lettering, centred};
 use kurbo::{Insets, Point, Rect, Size};
@@ -76,7 +76,7 @@ impl Room {
 
 /// A panel while it is being laid out.
 struct Tenant {
-    span: Span,
+    span: CellSpan,
     axes: Option<Axes>,
     heading: Lettering,
     captions: Strip,
@@ -90,9 +90,9 @@ impl Tenant {
         margins.y0 += self.heading.size().height;
         margins.y1 += self.captions_height();
         let form = match self.axes.as_ref().map(Axes::shape) {
-            Some(Some(shape)) => Form::Fixed(shape),
-            Some(None) if !is_alone => Form::Sane,
-            Some(None) | None => Form::Any,
+            Some(Some(shape)) => Proportion::Fixed(shape),
+            Some(None) if !is_alone => Proportion::Sane,
+            Some(None) | None => Proportion::Any,
         };
         Demand {
             margins,
@@ -105,7 +105,7 @@ impl Tenant {
         with_gap(self.captions.size().height, OVER_KEY)
     }
 
-    fn room(&self, canvas: &Canvas, grid: &Grid) -> Result<Room> {
+    fn room(&self, canvas: &Canvas, grid: &PlotGrid) -> Result<Room> {
         let plot = grid.plot(&self.span);
         if let Some(axes) = &self.axes {
             return Ok(Room::Flat(Box::new(Chart::new(canvas, axes, plot)?)));
@@ -137,7 +137,7 @@ impl Tenant {
 pub struct Layout {
     pub rooms: Vec<Room>,
     tenants: Vec<Tenant>,
-    grid: Grid,
+    grid: PlotGrid,
     page: Rect,
     heading: Lettering,
     key: Strip,
@@ -177,7 +177,7 @@ impl Layout {
                 .iter()
                 .map(|tenant| tenant.demand(is_alone))
                 .collect();
-            let grid = Grid::new(arrangement, &demands, body);
+            let grid = PlotGrid::new(arrangement, &demands, body);
             let mut rooms = Vec::new();
             let mut has_grown = false;
             for tenant in &mut tenants {

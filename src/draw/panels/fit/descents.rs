@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::Point;
 
-use super::hypothesis::Hypothesis;
+use super::hypothesis::Prediction;
 use super::scatter::{Plane, Scatter};
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::Chart;
@@ -46,7 +46,7 @@ pub fn draw(
             );
             lines.extend(earlier.lines);
         }
-        let last = Hypothesis {
+        let last = Prediction {
             scatter,
             predictor,
             theta: &thetas[thetas.len() - 1],
@@ -61,7 +61,7 @@ pub fn draw(
                 return;
             };
             let current = iterations.partition_point(|&done| done <= moment.iteration()) - 1;
-            let hypothesis = Hypothesis {
+            let hypothesis = Prediction {
                 scatter: &scatter,
                 predictor,
                 theta: &thetas[current],
@@ -102,7 +102,7 @@ fn trail(
     let mut trail = Vec::new();
     let mut previous = Vec::new();
     for step in steps.take_while(|&step| step + 1 < thetas.len()) {
-        let hypothesis = Hypothesis {
+        let hypothesis = Prediction {
             scatter,
             predictor,
             theta: &thetas[step],

@@ -15,7 +15,7 @@ const UNDERLYING_WIDTH: f64 = 4.0;
 /// Where no θ is best, these multiples of a good one show why, each with its opacity.
 const EVER_STEEPER: [(f64, f64); 3] = [(1.0, 0.5), (2.0, 0.75), (6.0, 1.0)];
 
-pub struct Fit {
+pub struct ShownFit {
     /// An index into the analysis.
     pub study: usize,
     pub theta: Vec<f64>,
@@ -27,7 +27,7 @@ pub struct Fit {
 }
 
 /// The marks of a lone cost, then the best fit of each.
-pub fn of(canvas: &Canvas, studies: &[usize]) -> Vec<Fit> {
+pub fn of(canvas: &Canvas, studies: &[usize]) -> Vec<ShownFit> {
     let mut fits = Vec::new();
     if let &[only] = studies {
         fits.extend(marks(canvas, only));
@@ -51,11 +51,11 @@ pub fn of(canvas: &Canvas, studies: &[usize]) -> Vec<Fit> {
     fits
 }
 
-fn marks(canvas: &Canvas, index: usize) -> impl Iterator<Item = Fit> {
+fn marks(canvas: &Canvas, index: usize) -> impl Iterator<Item = ShownFit> {
     let study = &canvas.analysis.studies[index];
     let on_best = canvas.starred_mark(study);
     let numbers = (0..study.marks.len()).filter(move |&number| Some(number) != on_best);
-    numbers.take(MOST_MARKS).map(move |number| Fit {
+    numbers.take(MOST_MARKS).map(move |number| ShownFit {
         study: index,
         theta: study.marks[number].theta.clone(),
         pen: canvas.mark_pen(number, MARK_WIDTH),
@@ -66,7 +66,7 @@ fn marks(canvas: &Canvas, index: usize) -> impl Iterator<Item = Fit> {
 }
 
 /// Where no θ is best, a good one.
-fn best(canvas: &Canvas, index: usize, is_compared: bool) -> Option<Fit> {
+fn best(canvas: &Canvas, index: usize, is_compared: bool) -> Option<ShownFit> {
     let study = &canvas.analysis.studies[index];
     let width = if study.descents.is_empty() {
         BEST_WIDTH
@@ -89,7 +89,7 @@ fn best(canvas: &Canvas, index: usize, is_compared: bool) -> Option<Fit> {
         )
     };
     let mark = study.mark_on_minimum();
-    Some(Fit {
+    Some(ShownFit {
         study: index,
         theta,
         pen,
@@ -100,7 +100,7 @@ fn best(canvas: &Canvas, index: usize, is_compared: bool) -> Option<Fit> {
 }
 
 /// Where no θ is best: a good one, and multiples of it for as long as they are better.
-fn ever_steeper(canvas: &Canvas, index: usize) -> Vec<Fit> {
+fn ever_steeper(canvas: &Canvas, index: usize) -> Vec<ShownFit> {
     let study = &canvas.analysis.studies[index];
     let mut fits = Vec::new();
     let mut least = f64::INFINITY;
@@ -116,7 +116,7 @@ fn ever_steeper(canvas: &Canvas, index: usize) -> Vec<Fit> {
             break;
         }
         least = sample.cost;
-        fits.push(Fit {
+        fits.push(ShownFit {
             study: index,
             names: canvas.words.theta_entry(study, &sample),
             theta: sample.theta,

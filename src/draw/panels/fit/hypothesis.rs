@@ -22,13 +22,13 @@ const BOUNDARY_SAMPLES: usize = 101;
 const TINT: f64 = 0.1;
 
 #[derive(Clone, Copy)]
-pub struct Hypothesis<'a> {
+pub struct Prediction<'a> {
     pub scatter: &'a Scatter,
     pub predictor: &'a dyn Predictor,
     pub theta: &'a [f64],
 }
 
-impl Hypothesis<'_> {
+impl Prediction<'_> {
     /// The predicted target, or the chance of class 1.
     fn output(&self, inputs: &[f64]) -> f64 {
         let score = self.predictor.predict(self.theta, inputs);

@@ -6,8 +6,8 @@ mod hypothesis;
 mod legend;
 mod scatter;
 
-use fits::Fit;
-use hypothesis::Hypothesis;
+use fits::ShownFit;
+use hypothesis::Prediction;
 use scatter::MOST_ROWS;
 pub use scatter::{Plane, Scatter};
 
@@ -69,7 +69,7 @@ pub fn axes(canvas: &Canvas, studies: &[usize]) -> Axes {
             thetas.push((index, study.slice.theta(&descent.steps[0].point)));
         }
     }
-    let hypotheses: Vec<Hypothesis> = thetas
+    let hypotheses: Vec<Prediction> = thetas
         .iter()
         .filter_map(|(index, theta)| hypothesis(&scatter, &canvas.analysis.studies[*index], theta))
         .collect();
@@ -105,8 +105,8 @@ fn hypothesis<'a>(
     scatter: &'a Scatter,
     study: &'a Study,
     theta: &'a [f64],
-) -> Option<Hypothesis<'a>> {
-    Some(Hypothesis {
+) -> Option<Prediction<'a>> {
+    Some(Prediction {
         scatter,
         predictor: study.cost.predictor()?,
         theta,
@@ -114,7 +114,7 @@ fn hypothesis<'a>(
 }
 
 /// Whether every curve passes through (0, 0), which is then worth showing.
-fn turns_about_origin(scatter: &Scatter, hypotheses: &[Hypothesis]) -> bool {
+fn turns_about_origin(scatter: &Scatter, hypotheses: &[Prediction]) -> bool {
     let mut curves = hypotheses.iter();
     scatter.plane == Plane::Curve
         && !hypotheses.is_empty()
@@ -124,7 +124,7 @@ fn turns_about_origin(scatter: &Scatter, hypotheses: &[Hypothesis]) -> bool {
 /// Holds the data, and the fits too as far as they do not dwarf it.
 fn heights(
     scatter: &Scatter,
-    hypotheses: &[Hypothesis],
+    hypotheses: &[Prediction],
     across: Interval,
     data: Interval,
 ) -> Interval {
@@ -209,7 +209,7 @@ fn draw_fit(
     canvas: &mut Canvas,
     scatter: &Scatter,
     chart: &Chart,
-    fit: &Fit,
+    fit: &ShownFit,
     extras: Extras,
     placer: &mut Placer,
 ) {
@@ -237,7 +237,7 @@ fn draw_fit(
     }
 }
 
-fn bar_pen(scatter: &Scatter, fit: &Fit) -> Pen {
+fn bar_pen(scatter: &Scatter, fit: &ShownFit) -> Pen {
     let width = if scatter.rows.len() <= FEW_BARS {
         1.4
     } else {
@@ -247,7 +247,12 @@ fn bar_pen(scatter: &Scatter, fit: &Fit) -> Pen {
 }
 
 /// The legend: the classes, the fits and the descents.
-fn entries(canvas: &Canvas, scatter: &Scatter, studies: &[usize], fits: Vec<Fit>) -> Vec<Entry> {
+fn entries(
+    canvas: &Canvas,
+    scatter: &Scatter,
+    studies: &[usize],
+    fits: Vec<ShownFit>,
+) -> Vec<Entry> {
     let mut entries = Vec::new();
     if scatter.plane == Plane::Boundary {
         let names = canvas

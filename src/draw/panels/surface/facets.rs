@@ -27,7 +27,7 @@ const SHORT_EDGE: f64 = 3.0;
 /// Bisections that find where an edge leaves the J axis or the cost's domain.
 const HALVINGS: usize = 14;
 
-type Node = Vector2<i32>;
+type Site = Vector2<i32>;
 
 /// The part of the relief that the J axis shows. `lengths` are those of the axes on the canvas.
 /// The mesh is finest at `dips`, however narrow they are.
@@ -37,7 +37,7 @@ pub fn triangulate(
     lengths: [f64; 3],
     dips: &[Shares],
 ) -> Mesh<Shares> {
-    let mut lattice = Lattice {
+    let mut lattice = Refinement {
         relief,
         tones,
         lengths: lengths.into(),
@@ -48,7 +48,7 @@ pub fn triangulate(
     };
     let nodes = |step: i32| {
         let along = move || (0..=SIDE).step_by(step as usize);
-        along().flat_map(move |y| along().map(move |x| Node::new(x, y)))
+        along().flat_map(move |y| along().map(move |x| Site::new(x, y)))
     };
     for corner in nodes(CELL) {
         lattice.add_vertex(corner);
@@ -94,54 +94,54 @@ pub fn triangulate(
 }
 
 /// From a diamond's centre to one end of its hypotenuse.
-fn half_hypotenuse(centre: Node) -> Node {
+fn half_hypotenuse(centre: Site) -> Site {
     let size = 1 << (centre.x | centre.y).trailing_zeros();
     match (centre.x & size != 0, centre.y & size != 0) {
-        (true, false) => Node::new(size, 0),
-        (false, _) => Node::new(0, size),
+        (true, false) => Site::new(size, 0),
+        (false, _) => Site::new(0, size),
         // The diagonal of a square points at the middle of the next larger square.
-        (true, true) if (centre.x ^ centre.y) & (2 * size) == 0 => Node::new(size, size),
-        (true, true) => Node::new(size, -size),
+        (true, true) if (centre.x ^ centre.y) & (2 * size) == 0 => Site::new(size, size),
+        (true, true) => Site::new(size, -size),
     }
 }
 
-fn hypotenuse(centre: Node) -> [Node; 2] {
+fn hypotenuse(centre: Site) -> [Site; 2] {
     let half = half_hypotenuse(centre);
     [centre - half, centre + half]
 }
 
 /// The right angles of a diamond: to the left of its hypotenuse, then to the right.
-fn apexes(centre: Node) -> [Node; 2] {
+fn apexes(centre: Site) -> [Site; 2] {
     let half = half_hypotenuse(centre);
-    let left = Node::new(-half.y, half.x);
+    let left = Site::new(-half.y, half.x);
     [centre + left, centre - left]
 }
 
 /// The middle of an edge, if that is a node.
-fn middle(from: Node, to: Node) -> Option<Node> {
+fn middle(from: Site, to: Site) -> Option<Site> {
     let sum = from + to;
     ((sum.x | sum.y) & 1 == 0).then(|| sum / 2)
 }
 
-fn is_on_lattice(node: Node) -> bool {
+fn is_on_lattice(node: Site) -> bool {
     node.min() >= 0 && node.max() <= SIDE
 }
 
-fn key(node: Node) -> u32 {
+fn key(node: Site) -> u32 {
     (node.y * (SIDE + 1) + node.x) as u32
 }
 
 #[derive(Clone, Copy)]
-struct Sample {
+struct Measured {
     shares: Shares,
     tone: f64,
 }
 
-struct Lattice<'a> {
+struct Refinement<'a> {
     relief: &'a Relief<'a>,
     tones: Tones,
     lengths: Vector3<f64>,
-    vertices: Vec<Sample>,
+    vertices: Vec<Measured>,
     /// The vertex at each node that has one.
     indices: FxHashMap<u32, u32>,
     measured: FxHashSet<u32>,
@@ -149,27 +149,27 @@ struct Lattice<'a> {
     strays: BinaryHeap<(u64, [i32; 2])>,
 }
 
-impl Lattice<'_> {
-    fn sample(&self, node: Node) -> Sample {
+impl Refinement<'_> {
+    fn sample(&self, node: Site) -> Measured {
         let [a, b] = [node.x, node.y].map(|step| f64::from(step) / f64::from(SIDE));
         let height = self.relief.height([a, b]);
-        Sample {
+        Measured {
             shares: [a, b, height],
             tone: self.tones.of(height),
         }
     }
 
-    fn add_vertex(&mut self, node: Node) {
+    fn add_vertex(&mut self, node: Site) {
         self.indices.insert(key(node), self.vertices.len() as u32);
         self.vertices.push(self.sample(node));
     }
 
-    fn index(&self, node: Node) -> Option<u32> {
+    fn index(&self, node: Site) -> Option<u32> {
         self.indices.get(&key(node)).copied()
     }
 
     /// Queues a diamond, whose hypotenuse ends in vertices, if it strays.
-    fn measure(&mut self, centre: Node) {
+    fn measure(&mut self, centre: Site) {
         let is_corner = (centre.x | centre.y) % CELL == 0;
         if is_corner || !is_on_lattice(centre) || !self.measured.insert(key(centre)) {
             return;
@@ -182,7 +182,7 @@ impl Lattice<'_> {
     }
 
     /// How far the middle of an edge lies from the cost, in tolerances.
-    fn error(&self, [from, to]: [Sample; 2], middle: Sample) -> f64 {
+    fn error(&self, [from, to]: [Measured; 2], middle: Measured) -> f64 {
         let samples = [from, middle, to];
         let zones = samples.map(|sample| Zone::of(sample.shares[2]));
         let is_one_zone = zones == [zones[0]; 3];
@@ -203,7 +203,7 @@ impl Lattice<'_> {
     }
 
     /// Splits a diamond, after the larger ones that its triangles come from.
-    fn split(&mut self, centre: Node) {
+    fn split(&mut self, centre: Site) {
         if !is_on_lattice(centre) || self.index(centre).is_some() {
             return;
         }
@@ -224,7 +224,7 @@ impl Lattice<'_> {
     fn pin(&mut self, [a, b, height]: Shares) {
         for size in (0..=CELL.ilog2()).rev().map(|power| 1 << power) {
             let [x, y] = [a, b].map(|share| (share * f64::from(SIDE / size)).round() as i32 * size);
-            let node = Node::new(x, y);
+            let node = Site::new(x, y);
             self.split(node);
             if (self.sample(node).shares[2] - height) * self.lengths.z < TOLERANCE {
                 break;
@@ -233,7 +233,7 @@ impl Lattice<'_> {
     }
 
     /// Adds the undivided triangles within one whose hypotenuse comes first.
-    fn collect(&self, [from, to, apex]: [Node; 3], triangles: &mut Vec<Triangle>) {
+    fn collect(&self, [from, to, apex]: [Site; 3], triangles: &mut Vec<Triangle>) {
         match middle(from, to).filter(|&centre| self.index(centre).is_some()) {
             Some(centre) => {
                 self.collect([apex, from, centre], triangles);

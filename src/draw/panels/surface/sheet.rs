@@ -87,7 +87,11 @@ impl<V: Copy> Sheet<V> {
     }
 
     /// Prepares to trace the rising `levels` of `value`.
-    pub fn levels<'a>(&'a self, value: impl Fn(&V) -> f64, levels: &'a [f64]) -> Levels<'a, V> {
+    pub fn levels<'a>(
+        &'a self,
+        value: impl Fn(&V) -> f64,
+        levels: &'a [f64],
+    ) -> LevelTracer<'a, V> {
         let values: Vec<f64> = self.mesh.vertices.iter().map(value).collect();
         let ranks: Vec<usize> = values
             .iter()
@@ -105,7 +109,7 @@ impl<V: Copy> Sheet<V> {
                 }
             }
         }
-        Levels {
+        LevelTracer {
             sheet: self,
             levels,
             values,
@@ -126,7 +130,7 @@ enum Border {
 }
 
 /// The level lines of one value over a sheet.
-pub struct Levels<'a, V> {
+pub struct LevelTracer<'a, V> {
     sheet: &'a Sheet<V>,
     /// Rising.
     levels: &'a [f64],
@@ -140,7 +144,7 @@ pub struct Levels<'a, V> {
     visit: u32,
 }
 
-impl<V: Copy> Levels<'_, V> {
+impl<V: Copy> LevelTracer<'_, V> {
     fn rank(&self, edge: usize) -> usize {
         self.ranks[self.sheet.start(edge)]
     }
