@@ -15,6 +15,8 @@ const LONGEST_NAME: usize = 300;
 pub enum RawCell<'a> {
     Text(&'a [u8]),
     Number(f64),
+    /// The 45 of a number that is shown as 45%.
+    Percent(f64),
     /// Days since 1970.
     Date(f64),
     /// A formula that was saved without its value.
@@ -37,7 +39,7 @@ impl RawCell<'_> {
                 Cell::of(&String::from_utf8_lossy(bytes), mark)
             }
             Self::Number(value) | Self::Date(value) if value.is_nan() => Cell::Missing,
-            Self::Number(value) => Cell::Number(value),
+            Self::Number(value) | Self::Percent(value) => Cell::Number(value),
             Self::Date(days) => Cell::Date(days),
             Self::Uncomputed => Cell::Uncomputed,
         }
@@ -49,6 +51,7 @@ impl RawCell<'_> {
             Self::Text(bytes) => trimmed(&String::from_utf8_lossy(bytes)).to_owned(),
             Self::Number(value) | Self::Date(value) if value.is_nan() => String::new(),
             Self::Number(value) => value.to_string(),
+            Self::Percent(value) => format!("{value}%"),
             Self::Date(days) => date::moment_of(days).map_or(days.to_string(), date::written),
             Self::Uncomputed => "=".to_owned(),
         }

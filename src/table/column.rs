@@ -65,6 +65,7 @@ pub struct ColumnProfile {
     pub kind: Kind,
     pub role: Usage,
     pub decimal: Option<DecimalMark>,
+    pub has_percents: bool,
 }
 
 impl ColumnProfile {
@@ -74,6 +75,11 @@ impl ColumnProfile {
             Kind::Words(words) => words,
             Kind::Numbers | Kind::Dates | Kind::Empty => &[],
         }
+    }
+
+    /// Whether a number could be a share, as 0.6 is of 60%, where others are written as percentages.
+    pub fn may_be_share(&self, entry: RawCell, value: f64) -> bool {
+        self.has_percents && value != 0.0 && value.abs() <= 1.0 && !entry.text().contains('%')
     }
 
     /// Takes in a cell from below the sample. Returns whether no further cell could change anything.
@@ -128,6 +134,7 @@ pub fn describe(
             kind: sample.kind(),
             role: Usage::Measurement,
             decimal: sample.proven_mark(),
+            has_percents: sample.filled().any(|row| row.text(index).ends_with('%')),
         });
     }
 

@@ -122,6 +122,9 @@ impl Converter<'_> {
             Cell::Uncomputed => UNCOMPUTED,
             Cell::Date(days) if has_dates && days.is_finite() => return Ok(Some(days)),
             _ if has_dates => "is not a date such as 2024-01-31: correct it or leave it blank",
+            Cell::Number(value) if column.may_be_share(entry, value) => {
+                "could be a share or a percentage, as others there have a %: write them all one way"
+            }
             Cell::Number(value) if value.abs() <= limits::MAGNITUDE => return Ok(Some(value)),
             // A recorded descent or cost may well overflow.
             Cell::Number(_) if self.is_cost(index) || matches!(self.purpose, Purpose::Path(_)) => {

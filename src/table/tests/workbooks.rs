@@ -141,3 +141,20 @@ fn dates_stay_dates() {
     });
     assert_eq!(read(bytes).unwrap().columns[0], [0.0, 4.0, 8.0]);
 }
+
+#[test]
+fn a_share_among_percentages_is_refused_on_a_sheet_as_in_text() {
+    let bytes = edited(|sheet| {
+        let percent = Format::new().set_num_format("0%");
+        sheet.write_with_format(1, 1, 0.5, &percent).unwrap();
+        sheet.write(2, 1, 0.6).unwrap();
+    });
+    for message in [refusal(bytes), refusal("x,y\n1,50%\n2,0.6\n3,70%\n")] {
+        assert!(
+            message.contains("'0.6' in column 'y' could be a share"),
+            "{message}"
+        );
+    }
+    let plain = read("x,y\n1,0.5%\n2,0\n3,70\n").unwrap();
+    assert_eq!(plain.columns[1], [0.5, 0.0, 70.0]);
+}

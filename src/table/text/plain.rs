@@ -30,12 +30,13 @@ pub struct PlainReader {
 }
 
 impl PlainReader {
-    /// `None` if a column in use holds words or dates.
+    /// `None` if a column in use holds words, dates or percentages.
     pub fn new(converter: &Converter, syntax: Syntax) -> Option<Self> {
         let mut slots = vec![Slot::Unused; converter.columns.len()];
         for (output, &index) in converter.used.iter().enumerate() {
             let column = &converter.columns[index];
-            if column.kind != Kind::Numbers || !matches!(slots[index], Slot::Unused) {
+            let is_bare = column.kind == Kind::Numbers && !column.has_percents;
+            if !is_bare || !matches!(slots[index], Slot::Unused) {
                 return None;
             }
             let mark = column.decimal.map(|mark| match mark {

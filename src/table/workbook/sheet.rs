@@ -18,6 +18,7 @@ const DIGITS: usize = 15;
 enum Value {
     Text(String),
     Number(f64),
+    Percent(f64),
     Date(f64),
     Uncomputed,
 }
@@ -45,6 +46,7 @@ impl Record for &SheetRow {
         match &self.cells[place].1 {
             Value::Text(text) => RawCell::Text(text.as_bytes()),
             Value::Number(number) => RawCell::Number(*number),
+            Value::Percent(shown) => RawCell::Percent(*shown),
             Value::Date(days) => RawCell::Date(*days),
             Value::Uncomputed => RawCell::Uncomputed,
         }
@@ -137,7 +139,7 @@ fn read_xlsx(xlsx: &mut Xlsx<Cursor<&[u8]>>, name: &str, markup: &Markup) -> Rea
             }
             // A cell that shows 45% holds 0.45, and must read as it would in the sheet's CSV.
             Data::Float(share) if percent_styles.get(style) == Some(&true) => {
-                Some(Value::Number(round_to_digits(100.0 * share, DIGITS)))
+                Some(Value::Percent(round_to_digits(100.0 * share, DIGITS)))
             }
             data => value_of(data),
         };
