@@ -4,8 +4,9 @@
 //! The simplex needs none, and stretches itself along the kink.
 
 use super::marquardt::Squares;
-use super::problem::{Fit, ModelProblem};
+use super::problem::ModelProblem;
 use crate::nelder_mead;
+use crate::nelder_mead::Spot;
 
 /// The first simplex's edges, as shares of each parameter. A collapsed one is begun again, smaller.
 const EDGES: [f64; 3] = [1e-2, 1e-3, 1e-5];
@@ -16,7 +17,7 @@ const BUDGET: usize = 500_000_000;
 const CONVERGED: f64 = 1e-15;
 
 impl ModelProblem {
-    pub fn along_kinks(&self, mut fit: Fit) -> Fit {
+    pub fn along_kinks(&self, mut fit: Spot) -> Spot {
         // Where that is exact, the linear parameters are solved for and leave a smaller simplex.
         let projects = self.scoring.loss.is_quadratic() && self.scoring.price().lasso == 0.0;
         let moving = if projects {

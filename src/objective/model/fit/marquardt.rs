@@ -6,9 +6,10 @@
 
 use nalgebra::DMatrix;
 
-use super::problem::{Fit, ModelProblem};
+use super::problem::ModelProblem;
 use crate::factor::Factor;
 use crate::loss::Price;
+use crate::nelder_mead::Spot;
 use crate::vector::add_scaled;
 
 const FIRST_DAMPING: f64 = 1e-3;
@@ -175,7 +176,7 @@ impl Linearised {
 
 impl ModelProblem {
     /// The fit at `point`, with the linear parameters at their best.
-    pub fn project(&self, squares: &Squares, mut point: Vec<f64>) -> Fit {
+    pub fn project(&self, squares: &Squares, mut point: Vec<f64>) -> Spot {
         if self.linear_count == 0 {
             return self.fit_at(point);
         }
@@ -184,7 +185,7 @@ impl ModelProblem {
         }
         let mut table = self.tabulate(&self.basis, &point);
         let Some(linearised) = squares.linearised(&table, self.linear(), &point) else {
-            return Fit {
+            return Spot {
                 point,
                 cost: f64::INFINITY,
             };
@@ -196,11 +197,11 @@ impl ModelProblem {
             add_scaled(&mut predictions[0], value, column);
         }
         let cost = self.cost_of(&predictions[0], &point);
-        Fit { point, cost }
+        Spot { point, cost }
     }
 
     /// A fit no worse than `fit`, at or near the bottom of its dip.
-    pub fn descend(&self, mut fit: Fit, patience: Patience) -> Fit {
+    pub fn descend(&self, mut fit: Spot, patience: Patience) -> Spot {
         let mut damping = FIRST_DAMPING;
         let mut leverages = vec![0.0; self.free.len()];
         for _ in 0..patience.steps {

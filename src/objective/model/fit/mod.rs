@@ -11,7 +11,7 @@ mod starts;
 
 use marquardt::Patience;
 use polish::Polished;
-use problem::{Fit, ModelProblem};
+use problem::ModelProblem;
 use search::{Depth, Search};
 use starts::Starts;
 
@@ -21,6 +21,7 @@ use crate::error::{Error, Result, refuse};
 use crate::field::Field;
 use crate::formula::Input;
 use crate::loss::{Solution, free_parameters, zeros_but_for};
+use crate::nelder_mead::Spot;
 use crate::number::{counted, plain, round_to_digits};
 use crate::objective::Scoring;
 
@@ -222,7 +223,7 @@ fn tidy(problem: &ModelProblem, point: Vec<f64>) -> Vec<f64> {
     if cost > EXACT * rounding {
         return point;
     }
-    let mut best = Fit { point, cost };
+    let mut best = Spot { point, cost };
     let rounded = best
         .point
         .iter()

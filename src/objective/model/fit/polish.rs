@@ -7,9 +7,10 @@
 use std::sync::Arc;
 
 use super::marquardt::normalise;
-use super::problem::{Fit, ModelProblem};
+use super::problem::ModelProblem;
 use crate::dataset::Dataset;
 use crate::loss::Solution;
+use crate::nelder_mead::Spot;
 use crate::objective::{Linear, Objective, Scoring};
 use crate::request::Penalty;
 use crate::vector::Column;
@@ -32,7 +33,7 @@ const DOUBTFUL_STEP: f64 = 1e-5;
 const IDLE: f64 = 1e-10;
 
 pub struct Polished {
-    pub fit: Fit,
+    pub fit: Spot,
     /// Whether the optimality conditions hold.
     pub is_stationary: bool,
     /// Whether they pin the point down, which rules out a cost that is still falling imperceptibly.
@@ -44,7 +45,7 @@ pub struct Polished {
 /// The linear model that touches h at one fit. Its unknowns are (θ − origin) / unit.
 struct Tangent<'a> {
     problem: &'a ModelProblem,
-    fit: &'a Fit,
+    fit: &'a Spot,
     /// The parameters that have a feature each: all that are free but the intercept.
     slopes: Vec<usize>,
     units: Vec<f64>,
@@ -69,7 +70,7 @@ struct Goal {
 }
 
 impl<'a> Tangent<'a> {
-    fn at(problem: &'a ModelProblem, fit: &'a Fit) -> Option<Self> {
+    fn at(problem: &'a ModelProblem, fit: &'a Spot) -> Option<Self> {
         let mut table = problem.tabulate(&problem.jacobian, &fit.point);
         if !table.iter().flatten().all(|value| value.is_finite()) {
             return None;
@@ -153,7 +154,7 @@ impl<'a> Tangent<'a> {
     }
 
     /// A lower fit short of a goal that overshot. `retreats` is how far back the last one lay.
-    fn retreat(&self, overshot: &Goal, retreats: &mut usize) -> Option<Fit> {
+    fn retreat(&self, overshot: &Goal, retreats: &mut usize) -> Option<Spot> {
         for count in retreats.saturating_sub(1)..MOST_RETREATS {
             let caution = 4f64.powi(count as i32 + 1);
             let damping = caution * overshot.promise / overshot.squared_length;
@@ -186,7 +187,7 @@ fn relative_step(from: &[f64], to: &[f64]) -> f64 {
 
 impl ModelProblem {
     /// The exact solution of a problem whose parameters are all linear.
-    pub fn solve_tangent(&self, fit: &Fit) -> Option<Solution> {
+    pub fn solve_tangent(&self, fit: &Spot) -> Option<Solution> {
         let goal = Tangent::at(self, fit)?.goal(self.scoring.penalty)?;
         Some(Solution {
             theta: goal.point,
@@ -195,7 +196,7 @@ impl ModelProblem {
         })
     }
 
-    pub fn polish(&self, fit: Fit) -> Polished {
+    pub fn polish(&self, fit: Spot) -> Polished {
         let mut polished = Polished {
             fit,
             is_stationary: false,

@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use crate::formula::Program;
 use crate::loss::Price;
+use crate::nelder_mead::Spot;
 use crate::objective::Scoring;
 use crate::objective::model::{Intercept, ROUNDING};
 use crate::vector::Column;
-
-/// A point and its cost, which is infinite where the model is undefined.
-pub type Fit = crate::nelder_mead::Spot;
 
 #[derive(Clone, Debug)]
 pub struct ModelProblem {
@@ -154,9 +152,10 @@ impl ModelProblem {
         }
     }
 
-    pub fn fit_at(&self, point: Vec<f64>) -> Fit {
+    /// The cost is infinite where the model is undefined.
+    pub fn fit_at(&self, point: Vec<f64>) -> Spot {
         let cost = self.cost_of(&self.predictions(&point), &point);
-        Fit { point, cost }
+        Spot { point, cost }
     }
 
     /// How much the cost would change if each prediction were off by `share` of its size.

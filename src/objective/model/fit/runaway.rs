@@ -4,8 +4,9 @@
 //! profile never rises as the parameter grows, and does as it shrinks.
 
 use super::marquardt::{Patience, Squares};
+use crate::nelder_mead::Spot;
 
-use super::problem::{Fit, ModelProblem};
+use super::problem::ModelProblem;
 
 const REFIT: Patience = Patience {
     steps: 100,
@@ -32,7 +33,7 @@ fn is_boundless(value: f64) -> bool {
 
 impl ModelProblem {
     /// The best fit with one parameter at `factor` times its value in `fit`.
-    fn profile(&self, fit: &Fit, parameter: usize, factor: f64) -> Fit {
+    fn profile(&self, fit: &Spot, parameter: usize, factor: f64) -> Spot {
         let mut point = fit.point.clone();
         point[parameter] *= factor;
         let pinned = self.pinning(parameter);
@@ -55,17 +56,17 @@ impl ModelProblem {
     }
 
     /// Whether `fit` costs less than `other` by more than the error in either.
-    pub fn is_lower(&self, fit: &Fit, other: &Fit) -> bool {
+    pub fn is_lower(&self, fit: &Spot, other: &Spot) -> bool {
         fit.cost < other.cost - self.level(other)
     }
 
-    fn level(&self, fit: &Fit) -> f64 {
+    fn level(&self, fit: &Spot) -> f64 {
         let table = self.tabulate(&self.jacobian, &fit.point);
         LEVEL * fit.cost + 4.0 * self.rounding(&table, &fit.point)
     }
 
     /// If the cost falls for ever as a parameter grows, a fit nearly as good and of modest size.
-    pub fn stand_in(&self, fit: &Fit) -> Option<Fit> {
+    pub fn stand_in(&self, fit: &Spot) -> Option<Spot> {
         let level = self.level(fit);
         // The nonlinear parameters come first, because the linear ones follow them exactly.
         let mut parameters = self.nonlinear().iter().chain(self.linear());
@@ -93,7 +94,7 @@ impl ModelProblem {
     }
 
     /// The fit with a parameter as small as it can be at little cost. `None` if it never costs anything.
-    fn shrunk(&self, fit: &Fit, parameter: usize, level: f64) -> Option<Fit> {
+    fn shrunk(&self, fit: &Spot, parameter: usize, level: f64) -> Option<Spot> {
         let allowed = STAND_IN_EXCESS * fit.cost + STAND_IN_BASELINE * self.baseline();
         let mut path = vec![fit.clone()];
         let mut rise = 0.0;

@@ -6,8 +6,9 @@
 use fastrand::Rng;
 
 use super::marquardt::{Patience, Squares};
-use super::problem::{Fit, ModelProblem};
+use super::problem::ModelProblem;
 use super::starts::Starts;
+use crate::nelder_mead::Spot;
 use crate::parallel;
 
 /// Descents that run side by side, from what the earlier rounds found.
@@ -37,7 +38,7 @@ const BARRIER: f64 = 1e-3;
 /// One depth that descents reached.
 pub struct Depth {
     /// The plainest of the fits at that depth.
-    pub fit: Fit,
+    pub fit: Spot,
     /// Whether there is another, some way off.
     pub has_twin: bool,
 }
@@ -47,7 +48,7 @@ pub struct Search<'a> {
     starts: Starts<'a>,
     squares: Squares,
     /// The end of every descent, lowest first.
-    fits: Vec<Fit>,
+    fits: Vec<Spot>,
 }
 
 impl<'a> Search<'a> {
@@ -73,7 +74,7 @@ impl<'a> Search<'a> {
         let mut idle_rounds = 0;
         for round in 0..(BUDGET / price).max(2) {
             let before = search.fits.first().cloned();
-            let parents: Vec<&Fit> = search.depths().take(PARENTS).map(|fits| &fits[0]).collect();
+            let parents: Vec<&Spot> = search.depths().take(PARENTS).map(|fits| &fits[0]).collect();
             let seeds = round * ROUND..(round + 1) * ROUND;
             let found = parallel::map(price, seeds, |seed| search.attempt(seed, &parents, draws));
             search.record(found);
@@ -88,13 +89,13 @@ impl<'a> Search<'a> {
         search
     }
 
-    fn record(&mut self, found: Vec<Fit>) {
+    fn record(&mut self, found: Vec<Spot>) {
         self.fits
             .extend(found.into_iter().filter(|fit| fit.cost.is_finite()));
         self.fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     }
 
-    fn attempt(&self, seed: usize, parents: &[&Fit], draws: usize) -> Fit {
+    fn attempt(&self, seed: usize, parents: &[&Spot], draws: usize) -> Spot {
         let mut random = Rng::with_seed(seed as u64);
         let mut redrawn = self.problem.nonlinear().to_vec();
         let mut point = self.starts.likeliest();
@@ -115,7 +116,7 @@ impl<'a> Search<'a> {
             let first = random.usize(..=redrawn.len() - count);
             redrawn = redrawn[first..first + count].to_vec();
         }
-        let mut best = Fit {
+        let mut best = Spot {
             point: point.clone(),
             cost: f64::INFINITY,
         };
@@ -135,13 +136,13 @@ impl<'a> Search<'a> {
     }
 
     /// How much more than `fit` another may cost and still be its equal.
-    fn margin(&self, fit: &Fit) -> f64 {
+    fn margin(&self, fit: &Spot) -> f64 {
         let predictions = self.problem.predictions(&fit.point);
         SAME_COST * fit.cost + self.problem.uncertainty(&predictions, SAME_PREDICTION)
     }
 
     /// The fits in runs of equal cost, lowest first.
-    fn depths(&self) -> impl Iterator<Item = &[Fit]> {
+    fn depths(&self) -> impl Iterator<Item = &[Spot]> {
         let mut rest = self.fits.as_slice();
         std::iter::from_fn(move || {
             let first = rest.first()?;
@@ -156,7 +157,7 @@ impl<'a> Search<'a> {
         self.depths().map(|equals| self.dip(equals))
     }
 
-    fn dip(&self, equals: &[Fit]) -> Depth {
+    fn dip(&self, equals: &[Spot]) -> Depth {
         let limit = equals[0].cost + 2.0 * self.margin(&equals[0]);
         let mut equals = equals.to_vec();
         // A width that enters squared is as good negative, and chance should not choose its sign.
@@ -182,8 +183,8 @@ impl<'a> Search<'a> {
         Depth { fit, has_twin }
     }
 
-    fn plainest<'f>(&self, fits: &'f [Fit]) -> &'f Fit {
-        let strangeness = |fit: &Fit| self.starts.strangeness(&fit.point);
+    fn plainest<'f>(&self, fits: &'f [Spot]) -> &'f Spot {
+        let strangeness = |fit: &Spot| self.starts.strangeness(&fit.point);
         let plainest = fits
             .iter()
             .min_by(|a, b| strangeness(a).total_cmp(&strangeness(b)));
