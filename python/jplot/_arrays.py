@@ -100,11 +100,20 @@ def _typed(cells: Any) -> tuple[str, bytes | list[str]]:
     if hasattr(cells, "__array__") and (np := numpy()):
         array = np.asanyarray(cells)
         if array.ndim == 1 and array.dtype.kind in "fiub":
-            return "numbers", np.ma.filled(array.astype("<f8"), math.nan).tobytes()
+            return "numbers", np.ma.filled(array.astype("<f8", copy=False), math.nan).tobytes()
         if array.ndim == 1 and array.dtype.kind == "M":
             since_epoch = array.astype("datetime64[us]") - np.datetime64(0, "us")
             return "dates", (since_epoch / np.timedelta64(1, "D")).astype("<f8").tobytes()
-    values = [None if _is_missing(value) else value for value in cells]
+        if array.ndim == 1 and array.dtype.kind in "UO":
+            cells = array.tolist()
+    values = list(cells)
+    # Asking about each value is slow, and the usual column has one plain type.
+    types = set(map(type, values))
+    if types <= {float, int}:
+        return "numbers", _floats(values)
+    if types == {str}:
+        return "words", values
+    values = [None if _is_missing(value) else value for value in values]
     present = [value for value in values if value is not None]
     if all(map(_is_number, present)):
         return "numbers", _floats(math.nan if value is None else value for value in values)
