@@ -37,8 +37,16 @@ def _axes(intervals: Sequence[str], steps: Any) -> Axes:
     if steps is not None:
         options["steps"] = steps
     lines = run([*flags(options), "-o-", "--format=csv"]).printed.splitlines()[1:]
-    columns = list(zip(*(line.split(",") for line in lines), strict=True))
-    return [sorted(map(float, set(column))) for column in columns[: len(variables)]]
+    if len(variables) == 1:
+        return [_column(lines, 0)]
+    # The second variable moves fastest, so few of the lines need be read.
+    lowest = _column(lines[:1], 0)
+    height = next(count for count, line in enumerate(lines) if _column([line], 0) != lowest)
+    return [_column(lines[::height], 0), _column(lines[:height], 1)]
+
+
+def _column(lines: Sequence[str], index: int) -> list[float]:
+    return [float(line.split(",")[index]) for line in lines]
 
 
 def _by_name(function: Cost, names: Sequence[str]) -> Cost:

@@ -172,3 +172,14 @@ def test_numpy_is_not_needed(monkeypatch: pytest.MonkeyPatch) -> None:
     fitted = theta(jplot.plot(x=X, y=Y))
     sampled = theta(jplot.plot(bowl, range=WINDOW, steps=9, path=STEPS))
     assert math.dist(fitted, [1, 2]) + math.dist(sampled, [1, -0.5]) < 1e-9
+
+
+def test_a_function_is_sampled_on_unequal_axes():
+    points = set()
+
+    def cost(a, b):
+        points.add((float(a), float(b)))
+        return a + b
+
+    jplot.plot(cost, range={"a": (0, 1), "b": (2, 4)}, steps=(2, 3))
+    assert points == {(a, b) for a in (0, 1) for b in (2, 3, 4)}
