@@ -174,10 +174,10 @@ def test_numpy_is_not_needed(monkeypatch: pytest.MonkeyPatch) -> None:
     assert math.dist(fitted, [1, 2]) + math.dist(sampled, [1, -0.5]) < 1e-9
 
 
-def test_a_function_is_sampled_on_unequal_axes():
+def test_a_function_is_sampled_on_unequal_axes() -> None:
     points = set()
 
-    def cost(a, b):
+    def cost(a: Any, b: Any) -> Any:
         points.add((float(a), float(b)))
         return a + b
 

@@ -32,7 +32,7 @@ pub struct SweepFlags {
     #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
     pub sweep: Vec<String>,
     /// Grid points per axis, N or NxM [default: 61, or 201 for a map]
-    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    #[arg(long, value_name = "N|NxM", allow_hyphen_values = true)]
     pub steps: Option<Steps>,
     /// A sampled point, labelled with its cost; repeatable; or `none`
     #[arg(long, value_name = "V,…", allow_hyphen_values = true)]
