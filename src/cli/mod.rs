@@ -104,7 +104,10 @@ fn draw(mut flags: FigureFlags, stream: &StreamFlags) -> Result<()> {
     }
     let mut report = figure.report();
     report.files = files;
-    print_report(&stream.printing, &report, || figure.summary(&report))
+    print_report(&stream.printing, &report, || figure.summary(&report))?;
+    // The process is ending, which frees a scene quicker than its many shapes would.
+    std::mem::forget(figure);
+    Ok(())
 }
 
 fn piped_format(is_piped: bool, stream: &StreamFlags) -> Result<Option<Format>> {

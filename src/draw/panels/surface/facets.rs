@@ -7,7 +7,7 @@
 use std::collections::BinaryHeap;
 
 use nalgebra::{Vector2, Vector3};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::mesh::{Mesh, Triangle};
 use super::relief::{Relief, Tones, Zone};
@@ -43,7 +43,7 @@ pub fn triangulate(
         lengths: lengths.into(),
         vertices: Vec::new(),
         indices: FxHashMap::default(),
-        measured: FxHashSet::default(),
+        measured: FxHashMap::default(),
         strays: BinaryHeap::new(),
     };
     let nodes = |step: i32| {
@@ -144,7 +144,8 @@ struct Refinement<'a> {
     vertices: Vec<Measured>,
     /// The vertex at each node that has one.
     indices: FxHashMap<u32, u32>,
-    measured: FxHashSet<u32>,
+    /// The centre of each diamond that has been measured.
+    measured: FxHashMap<u32, Measured>,
     /// Diamonds by the bits of their error, which sort as positive numbers do.
     strays: BinaryHeap<(u64, [i32; 2])>,
 }
@@ -161,7 +162,9 @@ impl Refinement<'_> {
 
     fn add_vertex(&mut self, node: Site) {
         self.indices.insert(key(node), self.vertices.len() as u32);
-        self.vertices.push(self.sample(node));
+        let known = self.measured.get(&key(node)).copied();
+        self.vertices
+            .push(known.unwrap_or_else(|| self.sample(node)));
     }
 
     fn index(&self, node: Site) -> Option<u32> {
@@ -171,11 +174,13 @@ impl Refinement<'_> {
     /// Queues a diamond, whose hypotenuse ends in vertices, if it strays.
     fn measure(&mut self, centre: Site) {
         let is_corner = (centre.x | centre.y) % CELL == 0;
-        if is_corner || !is_on_lattice(centre) || !self.measured.insert(key(centre)) {
+        if is_corner || !is_on_lattice(centre) || self.measured.contains_key(&key(centre)) {
             return;
         }
         let ends = hypotenuse(centre).map(|end| self.vertices[self.indices[&key(end)] as usize]);
-        let error = self.error(ends, self.sample(centre));
+        let middle = self.sample(centre);
+        self.measured.insert(key(centre), middle);
+        let error = self.error(ends, middle);
         if error > 1.0 {
             self.strays.push((error.to_bits(), centre.into()));
         }
