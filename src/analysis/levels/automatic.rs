@@ -114,7 +114,9 @@ pub fn heights(study: &Study, terrain: &Terrain, look: &Look, count: Option<usiz
     // A dip that the edge of the view falls well below is not what the map is about.
     let dip = Bottom::of(study, terrain).filter(|dip| dip.cost <= low);
     let special = study.special_heights();
-    let mut heights = if dip.is_none() && middle - low > SKEWED * (high - low) {
+    // A convex cost with no dip falls for ever along a valley, which even heights would leave blank.
+    let has_low_ground = dip.is_some() || terrain.slice.cost.is_convex();
+    let mut heights = if !has_low_ground && middle - low > SKEWED * (high - low) {
         even([low, high], even_count, special.first().copied())
     } else {
         let bottom = dip.map_or(lowest, |dip| dip.cost.min(lowest));

@@ -164,3 +164,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn separable_classes_have_rings_below_the_cost_of_knowing_nothing() {
+    let mut request = super::of_rows([[1.0, 0.0], [2.0, 0.0], [3.0, 1.0], [4.0, 1.0]]);
+    request.cost.losses = vec!["logistic".parse().unwrap()];
+    let levels = &super::analyse(&request).unwrap().studies[0].levels;
+    assert!(levels[1] < 2f64.ln(), "{levels:?}");
+}
