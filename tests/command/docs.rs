@@ -70,3 +70,23 @@ fn every_option_is_described() {
         );
     }
 }
+
+#[test]
+fn the_help_names_every_choice() {
+    use jplot::request::{Choice, Format, Locale, Panel, Rule};
+
+    fn names<T: Choice>() -> impl Iterator<Item = &'static str> {
+        T::ALL.iter().map(|value| value.name())
+    }
+    let help = Scratch::new().run("--help");
+    let words: Vec<&str> = help
+        .split(|c: char| !c.is_alphanumeric() && c != '-')
+        .collect();
+    let choices = names::<Format>()
+        .chain(names::<Locale>())
+        .chain(names::<Panel>())
+        .chain(names::<Rule>());
+    for name in choices {
+        assert!(words.contains(&name), "--help lacks {name}");
+    }
+}
