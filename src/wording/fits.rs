@@ -49,7 +49,7 @@ impl Wording {
             vec![self.height(study, sample.cost)]
         } else {
             let coordinates = self.coordinates(study, &study.slice.point(&sample.theta));
-            self.workings(study, &self.cost_of(&coordinates), sample)
+            self.workings(study, &self.cost_of(study, &coordinates), sample)
         };
         self.label(ways, Vec::new())
     }

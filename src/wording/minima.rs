@@ -1,6 +1,6 @@
 //! The minimum, the other dips and the saddles.
 
-use super::{LISTED, Wording, equation};
+use super::{LISTED, Wording};
 use crate::analysis::MOST_MARKED_DIPS;
 use crate::analysis::{Minimum, MinimumKind, NoMinimum, Study};
 
@@ -17,7 +17,7 @@ impl Wording {
         let heading = self.with_caveat(&name, minimum, " ");
         let short = self.with_caveat(&self.short_name(minimum), minimum, " ");
         let location = self.location(study, &minimum.theta);
-        let height = self.minimum_height(study, minimum);
+        let height = self.height(study, minimum.cost);
         let compact = self.minimum_numbers(study, minimum, "\n");
         let mut ways = Vec::new();
         // Several labels must find room in one curve, and its notes say what is held.
@@ -161,25 +161,12 @@ impl Wording {
         }
     }
 
-    /// "J = 4.48". Under `--constraint` the contours leave the penalty out, and this cost does not.
-    fn minimum_height(&self, study: &Study, minimum: &Minimum) -> String {
-        if study.constraint().is_some() {
-            let name = self.penalised(&self.names.cost);
-            equation(&name, &self.cost(study, minimum.cost))
-        } else {
-            self.height(study, minimum.cost)
-        }
-    }
-
     /// "J(−3.90, 1.19) = 4.48", or the point and the penalised cost with `gap` between them.
     fn minimum_numbers(&self, study: &Study, minimum: &Minimum, gap: &str) -> String {
         let point = study.slice.point(&minimum.theta);
         if study.constraint().is_some() {
             let coordinates = self.list(&self.coordinates(study, &point));
-            format!(
-                "({coordinates}){gap}{}",
-                self.minimum_height(study, minimum)
-            )
+            format!("({coordinates}){gap}{}", self.height(study, minimum.cost))
         } else {
             self.cost_at(study, &point, minimum.cost)
         }

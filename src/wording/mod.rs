@@ -181,23 +181,31 @@ impl Wording {
         symbols.join(", ")
     }
 
+    /// What a point's cost is called. Under `--constraint` the contours leave the penalty out, and it does not.
+    fn cost_name(&self, study: &Study) -> String {
+        match study.constraint() {
+            Some(_) => self.penalised(&self.names.cost),
+            None => self.cost_letter(),
+        }
+    }
+
     /// "J = 0.58"
     fn height(&self, study: &Study, cost: f64) -> String {
-        equation(&self.names.cost, &self.cost(study, cost))
+        equation(&self.cost_name(study), &self.cost(study, cost))
     }
 
     /// "J(0, 0.5)", or "J" for more coordinates than can be listed.
-    fn cost_of(&self, coordinates: &[String]) -> String {
+    fn cost_of(&self, study: &Study, coordinates: &[String]) -> String {
         if (1..=LISTED_COORDINATES).contains(&coordinates.len()) {
-            format!("{}({})", self.names.cost, self.list(coordinates))
+            format!("{}({})", self.cost_name(study), self.list(coordinates))
         } else {
-            self.cost_letter()
+            self.cost_name(study)
         }
     }
 
     /// "J(0, 0.5) = 0.58"
     fn cost_at(&self, study: &Study, point: &[f64], cost: f64) -> String {
-        let symbol = self.cost_of(&self.coordinates(study, point));
+        let symbol = self.cost_of(study, &self.coordinates(study, point));
         equation(&symbol, &self.cost(study, cost))
     }
 

@@ -51,6 +51,14 @@ impl Wording {
         notes
     }
 
+    /// Under `--constraint` the arrows may climb the contours, which are of another cost.
+    pub fn downhill_note(&self, study: &Study) -> String {
+        match study.constraint() {
+            Some(_) => format!("{} ({})", self.arrows_note(), self.cost_name(study)),
+            None => self.arrows_note(),
+        }
+    }
+
     /// "a sample of the 20 000 rows"
     pub fn sample_note(&self, rows: usize) -> String {
         self.sample(&self.count(rows))

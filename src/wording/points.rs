@@ -15,7 +15,11 @@ impl Wording {
             let slope = self.rounded(study.gradient(&[value])[0], SLOPE_DIGITS);
             ways.push(format!("{whole}\n{}", self.slope(&slope)));
         }
-        ways.extend([whole, self.cost(study, mark.cost)]);
+        ways.push(whole);
+        // A bare number would be taken for a contour's.
+        if study.constraint().is_none() {
+            ways.push(self.cost(study, mark.cost));
+        }
         self.label(ways, vec![letter(number)])
     }
 
@@ -28,7 +32,7 @@ impl Wording {
     pub(super) fn mark_symbol(&self, study: &Study, number: usize) -> String {
         let point = study.slice.point(&study.marks[number].theta);
         let typed: Vec<String> = point.iter().map(|&value| self.exact(value)).collect();
-        self.cost_of(&typed)
+        self.cost_of(study, &typed)
     }
 
     fn mark_equation(&self, study: &Study, number: usize) -> String {

@@ -63,7 +63,7 @@ fn aspect(canvas: &Canvas, study: &Study) -> Aspect {
 pub fn arrows_note(canvas: &Canvas, study: &Study) -> Option<String> {
     let has_arrows = canvas.look.tangents && !study.marks.is_empty();
     has_arrows.then(|| match aspect(canvas, study) {
-        Aspect::Equal => canvas.words.arrows_note(),
+        Aspect::Equal => canvas.words.downhill_note(study),
         Aspect::Free => canvas.words.skewed_arrows_note(),
     })
 }

@@ -116,3 +116,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_mark_on_unpenalised_contours_says_that_its_cost_is_penalised() {
+    let mut request = super::of_example(crate::request::Example::Signals);
+    request.cost.penalties = vec![crate::request::Penalty::Ridge(30.0)];
+    request.cost.constraint = true;
+    request.look.hide_minimum = true;
+    request.sweep.marks = vec!["2.5,1.5".parse().unwrap()];
+    assert_eq!(Picture::of(&request).find("penalised J").len(), 1);
+}
