@@ -1,5 +1,6 @@
 //! A penalty seen as a region of slopes, which the unpenalised contours touch.
 
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use super::draft::Draft;
@@ -10,6 +11,8 @@ use crate::objective::{Cost, Profile, Sample, Slice};
 use crate::request::Penalty;
 use crate::sweep::Pair;
 
+const CIRCLE_CORNERS: u32 = 120;
+
 /// The region of slopes that a penalty amounts to.
 #[derive(Clone, Copy, Debug)]
 pub struct Constraint {
@@ -19,6 +22,20 @@ pub struct Constraint {
     pub height: f64,
     /// The fit with no penalty. `None` where further slopes are held, since it then lies off the plane.
     pub unpenalised: Option<Pair>,
+}
+
+impl Constraint {
+    /// The closed outline of the slopes that are allowed.
+    pub fn outline(self) -> impl Iterator<Item = Pair> {
+        let corners = match self.penalty {
+            Penalty::Lasso(_) => 4,
+            Penalty::Ridge(_) | Penalty::None => CIRCLE_CORNERS,
+        };
+        (0..=corners).map(move |corner| {
+            let (sine, cosine) = (TAU * f64::from(corner) / f64::from(corners)).sin_cos();
+            [cosine * self.radius, sine * self.radius]
+        })
+    }
 }
 
 /// A draft's cost with its penalty taken off.

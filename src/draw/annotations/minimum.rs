@@ -21,11 +21,8 @@ impl Annotator<'_, '_> {
         let palette = self.canvas.palette;
         let study = &self.canvas.analysis.studies[index];
         let minimum = study.minima.marked()?;
-        // Under --constraint the terrain leaves the penalty out, and the minimum's cost does not.
-        let constraint = study.constraint();
-        let height = constraint.map_or(minimum.cost, |constraint| constraint.height);
-        let step = spot(study, &minimum.theta, height);
-        self.draw_flat_stretch(study, height);
+        let step = spot(study, &minimum.theta, minimum.cost);
+        self.draw_flat_stretch(study, minimum.cost);
 
         let color = self.own_color(index, palette.ink);
         let mark = study.mark_on_minimum();

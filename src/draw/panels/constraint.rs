@@ -1,8 +1,6 @@
 //! A penalty seen as a constraint: the circle or diamond, and the contour that touches it.
 
-use std::f64::consts::TAU;
-
-use kurbo::{Point, Vec2};
+use kurbo::Point;
 
 use crate::analysis::{Constraint, Terrain};
 use crate::draw::annotations::{Label, Marker};
@@ -12,12 +10,10 @@ use crate::draw::isolines::Isolines;
 use crate::draw::key::{Entry, Topic};
 use crate::draw::moments::Moment;
 use crate::draw::placer::{Placer, SOLID};
-use crate::request::Penalty;
+
 use crate::scene::geometry::{clip_line, clip_polygon, polygon};
 use crate::scene::{Layer, Pen};
 use crate::sweep::Pair;
-
-const CIRCLE_CORNERS: u32 = 120;
 
 /// Returns the label of the minimum that the penalty pulls away from.
 pub fn draw(
@@ -36,7 +32,7 @@ pub fn draw(
     }
 
     let mut layer = Layer::default();
-    let outline = region(chart, constraint);
+    let outline: Vec<Point> = constraint.outline().map(|at| chart.place(at)).collect();
     let pen = palette.accent(0, 1.8);
     let fill = pen.color.mix(palette.paper, 0.7).with_opacity(0.75);
     layer.path(polygon(&clip_polygon(&outline, area)), Some(fill), None);
@@ -52,21 +48,6 @@ pub fn draw(
     placer.cover(outline);
     canvas.reveal(Moment::ALWAYS, layer);
     draw_unpenalised(canvas, chart, constraint.unpenalised?, placer)
-}
-
-/// The closed outline of the slopes that are allowed.
-fn region(chart: &Chart, constraint: Constraint) -> Vec<Point> {
-    let corners = match constraint.penalty {
-        Penalty::Lasso(_) => 4,
-        Penalty::Ridge(_) | Penalty::None => CIRCLE_CORNERS,
-    };
-    let mut outline = Vec::new();
-    for corner in 0..=corners {
-        let angle = TAU * f64::from(corner) / f64::from(corners);
-        let slopes = Vec2::from_angle(angle) * constraint.radius;
-        outline.push(chart.place([slopes.x, slopes.y]));
-    }
-    outline
 }
 
 fn draw_unpenalised(

@@ -33,6 +33,7 @@ use crate::draw::palette::{DASHED, Palette};
 use crate::draw::placer::Placer;
 use crate::error::Result;
 use crate::request::Panel;
+use crate::scene::geometry::clip_line;
 use crate::scene::{Color, Layer, Pen, Plot, SolidPlot};
 
 /// The most marks that get a plumb line, and the most points of one kind that sway the view.
@@ -121,7 +122,7 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
 
     let mut placer = Placer::within(room.inset(4.0));
     if camera.is_above() {
-        draw_floor(canvas, &isolines, &camera);
+        draw_floor(canvas, terrain, &isolines, &camera);
     }
     draw_posts(canvas, &relief, &camera);
     frame.draw(canvas, &mut placer);
@@ -142,7 +143,7 @@ pub fn draw(canvas: &mut Canvas, index: usize, terrain: &Terrain, room: Rect) ->
         painter.paint(&mut canvas.backdrop, &faces, &isolines);
     }
     if !camera.is_above() {
-        draw_floor(canvas, &isolines, &camera);
+        draw_floor(canvas, terrain, &isolines, &camera);
     }
     Ok(())
 }
@@ -246,7 +247,7 @@ fn floor_color(isolines: &Isolines, level: usize, palette: Palette) -> Color {
 }
 
 /// The contour map on the floor; from below, only its lines, which would otherwise hide the surface.
-fn draw_floor(canvas: &mut Canvas, isolines: &Isolines, camera: &Camera) {
+fn draw_floor(canvas: &mut Canvas, terrain: &Terrain, isolines: &Isolines, camera: &Camera) {
     let (layer, palette) = (&mut canvas.backdrop, canvas.palette);
     let place = |share: Point| camera.project([share.x, share.y, camera.floor]);
     if camera.is_above() {
@@ -255,6 +256,16 @@ fn draw_floor(canvas: &mut Canvas, isolines: &Isolines, camera: &Camera) {
     for level in 0..isolines.heights.len() {
         for line in isolines.lines(level, place) {
             layer.line(&line, Pen::solid(palette.muted.with_opacity(0.7), 0.55));
+        }
+    }
+    if let Some(constraint) = terrain.constraint {
+        let [across, up] = terrain.plane();
+        let shares = constraint
+            .outline()
+            .map(|[a, b]| Point::new(across.fraction(a), up.fraction(b)));
+        for piece in clip_line(&shares.collect::<Vec<_>>(), Rect::new(0.0, 0.0, 1.0, 1.0)) {
+            let piece: Vec<Point> = piece.into_iter().map(place).collect();
+            layer.line(&piece, palette.accent(0, 1.4));
         }
     }
     layer.path(
@@ -280,12 +291,10 @@ fn draw_posts(canvas: &mut Canvas, relief: &Relief, camera: &Camera) {
 
 /// A line down to the floor from the minimum, each saddle and each mark, without which their depth is a guess.
 fn draw_plumb_lines(canvas: &mut Canvas, study: &Study, scenery: &Scenery, placer: &mut Placer) {
-    // Under a constraint the surface leaves the penalty out, and so does the height of its minimum.
-    let constraint = scenery.relief.terrain.constraint;
-    let minimum = study.minima.marked().map(|it| {
-        let cost = constraint.map_or(it.cost, |constraint| constraint.height);
-        spot(study, &it.theta, cost)
-    });
+    let minimum = study
+        .minima
+        .marked()
+        .map(|it| spot(study, &it.theta, it.cost));
     let saddles = study
         .minima
         .saddles

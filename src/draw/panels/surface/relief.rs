@@ -87,6 +87,11 @@ impl<'a> Relief<'a> {
 
     /// A point of the sweep with its cost, as shares of the three axes.
     pub fn shares(&self, point: &[f64], cost: f64) -> Shares {
+        // Under a constraint the surface leaves out the penalty that the point's cost has.
+        let cost = match self.terrain.constraint {
+            Some(_) => self.terrain.slice.value(point),
+            None => cost,
+        };
         [
             self.plane[0].fraction(point[0]),
             self.plane[1].fraction(point[1]),

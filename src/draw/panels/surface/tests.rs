@@ -267,3 +267,19 @@ fn a_bowl_that_is_cut_off_has_a_level_round_rim() {
     let rim: Vec<f64> = radii.filter(|&radius| radius > 0.79).collect();
     assert!(rim.len() > 40 && rim.iter().all(|radius| (radius - 0.8).abs() < 0.003));
 }
+
+#[test]
+fn under_a_constraint_a_mark_lies_on_the_unpenalised_surface() {
+    let mut request = Request {
+        source: Source::Example(crate::request::Example::Signals),
+        ..Default::default()
+    };
+    request.cost.penalties = vec![crate::request::Penalty::Ridge(30.0)];
+    request.cost.constraint = true;
+    request.sweep.marks = vec!["2.5,1.5".parse().unwrap()];
+    let analysis = Analysis::for_figure(&request, &Progress::default()).unwrap();
+    let study = &analysis.studies[0];
+    let relief = Relief::new(&request.look, study, study.terrain.as_ref().unwrap());
+    let [a, b, height] = relief.shares(&[2.5, 1.5], study.marks[0].cost);
+    assert!((height - relief.swept_height([a, b])).abs() < 1e-3);
+}
