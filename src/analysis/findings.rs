@@ -5,6 +5,10 @@ use crate::request::{Interval, Scale};
 
 /// A mark within this share of each range is on the minimum.
 const SAME_PLACE: f64 = 1e-6;
+/// Slopes are compared this share of a value to either side of it, and differ at a kink by this share.
+const NUDGE: f64 = 1e-12;
+const NUDGE_AT_ZERO: f64 = 1e-100;
+const KINK: f64 = 1e-6;
 /// The bulk of a terrain lies between these percentiles of J.
 const BULK: [usize; 2] = [3, 97];
 /// A terrain that is this many times as tall as its bulk has a pole.
@@ -23,10 +27,28 @@ impl Study {
         self.terrain.as_ref()?.constraint
     }
 
+    /// At a kink each slope is the gentler side's, or 0 if J rises both ways, so that its opposite leads downhill.
     pub fn gradient(&self, point: &[f64]) -> Vec<f64> {
+        let mut slopes = Vec::new();
+        for axis in 0..point.len() {
+            let [left, here, right] =
+                [-1.0, 0.0, 1.0].map(|side| self.slope_beside(point, axis, side));
+            let is_kink = (right - left).abs() > KINK * left.abs().max(right.abs());
+            slopes.push(if is_kink {
+                0f64.clamp(left.min(right), left.max(right))
+            } else {
+                here
+            });
+        }
+        slopes
+    }
+
+    fn slope_beside(&self, point: &[f64], axis: usize, side: f64) -> f64 {
+        let mut moved = point.to_vec();
+        moved[axis] += side * (NUDGE * point[axis].abs()).max(NUDGE_AT_ZERO);
         let mut gradient = vec![0.0; point.len()];
-        self.slice.gradient(point, None, &mut gradient);
-        gradient
+        self.slice.gradient(&moved, None, &mut gradient);
+        gradient[axis]
     }
 
     /// The first mark that cannot be told from the minimum, in the view if there is one.

@@ -239,7 +239,7 @@ fn draw_floor(
     Some(Label::new(anchors, wordings, pen.color).or_key(entry))
 }
 
-/// At each mark, the way that a descent would step.
+/// At each mark, the way that J falls fastest.
 fn draw_downhill(canvas: &mut Canvas, chart: &Chart, study: &Study, placer: &mut Placer) {
     let across = chart.area.width() / chart.x.extent.span();
     let up = chart.area.height() / chart.y.extent.span();

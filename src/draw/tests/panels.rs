@@ -240,3 +240,12 @@ fn a_descent_has_the_colour_of_its_cost() {
     }
     assert_eq!(picture.groups[1].studies.len(), 3);
 }
+
+#[test]
+fn downhill_from_a_kink_runs_along_it() {
+    // Along b the slope is −0.5 ± 1, so J rises both ways.
+    let request = super::of_formula("a^2 + abs(b) - b/2", ["a=-2:2", "b=-2:2"]);
+    let analysis = super::analyse(&request).unwrap();
+    assert_eq!(analysis.studies[0].gradient(&[1.0, 0.0]), [2.0, 0.0]);
+    assert_eq!(analysis.studies[0].gradient(&[1.0, 1.0]), [2.0, 0.5]);
+}
