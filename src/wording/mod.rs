@@ -26,6 +26,7 @@ use crate::analysis::{Analysis, Study};
 use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::number::superscript;
+use crate::request::Panel;
 use crate::request::{Labels, Look};
 use crate::scene::markup;
 
@@ -41,6 +42,8 @@ pub struct Wording {
     names: Names,
     labels: Labels,
     hide_minimum: bool,
+    /// Whether a curve, map or surface is there to say what the cost is.
+    shows_terrain: bool,
     moving: Vec<usize>,
     /// For each parameter, the value that the user fixed it at.
     fixed: Vec<Option<f64>>,
@@ -76,6 +79,9 @@ impl Wording {
             catalogue,
             labels: look.labels,
             hide_minimum: look.hide_minimum,
+            shows_terrain: [Panel::Curve, Panel::Contour, Panel::Surface]
+                .into_iter()
+                .any(|panel| analysis.plan.shows(panel)),
             moving: analysis.plan.moving.clone(),
             fixed: analysis.plan.fixed(),
             has_slopes: analysis.parameters.intercept().is_some(),

@@ -21,9 +21,9 @@ impl Wording {
         notes
     }
 
-    /// For a history. Where something is swept, its axis says what moves.
+    /// For a history. A curve, map or surface says what moves.
     pub fn history_notes(&self, studies: &[&Study]) -> Vec<String> {
-        if studies[0].terrain.is_some() {
+        if self.shows_terrain {
             return Vec::new();
         }
         let moving = &studies[0].slice.moving;
@@ -39,10 +39,10 @@ impl Wording {
         notes
     }
 
-    /// What the cost is. Where something is swept, its curve or map says so instead, unless θ would
+    /// What the cost is. A curve, map or surface says so instead, unless θ would
     /// then seem to be in the units of this panel's axis.
     pub fn fit_notes(&self, studies: &[&Study]) -> Vec<String> {
-        if studies[0].terrain.is_some() {
+        if self.shows_terrain {
             return Vec::from_iter(self.shared_aspect(Difference::Scale, studies[0]));
         }
         let mut notes = self.setting_notes(studies);
@@ -137,7 +137,11 @@ impl Wording {
         {
             notes.extend(held);
         } else {
-            notes.extend(self.held_note(studies[0], false));
+            // Of several degrees, the highest holds the most.
+            let fullest = studies
+                .iter()
+                .max_by_key(|study| study.slice.held().count());
+            notes.extend(fullest.and_then(|study| self.held_note(study, false)));
         }
         notes
     }

@@ -249,3 +249,13 @@ fn downhill_from_a_kink_runs_along_it() {
     assert_eq!(analysis.studies[0].gradient(&[1.0, 0.0]), [2.0, 0.0]);
     assert_eq!(analysis.studies[0].gradient(&[1.0, 1.0]), [2.0, 0.5]);
 }
+
+#[test]
+fn a_history_alone_says_all_that_is_held() {
+    let mut request = of_rows([[0.0, 1.0], [0.3, 0.0], [0.6, 2.0], [1.0, 1.0], [1.2, 3.0]]);
+    request.cost.degrees = vec![1, 3];
+    request.descent.rates = vec!["0.1".parse().unwrap()];
+    request.sweep.parameters = vec!["theta0".to_owned(), "theta1".to_owned()];
+    request.look.panels = vec![Panel::History];
+    assert_eq!(Picture::of(&request).find("held").len(), 1);
+}
