@@ -91,7 +91,7 @@ pub fn draw(canvas: &mut Canvas, studies: &[usize], chart: &Chart) {
             draw_guides(canvas, chart, study, &mut placer, is_alone);
         }
         if canvas.look.tangents {
-            draw_tangents(canvas, chart, index, &mut placer);
+            draw_tangents(canvas, chart, index, &mut placer, is_alone);
         }
     }
     let projection = Flat::curve(chart);
@@ -204,11 +204,27 @@ fn draw_guides(
 }
 
 /// The tangent at each mark, and at the first steps of each descent.
-fn draw_tangents(canvas: &mut Canvas, chart: &Chart, index: usize, placer: &mut Placer) {
+fn draw_tangents(
+    canvas: &mut Canvas,
+    chart: &Chart,
+    index: usize,
+    placer: &mut Placer,
+    is_alone: bool,
+) {
     let study = &canvas.analysis.studies[index];
     for (number, mark) in study.marks.iter().enumerate() {
         let at = [study.slice.point(&mark.theta)[0], mark.cost];
-        let pen = Pen::solid(canvas.mark_pen(number, 1.0).color, 1.6);
+        let color = if is_alone {
+            canvas.mark_pen(number, 1.0).color
+        } else {
+            // Among several costs, a colour says whose it is.
+            canvas
+                .palette
+                .cost(index, 1.0)
+                .color
+                .mix(canvas.palette.ink, 0.35)
+        };
+        let pen = Pen::solid(color, 1.6);
         let layer = tangent(study, chart, at, pen, placer);
         canvas.reveal(Moment::Marks(number + 1), layer);
     }
