@@ -8,6 +8,7 @@ use super::hypothesis::Prediction;
 use super::scatter::{Plane, Scatter};
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::Chart;
+use crate::draw::marker::Marker;
 use crate::draw::moments::Moment;
 use crate::objective::Predictor;
 use crate::scene::{Layer, Pen};
@@ -50,6 +51,7 @@ pub fn draw(
             scatter,
             predictor,
             theta: &thetas[thetas.len() - 1],
+            marker: Marker::End,
         };
         lines.extend(last.draw(&mut Layer::default(), chart, pen));
 
@@ -65,6 +67,7 @@ pub fn draw(
                 scatter: &scatter,
                 predictor,
                 theta: &thetas[current],
+                marker: Marker::End,
             };
             if with_residuals && moment != Moment::Finished {
                 let bars = Pen::solid(pen.color.with_opacity(0.5), 0.7);
@@ -106,6 +109,7 @@ fn trail(
             scatter,
             predictor,
             theta: &thetas[step],
+            marker: Marker::End,
         };
         let mut layer = Layer::default();
         let lines = hypothesis.draw(&mut layer, chart, pen);

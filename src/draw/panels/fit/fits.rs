@@ -3,7 +3,9 @@
 use super::scatter::Plane;
 use crate::draw::canvas::Canvas;
 use crate::draw::key::Topic;
+use crate::draw::marker::Marker;
 use crate::draw::moments::Moment;
+use crate::request::Panel;
 use crate::scene::Pen;
 
 /// The most marks that get a line.
@@ -20,6 +22,7 @@ pub struct ShownFit {
     pub study: usize,
     pub theta: Vec<f64>,
     pub pen: Pen,
+    pub marker: Marker,
     pub topic: Topic,
     /// Longest first.
     pub names: Vec<String>,
@@ -59,6 +62,7 @@ fn marks(canvas: &Canvas, index: usize) -> impl Iterator<Item = ShownFit> {
         study: index,
         theta: study.marks[number].theta.clone(),
         pen: canvas.mark_pen(number, MARK_WIDTH),
+        marker: Marker::Sample,
         topic: Topic::Mark(index, number),
         names: canvas.words.mark_entry(study, number),
         from: Moment::Marks(number + 1),
@@ -88,11 +92,18 @@ fn best(canvas: &Canvas, index: usize, is_compared: bool) -> Option<ShownFit> {
             canvas.words.best_entry(study, is_compared),
         )
     };
+    // On compared curves, a disc of the cost's colour is one of its marks.
+    let marker = if is_compared && canvas.analysis.plan.shows(Panel::Curve) {
+        Marker::Positive
+    } else {
+        Marker::Sample
+    };
     let mark = study.mark_on_minimum();
     Some(ShownFit {
         study: index,
         theta,
         pen,
+        marker,
         topic: Topic::Minimum(index),
         names,
         from: mark.map_or(Moment::ALWAYS, |number| Moment::Marks(number + 1)),
@@ -121,6 +132,7 @@ fn ever_steeper(canvas: &Canvas, index: usize) -> Vec<ShownFit> {
             names: canvas.words.theta_entry(study, &sample),
             theta: sample.theta,
             pen: Pen::solid(canvas.palette.best.with_opacity(opacity), MARK_WIDTH),
+            marker: Marker::Sample,
             topic: Topic::Other(factor.to_string()),
             from: Moment::ALWAYS,
         });

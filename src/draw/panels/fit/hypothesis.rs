@@ -2,8 +2,9 @@
 
 use kurbo::{BezPath, Point, Shape as _};
 
-use super::scatter::{Plane, Scatter};
+use super::scatter::{CORNER_REACH, Plane, Scatter};
 use crate::draw::chart::Chart;
+use crate::draw::marker::Marker;
 use crate::draw::palette::Palette;
 use crate::draw::panels::curve::graph;
 use crate::loss::sigmoid;
@@ -26,6 +27,8 @@ pub struct Prediction<'a> {
     pub scatter: &'a Scatter,
     pub predictor: &'a dyn Predictor,
     pub theta: &'a [f64],
+    /// What each row's prediction is drawn as, where there is no curve.
+    pub marker: Marker,
 }
 
 impl Prediction<'_> {
@@ -81,12 +84,16 @@ impl Prediction<'_> {
             }
             Plane::Agreement => {
                 let radius = self.scatter.dot_radius(chart.area);
-                chart.dots(
-                    layer,
-                    self.predictions(),
-                    radius,
-                    pen.color.with_opacity(0.8),
-                );
+                let color = pen.color.with_opacity(0.8);
+                if self.marker == Marker::Sample {
+                    chart.dots(layer, self.predictions(), radius, color);
+                } else {
+                    let places = self.predictions().map(|point| chart.place(point));
+                    let in_view = places.filter(|&at| chart.area.contains(at));
+                    let outlines =
+                        in_view.flat_map(|at| self.marker.outline(at, CORNER_REACH * radius));
+                    layer.union(outlines.collect(), color);
+                }
                 Vec::new()
             }
         }

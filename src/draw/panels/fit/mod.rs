@@ -110,6 +110,7 @@ fn hypothesis<'a>(
         scatter,
         predictor: study.cost.predictor()?,
         theta,
+        marker: Marker::Sample,
     })
 }
 
@@ -217,6 +218,10 @@ fn draw_fit(
     let Some(hypothesis) = hypothesis(scatter, study, &fit.theta) else {
         return;
     };
+    let hypothesis = Prediction {
+        marker: fit.marker,
+        ..hypothesis
+    };
     let mut layer = Layer::default();
     if let Some(shift) = extras.bar_shift {
         let bars = hypothesis.draw_residuals(&mut layer, chart, bar_pen(scatter, fit), shift);
@@ -271,7 +276,20 @@ fn entries(
         }
     }
     for fit in fits {
-        entries.extend(entry(scatter, fit.topic, fit.pen, fit.names, fit.from));
+        // An entry has one marker, so these points cannot share the star's.
+        let is_apart = scatter.plane == Plane::Agreement && fit.marker != Marker::Sample;
+        let topic = if is_apart {
+            Topic::Other(format!("fit {}", fit.study))
+        } else {
+            fit.topic
+        };
+        entries.extend(entry(
+            scatter,
+            topic,
+            (fit.pen, fit.marker),
+            fit.names,
+            fit.from,
+        ));
     }
     for &index in studies {
         let study = &canvas.analysis.studies[index];
@@ -287,7 +305,7 @@ fn entries(
                 from = Moment::START;
             }
             let topic = Topic::Path(index, number);
-            entries.extend(entry(scatter, topic, pen, names, from));
+            entries.extend(entry(scatter, topic, (pen, Marker::End), names, from));
         }
     }
     entries
@@ -296,14 +314,14 @@ fn entries(
 fn entry(
     scatter: &Scatter,
     topic: Topic,
-    pen: Pen,
+    (pen, marker): (Pen, Marker),
     names: Vec<String>,
     from: Moment,
 ) -> Option<Entry> {
     let name = names.into_iter().next()?;
     let entry = match scatter.plane {
         Plane::Curve | Plane::Boundary => Entry::of_line(topic, pen, name),
-        Plane::Agreement => Entry::of_marker(topic, Marker::Sample, pen.color, name),
+        Plane::Agreement => Entry::of_marker(topic, marker, pen.color, name),
     };
     Some(Entry { from, ..entry })
 }

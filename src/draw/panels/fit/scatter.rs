@@ -17,8 +17,8 @@ pub const MOST_ROWS: usize = 700;
 /// More rows than this are a cloud.
 const FEW_ROWS: usize = 60;
 const CLOUD_OPACITY: f64 = 0.7;
-/// A triangle looks as large as a disc when its corners are this much further out.
-const TRIANGLE_REACH: f64 = 1.45;
+/// A triangle or diamond looks as large as a disc when its corners are this much further out.
+pub const CORNER_REACH: f64 = 1.45;
 const RING_WIDTH: f64 = 1.1;
 
 /// What the two axes show.
@@ -129,7 +129,7 @@ impl Scatter {
         );
         let mut triangles = BezPath::new();
         for point in self.of_class(1.0) {
-            triangles.extend(Marker::Positive.outline(chart.place(point), TRIANGLE_REACH * radius));
+            triangles.extend(Marker::Positive.outline(chart.place(point), CORNER_REACH * radius));
         }
         layer.union(triangles, palette.class(1));
     }
