@@ -38,18 +38,19 @@ pub fn read_recorded(
     Ok(tables)
 }
 
-/// `goal` is the minimum, where one is known beforehand.
+/// `goal` is the minimum, where one is known beforehand. `first` is the figure's first cost.
 pub fn run_all(
     options: &DescentOptions,
     recorded: &[(String, Table)],
     (slice, goal): (&Slice, Option<Vec<f64>>),
+    first: &Slice,
     plan: &Plan,
     progress: &Progress,
 ) -> Result<Vec<Descent>> {
     let mut descents = Vec::new();
     if options.runs() {
         let ranges: Vec<Option<Interval>> = plan.swept.iter().map(|axis| axis.interval).collect();
-        let starts = starts(options, slice, &ranges)?;
+        let starts = starts(options, slice, first, &ranges)?;
         let view: Vec<Interval> = ranges.into_iter().flatten().collect();
         let course = Course::new(slice, &starts, goal.as_deref(), &view);
         descents = run(options, &course, progress)?;
@@ -87,11 +88,18 @@ fn run(options: &DescentOptions, course: &Course, progress: &Progress) -> Result
 fn starts(
     options: &DescentOptions,
     slice: &Slice,
+    first: &Slice,
     ranges: &[Option<Interval>],
 ) -> Result<Vec<Vec<f64>>> {
     let mut starts: Vec<Vec<f64>> = options.starts().map(|start| start.0.clone()).collect();
     if starts.is_empty() {
-        starts.push(default_start(slice, ranges));
+        // Paths on costs that are compared must set out from one point.
+        let leader = if first.moving == slice.moving {
+            first
+        } else {
+            slice
+        };
+        starts.push(default_start(leader, ranges));
     }
     // A manifest's list of numbers is one point where that is what it takes to make one.
     if starts.len() == slice.moving.len() && starts.iter().all(|start| start.len() == 1) {

@@ -70,12 +70,14 @@ impl Analysis {
         let mut drafts = solve(request, &subject, &plan, progress)?;
         let mut unpenalised = Vec::new();
         let mut extents = Vec::new();
+        let first = drafts[0].slice.clone();
         for draft in &mut drafts {
             let goal = draft.cost.scoring().map(|_| draft.slice.anchor());
             draft.descents = descents::run_all(
                 &request.descent,
                 &recorded,
                 (&draft.slice, goal),
+                &first,
                 &plan,
                 progress,
             )?;

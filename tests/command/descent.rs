@@ -297,3 +297,12 @@ fn an_automatic_rate_does_not_leap_to_and_fro_over_a_kink() {
         }
     }
 }
+
+#[test]
+fn compared_models_start_from_one_point() {
+    let options = "--example exams --model a*x+b --loss logistic --lasso 1,60 --descend 0.1";
+    let printed = Scratch::new().run(&format!("{options} --show history --json"));
+    let report: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    let [first, second] = [0, 1].map(|cost| &report["costs"][cost]["descents"][0]["start"]);
+    assert!(first.is_array() && first == second, "{first}, {second}");
+}
