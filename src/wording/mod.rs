@@ -188,7 +188,7 @@ impl Wording {
     }
 
     /// What a point's cost is called. Under `--constraint` the contours leave the penalty out, and it does not.
-    fn cost_name(&self, study: &Study) -> String {
+    pub fn cost_name(&self, study: &Study) -> String {
         match study.constraint() {
             Some(_) => self.penalised(&self.names.cost),
             None => self.cost_letter(),

@@ -53,11 +53,11 @@ impl Wording {
     }
 
     /// "step 15: J = 0.02", in a frame of an animation.
-    pub fn step_counter(&self, iteration: usize, cost: Option<f64>) -> String {
+    pub fn step_counter(&self, iteration: usize, cost_name: &str, cost: Option<f64>) -> String {
         let name = self.step(&self.count(iteration));
         match cost.filter(|_| self.shows_values()) {
             Some(cost) => {
-                let height = equation(&self.names.cost, &self.rounded(cost, COUNTER_DIGITS));
+                let height = equation(cost_name, &self.rounded(cost, COUNTER_DIGITS));
                 self.named(&name, &height)
             }
             None => name,

@@ -24,12 +24,13 @@ impl Annotator<'_, '_> {
             return;
         };
         let only = (descents.len() == 1).then(|| descents[0].clone());
+        let name = words.cost_name(&analysis.studies[self.studies[0]]);
         // The longest costs of a run are at its ends. A frame that needs more room widens its plate.
         let ends = [&descents[0].steps[0], descents[0].end()];
         let sizes = ends.map(|step| {
             let cost = only.as_ref().map(|_| step.cost);
             fonts
-                .set(&words.step_counter(last, cost), LABEL_TEXT)
+                .set(&words.step_counter(last, &name, cost), LABEL_TEXT)
                 .size()
         });
         let Some(placement) = self.placer.along_edge(sizes[0].max(sizes[1])) else {
@@ -44,7 +45,7 @@ impl Annotator<'_, '_> {
             let step = only
                 .as_ref()
                 .and_then(|only| only.steps_by(iteration).last());
-            let counter = words.step_counter(iteration, step.map(|step| step.cost));
+            let counter = words.step_counter(iteration, &name, step.map(|step| step.cost));
             let text = fonts.set(&counter, LABEL_TEXT);
             let width = placement
                 .rect
