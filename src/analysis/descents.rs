@@ -94,7 +94,7 @@ fn starts(
     let mut starts: Vec<Vec<f64>> = options.starts().map(|start| start.0.clone()).collect();
     if starts.is_empty() {
         // Paths on costs that are compared must set out from one point.
-        let leader = if first.moving == slice.moving {
+        let leader = if first.shares_axes_with(slice) {
             first
         } else {
             slice

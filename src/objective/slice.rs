@@ -121,6 +121,13 @@ impl Slice {
         self.theta.len()
     }
 
+    /// Whether a point means the same on both: the same parameters move, in the same units.
+    pub fn shares_axes_with(&self, other: &Self) -> bool {
+        let [own, theirs] =
+            [self, other].map(|slice| slice.cost.scoring().map(|scoring| scoring.data.scale));
+        own == theirs && self.moving == other.moving
+    }
+
     /// The whole θ at a point.
     pub fn theta(&self, point: &[f64]) -> Vec<f64> {
         let mut theta = self.theta.clone();

@@ -30,9 +30,9 @@ impl Studies<'_> {
     pub fn data(&self, index: usize, costs: &Costs) -> Value {
         let studies = &self.analysis.studies;
         let study = &studies[index];
-        let family = studies.iter().position(|other| {
-            other.scale() == study.scale() && other.slice.moving == study.slice.moving
-        });
+        let family = studies
+            .iter()
+            .position(|other| other.slice.shares_axes_with(&study.slice));
         let mut panels = self.analysis.plan.panels.iter();
         let tells_minima = panels.any(|&it| panels::is_redrawn(it)) && !self.look.hide_minimum;
         let minimum = study.minima.marked().filter(|_| tells_minima);

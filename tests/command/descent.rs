@@ -306,3 +306,18 @@ fn compared_models_start_from_one_point() {
     let [first, second] = [0, 1].map(|cost| &report["costs"][cost]["descents"][0]["start"]);
     assert!(first.is_array() && first == second, "{first}, {second}");
 }
+
+#[test]
+fn a_model_in_other_units_keeps_its_own_start() {
+    let scratch = Scratch::new();
+    let start_of_last = |scales: &str| {
+        let model = "--points '10,3 20,1.5 30,0.8 40,0.4' --model a*exp(-k*x)";
+        let printed = scratch.run(&format!(
+            "{model} --scale {scales} --descend auto --show history --json"
+        ));
+        let report: serde_json::Value = serde_json::from_str(&printed).unwrap();
+        report["costs"].as_array().unwrap().last().unwrap()["descents"][0]["start"].clone()
+    };
+    assert!(start_of_last("standard").is_array());
+    assert_eq!(start_of_last("none,standard"), start_of_last("standard"));
+}
