@@ -29,26 +29,25 @@ impl Study {
 
     /// At a kink each slope is the gentler side's, or 0 if J rises both ways, so that its opposite leads downhill.
     pub fn gradient(&self, point: &[f64]) -> Vec<f64> {
-        let mut slopes = Vec::new();
-        for axis in 0..point.len() {
-            let [left, here, right] =
-                [-1.0, 0.0, 1.0].map(|side| self.slope_beside(point, axis, side));
-            let is_kink = (right - left).abs() > KINK * left.abs().max(right.abs());
-            slopes.push(if is_kink {
-                0f64.clamp(left.min(right), left.max(right))
-            } else {
-                here
+        let mut slopes = self.plain_gradient(point);
+        for (axis, slope) in slopes.iter_mut().enumerate() {
+            let nudge = (NUDGE * point[axis].abs()).max(NUDGE_AT_ZERO);
+            let [left, right] = [-nudge, nudge].map(|shift| {
+                let mut moved = point.to_vec();
+                moved[axis] += shift;
+                self.plain_gradient(&moved)[axis]
             });
+            if (right - left).abs() > KINK * left.abs().max(right.abs()) {
+                *slope = 0f64.clamp(left.min(right), left.max(right));
+            }
         }
         slopes
     }
 
-    fn slope_beside(&self, point: &[f64], axis: usize, side: f64) -> f64 {
-        let mut moved = point.to_vec();
-        moved[axis] += side * (NUDGE * point[axis].abs()).max(NUDGE_AT_ZERO);
+    fn plain_gradient(&self, point: &[f64]) -> Vec<f64> {
         let mut gradient = vec![0.0; point.len()];
-        self.slice.gradient(&moved, None, &mut gradient);
-        gradient[axis]
+        self.slice.gradient(point, None, &mut gradient);
+        gradient
     }
 
     /// The first mark that cannot be told from the minimum, in the view if there is one.
