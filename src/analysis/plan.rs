@@ -172,6 +172,11 @@ impl Plan {
         self.panels.contains(&panel)
     }
 
+    /// Whether there is a curve, map or surface.
+    pub fn shows_terrain(&self) -> bool {
+        self.shows(Panel::Curve) || self.shows(Panel::Contour) || self.shows(Panel::Surface)
+    }
+
     /// Whether any range is left for the figure to choose.
     pub fn frames_itself(&self) -> bool {
         self.swept.iter().any(|axis| axis.interval.is_none())

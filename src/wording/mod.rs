@@ -26,7 +26,7 @@ use crate::analysis::{Analysis, Study};
 use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::number::superscript;
-use crate::request::Panel;
+
 use crate::request::{Labels, Look};
 use crate::scene::markup;
 
@@ -79,9 +79,7 @@ impl Wording {
             catalogue,
             labels: look.labels,
             hide_minimum: look.hide_minimum,
-            shows_terrain: [Panel::Curve, Panel::Contour, Panel::Surface]
-                .into_iter()
-                .any(|panel| analysis.plan.shows(panel)),
+            shows_terrain: analysis.plan.shows_terrain(),
             moving: analysis.plan.moving.clone(),
             fixed: analysis.plan.fixed(),
             has_slopes: analysis.parameters.intercept().is_some(),

@@ -9,7 +9,7 @@ use crate::draw::canvas::{Canvas, TICK_TEXT};
 use crate::draw::chart::{Aspect, Axes, Chart};
 use crate::draw::palette::DASHED;
 use crate::draw::placer::{FAINT, Placer, SOLID};
-use crate::request::{Interval, Panel};
+use crate::request::Interval;
 use crate::scene::Pen;
 
 /// A logarithmic J axis spans at most this many powers of ten.
@@ -139,15 +139,12 @@ pub fn draw(canvas: &mut Canvas, studies: &[usize], chart: &Chart) {
         draw_inset(canvas, studies, chart, zoom, &mut placer);
     }
 
-    let panels = &canvas.analysis.plan.panels;
-    let has_no_cost_panel = panels
-        .iter()
-        .all(|panel| matches!(panel, Panel::History | Panel::Fit));
+    let shows_terrain = canvas.analysis.plan.shows_terrain();
     let mut annotator = Annotator::new(canvas, &projection, &mut placer, studies, Ground::Paper);
     for label in &labels {
         annotator.place(label);
     }
-    if has_no_cost_panel {
+    if !shows_terrain {
         annotator.count_steps();
     }
 }
