@@ -2,7 +2,7 @@
 
 use kurbo::{BezPath, Point, Shape as _};
 
-use super::scatter::{CORNER_REACH, Plane, Scatter};
+use super::scatter::{Plane, Scatter, draw_markers};
 use crate::draw::chart::Chart;
 use crate::draw::marker::Marker;
 use crate::draw::palette::Palette;
@@ -85,15 +85,7 @@ impl Prediction<'_> {
             Plane::Agreement => {
                 let radius = self.scatter.dot_radius(chart.area);
                 let color = pen.color.with_opacity(0.8);
-                if self.marker == Marker::Sample {
-                    chart.dots(layer, self.predictions(), radius, color);
-                } else {
-                    let places = self.predictions().map(|point| chart.place(point));
-                    let in_view = places.filter(|&at| chart.area.contains(at));
-                    let outlines =
-                        in_view.flat_map(|at| self.marker.outline(at, CORNER_REACH * radius));
-                    layer.union(outlines.collect(), color);
-                }
+                draw_markers(layer, chart, self.marker, self.predictions(), radius, color);
                 Vec::new()
             }
         }

@@ -284,11 +284,7 @@ fn entries(
             fit.topic
         };
         entries.extend(entry(
-            scatter,
-            topic,
-            (fit.pen, fit.marker),
-            fit.names,
-            fit.from,
+            scatter, topic, fit.pen, fit.marker, fit.names, fit.from,
         ));
     }
     for &index in studies {
@@ -305,7 +301,7 @@ fn entries(
                 from = Moment::START;
             }
             let topic = Topic::Path(index, number);
-            entries.extend(entry(scatter, topic, (pen, Marker::End), names, from));
+            entries.extend(entry(scatter, topic, pen, Marker::End, names, from));
         }
     }
     entries
@@ -314,7 +310,8 @@ fn entries(
 fn entry(
     scatter: &Scatter,
     topic: Topic,
-    (pen, marker): (Pen, Marker),
+    pen: Pen,
+    marker: Marker,
     names: Vec<String>,
     from: Moment,
 ) -> Option<Entry> {

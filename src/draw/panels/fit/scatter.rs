@@ -8,7 +8,7 @@ use crate::dataset::{Dataset, sample_with_extremes};
 use crate::draw::chart::Chart;
 use crate::draw::marker::Marker;
 use crate::draw::palette::{DASHED, Palette};
-use crate::scene::{Layer, Pen};
+use crate::scene::{Color, Layer, Pen};
 use crate::sweep::Pair;
 use crate::wording::Wording;
 
@@ -18,7 +18,7 @@ pub const MOST_ROWS: usize = 700;
 const FEW_ROWS: usize = 60;
 const CLOUD_OPACITY: f64 = 0.7;
 /// A triangle or diamond looks as large as a disc when its corners are this much further out.
-pub const CORNER_REACH: f64 = 1.45;
+const CORNER_REACH: f64 = 1.45;
 const RING_WIDTH: f64 = 1.1;
 
 /// What the two axes show.
@@ -127,12 +127,36 @@ impl Scatter {
             radius - RING_WIDTH,
             palette.paper,
         );
-        let mut triangles = BezPath::new();
-        for point in self.of_class(1.0) {
-            triangles.extend(Marker::Positive.outline(chart.place(point), CORNER_REACH * radius));
-        }
-        layer.union(triangles, palette.class(1));
+        draw_markers(
+            layer,
+            chart,
+            Marker::Positive,
+            self.of_class(1.0),
+            radius,
+            palette.class(1),
+        );
     }
+}
+
+/// The points that are in view, each as large to the eye as a disc of `radius`.
+pub fn draw_markers(
+    layer: &mut Layer,
+    chart: &Chart,
+    marker: Marker,
+    points: impl Iterator<Item = Pair>,
+    radius: f64,
+    color: Color,
+) {
+    if marker == Marker::Sample {
+        return chart.dots(layer, points, radius, color);
+    }
+    let mut outlines = BezPath::new();
+    for at in points.map(|point| chart.place(point)) {
+        if chart.area.contains(at) {
+            outlines.extend(marker.outline(at, CORNER_REACH * radius));
+        }
+    }
+    layer.union(outlines, color);
 }
 
 /// Every row, or a sample with the extremes, which shape a fit most.
