@@ -7,23 +7,23 @@ use nalgebra::DVector;
 use super::penalty::Price;
 use super::rows::Rows;
 use crate::factor::Factor;
-use crate::vector::add_scaled;
+use crate::vector::{Column, add_scaled};
 
 /// A median is taken from at most this many evenly spread values.
 const MEDIAN_SAMPLE: usize = 101;
 
 /// The data of h(x) = θ₀ + θ₁x₁ + … + θₙxₙ.
 pub struct Design<'a> {
-    pub features: &'a [Arc<Vec<f64>>],
-    pub target: &'a Arc<Vec<f64>>,
+    pub features: &'a [Column],
+    pub target: &'a Column,
     /// Of [1 X y].
     pub factor: &'a Factor,
 }
 
 #[derive(Debug)]
 pub struct Problem {
-    features: Vec<Arc<Vec<f64>>>,
-    target: Arc<Vec<f64>>,
+    features: Vec<Column>,
+    target: Column,
     classifies: bool,
     /// The whole θ, with zeros for the moving parameters.
     held: Vec<f64>,

@@ -76,13 +76,10 @@ impl Wording {
 
     /// For a θ that stands in where none is best.
     pub fn good_entry(&self, study: &Study, sample: &Sample, with_study: bool) -> Vec<String> {
-        let ways = self.theta_entry(study, sample);
-        let Some(owner) = self.study_name(study).filter(|_| with_study) else {
-            return ways;
-        };
-        let mut ways: Vec<String> = ways.iter().map(|way| self.named(&owner, way)).collect();
-        ways.push(owner);
-        ways
+        let owner = self.study_name(study).filter(|_| with_study);
+        let ways = self.theta_entry(study, sample).into_iter();
+        let owned = ways.map(|way| self.owned_by(owner.clone(), way));
+        owned.chain(owner.clone()).collect()
     }
 
     /// "descent, α = 0.1: J(0.9) = 0.02"

@@ -88,7 +88,7 @@ impl Wording {
         notes.join("\u{a0}\u{a0}·  ")
     }
 
-    fn owned_by(&self, owner: Option<String>, words: String) -> String {
+    pub(super) fn owned_by(&self, owner: Option<String>, words: String) -> String {
         match owner {
             Some(owner) => self.named(&owner, &words),
             None => words,
