@@ -174,7 +174,7 @@ impl Plan {
 
     /// Whether there is a curve, map or surface.
     pub fn shows_terrain(&self) -> bool {
-        self.shows(Panel::Curve) || self.shows(Panel::Contour) || self.shows(Panel::Surface)
+        self.panels.iter().any(|panel| panel.shows_terrain())
     }
 
     /// Whether any range is left for the figure to choose.

@@ -80,8 +80,8 @@ pub fn draw(canvas: &mut Canvas, group: &PanelGroup, room: &Room) -> Result<()> 
 /// `--xlabel` and `--ylabel` go to the panels of the cost itself, or failing those to the first.
 fn axis_titles(canvas: &Canvas, panel: Panel, [x, y]: [String; 2]) -> [String; 2] {
     let panels = &canvas.analysis.plan.panels;
-    let is_titled = match panels.iter().any(|&panel| shows_sweep(panel)) {
-        true => shows_sweep(panel),
+    let is_titled = match panels.iter().any(|&panel| panel.shows_terrain()) {
+        true => panel.shows_terrain(),
         false => panel == panels[0],
     };
     if !is_titled {
@@ -89,11 +89,4 @@ fn axis_titles(canvas: &Canvas, panel: Panel, [x, y]: [String; 2]) -> [String; 2
     }
     let [typed_x, typed_y] = canvas.words.typed_axis_titles();
     [typed_x.unwrap_or(x), typed_y.unwrap_or(y)]
-}
-
-fn shows_sweep(panel: Panel) -> bool {
-    match panel {
-        Panel::Curve | Panel::Contour | Panel::Surface => true,
-        Panel::Fit | Panel::History => false,
-    }
 }

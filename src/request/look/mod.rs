@@ -33,6 +33,16 @@ choice! {
     }
 }
 
+impl Panel {
+    /// Whether it draws J over the swept parameters.
+    pub(crate) fn shows_terrain(self) -> bool {
+        match self {
+            Self::Curve | Self::Contour | Self::Surface => true,
+            Self::Fit | Self::History => false,
+        }
+    }
+}
+
 choice! {
     /// A set of colours.
     #[derive(Default)]
