@@ -85,8 +85,7 @@ phrases! {
     local_minimum();
     minimum_with(values);
     constrained_minimum();
-    lowest();
-    lowest_found();
+    lowest_in_range();
     not_unique();
     penalised(cost);
     saddle();
@@ -95,7 +94,6 @@ phrases! {
     valley_floor();
     to_global_minimum();
     to_minimum();
-    to_lowest_found();
     outside_range(name);
     outside_range_at(name, values);
     falls_at_edge(cost);
@@ -141,6 +139,9 @@ phrases! {
     page_handle();
     page_surface();
 }
+
+/// Phrases that figures no longer use. A stored language file may still have them.
+const RETIRED: [&str; 3] = ["lowest", "lowest_found", "to_lowest_found"];
 
 /// The tables of a catalogue, whose keys are the names that options take.
 #[derive(Clone, Copy, Debug)]
@@ -221,6 +222,9 @@ impl Catalogue {
     fn overridden(file: &str) -> Result<Self, Mistake> {
         let mut catalogue = Self::bundled(Locale::English);
         for Phrase { key, text, offset } in entries(file)? {
+            if RETIRED.contains(&key.as_ref()) {
+                continue;
+            }
             catalogue
                 .check_override(&key, &text)
                 .map_err(|message| Mistake { offset, message })?;
@@ -472,6 +476,14 @@ mod tests {
         ] {
             let message = Catalogue::overridden(file).unwrap_err().message;
             assert!(message.contains(hint), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_stored_file_may_have_retired_phrases() {
+        for key in RETIRED {
+            let file = format!("{key} = \"old\"\nminimum = \"Tiefpunkt\"");
+            assert_eq!(Catalogue::overridden(&file).unwrap().minimum(), "Tiefpunkt");
         }
     }
 }

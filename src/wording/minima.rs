@@ -54,8 +54,9 @@ impl Wording {
     pub fn way_to_minimum(&self, study: &Study) -> Vec<String> {
         let ways = match study.minima.lowest.as_ref().map(|minimum| minimum.kind) {
             Some(MinimumKind::Global) => vec![self.to_global_minimum(), self.to_minimum()],
-            Some(MinimumKind::Constrained | MinimumKind::Local) => vec![self.to_minimum()],
-            Some(MinimumKind::LowestFound) => vec![self.to_lowest_found()],
+            Some(MinimumKind::Constrained | MinimumKind::Local | MinimumKind::LowestFound) => {
+                vec![self.to_minimum()]
+            }
             Some(MinimumKind::Edge) | None => Vec::new(),
         };
         self.label(ways.clone(), ways)
@@ -141,15 +142,18 @@ impl Wording {
                 }
             }
             MinimumKind::Local => self.local_minimum(),
-            MinimumKind::LowestFound | MinimumKind::Edge => self.lowest_found(),
+            MinimumKind::LowestFound => self.minimum(),
+            MinimumKind::Edge => self.lowest_in_range(),
         }
     }
 
     fn short_name(&self, minimum: &Minimum) -> String {
         match minimum.kind {
-            MinimumKind::Global | MinimumKind::Constrained => self.minimum(),
+            MinimumKind::Global | MinimumKind::Constrained | MinimumKind::LowestFound => {
+                self.minimum()
+            }
             MinimumKind::Local => self.local_minimum(),
-            MinimumKind::LowestFound | MinimumKind::Edge => self.lowest(),
+            MinimumKind::Edge => self.lowest_in_range(),
         }
     }
 
