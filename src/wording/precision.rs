@@ -72,39 +72,45 @@ pub fn clean_theta(study: &Study, theta: &[f64]) -> Vec<f64> {
     }
 }
 
-/// A point's coordinates, each as fine as its axis, and finer where a thin valley needs that for J to come out right.
+/// A point's coordinates, each as fine as its axis, and finer where J would otherwise come out wrong.
 pub fn coordinates(study: &Study, point: &[f64]) -> Vec<Rounded> {
     let point = study
         .slice
         .point(&clean_theta(study, &study.slice.theta(point)));
-    let coarse = with_extra_digits(study, &point, 0);
+    let spans: Vec<f64> = match &study.terrain {
+        Some(terrain) => terrain.view().iter().map(|range| range.span()).collect(),
+        None => point.iter().map(|value| value.abs()).collect(),
+    };
     let cost = study.slice.value(&point);
-    if study.cost.scoring().is_none() || clean_cost(study, cost) == 0.0 {
-        return coarse;
+    let allowed = FAITHFUL * cost.abs() + noise(study, &point);
+    let keeps_cost = |other: &[f64]| (study.slice.value(other) - cost).abs() <= allowed;
+
+    let mut cleaned = point.clone();
+    for axis in 0..point.len() {
+        if point[axis] != 0.0 && point[axis].abs() < NEGLIGIBLE * spans[axis] {
+            cleaned[axis] = 0.0;
+            if !keeps_cost(&cleaned) {
+                cleaned[axis] = point[axis];
+            }
+        }
     }
     for extra in 0..=MOST_EXTRA_DIGITS {
-        let shown = with_extra_digits(study, &point, extra);
+        let shown = with_extra_digits(&cleaned, &spans, extra);
         let printed: Vec<f64> = shown
             .iter()
             .map(|rounded| round_to_digits(rounded.value, rounded.digits))
             .collect();
-        if (study.slice.value(&printed) - cost).abs() <= FAITHFUL * cost.abs() {
+        if keeps_cost(&printed) {
             return shown;
         }
     }
-    coarse
+    // J is then all but zero, at a point such as 1/3 that no decimal reaches.
+    with_extra_digits(&cleaned, &spans, 0)
 }
 
-fn with_extra_digits(study: &Study, point: &[f64], extra: usize) -> Vec<Rounded> {
-    let view = study.terrain.as_ref().map(|terrain| terrain.view());
+fn with_extra_digits(point: &[f64], spans: &[f64], extra: usize) -> Vec<Rounded> {
     let mut shown = Vec::new();
-    for (axis, &value) in point.iter().enumerate() {
-        let span = view.as_ref().map_or(value.abs(), |view| view[axis].span());
-        let value = if value.abs() < NEGLIGIBLE * span {
-            0.0
-        } else {
-            value
-        };
+    for (&value, &span) in point.iter().zip(spans) {
         let digits = resolving_digits(value, 2.0 * span) + extra;
         shown.push(Rounded {
             value,
