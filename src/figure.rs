@@ -9,10 +9,10 @@ use crate::draw::{Drawing, Moment, moments};
 use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::files::{Staging, check_outputs};
-use crate::number::counted;
+use crate::number::{TYPED_DIGITS, counted, plain};
 use crate::progress::{Progress, Stage};
 use crate::report::{self, Report};
-use crate::request::{Choice, Format, Output, Request, limits};
+use crate::request::{Choice, Format, Levels, Output, Request, limits};
 use crate::scene::{Fonts, Layer, Scene};
 use crate::sweep::{Grid, is_in_view};
 use crate::{export, page, parallel};
@@ -126,6 +126,13 @@ impl Figure {
         {
             warnings.push("a --note is outside the range: widen --range to show it".to_owned());
         }
+        let missed = self.missed_levels();
+        if !missed.is_empty() {
+            warnings.push(format!(
+                "--levels {}: no contour in view has such a height",
+                missed.join(", ")
+            ));
+        }
         let left_out: usize = self.analysis.studies[0]
             .descents
             .iter()
@@ -206,6 +213,24 @@ impl Figure {
             self.progress.advance(batch.len());
         }
         Ok(())
+    }
+
+    /// The heights of `--levels` that have no contour on any map.
+    fn missed_levels(&self) -> Vec<String> {
+        let Some(Levels::Heights(heights)) = &self.request.look.levels else {
+            return Vec::new();
+        };
+        if self.analysis.plan.swept.len() < 2 {
+            return Vec::new();
+        }
+        let mut missed = heights.clone();
+        for study in &self.analysis.studies {
+            missed = study.missed_heights(&missed);
+        }
+        missed
+            .into_iter()
+            .map(|height| plain(height, TYPED_DIGITS))
+            .collect()
     }
 
     fn is_in_view(&self, point: &[f64]) -> bool {

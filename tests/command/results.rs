@@ -125,3 +125,23 @@ fn errors_stand_under_the_point_that_they_are_of() {
         "{summary}"
     );
 }
+
+#[test]
+fn no_level_is_dropped_in_silence() {
+    let scratch = Scratch::new();
+    let bowl = "--function a^2+b^2+5 --range a=-1:1 --range b=-1:1";
+    assert!(
+        scratch
+            .refusal(&format!("{bowl} --levels +1,+2"), 2)
+            .contains("--relative")
+    );
+    let output = scratch
+        .command(&format!("{bowl} --levels 1,5.5,9"))
+        .output()
+        .unwrap();
+    assert!(
+        String::from_utf8(output.stderr)
+            .unwrap()
+            .contains("--levels 1, 9:")
+    );
+}

@@ -116,6 +116,18 @@ fn distinct(mut heights: Vec<f64>) -> Vec<f64> {
 }
 
 impl Study {
+    /// Those of `heights` that J does not reach in view.
+    pub fn missed_heights(&self, heights: &[f64]) -> Vec<f64> {
+        let [lowest, highest] = cost_span(self);
+        let has_ring =
+            |height: &f64| lowest < *height && *height < highest && self.levels.contains(height);
+        heights
+            .iter()
+            .copied()
+            .filter(|height| !has_ring(height))
+            .collect()
+    }
+
     /// The heights that have a contour for what they are, and so are not round: that which touches
     /// a constraint, those of saddles, and that of the lowest pass between dips.
     pub fn special_heights(&self) -> Vec<f64> {

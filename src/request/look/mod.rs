@@ -293,6 +293,11 @@ impl FromStr for Levels {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        if text.split(',').any(|level| level.trim().starts_with('+')) {
+            refuse!(
+                "a height is J itself: drop each +, and add --relative to measure heights from the minimum"
+            );
+        }
         match count(text) {
             Ok(count) if !text.contains('.') => Ok(Self::Count(count)),
             _ => numbers(text.trim_end_matches(',')).map(Self::Heights),
