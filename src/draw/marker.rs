@@ -28,6 +28,10 @@ pub enum Marker {
     End,
     /// A small ring.
     Note,
+    /// An arrow that points down, at a point that lies below the J axis.
+    Below,
+    /// An arrow that points up, at one that lies above it.
+    Above,
     /// A ring, for a row of the first class.
     Negative,
     /// A triangle, point up, for a row of the second class.
@@ -38,7 +42,7 @@ impl Marker {
     pub fn radius(self) -> f64 {
         match self {
             Self::Minimum => 8.5,
-            Self::Saddle => 7.0,
+            Self::Saddle | Self::Below | Self::Above => 7.0,
             Self::LocalMinimum | Self::Start => 5.5,
             Self::End => 4.8,
             Self::Sample | Self::Unpenalised => 4.6,
@@ -62,7 +66,9 @@ impl Marker {
     ) {
         let outline = self.outline(at, radius - 0.4);
         let (fill, edge) = match self {
-            Self::Minimum => (color, Pen::solid(star_rim(palette), 0.9)),
+            Self::Minimum | Self::Below | Self::Above => {
+                (color, Pen::solid(star_rim(palette), 0.9))
+            }
             Self::Saddle | Self::Sample | Self::End | Self::Positive => {
                 (color, Pen::solid(palette.paper, 0.8))
             }
@@ -94,6 +100,8 @@ impl Marker {
             Self::Positive => rosette(at, 3, 0.0, &[(0.0, radius)]),
             Self::Start => rosette(at, 4, 0.5, &[(0.0, radius)]),
             Self::End => rosette(at, 4, 0.0, &[(0.0, radius)]),
+            Self::Below => arrow(at, radius),
+            Self::Above => arrow(at, -radius),
             Self::Saddle => {
                 let arm = [(-0.16, radius), (0.16, radius), (0.5, 0.35 * radius)];
                 rosette(at, 4, 0.5, &arm)
@@ -103,6 +111,20 @@ impl Marker {
             }
         }
     }
+}
+
+/// A broad arrow whose tip lies `reach` below its centre.
+fn arrow(centre: Point, reach: f64) -> BezPath {
+    let corners = [
+        (0.0, 1.0),
+        (0.8, 0.0),
+        (0.3, 0.0),
+        (0.3, -1.0),
+        (-0.3, -1.0),
+        (-0.3, 0.0),
+        (-0.8, 0.0),
+    ];
+    polygon(&corners.map(|corner| centre + Vec2::from(corner) * reach))
 }
 
 /// A dark rim on light paper, and the paper's own on dark.

@@ -27,19 +27,19 @@ impl Annotator<'_, '_> {
         let color = self.own_color(index, palette.ink);
         let mark = study.mark_on_minimum();
         let from = mark.map_or(Moment::ALWAYS, |mark| Moment::Marks(mark + 1));
-        let Some(at) = self.mark(Marker::Minimum, &step, palette.star, from) else {
+        let Some((marker, at)) = self.mark(Marker::Minimum, &step, palette.star, from) else {
             return self.point_the_way(study, &step, color);
         };
-        if mark.is_some() {
+        if mark.is_some() && marker == Marker::Minimum {
             self.draw_mark_on_star(at, from);
         }
         let words = &self.canvas.words;
         let entry = words.minimum_caption(study).map(|text| Entry {
             from,
-            ..Entry::of_marker(Topic::Minimum(index), Marker::Minimum, palette.star, text)
+            ..Entry::of_marker(Topic::Minimum(index), marker, palette.star, text)
         });
         let label = Label::new([at], words.minimum_label(study), color)
-            .around(Marker::Minimum)
+            .around(marker)
             .from(from)
             .vital(true);
         // On colour a plate hides something, and the key already names the star.

@@ -133,17 +133,24 @@ impl<'a, 'b> Annotator<'a, 'b> {
         self.projection.hides(self.projection.shares(step))
     }
 
-    /// Marks a point if it is in view, and returns where.
-    fn mark(&mut self, marker: Marker, step: &Step, color: Color, from: Moment) -> Option<Point> {
-        let at = self.projection.locate(step)?;
+    /// Marks a point if its θ is in view, and returns where and with what.
+    fn mark(
+        &mut self,
+        marker: Marker,
+        step: &Step,
+        color: Color,
+        from: Moment,
+    ) -> Option<(Marker, Point)> {
+        let in_view = self.projection.locate(step).map(|at| (marker, at));
+        let (marker, at) = in_view.or_else(|| self.projection.off_cost_axis(step))?;
         let mut layer = Layer::default();
-        if self.is_hidden(step) {
+        if in_view.is_some() && self.is_hidden(step) {
             marker.draw_ghost(&mut layer, at, color, self.canvas.palette);
         } else {
             marker.draw(&mut layer, at, color, self.canvas.palette);
         }
         self.canvas.reveal(from, layer);
         self.placer.take_around(at, marker.radius());
-        Some(at)
+        Some((marker, at))
     }
 }

@@ -29,7 +29,7 @@ impl Annotator<'_, '_> {
             let color = self.own_color(index, self.canvas.mark_pen(number, 1.0).color);
             let from = Moment::Marks(number + 1);
             let at = self.mark(Marker::Sample, &step, color, from);
-            let Some(at) = at.filter(|_| labels.len() < LABELLED_MARKS) else {
+            let Some((marker, at)) = at.filter(|_| labels.len() < LABELLED_MARKS) else {
                 continue;
             };
             let words = &self.canvas.words;
@@ -40,10 +40,10 @@ impl Annotator<'_, '_> {
             let caption = words.mark_caption(study, number).filter(|_| is_one_of_few);
             let entry = caption.map(|text| Entry {
                 from,
-                ..Entry::of_marker(Topic::Mark(index, number), Marker::Sample, color, text)
+                ..Entry::of_marker(Topic::Mark(index, number), marker, color, text)
             });
             let label = Label::new([at], wordings, color)
-                .around(Marker::Sample)
+                .around(marker)
                 .from(from)
                 .vital(is_one_of_few);
             labels.push(label.or_key(entry).briefly(brief));
@@ -93,7 +93,7 @@ impl Annotator<'_, '_> {
             name.map(|name| Entry::of_marker(Topic::Other(name.clone()), marker, color, name));
         let mut labels = Vec::new();
         for Landmark { step, wordings } in points {
-            if let Some(at) = self.mark(marker, &step, color, Moment::ALWAYS) {
+            if let Some((marker, at)) = self.mark(marker, &step, color, Moment::ALWAYS) {
                 let label = Label::new([at], wordings, color).around(marker);
                 labels.push(label.or_key(entry.clone()));
             }
@@ -118,9 +118,9 @@ impl Annotator<'_, '_> {
                 cost: study.slice.value(&note.point),
                 point: note.point.clone(),
             };
-            if let Some(at) = self.mark(Marker::Note, &step, ink, Moment::ALWAYS) {
+            if let Some((marker, at)) = self.mark(Marker::Note, &step, ink, Moment::ALWAYS) {
                 let label = Label::new([at], vec![note.text.clone()], ink);
-                labels.push(label.around(Marker::Note).wrapped(width).vital(true));
+                labels.push(label.around(marker).wrapped(width).vital(true));
             }
         }
         labels

@@ -5,6 +5,7 @@ use kurbo::{Point, Rect};
 use crate::analysis::Study;
 use crate::descent::Step;
 use crate::draw::chart::Chart;
+use crate::draw::marker::Marker;
 use crate::scene::geometry::overlap;
 
 /// A point this far outside the box is outside only by rounding.
@@ -31,6 +32,31 @@ pub trait Projection {
     /// Whether a path needs arrows and numbers to show its order. Against time it does not.
     fn needs_direction(&self) -> bool {
         true
+    }
+
+    /// Which of the axes is J's, if one is.
+    fn cost_axis(&self) -> Option<usize> {
+        Some(2)
+    }
+
+    /// For a point that is in view but for its J: an arrow at that end of the J axis, and where it stands.
+    fn off_cost_axis(&self, step: &Step) -> Option<(Marker, Point)> {
+        let (axis, mut shares) = (self.cost_axis()?, self.shares(step));
+        let (marker, inwards) = if shares[axis] < 0.0 {
+            (Marker::Below, -1.0)
+        } else {
+            (Marker::Above, 1.0)
+        };
+        shares[axis] = shares[axis].clamp(0.0, 1.0);
+        let is_inside = shares
+            .iter()
+            .all(|share| (-ROUNDING..=1.0 + ROUNDING).contains(share));
+        is_inside.then(|| {
+            (
+                marker,
+                self.project(shares) + (0.0, inwards * marker.radius()),
+            )
+        })
     }
 
     /// Where the point appears, if it is in view.
@@ -98,6 +124,10 @@ impl Projection for Flat<'_> {
 
     fn project(&self, [across, up, _]: Shares) -> Point {
         self.chart.at(across, up)
+    }
+
+    fn cost_axis(&self) -> Option<usize> {
+        (self.plotted != Plotted::Parameters).then_some(1)
     }
 
     fn needs_direction(&self) -> bool {

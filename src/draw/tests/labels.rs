@@ -138,3 +138,21 @@ fn a_vast_range_does_not_round_the_minimum_away() {
     ));
     assert_eq!(picture.find("1000.4").len(), 1);
 }
+
+#[test]
+fn a_point_off_the_cost_axis_has_an_arrow_at_its_own_theta() {
+    let mut request = Request::default();
+    request.sweep.ranges = vec!["0:5".parse().unwrap()];
+    request.look.log = true;
+    let picture = Picture::of(&request);
+    let [arrow] = picture.markers(picture.palette.star, 7)[..] else {
+        panic!("one arrow stands for the star");
+    };
+    assert!((picture.read(0, arrow)[0] - 1.0).abs() < 1e-6);
+
+    request.look.cost_range = Some("1:10".parse().unwrap());
+    request.look.notes = vec!["4.5:too high".parse().unwrap()];
+    let picture = Picture::of(&request);
+    assert_eq!(picture.find("too high").len(), 1);
+    assert_eq!(picture.find("J(0.5)").len(), 1);
+}
