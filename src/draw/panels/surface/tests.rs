@@ -197,12 +197,15 @@ proptest! {
         let levels: Vec<f64> = picture.plot.levels.iter().map(|&cost| picture.height(cost)).collect();
         let points = picture.ring_points();
         prop_assert!(points.len() > 30);
+        let mut checked = 0;
         for &at in points.iter().step_by(1 + points.len() / 150) {
             if let Some([low, high]) = picture.heights_around(&hills, at) {
+                checked += 1;
                 let is_on_ring = levels.iter().any(|level| (low..=high).contains(level));
                 prop_assert!(is_on_ring, "at {at} the eye meets heights {low} to {high}, of {levels:?} on {}", hills.formula());
             }
         }
+        prop_assert!(checked >= 10, "only {checked} points lay clear of a fold");
     }
 
     #[test]
@@ -213,6 +216,7 @@ proptest! {
         let tones = Relief::new(&picture.look, study, study.terrain.as_ref().unwrap()).tones();
         let palette = Palette::of(&picture.look);
         let mut random = fastrand::Rng::with_seed(seed);
+        let mut checked = 0;
         for _ in 0..80 {
             let ground = Point::new(random.f64(), random.f64());
             let at = picture.project([ground.x, ground.y, picture.height(hills.cost(ground))]);
@@ -223,7 +227,9 @@ proptest! {
             let expected: Vec<Color> = (low..=high).map(|band| palette.relief(band as f64 / (BANDS - 1) as f64)).collect();
             let topmost = picture.bands().rfind(|(path, _)| path.contains(at));
             prop_assert!(topmost.is_some_and(|(_, color)| expected.contains(&color)), "at {at}");
+            checked += 1;
         }
+        prop_assert!(checked >= 10, "only {checked} points lay clear of a fold");
     }
 }
 
