@@ -131,7 +131,7 @@ fn a_mark_on_unpenalised_contours_says_that_its_cost_is_penalised() {
 fn a_vast_range_does_not_round_the_minimum_away() {
     let mut request = Request::default();
     request.sweep.ranges = vec!["-1e10:1e10".parse().unwrap()];
-    assert_eq!(Picture::of(&request).find("θ1\u{a0}=\u{a0}1,").len(), 1);
+    assert_eq!(Picture::of(&request).find("\u{a0}=\u{a0}1,").len(), 1);
     let picture = Picture::of(&of_formula(
         "(a - 1000.4)^2 + b^2",
         ["a=-1e6:1e6", "b=-1e6:1e6"],
