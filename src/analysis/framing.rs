@@ -8,6 +8,7 @@ use nalgebra::{DMatrix, DVector};
 use super::constraint::Unpenalised;
 use super::draft::Draft;
 use super::plan::Plan;
+use crate::descent::{Descent, Step};
 use crate::error::Result;
 use crate::loss::Solution;
 use crate::number::RoundStep;
@@ -21,6 +22,9 @@ const OVERHANG: f64 = 0.15;
 const MINIMUM_MARGIN: f64 = 0.04;
 /// A diverging path is framed until J has grown by this share of its first height above the minimum.
 const OVERSHOOT: f64 = 0.5;
+/// A step more than this many frames from its start is left out: holding it would shrink the
+/// contours around the minimum to under a quarter of the panel.
+const EXCURSION: f64 = 3.0;
 /// The ends of a range are multiples of about this share of it.
 const ROUNDING_SHARE: f64 = 1.0 / 40.0;
 /// An end this share of a step past a round value is still rounded to it.
@@ -35,6 +39,8 @@ const DIP_RISE: f64 = 0.35;
 const RAYS: usize = 24;
 /// The points tried along each of them.
 const RAY_STEPS: usize = 16;
+/// A parameter's own size is its scale if it is within this factor of the change that raises J to the contour.
+const PLAUSIBLE_SIZE: f64 = 4.0;
 
 type Point = Vec<f64>;
 
@@ -65,20 +71,41 @@ impl Extent {
                 .map(|note| beyond(&note.point, &centre)),
         );
         points.extend(plan.marks.iter().map(|mark| beyond(mark, &centre)));
+        let starts = draft.descents.iter().map(|descent| &descent.steps[0].point);
+        points.extend(starts.map(|start| beyond(start, &centre)));
+        let without_paths: Vec<Interval> = (0..centre.len())
+            .map(|axis| Interval::around(points.iter().chain([&centre]).map(|point| point[axis])))
+            .collect();
         let least = draft.slice.value(&centre);
         for descent in &draft.descents {
-            let first = descent.steps[0].cost;
-            let ceiling = if descent.diverged() {
-                first + OVERSHOOT * (first - least).abs()
-            } else {
-                f64::INFINITY
-            };
-            let framed = descent.steps.iter().take_while(|step| step.cost <= ceiling);
-            points.extend(framed.map(|step| beyond(&step.point, &centre)));
+            let framed = framed_steps(descent, least, &without_paths);
+            points.extend(framed.iter().map(|step| beyond(&step.point, &centre)));
         }
         let minima = Vec::from_iter(draft.anchor.attained.then_some(centre));
         Ok(Self { points, minima })
     }
+}
+
+/// The steps that the frame must hold: all of them, unless the path diverges or makes a far
+/// excursion. Then it is framed only until J starts to climb. `frame` holds all but the paths.
+fn framed_steps<'a>(descent: &'a Descent, least: f64, frame: &[Interval]) -> &'a [Step] {
+    let steps = &descent.steps[..];
+    let start = &steps[0];
+    let are_far_apart = |a: &Step, b: &Step| {
+        let mut axes = frame.iter().enumerate();
+        axes.any(|(axis, range)| (a.point[axis] - b.point[axis]).abs() > EXCURSION * range.span())
+    };
+    // A long walk downhill is no excursion, but one leap onto a distant plateau is.
+    let before_excursion = steps.array_windows().position(|[previous, step]| {
+        are_far_apart(start, step) && (step.cost > start.cost || are_far_apart(previous, step))
+    });
+    if before_excursion.is_none() && !descent.diverged() {
+        return steps;
+    }
+    let near = before_excursion.map_or(steps, |last| &steps[..=last]);
+    let ceiling = start.cost + OVERSHOOT * (start.cost - least).abs();
+    let low = near.iter().take_while(|step| step.cost <= ceiling);
+    &near[..low.count()]
 }
 
 /// Each draft's axes. Costs share a frame when their θ has the same units, or when they share a panel.
@@ -272,11 +299,7 @@ fn around_bowl(slice: &Slice, anchor: &Solution, rise: f64) -> Vec<Point> {
     }
     let mut points = Vec::new();
     for axis in 0..centre.len() {
-        let directions = [-1.0, 1.0].map(|side| {
-            let mut direction = vec![0.0; centre.len()];
-            direction[axis] = side;
-            direction
-        });
+        let directions = both_ways(axis, centre.len());
         let reaches = directions.each_ref().map(|direction| {
             bowl.reach(direction, rise)
                 .filter(|&reach| reach < UNBOUNDED)
@@ -323,23 +346,63 @@ fn around_dip(slice: &Slice, rise: f64) -> Vec<Point> {
     points
 }
 
-/// The columns span the contour that a quadratic bowl would have; with no curvature, each value's own size.
+/// The columns span the contour that J's quadratic approximation has at `rise` above the minimum.
+/// Where that approximation fails, they are the parameters' own scales.
 fn ellipse_axes(slice: &Slice, centre: &[f64], rise: f64) -> DMatrix<f64> {
     let size = centre.len();
+    let radius = (2.0 * rise).sqrt();
+    let ceiling = slice.value(centre) + rise;
     let is_curved = |shape: &DMatrix<f64>| {
         (0..size).all(|axis| shape[(axis, axis)].abs() > LEVEL_VALLEY * shape.column(axis).norm())
     };
+    // A parameter that enters squared has almost no curvature near 0, and yet J soon rises.
+    let is_far_too_wide = |shape: &DMatrix<f64>| {
+        (0..size).any(|axis| {
+            let first_step = radius / shape.column(axis).norm() / RAY_STEPS as f64;
+            let ways = both_ways(axis, size);
+            ways.iter()
+                .all(|way| slice.value(&moved(centre, way, first_step)) > ceiling)
+        })
+    };
     let inverse = slice
         .shape()
-        .filter(is_curved)
+        .filter(|shape| is_curved(shape) && !is_far_too_wide(shape))
         .and_then(|shape| shape.solve_upper_triangular(&DMatrix::identity(size, size)));
-    match inverse.map(|inverse| inverse * (2.0 * rise).sqrt()) {
+    match inverse.map(|inverse| inverse * radius) {
         Some(axes) if axes.iter().all(|entry| entry.abs() < UNBOUNDED) => axes,
         _ => {
-            let sizes = centre
-                .iter()
-                .map(|&value| if value == 0.0 { 1.0 } else { value.abs() });
-            DMatrix::from_diagonal(&DVector::from_iterator(size, sizes))
+            let scales = (0..size).map(|axis| parameter_scale(slice, centre, axis, rise));
+            DMatrix::from_diagonal(&DVector::from_iterator(size, scales))
         }
     }
+}
+
+/// A parameter's own size, unless that is far from the change in it that raises J by `rise`, as it is near 0.
+fn parameter_scale(slice: &Slice, centre: &[f64], axis: usize, rise: f64) -> f64 {
+    let own = if centre[axis] == 0.0 {
+        1.0
+    } else {
+        centre[axis].abs()
+    };
+    let bowl = Bowl::new(slice, centre);
+    let reaches = both_ways(axis, centre.len()).map(|way| bowl.reach(&way, rise));
+    let [Some(back), Some(ahead)] = reaches else {
+        return own;
+    };
+    let reach = back.max(ahead);
+    let is_plausible = (reach / PLAUSIBLE_SIZE..reach * PLAUSIBLE_SIZE).contains(&own);
+    if is_plausible || reach >= UNBOUNDED {
+        own
+    } else {
+        reach
+    }
+}
+
+/// The two unit vectors along one of `size` axes.
+fn both_ways(axis: usize, size: usize) -> [Point; 2] {
+    [-1.0, 1.0].map(|side| {
+        let mut direction = vec![0.0; size];
+        direction[axis] = side;
+        direction
+    })
 }
