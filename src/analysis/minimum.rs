@@ -59,10 +59,12 @@ pub enum NoMinimum {
     KeepsFalling,
     /// J has no floor, as at a pole.
     FallsWithoutLimit,
+    /// J approaches its lowest value in view at a jump, and is higher at the jump itself.
+    AtJump,
 }
 
 /// Past this many, the other dips are counted and none is marked.
-pub const MOST_MARKED_DIPS: usize = 12;
+pub const MOST_MARKED_DIPS: usize = 20;
 
 /// All that is known of where a cost is low.
 #[derive(Clone, Debug, Default)]
@@ -137,9 +139,15 @@ impl Minima {
         self.lowest.as_ref().filter(|_| !self.is_on_edge())
     }
 
+    /// The lowest point, if it is on the range's edge and would be overlooked among marked dips.
+    pub fn marked_edge(&self) -> Option<&Minimum> {
+        let is_among_dips = self.is_on_edge() && !self.marked_dips().is_empty();
+        self.lowest.as_ref().filter(|_| is_among_dips)
+    }
+
     /// The other dips, unless there are so many that they are only counted.
     pub fn marked_dips(&self) -> &[Sample] {
-        if self.local.len() > MOST_MARKED_DIPS || self.has_more_dips {
+        if self.local.len() > MOST_MARKED_DIPS {
             &[]
         } else {
             &self.local
@@ -214,6 +222,8 @@ impl Minima {
                 minima.why_none = Some(NoMinimum::KeepsFalling);
             } else if survey.has_pole {
                 minima.why_none = Some(NoMinimum::FallsWithoutLimit);
+            } else if survey.is_lowest_at_jump {
+                minima.why_none = Some(NoMinimum::AtJump);
             }
             return minima;
         };

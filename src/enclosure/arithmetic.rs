@@ -78,6 +78,7 @@ impl Enclosure {
             low,
             high,
             continuous: self.continuous && other.continuous,
+            at_jump: self.at_jump || other.at_jump,
         }
     }
 
@@ -134,19 +135,22 @@ impl Enclosure {
 
     /// 0 at zero.
     pub fn sign(self) -> Self {
-        self.staircase(sign)
+        self.staircase(sign, 0.0)
     }
 
     pub fn floor(self) -> Self {
-        self.staircase(f64::floor)
+        self.staircase(f64::floor, self.high.floor())
     }
 
     pub fn ceil(self) -> Self {
-        self.staircase(f64::ceil)
+        self.staircase(f64::ceil, self.low.ceil())
     }
 
-    /// A function that is computed exactly and rises only by jumps.
-    fn staircase(self, function: impl Fn(f64) -> f64) -> Self {
+    /// A function that is computed exactly and rises only by jumps, one of which is at `jump`.
+    fn staircase(self, function: impl Fn(f64) -> f64, jump: f64) -> Self {
+        if self.at_jump && self.contains(jump) && self.width() < 1.0 {
+            return self.with_bounds(function(jump), function(jump));
+        }
         let (low, high) = (function(self.low), function(self.high));
         self.with_bounds(low, high).continuous_if(low == high)
     }

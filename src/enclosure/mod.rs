@@ -17,6 +17,8 @@ pub struct Enclosure {
     low: f64,
     high: f64,
     continuous: bool,
+    /// See [`Self::taken_at_jump`]. Every result inherits it from its arguments.
+    at_jump: bool,
 }
 
 impl Enclosure {
@@ -25,6 +27,7 @@ impl Enclosure {
         low: f64::INFINITY,
         high: f64::NEG_INFINITY,
         continuous: false,
+        at_jump: false,
     };
 
     /// Of what nothing is known about.
@@ -32,6 +35,7 @@ impl Enclosure {
         low: f64::NEG_INFINITY,
         high: f64::INFINITY,
         continuous: false,
+        at_jump: false,
     };
 
     pub const ZERO: Self = Self::exact(0.0);
@@ -44,6 +48,7 @@ impl Enclosure {
             low,
             high,
             continuous: true,
+            at_jump: false,
         }
     }
 
@@ -57,6 +62,17 @@ impl Enclosure {
             low: value.min(f64::MAX),
             high: value.max(f64::MIN),
             continuous: value.is_finite(),
+            at_jump: false,
+        }
+    }
+
+    /// Makes `floor`, `ceil` and `sign` take the value that they have exactly at a jump, if the box
+    /// holds one. That gives J at a jump such as a = 1/3, where no float lies. The result no longer
+    /// bounds the rest of the box.
+    pub fn taken_at_jump(self) -> Self {
+        Self {
+            at_jump: true,
+            ..self
         }
     }
 
@@ -99,6 +115,7 @@ impl Enclosure {
             low: self.low.min(other.low),
             high: self.high.max(other.high),
             continuous: self.continuous && other.continuous,
+            at_jump: self.at_jump || other.at_jump,
         }
     }
 

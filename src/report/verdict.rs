@@ -29,6 +29,7 @@ pub fn of_no_minimum(reason: Option<NoMinimum>) -> &'static str {
         Some(NoMinimum::Separable) => "no minimum: the classes are separable",
         Some(NoMinimum::KeepsFalling) => "no minimum found: J keeps falling as the parameters grow",
         Some(NoMinimum::FallsWithoutLimit) => "no minimum: J falls without limit",
+        Some(NoMinimum::AtJump) => "no minimum: J only approaches its lowest value, at a jump",
         None => "no minimum found",
     }
 }

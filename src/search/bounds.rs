@@ -61,6 +61,12 @@ impl Bounds {
         self.value.enclosures(&sides)[0]
     }
 
+    /// J exactly at a jump that a small box holds; if it holds none, J over the box.
+    pub fn at_jump(&self, sides: &[Enclosure]) -> Enclosure {
+        let sides: Vec<Enclosure> = sides.iter().map(|side| side.taken_at_jump()).collect();
+        self.value.enclosures(&sides)[0]
+    }
+
     pub fn over(&self, sides: &[Enclosure]) -> Enclosed {
         let mut gradient = self.with_gradient.enclosures(sides);
         let cost = gradient.remove(0);

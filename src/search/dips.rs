@@ -4,7 +4,7 @@ use ndarray::ArrayView2;
 
 use super::landscape::Landscape;
 use super::polish::{self, Dip, VALUES_PER_SEARCH};
-use super::shape::Landform;
+use super::shape::{HAIR, Landform};
 use crate::nelder_mead::Spot;
 use crate::sweep::{Grid, coincide};
 
@@ -12,6 +12,47 @@ use crate::sweep::{Grid, coincide};
 const MOST_DIPS: usize = 500;
 /// In the units of `Kernel::work`.
 const SPARE_WORK: usize = 1_500_000;
+/// Isolated starts may waste this many searches more: under a tenth of the values of a map's grid.
+const SPARE_SEARCHES: usize = 8;
+/// A few seconds, for hundreds of dips in a cost of many rows.
+const MOST_WORK: usize = 3_000_000_000;
+/// Only noise gives a grid more low points than this, and each is compared with all the others.
+const MOST_STARTS: usize = 2 * MOST_DIPS;
+/// A valley that crosses the grid at a slant leaves a low point every few cells. This share of the
+/// view is eight cells of a map.
+const CROWDED_WITHIN: f64 = 0.04;
+
+/// How likely a low point of the grid is to lie in a dip of its own, most likely first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum StartKind {
+    Isolated,
+    /// A lower one is near, so both may lie in one valley.
+    Crowded,
+    /// It is on the edge of the view, and J is lower just outside.
+    FallingOutward,
+}
+
+impl StartKind {
+    fn classify(landscape: &Landscape, start: &Spot, lower_starts: &[Spot]) -> Self {
+        let falls_outward = landscape.directions().any(|direction| {
+            let beside = landscape.beside(&start.point, direction, HAIR);
+            !landscape.contains(&beside) && landscape.cost(&beside) < start.cost
+        });
+        let is_near = |other: &Spot| {
+            let mut axes = landscape.view.iter().enumerate();
+            axes.all(|(axis, range)| {
+                (start.point[axis] - other.point[axis]).abs() <= CROWDED_WITHIN * range.span()
+            })
+        };
+        if falls_outward {
+            Self::FallingOutward
+        } else if lower_starts.iter().any(is_near) {
+            Self::Crowded
+        } else {
+            Self::Isolated
+        }
+    }
+}
 
 /// Where the searches of one view have ended. No two coincide.
 pub struct Dips<'a> {
@@ -35,32 +76,58 @@ impl<'a> Dips<'a> {
         self.explore(grid, &starts(self.landscape, grid), SPARE_WORK);
     }
 
-    /// Searches from each of `starts`, which are points of `grid`, until `spare_work` has gone
-    /// into searches that find nothing new, as along a valley.
+    /// Searches from each of `starts`, which are points of `grid`, lowest first.
+    ///
+    /// Only searches that find no new dip, as along a valley, count against `spare_work`. The
+    /// starts most likely to hold a dip go first, so that such searches cannot crowd them out.
     pub fn explore(&mut self, grid: &Grid, starts: &[Spot], spare_work: usize) {
         let landscape = self.landscape;
         let cell = 1.0 / (grid.axes()[0].steps - 1) as f64;
         let search_price = landscape.price(VALUES_PER_SEARCH);
-        for start in starts {
+        let (starts, beyond_limit) = starts.split_at(starts.len().min(MOST_STARTS));
+        self.has_more |= !beyond_limit.is_empty();
+        let mut ranked: Vec<(StartKind, &Spot)> = (0..starts.len())
+            .map(|index| {
+                (
+                    StartKind::classify(landscape, &starts[index], &starts[..index]),
+                    &starts[index],
+                )
+            })
+            .collect();
+        ranked.sort_by_key(|&(kind, _)| kind);
+
+        let mut wasted = 0;
+        for (kind, start) in ranked {
             if self.found.iter().any(|dip| self.explains(dip, start, cell)) {
                 continue;
             }
-            // Each dip pays for the search of the next, and the lowest is always worth finding.
-            let pits = self.found.iter().filter(|dip| dip.shape == Landform::Pit);
-            let allowance = spare_work + pits.count() * search_price;
+            let pits = self.count_pits();
+            let spare_searches = match kind {
+                StartKind::Isolated => pits + SPARE_SEARCHES,
+                StartKind::Crowded => pits,
+                StartKind::FallingOutward => 0,
+            };
+            let spent = landscape.spent();
+            let is_affordable = wasted <= spare_work + spare_searches * search_price
+                && spent <= MOST_WORK
+                && pits < MOST_DIPS;
+            // The lowest point is always worth finding.
             let is_lowest = self.found.iter().all(|dip| start.cost < dip.spot.cost);
-            if !is_lowest && (landscape.spent() > allowance || self.found.len() >= MOST_DIPS) {
-                self.has_more = true;
-                return;
+            if !is_affordable && !is_lowest {
+                self.has_more |= kind != StartKind::FallingOutward;
+                continue;
             }
-            if let Some(dip) = polish::by_derivatives(landscape, start) {
-                self.add(dip);
-            } else if is_lowest || landscape.spent() + search_price <= allowance {
-                self.add(polish::by_values(landscape, start, cell));
-            } else {
-                self.has_more = true;
+            let dip = polish::by_derivatives(landscape, start);
+            self.add(dip.unwrap_or_else(|| polish::by_values(landscape, start, cell)));
+            if self.count_pits() == pits {
+                wasted += landscape.spent() - spent;
             }
         }
+    }
+
+    fn count_pits(&self) -> usize {
+        let pits = self.found.iter().filter(|dip| dip.shape == Landform::Pit);
+        pits.count()
     }
 
     /// Whether a start is only the grid's nearest point to the solver's fit.
@@ -119,7 +186,7 @@ impl<'a> Dips<'a> {
             .filter(|dip| match dip.shape {
                 Landform::Fit | Landform::Pit => true,
                 Landform::Wall => is_curve,
-                Landform::Floor | Landform::Slope | Landform::Pole => false,
+                Landform::Floor | Landform::Slope | Landform::Jump | Landform::Pole => false,
             })
             .collect();
         minima.sort_by(|a, b| a.spot.cost.total_cmp(&b.spot.cost));
@@ -130,7 +197,7 @@ impl<'a> Dips<'a> {
     pub fn is_unique(&self, lowest: &Dip) -> bool {
         let mut equals = self
             .others(Some(lowest))
-            .filter(|dip| !lowest.is_below(dip));
+            .filter(|dip| dip.shape.is_attained() && !lowest.is_below(dip));
         lowest.shape != Landform::Floor
             && !equals.any(|dip| dip.shape != Landform::Slope || lowest.shape == Landform::Slope)
     }

@@ -128,14 +128,25 @@ impl<'a> Landscape<'a> {
             + rounding.min(self.most_rounding(spot.cost))
     }
 
-    /// Bounds on J within a `share` of the view around a point.
-    pub fn enclose(&self, point: &[f64], share: f64) -> Option<Enclosed> {
+    /// The box that reaches a `share` of the view each way from a point.
+    fn box_around(&self, point: &[f64], share: f64) -> Vec<Enclosure> {
         let mut sides = Vec::new();
         for (value, range) in point.iter().zip(&self.view) {
             let reach = share * range.span();
             sides.push(Enclosure::new(value - reach, value + reach));
         }
-        Some(self.charged_bounds()?.over(&sides))
+        sides
+    }
+
+    /// Bounds on J within a `share` of the view around a point.
+    pub fn enclose(&self, point: &[f64], share: f64) -> Option<Enclosed> {
+        Some(self.charged_bounds()?.over(&self.box_around(point, share)))
+    }
+
+    /// Bounds on J exactly at a jump within a `share` of the view from a point.
+    pub fn enclose_at_jump(&self, point: &[f64], share: f64) -> Option<Enclosure> {
+        let bounds = self.charged_bounds()?;
+        Some(bounds.at_jump(&self.box_around(point, share)))
     }
 
     /// Bounds on the gradient there.
@@ -213,6 +224,18 @@ impl<'a> Landscape<'a> {
             *value = roundest(*value - reach, *value, *value + reach);
         }
         self.clamped(rounded)
+    }
+
+    /// Replaces each coordinate by the roundest number `within` a share of the view, if that is also
+    /// within the much smaller share `doubt`.
+    pub fn snapped(&self, point: &[f64], within: f64, doubt: f64) -> Vec<f64> {
+        let mut snapped = self.rounded(point, within);
+        for (axis, range) in self.view.iter().enumerate() {
+            if (snapped[axis] - point[axis]).abs() > doubt * range.span() {
+                snapped[axis] = point[axis];
+            }
+        }
+        snapped
     }
 }
 

@@ -38,6 +38,8 @@ pub struct Survey {
     pub lowest: Option<Lowest>,
     /// Whether J falls without limit somewhere in view.
     pub has_pole: bool,
+    /// Whether J only approaches its lowest value in view, at a jump.
+    pub is_lowest_at_jump: bool,
     /// The other dips, lowest first.
     pub dips: Vec<Vec<f64>>,
     /// How many of them are as low as the lowest.
@@ -67,7 +69,7 @@ impl Survey {
         if let Some(proof) = &mut proof {
             proof.search_view(&mut dips);
         }
-        let Some(dip) = dips.lowest().filter(|dip| dip.shape != Landform::Pole) else {
+        let Some(dip) = dips.lowest().filter(|dip| dip.shape.is_attained()) else {
             return Self::around(None, &landscape, grid, &dips);
         };
         let mut lowest = Lowest::of(dip, &landscape, &dips);
@@ -144,6 +146,7 @@ impl Survey {
         });
         let mut survey = Self {
             has_pole: dips.all().iter().any(|dip| dip.shape == Landform::Pole),
+            is_lowest_at_jump: dips.lowest().is_some_and(|dip| dip.shape == Landform::Jump),
             ties: others.iter().take_while(|other| is_tie(other)).count(),
             has_more_dips: dips.has_more && !others.is_empty(),
             dips: others.iter().map(|dip| dip.spot.point.clone()).collect(),

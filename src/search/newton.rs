@@ -28,7 +28,15 @@ pub fn dip(landscape: &Landscape, start: &Spot) -> Option<Spot> {
         }
         let step = step(quadratic)?;
         if step.amax() < CONVERGED {
-            return Some(landscape.spot(last_point(landscape, &spot.point, &step)));
+            let last = landscape.clamped(landscape.moved(&spot.point, step.as_slice()));
+            let last = landscape.spot(last);
+            // In a very wide view, a step that is tiny beside the view can still lower J.
+            if last.cost >= spot.cost - landscape.tolerance(spot.cost) {
+                let round =
+                    landscape.spot(landscape.snapped(&last.point, ROUND_WITHIN, doubt(&step)));
+                let is_as_low = round.cost <= last.cost + landscape.tolerance(last.cost);
+                return Some(if is_as_low { round } else { last });
+            }
         }
         let highest = spot.cost + landscape.tolerance(spot.cost);
         spot = DAMPING
@@ -46,7 +54,8 @@ pub fn stationary_point(landscape: &Landscape, mut point: Vec<f64>) -> Option<Ve
     for _ in 0..STEPS_TO_A_SADDLE {
         let step = step(landscape.quadratic(&point)?)?;
         if step.amax() < CONVERGED {
-            return Some(last_point(landscape, &point, &step));
+            let last = landscape.clamped(landscape.moved(&point, step.as_slice()));
+            return Some(landscape.snapped(&last, ROUND_WITHIN, doubt(&step)));
         }
         point = landscape.moved(&point, step.as_slice());
         if !landscape.contains(&point) {
@@ -71,16 +80,8 @@ fn step(Quadratic { gradient, hessian }: Quadratic) -> Option<DVector<f64>> {
     step.iter().all(|share| share.is_finite()).then_some(step)
 }
 
-/// Takes the last step, and makes each coordinate a round number if it may be one.
-fn last_point(landscape: &Landscape, point: &[f64], step: &DVector<f64>) -> Vec<f64> {
+/// How far the true point may be after the last step, as a share of the view.
+fn doubt(step: &DVector<f64>) -> f64 {
     // Where steps shrink slowly, several more of the last one's size remain.
-    let doubt = 10.0 * step.amax() + 100.0 * f64::EPSILON;
-    let mut last = landscape.clamped(landscape.moved(point, step.as_slice()));
-    let round = landscape.rounded(&last, ROUND_WITHIN);
-    for (axis, range) in landscape.view.iter().enumerate() {
-        if (round[axis] - last[axis]).abs() <= doubt * range.span() {
-            last[axis] = round[axis];
-        }
-    }
-    last
+    10.0 * step.amax() + 100.0 * f64::EPSILON
 }

@@ -36,8 +36,9 @@ impl Dip {
 pub fn by_derivatives(landscape: &Landscape, start: &Spot) -> Option<Dip> {
     let spot = newton::dip(landscape, start)?;
     let error = landscape.error(&spot);
-    let is_sound =
-        !is_noisy(landscape, &spot, error) && !shape::is_beside_a_drop(landscape, &spot, error);
+    let is_sound = !is_noisy(landscape, &spot, error)
+        && !shape::is_beside_a_drop(landscape, &spot, error)
+        && !shape::is_limit_at_jump(landscape, &spot, error);
     is_sound.then_some(Dip {
         spot,
         shape: Landform::Pit,

@@ -14,7 +14,11 @@ const RING_REFINEMENTS: usize = 60;
 /// The lowest point of a ring is level with its centre if it rises by this share of the highest.
 const LEVEL: f64 = 1e-7;
 /// A share of the view that is wider than any search's error, and narrower than any feature.
-const HAIR: f64 = 1e-7;
+pub const HAIR: f64 = 1e-7;
+/// One search in 10,000 ends by chance right beside the roundest number within this share of the view.
+const ROUND_JUMP_WITHIN: f64 = 1e-3;
+/// Over a whole step, a continuous J rises a few times as much as over half of it. A jump rises far more.
+const JUMP_RATIO: f64 = 1e3;
 /// Bounds on a slope that are smaller than this come from underflow.
 const UNDERFLOW: f64 = 1e-250;
 /// The distances at which a pole is looked at, as shares of the axis's scale.
@@ -33,11 +37,18 @@ pub enum Landform {
     Floor,
     /// J falls further, as past the edge of the view.
     Slope,
+    /// J falls towards a jump, and is higher at the jump itself: an infimum that is not attained.
+    Jump,
     /// J falls without limit.
     Pole,
 }
 
 impl Landform {
+    /// Whether some point has the cost that the search was heading for.
+    pub fn is_attained(self) -> bool {
+        !matches!(self, Self::Jump | Self::Pole)
+    }
+
     /// `error` is that of the spot's cost. The view's edge is no obstacle here.
     pub fn of(landscape: &Landscape, spot: &Spot, error: f64) -> Self {
         let mut directions = landscape.directions();
@@ -50,6 +61,13 @@ impl Landform {
             .filter(|cost| cost.is_finite())
             .fold(spot.cost, f64::max);
         let level = 2.0 * error + LEVEL * (highest - spot.cost);
+
+        // A plateau may end at a jump too, but its value is attained away from the jump.
+        let is_limit = |spot: &Spot| is_limit_at_jump(landscape, spot, error);
+        let mut as_low = ring.iter().filter(|other| other.cost - spot.cost <= level);
+        if is_limit(spot) && as_low.all(is_limit) {
+            return Self::Jump;
+        }
 
         let mut shape = Self::Pit;
         for other in ring {
@@ -134,6 +152,36 @@ pub fn is_beside_a_drop(landscape: &Landscape, spot: &Spot, error: f64) -> bool 
     let lowest = spot.cost - 2.0 * error - landscape.tolerance(spot.cost);
     let mut directions = landscape.directions();
     directions.any(|way| landscape.cost(&landscape.beside(&spot.point, way, HAIR)) < lowest)
+}
+
+/// Whether a spot lies just short of a jump, where J is higher than at the spot.
+pub fn is_limit_at_jump(landscape: &Landscape, spot: &Spot, error: f64) -> bool {
+    let tolerance = 2.0 * error + landscape.most_rounding(spot.cost);
+    let at_jump = landscape.enclose_at_jump(&spot.point, HAIR);
+    match at_jump.map(Enclosure::low).filter(|low| low.is_finite()) {
+        Some(least) => least > spot.cost + tolerance,
+        None => jumps_up_at_round_point(landscape, spot, tolerance),
+    }
+}
+
+/// Without bounds, a jump can only be recognised at a round number, such as 1 beside 0.99999999.
+/// Where J is undefined at that number, it is taken just beyond it.
+fn jumps_up_at_round_point(landscape: &Landscape, spot: &Spot, tolerance: f64) -> bool {
+    let round = landscape.snapped(&spot.point, ROUND_JUMP_WITHIN, HAIR);
+    if round == spot.point {
+        return false;
+    }
+    let [halfway, at_round, beyond] = [-0.5, 0.0, 1.0].map(|share| {
+        let pairs = round.iter().zip(&spot.point);
+        let point: Vec<f64> = pairs.map(|(to, from)| to + share * (to - from)).collect();
+        landscape.cost(&point) - spot.cost
+    });
+    let rise = if at_round.is_finite() {
+        at_round
+    } else {
+        beyond
+    };
+    rise.is_finite() && rise > tolerance + JUMP_RATIO * halfway.abs()
 }
 
 /// Whether J falls without limit at a spot that a search has taken to the last digit.

@@ -100,6 +100,7 @@ phrases! {
     separable();
     keeps_falling(cost);
     unbounded(cost);
+    only_approaches(cost);
 
     // Points and lines
     slope(slope);

@@ -114,6 +114,7 @@ impl Wording {
                 NoMinimum::Separable => self.separable(),
                 NoMinimum::KeepsFalling => self.keeps_falling(cost),
                 NoMinimum::FallsWithoutLimit => self.unbounded(cost),
+                NoMinimum::AtJump => self.only_approaches(cost),
             });
         };
         if study.minima.is_on_edge() {

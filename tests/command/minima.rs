@@ -187,3 +187,67 @@ fn entropy_is_zero_at_the_edge_of_its_domain() {
     let summary = Scratch::new().run("--function=-p*log2(p)-(1-p)*log2(1-p) --range p=0:1");
     assert!(summary.contains("Minimum  J = 0 at"), "{summary}");
 }
+
+#[test]
+fn a_value_that_is_only_approached_at_a_jump_is_no_minimum() {
+    for (function, ranges) in [
+        ("(a - 1)^2 + floor(a)", "0.1:3"),
+        ("5 + (a - 1/3)^2 + floor(3*a)", "0.1:3"),
+        ("floor(a) - a", "0.1:2.5"),
+        ("a^2 + abs(a)/a", "-1:1.3"),
+        ("abs(a^2 - 2) + sign(a^2 - 2)", "0.1:3"),
+        ("(a - 1)^2 + floor(a) + (b - 0.3)^2", "0.1:3 -1:1"),
+        ("(a + b - 1)^2 + floor(a + b)", "0.1:2 0.1:2"),
+    ] {
+        assert!(report(function, ranges)["minimum"].is_null(), "{function}");
+    }
+}
+
+#[test]
+fn a_value_that_is_taken_at_a_jump_is_a_minimum() {
+    for (function, range, at) in [
+        ("(a - 1)^2 + ceil(a)", "0.1:3", 1.0),
+        ("(a - 1/3)^2 + ceil(3*a)", "0.1:3", 1.0 / 3.0),
+        ("a - floor(a)", "0.1:1.7", 1.0),
+        ("(a - 0.5)^2 + floor(a)", "0.1:3", 0.5),
+    ] {
+        assert_near(&report(function, range)["minimum"]["theta"], &[at], 1e-7);
+    }
+    let plateau = report("abs(floor(a))", "-2:3");
+    assert_near(&plateau["minimum"]["cost"], &[0.0], 0.0);
+}
+
+#[test]
+fn a_very_wide_range_does_not_round_the_minimum_away() {
+    for function in ["(a - 1)^2", "(a - 1)^2 + (a - 1)^4"] {
+        assert_minimum(function, "-1e10:1e10", "global", &[1.0]);
+    }
+}
+
+#[test]
+fn slopes_along_the_edge_and_valleys_hide_no_dip() {
+    // Each has its dips at a = b = kπ: five from −7 to 7, in a narrow slanting valley.
+    for function in [
+        "abs(sin(a)) + 9*abs(b - a) + 0.01*a^2",
+        "sin(a)^2 + 300*(b - a)^2 + 1e-9*a^2",
+    ] {
+        let found = report(function, "-7:7 -7.3:8.9");
+        assert_eq!(count(&found["local_minima"]), 4, "{function}");
+    }
+}
+
+#[test]
+fn a_far_excursion_does_not_set_the_frame() {
+    let found = Scratch::new().result("--descend 10/(t+1) -o a.svg");
+    let [from, to] = ["from", "to"].map(|end| found["sweep"][0][end].as_f64().unwrap());
+    assert!((-5.0..1.0).contains(&from) && (1.0..5.0).contains(&to));
+}
+
+#[test]
+fn a_parameter_near_zero_is_framed_by_its_effect() {
+    // The first point lies below the line y = x, so r is best at 0. The targets are under 10.
+    let arguments = "--points '1,0.7 2,1.9 4,4 8,8.1' --model 'sqrt(r^2 + (k*x)^2)' -o a.svg";
+    let found = Scratch::new().result(arguments);
+    let reach = found["sweep"][0]["to"].as_f64().unwrap();
+    assert!((1.0..20.0).contains(&reach), "{reach}");
+}
