@@ -66,6 +66,8 @@ pub struct ColumnProfile {
     pub role: Usage,
     pub decimal: Option<DecimalMark>,
     pub has_percents: bool,
+    /// The words of an ordered category, lowest first. Empty if the source gives no order.
+    pub word_order: Vec<String>,
 }
 
 impl ColumnProfile {
@@ -135,6 +137,7 @@ pub fn describe(
             role: Usage::Measurement,
             decimal: sample.proven_mark(),
             has_percents: sample.filled().any(|row| row.text(index).ends_with('%')),
+            word_order: Vec::new(),
         });
     }
 

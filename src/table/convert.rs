@@ -1,5 +1,7 @@
 //! One row of any source to the numbers that are wanted of it.
 
+use std::ops::Range;
+
 use super::cell::{self, Cell, RawCell, Record, tidy};
 use super::column::{ColumnProfile, Kind, is_same_word};
 use super::purpose::Purpose;
@@ -26,6 +28,8 @@ pub struct Converter<'a> {
     pub columns: &'a [ColumnProfile],
     /// The indices of the columns to read.
     pub used: &'a [usize],
+    /// The columns whose missing cells are kept as NaN.
+    pub costs: Range<usize>,
     pub purpose: Purpose<'a>,
 }
 
@@ -106,7 +110,7 @@ impl Converter<'_> {
     }
 
     fn is_cost(&self, index: usize) -> bool {
-        self.purpose == Purpose::Grid && self.used.last() == Some(&index)
+        self.costs.contains(&index)
     }
 
     /// `None` if the cell is missing.
@@ -126,6 +130,9 @@ impl Converter<'_> {
                 "could be a share or a percentage, as others there have a %: write them all one way"
             }
             Cell::Number(value) if value.abs() <= limits::MAGNITUDE => return Ok(Some(value)),
+            Cell::Number(value) if self.is_cost(index) && self.purpose != Purpose::Grid => {
+                return Ok(Some(value));
+            }
             // A recorded descent or cost may well overflow.
             Cell::Number(_) if self.is_cost(index) || matches!(self.purpose, Purpose::Path(_)) => {
                 return Ok(None);

@@ -6,8 +6,9 @@ use super::convert::{Converter, ReadColumns, is_furniture};
 use super::date;
 use super::fault::Fault;
 use super::loaded::{ColumnDetails, Table};
+use super::matrix;
 use super::purpose::Purpose;
-use super::row::CellForm;
+use super::row::{CellForm, Row};
 use super::select::{Selection, select};
 use crate::progress::Progress;
 use crate::request::TableOptions;
@@ -18,6 +19,21 @@ pub struct Job<'a> {
     pub options: &'a TableOptions,
     pub purpose: Purpose<'a>,
     pub progress: &'a Progress,
+}
+
+impl Job<'_> {
+    /// Whether the table has a header, if `--header` or the layout of a matrix says.
+    pub fn has_header(&self, sample: &[Row]) -> Option<bool> {
+        let is_matrix = self.purpose == Purpose::Grid
+            && sample
+                .iter()
+                .find(|row| row.has_value())
+                .is_some_and(|row| {
+                    let texts = row.texts[..row.filled_width()].iter();
+                    matrix::is_header(texts.map(String::as_str), self.options)
+                });
+        self.options.header.or(is_matrix.then_some(true))
+    }
 }
 
 /// The rows of a source below its header.
@@ -85,10 +101,14 @@ pub fn extract(
     let in_doubt = one_word.collect();
     SecondLook::run(body, &mut columns, in_doubt);
     for &index in used {
-        if let Kind::Words(words) = &mut columns[index].kind {
+        let column = &mut columns[index];
+        if let Kind::Words(words) = &mut column.kind {
             // The later word is coded as 1.
             words.truncate(2);
-            words.sort_by_key(|word| word.to_lowercase());
+            words.sort_by_key(|word| {
+                let rank = column.word_order.iter().position(|listed| listed == word);
+                (rank, word.to_lowercase())
+            });
         }
     }
 
@@ -96,15 +116,19 @@ pub fn extract(
         form: body.form(),
         columns: &columns,
         used,
+        costs: selection.costs.clone(),
         purpose: job.purpose,
     };
     let values = body.read(&converter, job.progress)?;
+    if selection.costs.len() > 1 {
+        return matrix::to_rows(&columns, values.columns);
+    }
     assemble(&columns, selection, values)
 }
 
 fn assemble(
     columns: &[ColumnProfile],
-    selection: Selection,
+    mut selection: Selection,
     values: ReadColumns,
 ) -> Result<Table, Fault> {
     let mut table = Table {
@@ -115,6 +139,10 @@ fn assemble(
         notes: selection.notes,
         ..Table::default()
     };
+    if !selection.costs.is_empty() && !selection.has_target {
+        selection.used.pop();
+        table.path_costs = table.columns.pop();
+    }
     for (place, &index) in selection.used.iter().enumerate() {
         let ColumnProfile {
             name,

@@ -69,3 +69,13 @@ pub fn foreign_format(bytes: &[u8]) -> Option<&'static str> {
         .find(|(signature, _)| start.starts_with(signature));
     found.map(|&(_, format)| format)
 }
+
+/// Whether the file is a zip whose first member is a NumPy array.
+pub fn is_npz(bytes: &[u8]) -> bool {
+    // A zip member's header has 30 bytes, with the length of the name that follows at byte 26.
+    let Some((header, rest)) = bytes.split_first_chunk::<30>() else {
+        return false;
+    };
+    let name = rest.get(..usize::from(u16::from_le_bytes([header[26], header[27]])));
+    header.starts_with(b"PK\x03\x04") && name.is_some_and(|name| name.ends_with(b".npy"))
+}

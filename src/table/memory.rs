@@ -1,6 +1,6 @@
 //! Columns that are already values.
 
-use super::cell::{RawCell, Record};
+use super::cell::{RawCell, Record, tidy};
 use super::column;
 use super::convert::{Converter, ReadColumns};
 use super::extract::{Body, Job, SecondLook, extract};
@@ -10,7 +10,12 @@ use super::row::{self, CellForm, Row};
 use crate::progress::Progress;
 use crate::request::{Cells, Columns, NamedCells};
 
-pub fn read(Columns(named): &Columns, job: Job) -> Result<Table, Fault> {
+/// `word_orders` lists the words of each column that is an ordered category.
+pub fn read(
+    Columns(named): &Columns,
+    word_orders: &[Vec<String>],
+    job: Job,
+) -> Result<Table, Fault> {
     let Some(first) = named.first() else {
         return Err(Fault::new("has no columns"));
     };
@@ -27,7 +32,10 @@ pub fn read(Columns(named): &Columns, job: Job) -> Result<Table, Fault> {
     let first_rows = body.records().map(|record| Row::new(&record, 0..0, 0));
     let sample: Vec<Row> = row::sample(first_rows).collect();
     let headings: Vec<String> = named.iter().map(|column| column.name.clone()).collect();
-    let columns = column::describe(&headings, &sample, CellForm::Values, job.options.decimal);
+    let mut columns = column::describe(&headings, &sample, CellForm::Values, job.options.decimal);
+    for (column, order) in columns.iter_mut().zip(word_orders) {
+        column.word_order = order.iter().map(|word| tidy(word)).collect();
+    }
     extract(&body, columns, job)
 }
 

@@ -21,6 +21,8 @@ mod header;
 
 mod column;
 
+mod matrix;
+
 mod convert;
 mod select;
 
@@ -47,7 +49,7 @@ pub use purpose::Purpose;
 use crate::error::{Error, Result};
 use crate::field::Field;
 use crate::progress::{Progress, Stage};
-use crate::request::{Choice, Source, TableOptions};
+use crate::request::{Choice, Columns, Source, TableOptions};
 
 /// Reads the source's table; a function has none.
 pub fn load(
@@ -64,28 +66,51 @@ pub fn load(
     };
     let field = option_of(source, purpose);
     let unreadable = |path: &Path, reason| Error::reading(path)(reason).about(field);
-    let (origin, outcome) = match source {
-        Source::Example(example) => (
-            format!("example {}", example.name()),
-            parse(examples::csv_of(*example).as_bytes(), job),
+    let of_bytes =
+        |bytes: &[u8], origin: &str| from_bytes(bytes, origin, options, purpose, progress);
+    let of_columns =
+        |columns: &Columns, origin: &str| with_origin(memory::read(columns, &[], job), origin);
+    let outcome = match source {
+        Source::Example(example) => of_bytes(
+            examples::csv_of(*example).as_bytes(),
+            &format!("example {}", example.name()),
         ),
-        Source::Points(points) => ("--points".to_owned(), memory::read(&points.columns(), job)),
-        Source::Columns(columns) => ("columns".to_owned(), memory::read(columns, job)),
+        Source::Points(points) => of_columns(&points.columns(), "--points"),
+        Source::Columns(columns) => of_columns(columns, "columns"),
         Source::File(path) | Source::Grid(path) => {
             let bytes = file::read(path).map_err(|reason| unreadable(path, reason))?;
-            (path.display().to_string(), parse(&bytes, job))
+            of_bytes(&bytes, &path.display().to_string())
         }
         Source::Stdin => {
             let origin = "standard input";
             let bytes = file::read_stdin().map_err(|reason| unreadable(origin.as_ref(), reason))?;
-            (origin.to_owned(), parse(&bytes, job))
+            of_bytes(&bytes, origin)
         }
         Source::Formula(_) | Source::Closure(_) => return Ok(None),
     };
-    match outcome {
-        Ok(table) => Ok(Some(Table { origin, ..table })),
-        Err(fault) => Err(fault.into_error(&origin).about(field)),
-    }
+    outcome.map(Some).map_err(|error| error.about(field))
+}
+
+/// Reads a table whose bytes are already in memory. `origin` is what messages call it.
+pub fn from_bytes(
+    bytes: &[u8],
+    origin: &str,
+    options: &TableOptions,
+    purpose: Purpose,
+    progress: &Progress,
+) -> Result<Table> {
+    let job = Job {
+        options,
+        purpose,
+        progress,
+    };
+    with_origin(parse(bytes, job), origin)
+}
+
+fn with_origin(outcome: Result<Table, Fault>, origin: &str) -> Result<Table> {
+    let table = outcome.map_err(|fault| fault.into_error(origin))?;
+    let origin = origin.to_owned();
+    Ok(Table { origin, ..table })
 }
 
 /// The option that named the source.
@@ -105,12 +130,17 @@ fn parse(bytes: &[u8], job: Job) -> Result<Table, Fault> {
         Err(Fault::new(format!(
             "is {format}, not a table that jplot reads: save the data as CSV or .xlsx"
         )))
+    } else if file::is_npz(bytes) {
+        Err(Fault::new(
+            "is an .npz archive of NumPy arrays: save one array with numpy.save, or a table as CSV",
+        ))
     } else if workbook::is_workbook(bytes) {
         workbook::read(bytes, job)
     } else if job.options.sheet.is_some() {
         Err(Fault::new("is not a workbook: drop --sheet").about(Field::Sheet))
     } else if let Some(contents) = bytes.strip_prefix(packed::SIGNATURE) {
-        memory::read(&packed::unpack(contents)?, job)
+        let (columns, word_orders) = packed::unpack(contents)?;
+        memory::read(&columns, &word_orders, job)
     } else {
         text::read(bytes, job)
     }

@@ -13,6 +13,9 @@ pub const SIGNATURE: &[u8] = b"\0jplot columns\n";
 #[derive(Deserialize)]
 struct Listed {
     name: String,
+    /// The words of an ordered category, lowest first.
+    #[serde(default)]
+    order: Vec<String>,
     #[serde(flatten)]
     contents: Contents,
 }
@@ -27,13 +30,20 @@ enum Contents {
     Words(Vec<String>),
 }
 
-/// `bytes` follow the signature.
-pub fn unpack(bytes: &[u8]) -> Result<Columns, Fault> {
+/// `bytes` follow the signature. Returns the columns, and the order of each one's words.
+pub fn unpack(bytes: &[u8]) -> Result<(Columns, Vec<Vec<String>>), Fault> {
     let line = memchr::memchr(b'\n', bytes).ok_or_else(damaged)?;
     let listing: Vec<Listed> = serde_json::from_slice(&bytes[..line]).map_err(|_| damaged())?;
     let (mut floats, _) = bytes[line + 1..].as_chunks();
     let mut columns = Columns::new();
-    for Listed { name, contents } in listing {
+    let mut word_orders = Vec::new();
+    for Listed {
+        name,
+        order,
+        contents,
+    } in listing
+    {
+        word_orders.push(order);
         let cells = match contents {
             Contents::Numbers(count) => Cells::Numbers(take(&mut floats, count)?),
             Contents::Dates(count) => Cells::Dates(take(&mut floats, count)?),
@@ -41,7 +51,7 @@ pub fn unpack(bytes: &[u8]) -> Result<Columns, Fault> {
         };
         columns = columns.with(name, cells);
     }
-    Ok(columns)
+    Ok((columns, word_orders))
 }
 
 fn take(floats: &mut &[[u8; 8]], count: usize) -> Result<Vec<f64>, Fault> {

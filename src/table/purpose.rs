@@ -15,7 +15,7 @@ pub enum Purpose<'a> {
     Function {
         words: &'a [String],
     },
-    /// One column per parameter, each known by any of several names.
+    /// One column per parameter, each known by any of several names, and optionally one called `cost`.
     Path(&'a [Vec<String>]),
     /// One or two parameters and then a cost, which is NaN where it is missing or not finite.
     Grid,

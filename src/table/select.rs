@@ -1,9 +1,12 @@
 //! Which columns are the features, and which the target.
 
+use std::ops::Range;
+
 use super::cell;
 use super::column::{ColumnProfile, Kind, Usage, position};
 use super::date;
 use super::fault::Fault;
+use super::matrix;
 use super::purpose::Purpose;
 use crate::field::Field;
 use crate::request::{TableOptions, limits};
@@ -18,6 +21,8 @@ pub struct Selection {
     /// The indices of the columns to read: the features, and then any target.
     pub used: Vec<usize>,
     pub has_target: bool,
+    /// The columns of a grid's or a path's costs, which may have gaps. They come last in `used`.
+    pub costs: Range<usize>,
     /// What was passed over.
     pub notes: Vec<String>,
 }
@@ -120,7 +125,7 @@ impl Chooser<'_> {
         let mut selection = Selection {
             used: features.into_iter().chain(target).collect(),
             has_target: target.is_some(),
-            notes: Vec::new(),
+            ..Selection::default()
         };
         self.refuse_repeats(&selection.used)?;
         if are_features_chosen {
@@ -412,8 +417,10 @@ impl Chooser<'_> {
                     .find_map(|alias| position(&self.names, alias))
             })
             .collect();
+        let cost = position(&self.names, "cost")
+            .filter(|index| !named.contains(index) && self.columns[*index].kind == Kind::Numbers);
         let used = if named.is_empty() {
-            self.parameters(parameters.len())
+            self.parameters(parameters.len(), cost)
         } else {
             named
         };
@@ -432,31 +439,51 @@ impl Chooser<'_> {
             )));
         }
         Ok(Selection {
-            used,
+            used: used.into_iter().chain(cost).collect(),
+            costs: cost.map_or(0..0, |cost| cost..cost + 1),
             ..Selection::default()
         })
     }
 
+    /// `-x` and `-y` choose from a wider table. Otherwise the last numeric column is the cost.
     fn for_grid(&self) -> Result<Selection, Fault> {
-        let used = self.parameters(3);
-        if !(2..=3).contains(&used.len()) {
+        let headings = self.columns.iter().map(|column| column.heading.as_str());
+        if matrix::is_header(headings, self.options) {
+            return Ok(Selection {
+                used: (0..self.columns.len()).collect(),
+                has_target: true,
+                costs: 1..self.columns.len(),
+                notes: Vec::new(),
+            });
+        }
+        let mut used = self.given_features()?;
+        let cost = self.given_target(Target::Number)?;
+        let cost = cost.or_else(|| self.numeric().rfind(|index| !used.contains(index)));
+        if used.is_empty() {
+            used = self.parameters(2, cost);
+        }
+        used.extend(cost);
+        self.refuse_repeats(&used)?;
+        let has_words = |&index: &usize| self.columns[index].kind != Kind::Numbers;
+        if cost.is_none() || !(2..=3).contains(&used.len()) || used.iter().any(has_words) {
             let described: Vec<String> =
                 self.columns.iter().take(DESCRIBED).map(describe).collect();
             return Err(Fault::new(format!(
-                "--grid needs one or two columns of parameters and then the cost, but the file has {}",
+                "--grid needs one or two columns of parameters and then the cost, but the file has {}: choose them with -x and -y",
                 described.join(", ")
             )));
         }
         Ok(Selection {
             used,
             has_target: true,
+            costs: cost.map_or(0..0, |cost| cost..cost + 1),
             notes: Vec::new(),
         })
     }
 
-    /// The numeric columns, without identifiers if there are more than `most`.
-    fn parameters(&self, most: usize) -> Vec<usize> {
-        let mut numeric: Vec<usize> = self.numeric().collect();
+    /// The numeric columns besides `cost`, without identifiers if there are more than `most`.
+    fn parameters(&self, most: usize, cost: Option<usize>) -> Vec<usize> {
+        let mut numeric: Vec<usize> = self.numeric().filter(|&at| Some(at) != cost).collect();
         if numeric.len() > most {
             numeric.retain(|&index| self.columns[index].role != Usage::Identifier);
         }

@@ -147,6 +147,54 @@ fn a_grid_keeps_rows_without_a_cost() {
     assert_eq!(gaps, [false, true, true, true, true, false]);
 }
 
+#[test]
+fn a_grid_is_chosen_from_a_wider_table() {
+    let text = "a,b,loss,accuracy\n0,1,2,3\n4,5,6,7\n";
+    let options = TableOptions {
+        y: Some("loss".to_owned()),
+        ..features("b,a")
+    };
+    let table = read_for(text, &options, Purpose::Grid).unwrap();
+    assert_eq!(table.columns, [[1.0, 5.0], [0.0, 4.0], [2.0, 6.0]]);
+    let fault = read_for(text, &TableOptions::default(), Purpose::Grid).unwrap_err();
+    assert!(fault.message.contains("-x and -y"), "{fault:?}");
+}
+
+#[test]
+fn a_path_may_bring_its_costs() {
+    let aliases = [vec!["a".to_owned()]];
+    let of_path = |text| read_for(text, &TableOptions::default(), Purpose::Path(&aliases)).unwrap();
+    for text in ["cost,a\n9,3\n,2\n1,1\n", "w,cost\n3,9\n2,nan\n1,1\n"] {
+        let table = of_path(text);
+        assert_eq!(table.columns, [[3.0, 2.0, 1.0]]);
+        assert!(matches!(table.path_costs.unwrap()[..], [9.0, gap, 1.0] if gap.is_nan()));
+    }
+    assert_eq!(of_path("a\n3\n2\n").path_costs, None);
+}
+
+#[test]
+fn a_matrix_is_a_grid_with_its_top_row_first() {
+    for text in [",1,2.5\n7,10,20\n8,30,40\n", ";1;2,5\n7;10;20\n8;30;40\n"] {
+        let table = read_for(text, &TableOptions::default(), Purpose::Grid).unwrap();
+        let expected = [
+            [1.0, 1.0, 2.5, 2.5],
+            [7.0, 8.0, 7.0, 8.0],
+            [10.0, 30.0, 20.0, 40.0],
+        ];
+        assert_eq!(table.columns, expected);
+    }
+}
+
+#[test]
+fn an_ordered_category_is_coded_in_its_own_order() {
+    let listing = r#"[{"name":"x","words":["1","2"]},
+        {"name":"y","words":["high","low"],"order":["low","middle","high"]}]"#;
+    let packed = format!("\0jplot columns\n{}\n", listing.replace('\n', ""));
+    let table = read_for(packed, &TableOptions::default(), Purpose::Classification).unwrap();
+    assert_eq!(table.labels, ["low", "high"]);
+    assert_eq!(table.columns[1], [1.0, 0.0]);
+}
+
 fn load_columns(columns: Columns, options: &TableOptions) -> crate::Result<Table> {
     let table = load(
         &Source::from(columns),

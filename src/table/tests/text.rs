@@ -337,6 +337,8 @@ fn files_of_other_programs_are_named() {
     assert!(refusal(b"<stata_dta><header>\0").contains("Stata"));
     assert!(refusal(b"\x72\x02\x01\0\x05\0").contains("Stata"));
     assert!(refusal(b"$FL2@(#) \0").contains("SPSS"));
+    let npz = [b"PK\x03\x04", &[0; 22][..], b"\x05\0\0\0a.npy"].concat();
+    assert!(refusal(npz).contains(".npz"));
 }
 
 proptest! {

@@ -34,7 +34,7 @@ pub fn read(bytes: &[u8], job: Job) -> Result<Table, Fault> {
     let sample: Vec<Row> = row::sample(syntax.rows(text, start)).collect();
     let header = match arff {
         Some(header) => header,
-        None => Header::find(&sample, syntax.form(), job.options.header)?,
+        None => Header::find(&sample, syntax.form(), job.has_header(&sample))?,
     };
 
     let last_lines = memchr::memrchr_iter(b'\n', text)

@@ -80,7 +80,7 @@ fn sample_of(rows: &[SheetRow]) -> Vec<Row> {
 }
 
 fn read_sheet(sheet: &Worksheet, sample: &[Row], job: Job) -> Result<Table, Fault> {
-    let header = Header::find(sample, CellForm::Sheet, job.options.header)?;
+    let header = Header::find(sample, CellForm::Sheet, job.has_header(sample))?;
     let last_rows = sheet
         .rows
         .len()
