@@ -1,12 +1,13 @@
-//! Enclosures of a cost and its gradient, and what they cost to compute.
+//! Interval bounds on a cost and its gradient, and the budget for computing them.
 
 use crate::enclosure::Enclosure;
 use crate::formula::{Evaluator, Order};
 use crate::objective::Slice;
 
-/// Interval operations that all the proofs about one cost may take together.
+/// Interval operations that all the proofs about one cost may take together: some tens of
+/// milliseconds, which a figure can afford.
 const OPERATIONS: usize = 3_000_000;
-/// What it costs to keep a box, as a number of operations.
+/// The overhead of storing and queueing a box, as a number of operations.
 const OPERATIONS_PER_BOX: usize = 40;
 /// A short formula that needs more boxes than this is seldom proved by any number.
 const MOST_BOXES: usize = 15_000;
@@ -29,7 +30,7 @@ pub struct Enclosed {
 
 impl Bounds {
     /// `None` if the cost has no formula, or so many rows that no proof could finish.
-    pub fn of(slice: &Slice) -> Option<Self> {
+    pub fn new(slice: &Slice) -> Option<Self> {
         if slice.cost.rows().unwrap_or(0) > OPERATIONS / FEWEST_BOXES {
             return None;
         }
@@ -55,7 +56,7 @@ impl Bounds {
         OPERATIONS_PER_BOX + self.value.operations() + self.with_gradient.operations()
     }
 
-    /// Its width is the rounding of J there.
+    /// Bounds at one point. Their width is the rounding error of J there.
     pub fn at(&self, point: &[f64]) -> Enclosure {
         let sides: Vec<Enclosure> = point.iter().copied().map(Enclosure::exact).collect();
         self.value.enclosures(&sides)[0]

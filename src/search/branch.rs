@@ -9,12 +9,13 @@ use std::collections::BinaryHeap;
 use super::bounds::Bounds;
 use crate::enclosure::Enclosure;
 
-/// A side is not halved below this share of its axis's scale.
+/// A side is not halved below this share of its axis's scale. Near 0, floats would allow a thousand
+/// more halvings.
 const FINEST: f64 = 1e-20;
 
 pub enum Outcome {
     /// Proved: wherever J is defined, it is not below the goal.
-    Cleared,
+    NothingLower,
     /// J is certainly below the goal at `point`, which was found in a box with these `sides`.
     Lower {
         point: Vec<f64>,
@@ -23,7 +24,7 @@ pub enum Outcome {
     Undecided,
 }
 
-/// The proofs about one cost, which share an allowance of boxes.
+/// Runs the proofs about one cost, which share a budget of boxes.
 pub struct Prover<'a> {
     bounds: &'a Bounds,
     /// Along each axis, boxes are halved evenly below this size and by ratio above it.
@@ -31,6 +32,7 @@ pub struct Prover<'a> {
     boxes_left: usize,
 }
 
+/// The statement that J is nowhere below `goal` in `region`.
 pub struct Claim<'a> {
     pub region: &'a [Enclosure],
     /// A part of the region that is left to another proof.
@@ -38,8 +40,8 @@ pub struct Claim<'a> {
     pub goal: f64,
 }
 
-/// A box that could not be dropped.
-struct Suspect {
+/// A box that may still hold a point below the goal.
+struct OpenBox {
     sides: Vec<Enclosure>,
     /// J is not below this in the box.
     bound: f64,
@@ -49,7 +51,7 @@ struct Suspect {
 
 enum Inspection {
     Dropped,
-    Kept(Suspect),
+    Kept(OpenBox),
     Final(Outcome),
 }
 
@@ -63,26 +65,26 @@ impl<'a> Prover<'a> {
     }
 
     pub fn test(&mut self, claim: &Claim) -> Outcome {
-        let mut suspects = BinaryHeap::new();
+        let mut open_boxes = BinaryHeap::new();
         let mut fresh = vec![claim.region.to_vec()];
         let mut depth = 0;
         loop {
             for sides in fresh.drain(..) {
                 match self.inspect(sides, depth, claim) {
                     Inspection::Dropped => {}
-                    Inspection::Kept(suspect) => suspects.push(suspect),
+                    Inspection::Kept(open) => open_boxes.push(open),
                     Inspection::Final(outcome) => return outcome,
                 }
             }
-            // Each suspect takes two more boxes at the very least.
-            if 2 * suspects.len() > self.boxes_left {
+            // Each open box takes two more boxes at the very least.
+            if 2 * open_boxes.len() > self.boxes_left {
                 return Outcome::Undecided;
             }
-            let Some(suspect) = suspects.pop() else {
-                return Outcome::Cleared;
+            let Some(open) = open_boxes.pop() else {
+                return Outcome::NothingLower;
             };
-            depth = suspect.depth + 1;
-            fresh.extend(self.halves(suspect));
+            depth = open.depth + 1;
+            fresh.extend(self.halves(open));
         }
     }
 
@@ -123,9 +125,9 @@ impl<'a> Prover<'a> {
             return Inspection::Dropped;
         }
         // No smaller box around the centre can be bounded better than the centre itself.
-        let is_hopeless = at_centre.is_continuous() && at_centre.low() < claim.goal;
+        let is_undecidable = at_centre.is_continuous() && at_centre.low() < claim.goal;
         match self.axis_to_halve(&sides, gradient) {
-            Some(axis_to_halve) if !is_hopeless => Inspection::Kept(Suspect {
+            Some(axis_to_halve) if !is_undecidable => Inspection::Kept(OpenBox {
                 sides,
                 bound,
                 depth,
@@ -179,22 +181,22 @@ impl<'a> Prover<'a> {
         (sides[axis].width() > finest).then_some(axis)
     }
 
-    fn halves(&self, suspect: Suspect) -> [Vec<Enclosure>; 2] {
-        let axis = suspect.axis_to_halve;
-        let side = suspect.sides[axis];
+    fn halves(&self, open: OpenBox) -> [Vec<Enclosure>; 2] {
+        let axis = open.axis_to_halve;
+        let side = open.sides[axis];
         let middle = self.middle(side, axis);
-        let mut halves = [suspect.sides.clone(), suspect.sides];
+        let mut halves = [open.sides.clone(), open.sides];
         halves[0][axis] = Enclosure::new(side.low(), middle);
         halves[1][axis] = Enclosure::new(middle, side.high());
         halves
     }
 
     /// The ends of a side on the scale of asinh θ, where 10³⁰ is only some 70 from 0.
-    fn stretched(&self, side: Enclosure, axis: usize) -> [f64; 2] {
+    fn asinh_ends(&self, side: Enclosure, axis: usize) -> [f64; 2] {
         [side.low(), side.high()].map(|end| (end / self.scales[axis]).asinh())
     }
 
-    /// Whether that scale is all but even across a side, and would only lose its digits.
+    /// Whether asinh is almost linear across a side, so that using it would only lose digits.
     fn is_short(&self, side: Enclosure, axis: usize) -> bool {
         side.width() < side.magnitude().max(self.scales[axis]) / 4.0
     }
@@ -203,7 +205,7 @@ impl<'a> Prover<'a> {
         if self.is_short(side, axis) {
             return side.width() / side.magnitude().hypot(self.scales[axis]);
         }
-        let [low, high] = self.stretched(side, axis);
+        let [low, high] = self.asinh_ends(side, axis);
         high - low
     }
 
@@ -211,7 +213,7 @@ impl<'a> Prover<'a> {
         if self.is_short(side, axis) {
             return side.low().midpoint(side.high());
         }
-        let [low, high] = self.stretched(side, axis);
+        let [low, high] = self.asinh_ends(side, axis);
         (self.scales[axis] * low.midpoint(high).sinh()).clamp(side.low(), side.high())
     }
 }
@@ -250,25 +252,25 @@ fn is_inside(sides: &[Enclosure], outer: &[Enclosure]) -> bool {
     pairs.all(|(side, outer)| outer.contains(side.low()) && outer.contains(side.high()))
 }
 
-/// The lowest bound comes first and, among equals, the smallest box: a search that must fail then
-/// meets the reason soon.
-impl Ord for Suspect {
+/// The lowest bound comes first and, among equals, the smallest box: a proof that cannot
+/// succeed then fails early.
+impl Ord for OpenBox {
     fn cmp(&self, other: &Self) -> Ordering {
         let by_bound = other.bound.total_cmp(&self.bound);
         by_bound.then(self.depth.cmp(&other.depth))
     }
 }
 
-impl PartialOrd for Suspect {
+impl PartialOrd for OpenBox {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Suspect {
+impl PartialEq for OpenBox {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Suspect {}
+impl Eq for OpenBox {}

@@ -1,11 +1,11 @@
-//! Whether the lowest point that was found is the lowest of all.
+//! Proves or refutes that the lowest point found is the global minimum.
 
 use super::bounds::Bounds;
 use super::branch::{Claim, Outcome, Prover};
-use super::dips::{self, Dips};
-use super::landscape::Landscape;
-use super::polish::{self, Dip};
-use super::shape::Landform;
+use super::candidates::{self, Candidates};
+use super::classify::PointKind;
+use super::problem::Problem;
+use super::refine::{self, Candidate};
 use crate::enclosure::Enclosure;
 use crate::objective::{Sample, Scoring, Slice};
 use crate::progress::Progress;
@@ -15,37 +15,40 @@ use crate::sweep::{Grid, Linspace, coincide};
 /// A proof covers every parameter up to this size. Its tenth power is still finite.
 const REACH: f64 = 1e30;
 
-/// How often the lowest dip may be replaced by a lower one that the grid had missed.
+/// How often the lowest candidate may be replaced by a lower one that the grid had missed. Each
+/// restarts the proof, so this bounds the work.
 const MOST_DISCOVERIES: usize = 12;
 
-/// The views, so many times wider, in which a lower or an equal dip is sought.
+/// Before the proof, a lower or equal minimum is sought in views this many times wider. Sampling
+/// finds one far sooner than branch and bound.
 const WIDENINGS: [f64; 2] = [4.0, 40.0];
 /// Their grids have this many steps, for a curve and for a map.
 const WIDER_STEPS: [usize; 2] = [721, 49];
+/// Only the lowest few starts matter there, and the work is kept to about 2 ms.
 const WIDER_STARTS: usize = 4;
 const MOST_WIDER_WORK: usize = 2_000_000;
 const WIDER_SPARE_WORK: usize = 200_000;
 
-/// A solver ends within this share of the least cost. Only what is lower by the second share is
-/// another minimum.
+/// A solver ends within this share of the least cost.
 pub const SOLVER_ERROR: f64 = 1e-10;
+/// A point refutes a fit only if it is lower by this share, which shows in six printed digits.
 const CLEARLY_LOWER: f64 = 1e-6;
 /// What an exact fit leaves of its residuals, as a share of the largest target.
 const RESIDUAL_ERROR: f64 = 1e-12;
 
-/// How the lowest point that was found stands among all points.
+/// What is known about whether the lowest point found is the global minimum.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Standing {
-    /// Nothing within reach is lower by more than rounding.
+pub enum Optimality {
+    /// Nothing within `REACH` is lower by more than rounding.
     Proved,
     /// Something is certainly lower; here, if its cost is finite.
-    Beaten(Option<Sample>),
-    /// It is only where the view ends.
+    LowerExists(Option<Sample>),
+    /// It is on the edge of the view, with J still falling.
     Edge,
     Undecided,
 }
 
-/// What lies near the view.
+/// How the best point near the view compares with the lowest in it.
 pub enum Surroundings {
     Higher,
     Equal,
@@ -54,32 +57,32 @@ pub enum Surroundings {
 
 /// The proof about a function, whose parameters are all in view.
 pub struct FunctionProof<'a> {
-    landscape: &'a Landscape<'a>,
+    problem: &'a Problem<'a>,
     bounds: &'a Bounds,
     prover: Prover<'a>,
     view: Vec<Enclosure>,
-    is_view_cleared: bool,
+    is_view_proved: bool,
 }
 
 impl<'a> FunctionProof<'a> {
-    pub fn new(landscape: &'a Landscape<'a>) -> Option<Self> {
-        let bounds = landscape.bounds?;
-        let ranges = landscape.view.iter();
+    pub fn new(problem: &'a Problem<'a>) -> Option<Self> {
+        let bounds = problem.bounds?;
+        let ranges = problem.view.iter();
         Some(Self {
-            landscape,
+            problem,
             bounds,
             prover: Prover::new(bounds, ranges.clone().map(|range| range.span()).collect()),
             view: ranges
                 .map(|range| Enclosure::new(range.from(), range.to()))
                 .collect(),
-            is_view_cleared: false,
+            is_view_proved: false,
         })
     }
 
-    /// Adds whatever lower dips the view holds, however narrow.
-    pub fn search_view(&mut self, dips: &mut Dips) {
+    /// Adds whatever lower minima the view holds, however narrow.
+    pub fn search_view(&mut self, candidates: &mut Candidates) {
         for _ in 0..MOST_DISCOVERIES {
-            let Some(goal) = dips.lowest().and_then(|lowest| self.goal(lowest)) else {
+            let Some(goal) = candidates.lowest().and_then(|lowest| self.goal(lowest)) else {
                 return;
             };
             let outcome = self.prover.test(&Claim {
@@ -87,7 +90,7 @@ impl<'a> FunctionProof<'a> {
                 except: None,
                 goal,
             });
-            self.is_view_cleared = matches!(outcome, Outcome::Cleared);
+            self.is_view_proved = matches!(outcome, Outcome::NothingLower);
             let Outcome::Lower { point, sides } = outcome else {
                 return;
             };
@@ -95,31 +98,31 @@ impl<'a> FunctionProof<'a> {
             let share = shares
                 .map(|(side, range)| side.width() / range.width())
                 .fold(f64::EPSILON, f64::max);
-            let start = self.landscape.spot(point);
-            dips.add(polish::by_values(self.landscape, &start, share));
+            let start = self.problem.spot(point);
+            candidates.add(refine::by_nelder_mead(self.problem, &start, share));
         }
     }
 
-    /// Looks for a dip near the view that is as low as `lowest`, or any point that is lower.
-    pub fn surroundings(&self, lowest: &Dip) -> Surroundings {
-        let Landscape { slice, view, .. } = self.landscape;
+    /// Looks near the view for a minimum as low as `lowest`, or any point that is lower.
+    pub fn surroundings(&self, lowest: &Candidate) -> Surroundings {
+        let Problem { slice, view, .. } = self.problem;
         let mut found = Surroundings::Higher;
         for grid in WIDENINGS.iter().filter_map(|&by| self.wider_grid(by)) {
-            let wider = Landscape::new(slice, &grid, Some(self.bounds));
-            let mut starts = dips::starts(&wider, &grid);
-            starts.retain(|start| !self.landscape.contains(&start.point));
+            let wider = Problem::new(slice, &grid, Some(self.bounds));
+            let mut starts = candidates::starts(&wider, &grid);
+            starts.retain(|start| !self.problem.contains(&start.point));
             starts.truncate(WIDER_STARTS);
-            let mut dips = Dips::new(&wider);
-            dips.explore(&grid, &starts, WIDER_SPARE_WORK);
-            for dip in dips.all() {
-                let point = &dip.spot.point;
-                if self.landscape.contains(point) || coincide(view, point, &lowest.spot.point) {
+            let mut candidates = Candidates::new(&wider);
+            candidates.explore(&grid, &starts, WIDER_SPARE_WORK);
+            for candidate in candidates.all() {
+                let point = &candidate.spot.point;
+                if self.problem.contains(point) || coincide(view, point, &lowest.spot.point) {
                     continue;
                 }
-                if wider.ceiling(point) < lowest.spot.cost - lowest.error {
+                if wider.upper_bound(point) < lowest.spot.cost - lowest.error {
                     return Surroundings::Lower(point.clone());
                 }
-                if dip.shape <= Landform::Floor && !lowest.is_below(dip) {
+                if candidate.kind <= PointKind::Flat && !lowest.is_below(candidate) {
                     found = Surroundings::Equal;
                 }
             }
@@ -128,9 +131,9 @@ impl<'a> FunctionProof<'a> {
     }
 
     fn wider_grid(&self, widening: f64) -> Option<Grid> {
-        let Landscape { slice, view, .. } = self.landscape;
+        let Problem { slice, view, .. } = self.problem;
         let steps = WIDER_STEPS[view.len() - 1];
-        if self.landscape.price(steps.pow(view.len() as u32)) > MOST_WIDER_WORK {
+        if self.problem.work_of(steps.pow(view.len() as u32)) > MOST_WIDER_WORK {
             return None;
         }
         let mut axes = Vec::new();
@@ -143,9 +146,9 @@ impl<'a> FunctionProof<'a> {
     }
 
     /// Searches all that lies outside the view.
-    pub fn standing(&mut self, lowest: &Dip) -> Standing {
+    pub fn optimality(&mut self, lowest: &Candidate) -> Optimality {
         let Some(goal) = self.goal(lowest) else {
-            return Standing::Undecided;
+            return Optimality::Undecided;
         };
         let outcome = self.prover.test(&Claim {
             region: &everywhere(self.view.iter().copied()),
@@ -153,32 +156,38 @@ impl<'a> FunctionProof<'a> {
             goal,
         });
         match outcome {
-            Outcome::Cleared if self.is_view_cleared => Standing::Proved,
-            Outcome::Lower { point, .. } if !self.landscape.contains(&point) => {
-                Standing::beaten_at(&point, self.landscape.slice)
+            Outcome::NothingLower if self.is_view_proved => Optimality::Proved,
+            Outcome::Lower { point, .. } if !self.problem.contains(&point) => {
+                Optimality::lower_at(&point, self.problem.slice)
             }
-            Outcome::Cleared | Outcome::Lower { .. } | Outcome::Undecided => Standing::Undecided,
+            Outcome::NothingLower | Outcome::Lower { .. } | Outcome::Undecided => {
+                Optimality::Undecided
+            }
         }
     }
 
-    /// What is lower than a dip by more than rounding. `None` if rounding is all that it has.
-    fn goal(&self, dip: &Dip) -> Option<f64> {
-        let cost = dip.spot.cost;
-        let enclosure = self.bounds.at(&dip.spot.point).hull(Enclosure::exact(cost));
-        let is_sound =
-            dip.shape != Landform::Pole && enclosure.width() <= self.landscape.most_rounding(cost);
-        is_sound.then(|| enclosure.low() - 3.0 * dip.error - self.landscape.tolerance(cost))
+    /// The cost below which a point is lower than a candidate by more than rounding. `None` if the
+    /// candidate's cost is too inexact to compare.
+    fn goal(&self, candidate: &Candidate) -> Option<f64> {
+        let cost = candidate.spot.cost;
+        let enclosure = self
+            .bounds
+            .at(&candidate.spot.point)
+            .hull(Enclosure::exact(cost));
+        let is_reliable = candidate.kind != PointKind::Pole
+            && enclosure.width() <= self.problem.most_rounding(cost);
+        is_reliable.then(|| enclosure.low() - 3.0 * candidate.error - self.problem.tolerance(cost))
     }
 }
 
-impl Standing {
-    pub fn beaten_at(point: &[f64], slice: &Slice) -> Self {
-        Self::Beaten(Some(slice.sample(point)).filter(|sample| sample.cost.is_finite()))
+impl Optimality {
+    pub fn lower_at(point: &[f64], slice: &Slice) -> Self {
+        Self::LowerExists(Some(slice.sample(point)).filter(|sample| sample.cost.is_finite()))
     }
 
-    /// Of a model's fit, which is the anchor of a slice over all the parameters that are free.
-    pub fn of_fit(slice: &Slice) -> Self {
-        let Some(bounds) = Bounds::of(slice) else {
+    /// For a model's fit, which is the anchor of a slice over all the parameters that are free.
+    pub fn prove_fit(slice: &Slice) -> Self {
+        let Some(bounds) = Bounds::new(slice) else {
             return Self::Undecided;
         };
         let fit = slice.anchor();
@@ -198,16 +207,16 @@ impl Standing {
             goal: cost.low() - cost.width() - SOLVER_ERROR * cost.magnitude() - noise,
         });
         match outcome {
-            Outcome::Cleared => Self::Proved,
+            Outcome::NothingLower => Self::Proved,
             Outcome::Lower { point, .. } if bounds.at(&point).high() < cost.low() - clearly => {
-                Self::beaten_at(&point, slice)
+                Self::lower_at(&point, slice)
             }
             Outcome::Lower { .. } | Outcome::Undecided => Self::Undecided,
         }
     }
 }
 
-/// All that is within reach, and `sides` if they lie beyond it.
+/// The box of all θ within `REACH`, widened to hold `sides`.
 fn everywhere(sides: impl Iterator<Item = Enclosure>) -> Vec<Enclosure> {
     sides
         .map(|side| side.hull(Enclosure::new(-REACH, REACH)))

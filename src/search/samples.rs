@@ -1,11 +1,11 @@
 //! The lowest point of a cost that is known only from samples.
 
-use super::{Lowest, Standing, Survey};
+use super::{Lowest, Optimality, SearchResult};
 use crate::sweep::Grid;
 
-impl Survey {
+impl SearchResult {
     /// For a cost that is known only at the points of `grid`: the lowest of them.
-    pub fn of_samples(grid: &Grid) -> Self {
+    pub fn for_samples(grid: &Grid) -> Self {
         let costs = grid.costs();
         let finite = costs.iter().copied().filter(|cost| cost.is_finite());
         let least = finite.fold(f64::INFINITY, f64::min);
@@ -17,9 +17,9 @@ impl Survey {
         let inner = equals.iter().find(|point| !is_on_border(grid, point));
         let lowest = inner.or(equals.first()).map(|point| Lowest {
             point: point.clone(),
-            standing: match inner {
-                Some(_) => Standing::Undecided,
-                None => Standing::Edge,
+            optimality: match inner {
+                Some(_) => Optimality::Undecided,
+                None => Optimality::Edge,
             },
             is_unique: equals.len() == 1,
         });

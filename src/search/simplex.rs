@@ -1,29 +1,31 @@
-//! A search within the view by values alone, which copes with kinks and gaps.
+//! Nelder–Mead within the view. It needs only values, so it copes with kinks and undefined regions.
 
-use super::landscape::{Direction, Landscape};
+use super::problem::{Direction, Problem};
 use crate::nelder_mead::{self, Spot};
 
+/// Enough to shrink a two-dimensional simplex from a grid cell to the last digit.
 const MOST_STEPS: usize = 300;
 /// A simplex smaller than this share of the view has converged, once its costs agree too.
 const CONVERGED: f64 = 1e-11;
-/// A simplex can collapse against a kink or a wall. A fresh one, this share of the first, frees it.
+/// A simplex can collapse against a kink or a boundary, so the search restarts once. The second
+/// simplex is this multiple of the first: smaller, and facing the other way.
 const RESTART: f64 = -0.125;
 
-/// A local minimum of `height` within the view, from a simplex that is a `share` of the view wide.
+/// A local minimum of `cost_at` within the view, from a simplex that is a `share` of the view wide.
 pub fn minimise(
-    landscape: &Landscape,
-    height: &dyn Fn(&[f64]) -> f64,
+    problem: &Problem,
+    cost_at: &dyn Fn(&[f64]) -> f64,
     start: Vec<f64>,
     share: f64,
 ) -> Vec<f64> {
-    let search = Search { landscape, height };
+    let search = Search { problem, cost_at };
     let once = search.run(start, share);
     search.run(once, RESTART * share)
 }
 
 struct Search<'a> {
-    landscape: &'a Landscape<'a>,
-    height: &'a dyn Fn(&[f64]) -> f64,
+    problem: &'a Problem<'a>,
+    cost_at: &'a dyn Fn(&[f64]) -> f64,
 }
 
 impl Search<'_> {
@@ -39,8 +41,8 @@ impl Search<'_> {
     }
 
     fn corner(&self, point: Vec<f64>) -> Spot {
-        let point = self.landscape.clamped(point);
-        let cost = (self.height)(&point);
+        let point = self.problem.clamped(point);
+        let cost = (self.cost_at)(&point);
         Spot { point, cost }
     }
 
@@ -48,11 +50,9 @@ impl Search<'_> {
     fn simplex(&self, start: Vec<f64>, share: f64) -> Vec<Spot> {
         let mut corners = vec![self.corner(start.clone())];
         for axis in 0..start.len() {
-            let [ahead, behind] = [1.0, -1.0].map(|sign| {
-                self.landscape
-                    .beside(&start, Direction { axis, sign }, share)
-            });
-            let has_room = self.landscape.contains(&ahead);
+            let [ahead, behind] = [1.0, -1.0]
+                .map(|sign| self.problem.beside(&start, Direction { axis, sign }, share));
+            let has_room = self.problem.contains(&ahead);
             corners.push(self.corner(if has_room { ahead } else { behind }));
         }
         corners.sort_by(|a, b| a.cost.total_cmp(&b.cost));
@@ -62,10 +62,10 @@ impl Search<'_> {
     /// Beside a cusp or a pole the costs never agree, and the search goes on to the last digit.
     fn has_converged(&self, corners: &[Spot]) -> bool {
         let (best, worst) = (&corners[0], &corners[corners.len() - 1]);
-        let costs_agree = worst.cost - best.cost <= self.landscape.tolerance(best.cost);
+        let costs_agree = worst.cost - best.cost <= self.problem.tolerance(best.cost);
         let is_close = |corner: &Spot, axis: usize| {
             let reach = if costs_agree {
-                CONVERGED * self.landscape.view[axis].span()
+                CONVERGED * self.problem.view[axis].span()
             } else {
                 f64::EPSILON * best.point[axis].abs()
             };

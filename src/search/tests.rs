@@ -3,7 +3,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::bounds::Bounds;
-use super::{Standing, Survey};
+use super::{Optimality, SearchResult};
 use crate::enclosure::Enclosure;
 use crate::field::Field;
 use crate::formula::{Formula, Input};
@@ -32,13 +32,13 @@ fn typed(text: &str, axes: usize) -> Slice {
     slice_of(Arc::new(function.unwrap()), axes)
 }
 
-fn survey(slice: &Slice, from: f64, to: f64) -> Survey {
+fn result(slice: &Slice, from: f64, to: f64) -> SearchResult {
     let axis = Linspace {
         interval: Interval::new(from, to).unwrap(),
         steps: 41,
     };
     let grid = Grid::sweep(slice, &vec![axis; slice.moving.len()], &Progress::default());
-    Survey::of_function(slice, &grid)
+    SearchResult::for_function(slice, &grid)
 }
 
 fn formula(random: &mut Rng, axes: usize, depth: usize) -> String {
@@ -85,7 +85,7 @@ fn a_random_formula_changes_no_faster_than_its_bounds_allow() {
     let mut slopes_checked = 0;
     for _ in 0..1500 {
         let text = formula(&mut random, 2, 3);
-        let bounds = Bounds::of(&typed(&text, 2)).unwrap();
+        let bounds = Bounds::new(&typed(&text, 2)).unwrap();
         for _ in 0..20 {
             let from = [(); 2].map(|()| coordinate(&mut random));
             let to = from.map(|at| at + random.f64().powi(3));
@@ -117,8 +117,8 @@ fn nothing_that_is_proved_is_beaten_by_sampling() {
         let bowl = ["0.1*a^2", "0.1*(a^2 + b^2)", "0"][[axes - 1, 2][usize::from(case % 5 == 0)]];
         let text = format!("{} + {bowl}", formula(&mut random, axes, 3));
         let slice = typed(&text, axes);
-        let lowest = survey(&slice, -3.0, 3.1).lowest;
-        let Some(lowest) = lowest.filter(|lowest| lowest.standing == Standing::Proved) else {
+        let lowest = result(&slice, -3.0, 3.1).lowest;
+        let Some(lowest) = lowest.filter(|lowest| lowest.optimality == Optimality::Proved) else {
             continue;
         };
         proved += 1;
@@ -141,8 +141,11 @@ fn a_kink_or_jump_on_the_face_of_a_box_is_not_taken_for_a_slope() {
         "min(sqrt(a), 1 + (a - 7)^2)",
         "min(a - 9*floor(min(a, 0)), 1 + (a - 7)^2)",
     ] {
-        let lowest = survey(&typed(text, 1), 6.9, 7.1).lowest.unwrap();
-        assert!(matches!(lowest.standing, Standing::Beaten(_)), "{text}");
+        let lowest = result(&typed(text, 1), 6.9, 7.1).lowest.unwrap();
+        assert!(
+            matches!(lowest.optimality, Optimality::LowerExists(_)),
+            "{text}"
+        );
     }
 }
 
@@ -150,11 +153,11 @@ fn a_kink_or_jump_on_the_face_of_a_box_is_not_taken_for_a_slope() {
 fn a_closure_is_never_proved() {
     let closure = Closure(Arc::new(|at: &[f64]| (at[0] - 1.0).powi(2)));
     let slice = slice_of(Arc::new(closure), 1);
-    let inside = survey(&slice, -2.0, 3.3).lowest.unwrap();
+    let inside = result(&slice, -2.0, 3.3).lowest.unwrap();
     assert_eq!(inside.point, [1.0]);
-    assert_eq!(inside.standing, Standing::Undecided);
+    assert_eq!(inside.optimality, Optimality::Undecided);
     assert_eq!(
-        survey(&slice, 2.0, 3.0).lowest.unwrap().standing,
-        Standing::Edge
+        result(&slice, 2.0, 3.0).lowest.unwrap().optimality,
+        Optimality::Edge
     );
 }

@@ -1,4 +1,5 @@
-//! A cost within a view: its values, how far they can be trusted, and the work spent on them.
+//! The problem of minimising a cost within a view: its values, their rounding error, and a count of
+//! the work spent on them.
 
 use std::cell::Cell;
 
@@ -12,19 +13,23 @@ use crate::objective::Slice;
 use crate::request::Interval;
 use crate::sweep::Grid;
 
-/// Costs that differ by this share of their size are equal.
+/// Costs that differ by this share of their size are equal. It is about 500 units in the last
+/// place, which covers a long sum.
 const ROUNDING: f64 = 1e-13;
-/// A value with more rounding than this share of its size is not a number to prove things about.
+/// A cost with more relative error than this is wrong in the six digits that are printed, so
+/// nothing is proved about it.
 const MOST_ROUNDING: f64 = 1e-6;
-/// How far a search may end from a minimum, as a share of the axis's scale.
+/// How far a search may end from a smooth minimum, as a share of the axis's scale.
 const POSITION_ERROR: f64 = 1e-12;
 
-/// Prices, in the units of `Kernel::work`.
+/// The work of a call, and of one interval operation, in the units of `Kernel::work` (about
+/// nanoseconds).
 const CALL: usize = 100;
 const INTERVAL_OPERATION: usize = 10;
+/// A gradient and a Hessian take about as long as this many values.
 const VALUES_PER_NEWTON_STEP: usize = 9;
 
-/// One way along one axis.
+/// Forwards or backwards along one axis.
 #[derive(Clone, Copy, Debug)]
 pub struct Direction {
     pub axis: usize,
@@ -37,7 +42,8 @@ pub struct Quadratic {
     pub hessian: DMatrix<f64>,
 }
 
-pub struct Landscape<'a> {
+/// A cost, restricted to the swept ranges.
+pub struct Problem<'a> {
     pub slice: &'a Slice,
     pub view: Vec<Interval>,
     pub bounds: Option<&'a Bounds>,
@@ -46,14 +52,14 @@ pub struct Landscape<'a> {
     spent: Cell<usize>,
 }
 
-impl<'a> Landscape<'a> {
+impl<'a> Problem<'a> {
     pub fn new(slice: &'a Slice, grid: &Grid, bounds: Option<&'a Bounds>) -> Self {
         Self {
             slice,
             view: grid.view(),
             bounds,
-            // A wide view of a steep cost must not make its dips look like rounding.
-            unit: relief(grid).min(1.0),
+            // A wide view of a steep cost must not make its minima look like rounding.
+            unit: typical_rise(grid).min(1.0),
             spent: Cell::new(0),
         }
     }
@@ -64,23 +70,24 @@ impl<'a> Landscape<'a> {
     }
 
     /// The work of this many values.
-    pub fn price(&self, values: usize) -> usize {
+    pub fn work_of(&self, values: usize) -> usize {
         values * (CALL + self.slice.work())
     }
 
-    fn charge(&self, work: usize) {
+    fn count_work(&self, work: usize) {
         self.spent.set(self.spent.get() + work);
     }
 
-    /// The bounds, for one use.
-    fn charged_bounds(&self) -> Option<&'a Bounds> {
+    /// The bounds, with the work of one use counted.
+    fn counted_bounds(&self) -> Option<&'a Bounds> {
         let bounds = self.bounds?;
-        self.charge(INTERVAL_OPERATION * bounds.operations_per_box() / 2);
+        self.count_work(INTERVAL_OPERATION * bounds.operations_per_box() / 2);
         Some(bounds)
     }
 
+    /// J, or infinity where it is undefined.
     pub fn cost(&self, point: &[f64]) -> f64 {
-        self.charge(self.price(1));
+        self.count_work(self.work_of(1));
         let cost = self.slice.value(point);
         if cost.is_nan() { f64::INFINITY } else { cost }
     }
@@ -91,9 +98,9 @@ impl<'a> Landscape<'a> {
     }
 
     /// The most that J can truly be, however much rounding its computed value holds.
-    pub fn ceiling(&self, point: &[f64]) -> f64 {
+    pub fn upper_bound(&self, point: &[f64]) -> f64 {
         let cost = self.cost(point);
-        match self.charged_bounds() {
+        match self.counted_bounds() {
             Some(bounds) => cost.max(bounds.at(point).high()),
             None => cost,
         }
@@ -101,7 +108,7 @@ impl<'a> Landscape<'a> {
 
     /// How far the computed J may be from the true one; 0 where that is not known.
     pub fn rounding(&self, point: &[f64]) -> f64 {
-        let bounds = self.charged_bounds();
+        let bounds = self.counted_bounds();
         bounds.map_or(0.0, |bounds| bounds.at(point).width().max(0.0))
     }
 
@@ -110,21 +117,22 @@ impl<'a> Landscape<'a> {
         ROUNDING * (cost.abs() + self.unit)
     }
 
+    /// The most rounding error that a `cost` may have and still be trusted.
     pub fn most_rounding(&self, cost: f64) -> f64 {
         MOST_ROUNDING * (cost.abs() + self.unit)
     }
 
     /// How far the cost at the end of a search may be from that of the minimum it has found.
     pub fn error(&self, spot: &Spot) -> f64 {
-        let mut wobble: f64 = 0.0;
+        let mut variation: f64 = 0.0;
         for direction in self.directions() {
             let distance = POSITION_ERROR * self.scale(&spot.point, direction.axis);
             let nearby = self.cost(&direction.taken_from(&spot.point, distance));
-            wobble = wobble.max((nearby - spot.cost).abs());
+            variation = variation.max((nearby - spot.cost).abs());
         }
         let rounding = self.rounding(&spot.point);
         ROUNDING * spot.cost.abs()
-            + wobble.min(self.tolerance(0.0))
+            + variation.min(self.tolerance(0.0))
             + rounding.min(self.most_rounding(spot.cost))
     }
 
@@ -140,12 +148,12 @@ impl<'a> Landscape<'a> {
 
     /// Bounds on J within a `share` of the view around a point.
     pub fn enclose(&self, point: &[f64], share: f64) -> Option<Enclosed> {
-        Some(self.charged_bounds()?.over(&self.box_around(point, share)))
+        Some(self.counted_bounds()?.over(&self.box_around(point, share)))
     }
 
     /// Bounds on J exactly at a jump within a `share` of the view from a point.
     pub fn enclose_at_jump(&self, point: &[f64], share: f64) -> Option<Enclosure> {
-        let bounds = self.charged_bounds()?;
+        let bounds = self.counted_bounds()?;
         Some(bounds.at_jump(&self.box_around(point, share)))
     }
 
@@ -163,7 +171,7 @@ impl<'a> Landscape<'a> {
     }
 
     pub fn quadratic(&self, point: &[f64]) -> Option<Quadratic> {
-        self.charge(self.price(VALUES_PER_NEWTON_STEP));
+        self.count_work(self.work_of(VALUES_PER_NEWTON_STEP));
         let mut hessian = self.slice.hessian(point, None)?;
         let mut gradient = DVector::zeros(point.len());
         self.slice.gradient(point, None, gradient.as_mut_slice());
@@ -210,7 +218,7 @@ impl<'a> Landscape<'a> {
     }
 
     /// The square of the distance from the middle of the view, in shares of it.
-    pub fn remoteness(&self, point: &[f64]) -> f64 {
+    pub fn distance_from_centre(&self, point: &[f64]) -> f64 {
         let axes = self.view.iter().zip(point);
         axes.map(|(range, &value)| (range.fraction(value) - 0.5).powi(2))
             .sum()
@@ -228,10 +236,10 @@ impl<'a> Landscape<'a> {
 
     /// Replaces each coordinate by the roundest number `within` a share of the view, if that is also
     /// within the much smaller share `doubt`.
-    pub fn snapped(&self, point: &[f64], within: f64, doubt: f64) -> Vec<f64> {
+    pub fn snapped(&self, point: &[f64], within: f64, uncertainty: f64) -> Vec<f64> {
         let mut snapped = self.rounded(point, within);
         for (axis, range) in self.view.iter().enumerate() {
-            if (snapped[axis] - point[axis]).abs() > doubt * range.span() {
+            if (snapped[axis] - point[axis]).abs() > uncertainty * range.span() {
                 snapped[axis] = point[axis];
             }
         }
@@ -247,8 +255,9 @@ impl Direction {
     }
 }
 
-/// From the lowest cost to the median, which a pole does not move; to the highest if that is nothing.
-fn relief(grid: &Grid) -> f64 {
+/// The median cost above the lowest, since a pole does not move the median. If that is 0, the
+/// highest above the lowest.
+fn typical_rise(grid: &Grid) -> f64 {
     let costs = grid.spread();
     let (Some(lowest), Some(highest)) = (costs.first(), costs.last()) else {
         return 0.0;
