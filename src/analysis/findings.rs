@@ -3,18 +3,22 @@
 use super::{Constraint, Study, Terrain};
 use crate::request::{Interval, Scale};
 
-/// A mark within this share of each range is on the minimum.
+/// A mark within this share of each range is on the minimum: the two agree in their six printed
+/// digits.
 const SAME_PLACE: f64 = 1e-6;
-/// Slopes are compared this share of a value to either side of it, and differ at a kink by this share.
-const NUDGE: f64 = 1e-12;
-const NUDGE_AT_ZERO: f64 = 1e-100;
+/// To detect a kink, slopes are compared this share of a value to either side of it: just above
+/// rounding.
+const RELATIVE_STEP: f64 = 1e-12;
+const STEP_AT_ZERO: f64 = 1e-100;
+/// At a kink the two slopes differ by this share. A smooth cost's differ by about `RELATIVE_STEP`.
 const KINK: f64 = 1e-6;
-/// The bulk of a terrain lies between these percentiles of J.
-const BULK: [usize; 2] = [3, 97];
-/// A terrain that is this many times as tall as its bulk has a pole.
-const POLE: f64 = 8.0;
-/// What is then shown beyond the bulk, as a share of it.
-const BEYOND_BULK: f64 = 0.5;
+/// The central range of J lies between these percentiles, which leave out the few points beside a
+/// pole.
+const CENTRAL_PERCENTILES: [usize; 2] = [3, 97];
+/// A cost whose whole range is this many times its central range is taken to have a pole.
+const POLE_RATIO: f64 = 8.0;
+/// The J axis then reaches beyond the central range by this share of it.
+const CENTRAL_MARGIN: f64 = 0.5;
 
 impl Study {
     pub fn scale(&self) -> Scale {
@@ -27,15 +31,16 @@ impl Study {
         self.terrain.as_ref()?.constraint
     }
 
-    /// At a kink each slope is the gentler side's, or 0 if J rises both ways, so that its opposite leads downhill.
+    /// The gradient. At a kink, the subgradient of least size along each axis, so that its opposite
+    /// leads downhill.
     pub fn gradient(&self, point: &[f64]) -> Vec<f64> {
-        let mut slopes = self.plain_gradient(point);
+        let mut slopes = self.kernel_gradient(point);
         for (axis, slope) in slopes.iter_mut().enumerate() {
-            let nudge = (NUDGE * point[axis].abs()).max(NUDGE_AT_ZERO);
-            let [left, right] = [-nudge, nudge].map(|shift| {
+            let step = (RELATIVE_STEP * point[axis].abs()).max(STEP_AT_ZERO);
+            let [left, right] = [-step, step].map(|shift| {
                 let mut moved = point.to_vec();
                 moved[axis] += shift;
-                self.plain_gradient(&moved)[axis]
+                self.kernel_gradient(&moved)[axis]
             });
             if (right - left).abs() > KINK * left.abs().max(right.abs()) {
                 *slope = 0f64.clamp(left.min(right), left.max(right));
@@ -44,7 +49,7 @@ impl Study {
         slopes
     }
 
-    fn plain_gradient(&self, point: &[f64]) -> Vec<f64> {
+    fn kernel_gradient(&self, point: &[f64]) -> Vec<f64> {
         let mut gradient = vec![0.0; point.len()];
         self.slice.gradient(point, None, &mut gradient);
         gradient
@@ -92,17 +97,17 @@ impl Study {
 
 fn without_poles(terrain: &Terrain, all: Interval) -> [f64; 2] {
     let spread = terrain.grid.spread();
-    let [low, high] = BULK.map(|percent| {
+    let [low, high] = CENTRAL_PERCENTILES.map(|percent| {
         spread
             .get(spread.len() * percent / 100)
             .copied()
             .unwrap_or(0.0)
     });
-    let bulk = high - low;
-    if bulk > 0.0 && all.span() > POLE * bulk {
+    let central = high - low;
+    if central > 0.0 && all.span() > POLE_RATIO * central {
         [
-            all.from().max(low - BEYOND_BULK * bulk),
-            all.to().min(high + BEYOND_BULK * bulk),
+            all.from().max(low - CENTRAL_MARGIN * central),
+            all.to().min(high + CENTRAL_MARGIN * central),
         ]
     } else {
         all.ends()

@@ -16,28 +16,33 @@ use crate::objective::{Cost, Linear, Predictor, Scoring, Slice};
 use crate::request::{Interval, Loss, Note, Panel, Penalty, Request, Scale};
 use crate::sweep::{Bowl, Linspace};
 
-/// A mark or a step has this share of its distance from the minimum to spare beyond it.
+/// The frame reaches past a mark or a step by this share of its distance from the minimum, to leave
+/// room for its marker and label.
 const OVERHANG: f64 = 0.15;
-/// The minimum stands at least this share of the frame away from each edge.
+/// The minimum is at least this share of the frame from each edge, so that its marker is whole.
 const MINIMUM_MARGIN: f64 = 0.04;
-/// A diverging path is framed until J has grown by this share of its first height above the minimum.
+/// A path that leaves is framed until J has grown by this share of its first height above the
+/// minimum: enough to see it climb.
 const OVERSHOOT: f64 = 0.5;
 /// A step more than this many frames from its start is left out: holding it would shrink the
 /// contours around the minimum to under a quarter of the panel.
 const EXCURSION: f64 = 3.0;
-/// The ends of a range are multiples of about this share of it.
+/// The ends of a range are multiples of about this share of it, which gives round numbers and adds
+/// little.
 const ROUNDING_SHARE: f64 = 1.0 / 40.0;
 /// An end this share of a step past a round value is still rounded to it.
 const ROUNDING_SLACK: f64 = 1e-3;
 /// A contour that is further away than this never closes.
 const UNBOUNDED: f64 = 1e60;
-/// A valley that is narrower than this share of its length is level but for rounding.
-const LEVEL_VALLEY: f64 = 1e-7;
-/// A dip is framed at this share of a bowl's height, since further out a model may blow up and flatten it.
-const DIP_RISE: f64 = 0.35;
-/// The directions in which a dip is measured.
+/// Two parameters are dependent if the curvature's factor has a diagonal entry under this share of
+/// its column: about √ε.
+const DEPENDENT: f64 = 1e-7;
+/// A cost that is not convex is framed at this share of the usual rise. Further out a model may
+/// blow up, and the minimum would look flat.
+const NONCONVEX_RISE: f64 = 0.35;
+/// The contour around a local minimum is found along this many rays, one every 15°.
 const RAYS: usize = 24;
-/// The points tried along each of them.
+/// The points tried along each ray. A frame needs no more than a sixteenth's precision.
 const RAY_STEPS: usize = 16;
 /// A parameter's own size is its scale if it is within this factor of the change that raises J to the contour.
 const PLAUSIBLE_SIZE: f64 = 4.0;
@@ -68,18 +73,22 @@ impl Extent {
             notes
                 .iter()
                 .filter(|note| note.point.len() == centre.len())
-                .map(|note| beyond(&note.point, &centre)),
+                .map(|note| with_overhang(&note.point, &centre)),
         );
-        points.extend(plan.marks.iter().map(|mark| beyond(mark, &centre)));
+        points.extend(plan.marks.iter().map(|mark| with_overhang(mark, &centre)));
         let starts = draft.descents.iter().map(|descent| &descent.steps[0].point);
-        points.extend(starts.map(|start| beyond(start, &centre)));
+        points.extend(starts.map(|start| with_overhang(start, &centre)));
         let without_paths: Vec<Interval> = (0..centre.len())
             .map(|axis| Interval::around(points.iter().chain([&centre]).map(|point| point[axis])))
             .collect();
         let least = draft.slice.value(&centre);
         for descent in &draft.descents {
             let framed = framed_steps(descent, least, &without_paths);
-            points.extend(framed.iter().map(|step| beyond(&step.point, &centre)));
+            points.extend(
+                framed
+                    .iter()
+                    .map(|step| with_overhang(&step.point, &centre)),
+            );
         }
         let minima = Vec::from_iter(draft.anchor.attained.then_some(centre));
         Ok(Self { points, minima })
@@ -123,7 +132,11 @@ pub(super) fn frames(extents: &[Extent], plan: &Plan, request: &Request) -> Vec<
             .swept
             .iter()
             .enumerate()
-            .map(|(axis, swept)| swept.interval.unwrap_or_else(|| tight(sharing, axis)))
+            .map(|(axis, swept)| {
+                swept
+                    .interval
+                    .unwrap_or_else(|| bounding_interval(sharing, axis))
+            })
             .collect();
         // Standardised slopes share a unit, and one scale shows how round that makes the bowl.
         let is_standard = variant.scale == Scale::Standard && cost.model.is_none();
@@ -145,7 +158,7 @@ pub(super) fn frames(extents: &[Extent], plan: &Plan, request: &Request) -> Vec<
     frames
 }
 
-fn tight(extents: &[Extent], axis: usize) -> Interval {
+fn bounding_interval(extents: &[Extent], axis: usize) -> Interval {
     let minima = extents
         .iter()
         .flat_map(|extent| &extent.minima)
@@ -179,14 +192,14 @@ fn stretch_to_aspect(across: &mut Interval, up: &mut Interval, aspect: f64) {
     }
 }
 
-fn rounded_outward(tight: Interval) -> Interval {
-    let step = RoundStep::at_least(tight.span() * ROUNDING_SHARE);
-    let first = (tight.from() / step.size() + ROUNDING_SLACK).floor();
-    let last = (tight.to() / step.size() - ROUNDING_SLACK).ceil();
+fn rounded_outward(exact: Interval) -> Interval {
+    let step = RoundStep::at_least(exact.span() * ROUNDING_SHARE);
+    let first = (exact.from() / step.size() + ROUNDING_SLACK).floor();
+    let last = (exact.to() / step.size() - ROUNDING_SLACK).ceil();
     Interval::around([step.times(first), step.times(last)])
 }
 
-fn beyond(point: &[f64], centre: &[f64]) -> Point {
+fn with_overhang(point: &[f64], centre: &[f64]) -> Point {
     let pairs = point.iter().zip(centre);
     pairs
         .map(|(value, centre)| value + OVERHANG * (value - centre))
@@ -199,11 +212,11 @@ fn moved(centre: &[f64], direction: &[f64], distance: f64) -> Point {
 }
 
 /// The whole constraint region, and the unpenalised minimum with room for rings around it.
-fn around_constraint(unpenalised: &Unpenalised, touch: &[f64]) -> Vec<Point> {
+fn around_constraint(unpenalised: &Unpenalised, constrained: &[f64]) -> Vec<Point> {
     let free = unpenalised.slice.point(&unpenalised.centre.theta);
     let radius = (1.0 + OVERHANG) * unpenalised.constraint.radius;
-    let pull = (free[0] - touch[0]).hypot(free[1] - touch[1]);
-    let room = (1.3 * pull).max(0.4 * radius);
+    let distance = (free[0] - constrained[0]).hypot(free[1] - constrained[1]);
+    let room = (1.3 * distance).max(0.4 * radius);
     let mut points = Vec::new();
     for side in [-1.0, 1.0] {
         points.push(vec![side * radius; 2]);
@@ -216,38 +229,39 @@ fn around_constraint(unpenalised: &Unpenalised, touch: &[f64]) -> Vec<Point> {
 fn around_fit(predictor: &dyn Predictor, draft: &Draft, plan: &Plan) -> Result<Vec<Point>> {
     // A loss that levels off has no contour to frame, so it borrows a convex one's.
     let Scoring { loss, penalty, .. } = *predictor.scoring();
-    let stand_in = loss.convex_stand_in();
-    let cost = predictor.rescored(stand_in, penalty);
+    let convex_loss = loss.convex_stand_in();
+    let cost = predictor.rescored(convex_loss, penalty);
     let mut anchor = draft.anchor.clone();
     if !loss.is_convex() {
         anchor = cost.solve(&draft.fixed(plan))?.unwrap_or(anchor);
     }
     let slice = cost.slice(&anchor.theta, &draft.slice.moving);
     let least = slice.sample(&slice.anchor()).cost;
-    let flat = flat_cost(&cost, draft, plan)?.unwrap_or(least);
-    let rise = rise(loss, Heights { least, flat }, slice.moving.len());
+    let constant = constant_model_cost(&cost, draft, plan)?.unwrap_or(least);
+    let rise = rise(loss, ReferenceCosts { least, constant }, slice.moving.len());
     Ok(if cost.is_convex() {
-        around_bowl(&slice, &anchor, rise)
+        around_convex_minimum(&slice, &anchor, rise)
     } else {
-        around_dip(&slice, DIP_RISE * rise)
+        around_local_minimum(&slice, NONCONVEX_RISE * rise)
     })
 }
 
-struct Heights {
+struct ReferenceCosts {
     least: f64,
     /// The cost of predicting one value for every row.
-    flat: f64,
+    constant: f64,
 }
 
-/// How far above the minimum the framed contour lies: far enough to reach past a flat line.
-fn rise(loss: Loss, heights: Heights, axes: usize) -> f64 {
-    let gain = heights.flat - heights.least;
-    let natural = gain.max(heights.least);
+/// How far above the minimum the framed contour lies: far enough to include the constant model. The
+/// factors are a matter of appearance.
+fn rise(loss: Loss, costs: ReferenceCosts, axes: usize) -> f64 {
+    let gain = costs.constant - costs.least;
+    let natural = gain.max(costs.least);
     let [on_curve, on_map] = if !loss.is_convex() {
         // Far enough for the sigmoid to saturate, which is where its error levels off.
         [2.0, 0.8]
     } else if loss.classifies() {
-        [0.8, 0.8 * gain.max(0.15 * heights.flat)]
+        [0.8, 0.8 * gain.max(0.15 * costs.constant)]
     } else if natural == 0.0 {
         [1.0, 1.0]
     } else if loss.is_quadratic() {
@@ -258,8 +272,8 @@ fn rise(loss: Loss, heights: Heights, axes: usize) -> f64 {
     if axes == 1 { on_curve } else { on_map }
 }
 
-/// The cost of the line without slopes, near enough to size a frame by.
-fn flat_cost(cost: &Cost, draft: &Draft, plan: &Plan) -> Result<Option<f64>> {
+/// The cost of predicting one value for every row, near enough to size a frame by.
+fn constant_model_cost(cost: &Cost, draft: &Draft, plan: &Plan) -> Result<Option<f64>> {
     let Some(scoring) = cost.scoring() else {
         return Ok(None);
     };
@@ -267,8 +281,8 @@ fn flat_cost(cost: &Cost, draft: &Draft, plan: &Plan) -> Result<Option<f64>> {
     fixed[0] = None;
     // What the user fixed carries over to the flat line, if this is a line.
     if cost.is_convex() && draft.anchor.theta.len() == fixed.len() {
-        for (flat, own) in fixed.iter_mut().zip(draft.fixed(plan)) {
-            *flat = own.or(*flat);
+        for (constant, own) in fixed.iter_mut().zip(draft.fixed(plan)) {
+            *constant = own.or(*constant);
         }
     }
     // Least squares stands in for the slower solvers.
@@ -285,10 +299,10 @@ fn flat_cost(cost: &Cost, draft: &Draft, plan: &Plan) -> Result<Option<f64>> {
     }));
     Ok(quick
         .solve(&fixed)?
-        .map(|flat| line.sample(&flat.theta).cost))
+        .map(|constant| line.sample(&constant.theta).cost))
 }
 
-fn around_bowl(slice: &Slice, anchor: &Solution, rise: f64) -> Vec<Point> {
+fn around_convex_minimum(slice: &Slice, anchor: &Solution, rise: f64) -> Vec<Point> {
     let centre = slice.anchor();
     let bowl = Bowl::new(slice, &centre);
     if anchor.attained
@@ -318,9 +332,9 @@ fn around_bowl(slice: &Slice, anchor: &Solution, rise: f64) -> Vec<Point> {
     points
 }
 
-/// Where J is not convex it may level off, wave or blow up. So each ray goes as far as the dip's
-/// own curvature says, and stops early where J has risen enough or is undefined.
-fn around_dip(slice: &Slice, rise: f64) -> Vec<Point> {
+/// Where J is not convex it may level off, oscillate or blow up. So each ray goes as far as the
+/// quadratic approximation says, and stops early where J has risen enough or is undefined.
+fn around_local_minimum(slice: &Slice, rise: f64) -> Vec<Point> {
     let centre = slice.anchor();
     let ceiling = slice.value(&centre) + rise;
     let axes = ellipse_axes(slice, &centre, rise);
@@ -353,7 +367,7 @@ fn ellipse_axes(slice: &Slice, centre: &[f64], rise: f64) -> DMatrix<f64> {
     let radius = (2.0 * rise).sqrt();
     let ceiling = slice.value(centre) + rise;
     let is_curved = |shape: &DMatrix<f64>| {
-        (0..size).all(|axis| shape[(axis, axis)].abs() > LEVEL_VALLEY * shape.column(axis).norm())
+        (0..size).all(|axis| shape[(axis, axis)].abs() > DEPENDENT * shape.column(axis).norm())
     };
     // A parameter that enters squared has almost no curvature near 0, and yet J soon rises.
     let is_far_too_wide = |shape: &DMatrix<f64>| {

@@ -1,17 +1,18 @@
-//! The minimum of a study, and what may honestly be said of it.
+//! The minimum of a study, and what is known about it.
 
 use super::Draft;
 use super::plan::Plan;
 use crate::loss::free_parameters;
 use crate::objective::Sample;
 use crate::request::Interval;
-use crate::search::{Lowest, Standing, Survey, cost_of_residuals};
+use crate::search::{Lowest, Optimality, SearchResult, cost_of_residuals};
 use crate::sweep::is_in_view;
 use crate::sweep::{Grid, flat_stretch};
 
-/// A flat bottom may rise by this share of the view's relief, and this share of its own cost.
-const FLAT_TO_RELIEF: f64 = 1e-10;
-const FLAT_TO_COST: f64 = 1e-14;
+/// J counts as constant within this share of its range over the view, plus this share of its least
+/// value. The first covers the solver's error, and the second rounding.
+const FLAT_SHARE_OF_RANGE: f64 = 1e-10;
+const FLAT_SHARE_OF_COST: f64 = 1e-14;
 
 /// Two solutions of one problem agree to this share of their cost, and this share of the target.
 const SOLVED_COST_ERROR: f64 = 1e-11;
@@ -42,7 +43,7 @@ pub enum MinimumKind {
     Global,
     /// No θ with the fixed values costs less.
     Constrained,
-    /// It is a dip, and something lower was found elsewhere.
+    /// It is a local minimum, and something lower was found elsewhere.
     Local,
     /// It is only where the range ends, with J still falling.
     Edge,
@@ -53,17 +54,17 @@ pub enum MinimumKind {
 /// Why a cost has no lowest point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoMinimum {
-    /// A boundary parts the classes, and J falls as the sigmoid across it sharpens.
+    /// A boundary separates the classes, and J falls as the sigmoid across it steepens.
     Separable,
-    /// J falls towards a floor as the parameters grow.
+    /// J approaches a lower bound as the parameters grow.
     KeepsFalling,
-    /// J has no floor, as at a pole.
+    /// J has no lower bound, as at a pole.
     FallsWithoutLimit,
     /// J approaches its lowest value in view at a jump, and is higher at the jump itself.
     AtJump,
 }
 
-/// Past this many, the other dips are counted and none is marked.
+/// Past this many, markers would hide the contours, so the other local minima are only counted.
 pub const MOST_MARKED_DIPS: usize = 20;
 
 /// All that is known of where a cost is low.
@@ -76,7 +77,7 @@ pub struct Minima {
     pub full_fit: Option<Sample>,
     /// What shows that `lowest` is only a local minimum.
     pub lower: Option<Sample>,
-    /// The other dips in view, lowest first.
+    /// The other local minima (dips) in view, lowest first.
     pub local: Vec<Sample>,
     /// How many of `local` are as low as `lowest`.
     pub ties: usize,
@@ -84,7 +85,7 @@ pub struct Minima {
     pub has_more_dips: bool,
     /// Sought only where the view holds no dip.
     pub saddles: Vec<Sample>,
-    /// The saddles between a few dips of a map, lowest first, whose contours part the dips.
+    /// On a map with a few local minima, the saddles between them, lowest first.
     pub passes: Vec<Sample>,
     /// The outline of a flat bottom, as points of the slice.
     pub flat: Vec<Vec<f64>>,
@@ -159,7 +160,7 @@ impl Minima {
         self.saddles.iter().chain(self.passes.first())
     }
 
-    /// For a convex cost, whose solver has the last word.
+    /// For a convex cost, whose solver's answer is the global minimum.
     fn solved(draft: &Draft, plan: &Plan, grid: Option<&Grid>) -> Self {
         if !draft.anchor.attained {
             return Self {
@@ -169,7 +170,7 @@ impl Minima {
         }
         let view = view_of(grid);
         let point = draft.slice.anchor();
-        let (kind, full_fit) = match FullFit::against(draft.slice.value(&point), draft, plan) {
+        let (kind, full_fit) = match FullFit::compare(draft.slice.value(&point), draft, plan) {
             FullFit::NoBetter => (MinimumKind::Global, None),
             FullFit::Better(sample) => (MinimumKind::Constrained, Some(sample)),
             FullFit::Unattained => (MinimumKind::Constrained, None),
@@ -191,57 +192,58 @@ impl Minima {
         }
     }
 
+    /// For any other cost, whose view is searched.
     fn searched(draft: &Draft, plan: &Plan, grid: Option<&Grid>) -> Self {
         let slice = &draft.slice;
         let fixed = draft.fixed(plan);
         let free = free_parameters(&fixed);
         let keeps_falling = draft.cost.predictor().is_some() && !draft.anchor.attained;
-        let survey = match grid {
-            _ if draft.anchor.attained => Survey::of_fit(slice, grid, &free),
-            Some(grid) if draft.cost.is_sampled() => Survey::of_samples(grid),
-            Some(grid) if keeps_falling => Survey::of_dips(slice, grid),
-            Some(grid) => Survey::of_function(slice, grid),
-            None => Survey::default(),
+        let result = match grid {
+            _ if draft.anchor.attained => SearchResult::for_fit(slice, grid, &free),
+            Some(grid) if draft.cost.is_sampled() => SearchResult::for_samples(grid),
+            Some(grid) if keeps_falling => SearchResult::local_minima_only(slice, grid),
+            Some(grid) => SearchResult::for_function(slice, grid),
+            None => SearchResult::default(),
         };
         let samples = |points: &[Vec<f64>]| points.iter().map(|at| slice.sample(at)).collect();
         let mut minima = Self {
-            local: samples(&survey.dips),
-            ties: survey.ties,
-            has_more_dips: survey.has_more_dips,
-            saddles: samples(&survey.saddles),
-            passes: samples(&survey.passes),
+            local: samples(&result.local_minima),
+            ties: result.ties,
+            has_more_dips: result.is_incomplete,
+            saddles: samples(&result.saddles),
+            passes: samples(&result.separating_saddles),
             ..Self::default()
         };
         let Some(Lowest {
             point,
-            standing,
+            optimality,
             is_unique,
-        }) = survey.lowest
+        }) = result.lowest
         else {
             if keeps_falling {
                 minima.why_none = Some(NoMinimum::KeepsFalling);
-            } else if survey.has_pole {
+            } else if result.has_pole {
                 minima.why_none = Some(NoMinimum::FallsWithoutLimit);
-            } else if survey.is_lowest_at_jump {
+            } else if result.is_lowest_at_jump {
                 minima.why_none = Some(NoMinimum::AtJump);
             }
             return minima;
         };
-        let kind = match standing {
-            Standing::Proved if free.len() == fixed.len() => MinimumKind::Global,
-            Standing::Proved => {
-                if let FullFit::Better(sample) = FullFit::against(slice.value(&point), draft, plan)
+        let kind = match optimality {
+            Optimality::Proved if free.len() == fixed.len() => MinimumKind::Global,
+            Optimality::Proved => {
+                if let FullFit::Better(sample) = FullFit::compare(slice.value(&point), draft, plan)
                 {
                     minima.full_fit = Some(sample);
                 }
                 MinimumKind::Constrained
             }
-            Standing::Beaten(lower) => {
+            Optimality::LowerExists(lower) => {
                 minima.lower = lower;
                 MinimumKind::Local
             }
-            Standing::Edge => MinimumKind::Edge,
-            Standing::Undecided => MinimumKind::LowestFound,
+            Optimality::Edge => MinimumKind::Edge,
+            Optimality::Undecided => MinimumKind::LowestFound,
         };
         let unique = is_unique && draft.anchor.unique;
         minima.lowest = Some(Minimum::at(&point, draft, &view_of(grid), kind, unique));
@@ -251,7 +253,7 @@ impl Minima {
 
 impl FullFit {
     /// `cost` is the least with the plan's values fixed.
-    fn against(cost: f64, draft: &Draft, plan: &Plan) -> Self {
+    fn compare(cost: f64, draft: &Draft, plan: &Plan) -> Self {
         let fixed = draft.fixed(plan);
         if fixed.iter().all(Option::is_none) {
             return Self::NoBetter;
@@ -281,8 +283,8 @@ fn view_of(grid: Option<&Grid>) -> Vec<Interval> {
 
 /// The outline of where a convex cost stays at its `least`.
 fn flat_bottom(draft: &Draft, grid: &Grid, least: f64) -> Vec<Vec<f64>> {
-    let relief = grid.spread().last().map_or(0.0, |highest| highest - least);
-    let tolerance = FLAT_TO_RELIEF * relief + FLAT_TO_COST * least;
+    let cost_range = grid.spread().last().map_or(0.0, |highest| highest - least);
+    let tolerance = FLAT_SHARE_OF_RANGE * cost_range + FLAT_SHARE_OF_COST * least;
     flat_stretch(&draft.slice, &view_of(Some(grid)), least, tolerance)
 }
 

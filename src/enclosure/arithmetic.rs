@@ -1,4 +1,4 @@
-//! The four operations, and the functions that are made of straight pieces.
+//! The four operations, and the piecewise linear and piecewise constant functions.
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -26,7 +26,7 @@ impl Add for Enclosure {
     fn add(self, other: Self) -> Self {
         let low = sum_down(self.low, other.low);
         let high = -sum_down(-self.high, -other.high);
-        self.joined(other, low, high)
+        self.combined(other, low, high)
     }
 }
 
@@ -54,7 +54,7 @@ impl Mul for Enclosure {
                 product(self.low, other.low).max(product(self.high, other.high)),
             )
         };
-        self.joined(other, down(low, ARITHMETIC), up(high, ARITHMETIC))
+        self.combined(other, down(low, ARITHMETIC), up(high, ARITHMETIC))
     }
 }
 
@@ -70,7 +70,7 @@ impl Div for Enclosure {
 impl Enclosure {
     /// The bounds of a continuous function of two expressions.
     #[inline]
-    fn joined(self, other: Self, low: f64, high: f64) -> Self {
+    fn combined(self, other: Self, low: f64, high: f64) -> Self {
         if self.is_empty() || other.is_empty() {
             return Self::EMPTY;
         }
@@ -122,11 +122,11 @@ impl Enclosure {
     }
 
     pub fn min(self, other: Self) -> Self {
-        self.joined(other, self.low.min(other.low), self.high.min(other.high))
+        self.combined(other, self.low.min(other.low), self.high.min(other.high))
     }
 
     pub fn max(self, other: Self) -> Self {
-        self.joined(other, self.low.max(other.low), self.high.max(other.high))
+        self.combined(other, self.low.max(other.low), self.high.max(other.high))
     }
 
     pub fn relu(self) -> Self {
@@ -135,19 +135,19 @@ impl Enclosure {
 
     /// 0 at zero.
     pub fn sign(self) -> Self {
-        self.staircase(sign, 0.0)
+        self.step_function(sign, 0.0)
     }
 
     pub fn floor(self) -> Self {
-        self.staircase(f64::floor, self.high.floor())
+        self.step_function(f64::floor, self.high.floor())
     }
 
     pub fn ceil(self) -> Self {
-        self.staircase(f64::ceil, self.low.ceil())
+        self.step_function(f64::ceil, self.low.ceil())
     }
 
     /// A function that is computed exactly and rises only by jumps, one of which is at `jump`.
-    fn staircase(self, function: impl Fn(f64) -> f64, jump: f64) -> Self {
+    fn step_function(self, function: impl Fn(f64) -> f64, jump: f64) -> Self {
         if self.at_jump && self.contains(jump) && self.width() < 1.0 {
             return self.with_bounds(function(jump), function(jump));
         }

@@ -22,7 +22,7 @@ pub struct Enclosure {
 }
 
 impl Enclosure {
-    /// Of what is defined nowhere in the box.
+    /// For an expression that is defined nowhere in the box.
     pub const EMPTY: Self = Self {
         low: f64::INFINITY,
         high: f64::NEG_INFINITY,
@@ -30,7 +30,7 @@ impl Enclosure {
         at_jump: false,
     };
 
-    /// Of what nothing is known about.
+    /// For an expression about which nothing is known.
     pub const UNKNOWN: Self = Self {
         low: f64::NEG_INFINITY,
         high: f64::INFINITY,
@@ -119,13 +119,13 @@ impl Enclosure {
         }
     }
 
-    /// The part from `low` to `high`, which the values are known to keep to.
+    /// The intersection with `low` to `high`, a range that the values are known to lie in.
     #[inline]
     pub fn within(self, low: f64, high: f64) -> Self {
         self.with_bounds(self.low.max(low), self.high.min(high))
     }
 
-    /// The part inside a function's domain. The function has a gap if that is not all of it.
+    /// The part inside a function's domain. If any is outside, the result is not continuous.
     fn restricted_to(self, low: f64, high: f64) -> Self {
         self.within(low, high)
             .continuous_if(low <= self.low && self.high <= high)

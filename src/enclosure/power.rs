@@ -7,7 +7,7 @@ use super::rounding::{ARITHMETIC, LIBRARY, down, nonzero, product, up};
 const MOST_FACTORS: f64 = 8.0;
 
 impl Enclosure {
-    /// Tighter than `self * self`, whose factors vary apart.
+    /// Tighter than `self * self`, which treats its two factors as independent.
     #[inline]
     pub fn square(self) -> Self {
         let size = self.abs();
@@ -19,7 +19,7 @@ impl Enclosure {
 
     pub fn sqrt(self) -> Self {
         self.restricted_to(0.0, f64::INFINITY)
-            .rising(f64::sqrt, ARITHMETIC)
+            .increasing(f64::sqrt, ARITHMETIC)
     }
 
     /// As `f64::powf`: a negative base has only whole powers, and x⁰ and 1ˣ are 1 for any x.
@@ -54,9 +54,9 @@ impl Enclosure {
         } else if exponent == 2.0 {
             self.square()
         } else if (exponent / 2.0).fract() == 0.0 {
-            self.abs().rising(|x| raised(x, exponent), LIBRARY)
+            self.abs().increasing(|x| raised(x, exponent), LIBRARY)
         } else {
-            self.rising(|x| raised(x, exponent), LIBRARY)
+            self.increasing(|x| raised(x, exponent), LIBRARY)
         }
     }
 

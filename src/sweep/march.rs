@@ -9,17 +9,20 @@ use crate::parallel;
 
 /// The crate would pass infinities into its vertices, so costs are kept within this.
 const HIGHEST: f64 = 1e300;
-/// An outline that is on average less than this many cells wide has slipped between the grid's points.
-const SLIVER: f64 = 0.6;
-/// Slivers are the remains of a valley if one is this many cells long, or if several are this near the next.
-/// A whole valley may shed a few at its tips.
-const VALLEY: f64 = 6.0;
-const SHED: usize = 2;
-/// About how many points a side the grid is refined to, where a valley has broken.
+/// An outline that is on average less than this many cells wide is a sliver: part of a valley too
+/// narrow for the grid.
+const SLIVER_WIDTH: f64 = 0.6;
+/// A valley's contour has broken up if one sliver is this many cells long, or if several are this
+/// near the next.
+const VALLEY_CELLS: f64 = 6.0;
+/// A contour that is whole may still have a sliver at each of its two tips.
+const MOST_STRAY_SLIVERS: usize = 2;
+/// About how many points a side the grid is refined to where a contour has broken up: one for each
+/// pixel.
 const FINE_STEPS: usize = 1000;
-/// Contours run on for this many cells into a gap, which is then painted over them.
+/// Contours run on for this many cells into an undefined region, which is then painted over them.
 const OVERRUN: usize = 2;
-/// The edge of a gap is found to within a cell halved this many times.
+/// The boundary of J's domain is found to 1/64 of a cell, which is less than a pixel.
 const BISECTIONS: usize = 6;
 
 /// A closed line. A point's coordinates count cells from the grid's first point.
@@ -31,16 +34,16 @@ pub fn march(grid: &Grid, heights: &[f64]) -> Vec<Vec<Vec<Pair>>> {
     if heights.is_empty() {
         return Vec::new();
     }
-    let depths = depths(grid);
-    let work = depths.len() * heights.len() * 4;
-    let coarse = parallel::map(work, heights, |height| outlines(&depths, -height));
-    let factor = FINE_STEPS.div_ceil(depths.nrows().max(depths.ncols()));
+    let negated_costs = negated_costs(grid);
+    let work = negated_costs.len() * heights.len() * 4;
+    let coarse = parallel::map(work, heights, |height| outlines(&negated_costs, -height));
+    let factor = FINE_STEPS.div_ceil(negated_costs.nrows().max(negated_costs.ncols()));
     let mut fine = None;
     let mut contours = Vec::new();
     for (mut found, height) in coarse.into_iter().zip(heights) {
         let mut cell = 1.0;
         if is_broken(&found) {
-            let fine = fine.get_or_insert_with(|| refined(depths.view(), factor));
+            let fine = fine.get_or_insert_with(|| refined(negated_costs.view(), factor));
             found = outlines(fine, -height);
             cell /= factor as f64;
         }
@@ -68,7 +71,7 @@ pub fn undefined_region(grid: &Grid, slice: &Slice) -> Vec<Vec<Pair>> {
         region.push(
             outline
                 .iter()
-                .map(|&at| edge_of_gap(grid, slice, at))
+                .map(|&at| domain_boundary(grid, slice, at))
                 .collect(),
         );
     }
@@ -76,7 +79,7 @@ pub fn undefined_region(grid: &Grid, slice: &Slice) -> Vec<Vec<Pair>> {
 }
 
 /// Where J stops being defined, between the two grid points that `at` lies halfway between.
-fn edge_of_gap(grid: &Grid, slice: &Slice, at: Point) -> Pair {
+fn domain_boundary(grid: &Grid, slice: &Slice, at: Point) -> Pair {
     let (mut defined, mut undefined) = (at.floor(), at.ceil());
     let costs = grid.costs();
     let last = (undefined.y as usize, undefined.x as usize);
@@ -108,21 +111,21 @@ fn place(grid: &Grid, column: f64, row: f64) -> Pair {
     ]
 }
 
-/// The costs upside down, since the crate outlines what is above a threshold, and all finite.
-fn depths(grid: &Grid) -> Array2<f64> {
-    let mut depths = grid.costs().as_standard_layout().into_owned();
-    depths.mapv_inplace(|cost| -cost.clamp(-HIGHEST, HIGHEST));
-    if depths.iter().any(|depth| depth.is_nan()) {
+/// −J, since the crate outlines what is above a threshold, with every value made finite.
+fn negated_costs(grid: &Grid) -> Array2<f64> {
+    let mut negated_costs = grid.costs().as_standard_layout().into_owned();
+    negated_costs.mapv_inplace(|cost| -cost.clamp(-HIGHEST, HIGHEST));
+    if negated_costs.iter().any(|value| value.is_nan()) {
         for _ in 0..OVERRUN {
-            depths = spread_into_gaps(&depths);
+            negated_costs = extend_into_undefined(&negated_costs);
         }
-        depths.mapv_inplace(|depth| if depth.is_nan() { -HIGHEST } else { depth });
+        negated_costs.mapv_inplace(|value| if value.is_nan() { -HIGHEST } else { value });
     }
-    depths
+    negated_costs
 }
 
 /// Gives each undefined point the mean of its neighbours, if it has any.
-fn spread_into_gaps(values: &Array2<f64>) -> Array2<f64> {
+fn extend_into_undefined(values: &Array2<f64>) -> Array2<f64> {
     let (rows, columns) = values.dim();
     Array2::from_shape_fn(values.dim(), |(row, column)| {
         if !values[(row, column)].is_nan() {
@@ -162,7 +165,7 @@ fn is_sliver(outline: &[Point]) -> bool {
         twice_area += a.to_vec2().cross(b.to_vec2());
         perimeter += a.distance(*b);
     }
-    f64::abs(twice_area) < SLIVER * perimeter
+    f64::abs(twice_area) < SLIVER_WIDTH * perimeter
 }
 
 fn bounds(outline: &[Point]) -> Rect {
@@ -171,7 +174,7 @@ fn bounds(outline: &[Point]) -> Rect {
 }
 
 fn is_long(bounds: Rect) -> bool {
-    bounds.size().max_side() > VALLEY
+    bounds.size().max_side() > VALLEY_CELLS
 }
 
 /// Whether a valley has broken into islands.
@@ -181,8 +184,8 @@ fn is_broken(outlines: &[Outline]) -> bool {
     // The crate finds outlines in the order of their rows, so neighbours follow one another.
     let links = boxes
         .array_windows()
-        .filter(|[a, b]| a.inflate(VALLEY, VALLEY).overlaps(*b));
-    links.count() > SHED || boxes.iter().any(|&sliver| is_long(sliver))
+        .filter(|[a, b]| a.inflate(VALLEY_CELLS, VALLEY_CELLS).overlaps(*b));
+    links.count() > MOST_STRAY_SLIVERS || boxes.iter().any(|&sliver| is_long(sliver))
 }
 
 /// The grid with `factor` cells for each one. Cubics are exact across a valley whose sides are a parabola.
@@ -215,10 +218,11 @@ fn more_rows(values: ArrayView2<f64>, factor: usize) -> Array2<f64> {
 /// Beside a jump or a pole that would overshoot, so there the values are joined by straight lines.
 fn interpolate(values: [f64; 4], at: f64) -> f64 {
     let [a, b, c, d] = values;
-    let (bend, next_bend) = (a - 2.0 * b + c, b - 2.0 * c + d);
-    let twist = next_bend - bend;
-    if twist.abs() <= bend.abs().min(next_bend.abs()) {
-        a + at * (b - a + (at - 1.0) / 2.0 * (bend + (at - 2.0) / 3.0 * twist))
+    let (second_difference, next_second_difference) = (a - 2.0 * b + c, b - 2.0 * c + d);
+    let third_difference = next_second_difference - second_difference;
+    if third_difference.abs() <= second_difference.abs().min(next_second_difference.abs()) {
+        a + at
+            * (b - a + (at - 1.0) / 2.0 * (second_difference + (at - 2.0) / 3.0 * third_difference))
     } else {
         let below = (at as usize).min(2);
         values[below] + (at - below as f64) * (values[below + 1] - values[below])

@@ -1,4 +1,4 @@
-//! J over a grid, and what can be found from it: contours and flat stretches.
+//! J over a grid, and what can be found from it: contours and sets of equal minima.
 
 mod flat;
 mod grid;

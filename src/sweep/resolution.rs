@@ -2,7 +2,7 @@
 
 use crate::request::Interval;
 
-/// Points closer than this share of the view look like one.
+/// Points closer than this share of the view look like one: about two pixels.
 pub const RESOLUTION: f64 = 2e-3;
 
 pub fn coincide(view: &[Interval], a: &[f64], b: &[f64]) -> bool {

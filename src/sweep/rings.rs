@@ -8,36 +8,41 @@ use super::Pair;
 use crate::objective::Slice;
 use crate::request::Interval;
 
-/// A ring is refined until its chords are off by less than this share of the view.
+/// A contour is refined until its chords are off by less than this share of the view: under half a
+/// pixel on a panel of 1,000.
 const CHORD_TOLERANCE: f64 = 4e-4;
-/// The least and most times that a quarter of a ring is halved.
-const SHALLOWEST: usize = 2;
-const DEEPEST: usize = 10;
-/// A column is a multiple of those before it if less than this share of it is its own.
+/// The least and most times that a quarter of a contour is halved, for 32 to 8,192 points.
+const FEWEST_HALVINGS: usize = 2;
+const MOST_HALVINGS: usize = 10;
+/// A column is linearly dependent on those before it if its diagonal entry is under this share of
+/// its norm: a few hundred rounding errors.
 const DEPENDENT: f64 = 1e-13;
 
-/// A ray's search ends when the logarithm of its rise, or else of its length, is this exact.
+/// A ray's search ends when the logarithm of its rise, or else of its length, is this exact: far
+/// below a pixel.
 const RISE_TOLERANCE: f64 = 1e-6;
 const LENGTH_TOLERANCE: f64 = 1e-7;
+/// Enough to bracket a length over 40 orders of magnitude and then bisect it.
 const MOST_SECANTS: usize = 80;
 /// The longest secant step, and the step that seeks a bracket, in logarithms of the length.
 const LONGEST_STEP: f64 = 20.0;
-const SEEKING_STEP: f64 = 2.0;
+const BRACKETING_STEP: f64 = 2.0;
 
-/// A convex slice seen from its lowest point.
+/// A convex slice and its minimum, from which rays are cast.
 pub struct Bowl<'a> {
     slice: &'a Slice,
     centre: &'a [f64],
     floor: f64,
-    /// Columns along which J rises alike, if the slice curves in every direction.
+    /// The axes of the elliptical contours of J's quadratic approximation, if it is positive
+    /// definite.
     axes: Option<DMatrix<f64>>,
 }
 
-/// A point of a ray, as logarithms: of its length, and of its rise over the one sought.
+/// A point of a ray, as logarithms: of its length, and of the ratio of its rise to the one sought.
 #[derive(Clone, Copy)]
 struct Probe {
     length: f64,
-    miss: f64,
+    log_ratio: f64,
 }
 
 /// An arc still to be traced, from the ring's last point.
@@ -48,7 +53,7 @@ struct Arc {
 
 impl<'a> Bowl<'a> {
     pub fn new(slice: &'a Slice, centre: &'a [f64]) -> Self {
-        let shape = slice.shape().filter(curves_every_way);
+        let shape = slice.shape().filter(has_full_rank);
         let identity = DMatrix::identity(centre.len(), centre.len());
         Self {
             slice,
@@ -58,6 +63,7 @@ impl<'a> Bowl<'a> {
         }
     }
 
+    /// J at the minimum.
     pub fn floor(&self) -> f64 {
         self.floor
     }
@@ -76,24 +82,26 @@ impl<'a> Bowl<'a> {
             for (axis, value) in point.iter_mut().enumerate() {
                 *value = self.centre[axis] + multiple * direction[axis];
             }
-            let miss = ((self.slice.value(&point) - self.floor).max(0.0) / rise).ln();
-            if miss < 0.0 {
+            let log_ratio = ((self.slice.value(&point) - self.floor).max(0.0) / rise).ln();
+            if log_ratio < 0.0 {
                 low = length;
             } else {
                 high = length;
             }
-            if miss.abs() < RISE_TOLERANCE || high - low < LENGTH_TOLERANCE {
+            if log_ratio.abs() < RISE_TOLERANCE || high - low < LENGTH_TOLERANCE {
                 return Some(multiple);
             }
-            let power = last.map_or(2.0, |last| (miss - last.miss) / (length - last.length));
-            last = Some(Probe { length, miss });
-            let secant = length - (miss / power).clamp(-LONGEST_STEP, LONGEST_STEP);
+            let power = last.map_or(2.0, |last| {
+                (log_ratio - last.log_ratio) / (length - last.length)
+            });
+            last = Some(Probe { length, log_ratio });
+            let secant = length - (log_ratio / power).clamp(-LONGEST_STEP, LONGEST_STEP);
             length = if low < secant && secant < high {
                 secant
             } else if high.is_infinite() {
-                low + SEEKING_STEP
+                low + BRACKETING_STEP
             } else if low.is_infinite() {
-                high - SEEKING_STEP
+                high - BRACKETING_STEP
             } else {
                 (low + high) / 2.0
             };
@@ -102,7 +110,7 @@ impl<'a> Bowl<'a> {
     }
 
     /// The offset from the centre at which a ray meets a contour.
-    fn hit(&self, direction: Pair, rise: f64) -> Option<Pair> {
+    fn crossing(&self, direction: Pair, rise: f64) -> Option<Pair> {
         let reach = self.reach(&direction, rise)?;
         Some(direction.map(|step| step * reach))
     }
@@ -113,16 +121,17 @@ impl<'a> Bowl<'a> {
         // The arcs are a stack, so the last quarter goes in first.
         let mut arcs = Vec::new();
         for (column, side) in [(0, 1.0), (1, -1.0), (0, -1.0), (1, 1.0)] {
-            let end = self.hit([side * axes[(0, column)], side * axes[(1, column)]], rise)?;
+            let end = self.crossing([side * axes[(0, column)], side * axes[(1, column)]], rise)?;
             arcs.push(Arc { end, halvings: 0 });
         }
         let mut ring = vec![arcs[0].end];
         while let Some(Arc { end, halvings }) = arcs.pop() {
             let start = ring[ring.len() - 1];
             let chord = [0, 1].map(|axis| (start[axis] + end[axis]) / 2.0);
-            let middle = self.hit(chord, rise)?;
-            let is_rough = view.is_some_and(|view| self.strays(view, [start, chord, middle, end]));
-            if halvings < SHALLOWEST || (is_rough && halvings < DEEPEST) {
+            let middle = self.crossing(chord, rise)?;
+            let is_rough =
+                view.is_some_and(|view| self.needs_halving(view, [start, chord, middle, end]));
+            if halvings < FEWEST_HALVINGS || (is_rough && halvings < MOST_HALVINGS) {
                 let halvings = halvings + 1;
                 arcs.extend([end, middle].map(|end| Arc { end, halvings }));
             } else {
@@ -137,7 +146,7 @@ impl<'a> Bowl<'a> {
     }
 
     /// Whether an arc near the view bulges visibly from its chord.
-    fn strays(&self, view: [Interval; 2], offsets: [Pair; 4]) -> bool {
+    fn needs_halving(&self, view: [Interval; 2], offsets: [Pair; 4]) -> bool {
         let points = offsets.map(|offset| self.at(offset));
         let [start, chord, middle, end] =
             points.map(|[a, b]| [view[0].fraction(a), view[1].fraction(b)]);
@@ -151,6 +160,6 @@ impl<'a> Bowl<'a> {
 }
 
 /// Whether a triangular factor has full rank.
-fn curves_every_way(shape: &DMatrix<f64>) -> bool {
+fn has_full_rank(shape: &DMatrix<f64>) -> bool {
     (0..shape.ncols()).all(|j| shape[(j, j)].abs() > DEPENDENT * shape.column(j).norm())
 }
