@@ -4,7 +4,7 @@ mod npy;
 mod rows;
 
 use ndarray::Array2;
-pub use npy::from_npy;
+pub use npy::{from_npy, is_npy};
 pub use rows::{from_rows, looks_like_lattice};
 
 use crate::request::limits::GRID_POINTS;

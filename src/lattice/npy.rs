@@ -10,6 +10,11 @@ use crate::request::{Interval, limits};
 const MAGIC: &[u8] = b"\x93NUMPY";
 const DAMAGED: &str = "is not a whole .npy file: save it again with numpy.save";
 
+/// Whether a file starts as a `.npy` does. A pipe has no extension to go by.
+pub fn is_npy(bytes: &[u8]) -> bool {
+    bytes.starts_with(MAGIC)
+}
+
 /// The array's columns run along the first of `ranges`, and its rows along the second.
 pub fn from_npy(bytes: &[u8], ranges: &[Interval]) -> Result<Lattice, String> {
     let (header, body) = split(bytes).ok_or(DAMAGED)?;
@@ -82,15 +87,25 @@ fn shape(header: &str) -> Option<Vec<usize>> {
     sizes.map(|size| size.parse().ok()).collect()
 }
 
+/// Decodes `body` by a type code such as `<f8`: the byte order, the kind, and the size in bytes.
 fn values(descriptor: &str, body: &[u8]) -> Result<Vec<f64>, String> {
     let code = descriptor.split('\'').nth(1).unwrap_or_default();
-    Ok(match code {
-        "<f8" => decode(body, f64::from_le_bytes),
-        ">f8" => decode(body, f64::from_be_bytes),
-        "<f4" => decode(body, |bytes| f32::from_le_bytes(bytes).into()),
-        ">f4" => decode(body, |bytes| f32::from_be_bytes(bytes).into()),
-        "<i8" => decode(body, |bytes| i64::from_le_bytes(bytes) as f64),
-        "<i4" => decode(body, |bytes| i32::from_le_bytes(bytes).into()),
+    let body = Body {
+        bytes: body,
+        is_big_endian: code.starts_with('>'),
+    };
+    Ok(match code.strip_prefix(['<', '>', '|']) {
+        Some("f8") => body.decode(f64::from_le_bytes),
+        Some("f4") => body.decode(f32::from_le_bytes),
+        Some("f2") => body.decode(half_from_le_bytes),
+        Some("i8") => body.decode(|bytes| i64::from_le_bytes(bytes) as f64),
+        Some("i4") => body.decode(i32::from_le_bytes),
+        Some("i2") => body.decode(i16::from_le_bytes),
+        Some("i1") => body.decode(i8::from_le_bytes),
+        Some("u8") => body.decode(|bytes| u64::from_le_bytes(bytes) as f64),
+        Some("u4") => body.decode(u32::from_le_bytes),
+        Some("u2") => body.decode(u16::from_le_bytes),
+        Some("u1" | "b1") => body.decode(u8::from_le_bytes),
         _ => {
             return Err(format!(
                 "holds values of type '{code}': save array.astype(float) instead"
@@ -99,8 +114,38 @@ fn values(descriptor: &str, body: &[u8]) -> Result<Vec<f64>, String> {
     })
 }
 
-fn decode<const SIZE: usize>(body: &[u8], value: fn([u8; SIZE]) -> f64) -> Vec<f64> {
-    body.as_chunks().0.iter().copied().map(value).collect()
+struct Body<'a> {
+    bytes: &'a [u8],
+    is_big_endian: bool,
+}
+
+impl Body<'_> {
+    fn decode<const SIZE: usize, T: Into<f64>>(
+        &self,
+        from_le_bytes: impl Fn([u8; SIZE]) -> T,
+    ) -> Vec<f64> {
+        let value = |mut bytes: [u8; SIZE]| {
+            if self.is_big_endian {
+                bytes.reverse();
+            }
+            from_le_bytes(bytes).into()
+        };
+        let (chunks, _) = self.bytes.as_chunks();
+        chunks.iter().copied().map(value).collect()
+    }
+}
+
+/// IEEE 754 binary16: a sign, five bits of exponent with a bias of 15, and ten bits of fraction.
+fn half_from_le_bytes(bytes: [u8; 2]) -> f64 {
+    let bits = u16::from_le_bytes(bytes);
+    let sign = if bits >> 15 == 1 { -1.0 } else { 1.0 };
+    let fraction = f64::from(bits & 0x3ff) / 1024.0;
+    match i32::from(bits >> 10 & 0x1f) {
+        0 => sign * fraction * 2f64.powi(-14),
+        // Infinite or NaN, and so a gap either way.
+        31 => f64::NAN,
+        exponent => sign * (1.0 + fraction) * 2f64.powi(exponent - 15),
+    }
 }
 
 #[cfg(test)]
@@ -139,5 +184,29 @@ mod tests {
             assert_eq!(lattice.coordinates, [vec![0.0, 2.0, 4.0], vec![-1.0, 1.0]]);
             assert!((0..bytes.len()).all(|end| from_npy(&bytes[..end], &ranges).is_err()));
         }
+    }
+
+    #[test]
+    fn integers_of_any_size_sign_and_byte_order_are_read() {
+        for size in [1, 2, 4, 8] {
+            let little = &(-2i64).to_le_bytes()[..size];
+            let big = &(-2i64).to_be_bytes()[8 - size..];
+            let wrapped = 256f64.powi(size as i32) - 2.0;
+            for (order, bytes) in [('<', little), ('>', big)] {
+                let read = |kind: char| values(&format!("'{order}{kind}{size}'"), bytes).unwrap();
+                assert_eq!((read('i'), read('u')), (vec![-2.0], vec![wrapped]));
+            }
+        }
+        assert!(values("'<c16'", &[0; 16]).is_err());
+    }
+
+    #[test]
+    fn half_precision_has_the_standards_values() {
+        let half = |bits: u16| values("'>f2'", &bits.to_be_bytes()).unwrap()[0];
+        assert_eq!(half(0x3c00), 1.0);
+        assert_eq!(half(0xc100), -2.5);
+        assert_eq!(half(0x7bff), 65504.0);
+        assert_eq!(half(0x0001), 2f64.powi(-24));
+        assert!(half(0x7c00).is_nan());
     }
 }
