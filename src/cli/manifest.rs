@@ -194,10 +194,10 @@ impl Reader<'_> {
                 "this figure needs an output, such as output = \"curve.svg\"".into(),
             ));
         }
-        if matches!(entry.request.source, Source::Stdin) {
-            return Err(Error::Usage(
-                "data must name a file, not standard input".into(),
-            ));
+        match &entry.request.source {
+            Source::Stdin => return Err(needs_a_file("data")),
+            Source::Grid(path) if path == Path::new("-") => return Err(needs_a_file("grid")),
+            _ => {}
         }
         Ok(())
     }
@@ -222,6 +222,10 @@ impl Reader<'_> {
             .prepare_for(entry.outputs.iter().map(Output::format));
         Ok(())
     }
+}
+
+fn needs_a_file(key: &str) -> Error {
+    Error::Usage(format!("{key} must name a file, not standard input").into())
 }
 
 fn is_replaced(default: &Setting, own: &[Setting]) -> bool {

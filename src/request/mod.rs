@@ -97,6 +97,10 @@ impl Request {
     #[doc(hidden)]
     pub fn inapplicable(&self) -> Vec<Field> {
         let mut fields = self.foreign_to_cost();
+        if self.is_sampled() {
+            // A manifest's default columns are those of its data.
+            fields.extend([Field::X, Field::Y]);
+        }
         if self.cost.model.is_none() {
             fields.push(Field::Guess);
         }
@@ -139,8 +143,10 @@ impl Request {
                 Field::Example,
                 matches!(self.source, Source::Example(_)) && !self.source.is_lesson(),
             ));
-            given.push((Field::X, !self.table.x.is_empty()));
-            given.push((Field::Y, self.table.y.is_some()));
+            if !self.is_sampled() {
+                given.push((Field::X, !self.table.x.is_empty()));
+                given.push((Field::Y, self.table.y.is_some()));
+            }
             given.push((Field::BatchSize, !self.descent.batches.is_empty()));
         }
         if self.is_sampled() {

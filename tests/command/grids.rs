@@ -91,3 +91,60 @@ fn a_run_is_drawn_on_it_but_none_is_made_up() {
             .contains("overwrite")
     );
 }
+
+#[test]
+fn x_and_y_choose_from_a_wider_table() {
+    let mut log = "loss,seconds,b,a,accuracy\n".to_owned();
+    for (row, line) in bowl().lines().skip(1).enumerate() {
+        let cells: Vec<&str> = line.split(',').collect();
+        log += &format!("{},{row}.5,{},{},0.{row}\n", cells[2], cells[1], cells[0]);
+    }
+    let scratch = with_grid(&log);
+    let found = scratch.result("--grid g.csv -x a,b -y loss -o a.svg");
+    assert_near(&found["minimum"]["theta"], &[0.75, 4.5], 0.0);
+    assert_near(&found["minimum"]["cost"], &[0.3125], 0.0);
+    assert!(scratch.refusal("--grid g.csv", 1).contains("-x"));
+}
+
+#[test]
+fn a_matrix_has_its_first_parameter_along_the_top() {
+    let found = with_grid(",1,2,4\n30,9,8,7\n10,6,,1\n20,5,4,3\n").result("--grid g.csv -o a.svg");
+    assert_near(&found["minimum"]["theta"], &[4.0, 10.0], 0.0);
+    assert_near(&found["minimum"]["cost"], &[1.0], 0.0);
+}
+
+/// `numpy.array([9, 4, 1, 4], "u1")`.
+fn npy() -> Vec<u8> {
+    let header = b"{'descr': '|u1', 'fortran_order': False, 'shape': (4,), }\n";
+    let length = (header.len() as u16).to_le_bytes();
+    [&b"\x93NUMPY\x01\x00"[..], &length, header, &[9, 4, 1, 4]].concat()
+}
+
+#[test]
+fn a_piped_grid_is_the_same_as_a_saved_one() {
+    let scratch = Scratch::new();
+    for (contents, options) in [(npy(), "--range a=0:3"), (bowl().into_bytes(), "")] {
+        scratch.write("saved", &contents);
+        scratch.run(&format!("--grid saved {options} -o saved.csv"));
+        let mut piped = scratch.command(&format!("--grid - {options} -o piped.csv"));
+        piped.write_stdin(contents).assert().success();
+        assert!(scratch.read("piped.csv") == scratch.read("saved.csv"));
+    }
+}
+
+#[test]
+fn an_array_has_no_columns_to_choose() {
+    let scratch = Scratch::new();
+    scratch.write("g.npy", npy());
+    let refusal = scratch.refusal("--grid g.npy --range a=0:3 -y loss", 2);
+    assert!(refusal.contains("-y") && refusal.contains("--grid"));
+}
+
+#[test]
+fn a_manifests_default_columns_leave_a_grid_alone() {
+    let scratch = with_grid(&bowl());
+    let manifest = "[defaults]\ny = 'rent'\n[[figure]]\ngrid = 'g.csv'\noutput = 'a.svg'\n";
+    scratch.write("course.toml", manifest);
+    scratch.run("build course.toml");
+    assert!(scratch.read("a.svg").starts_with(b"<svg"));
+}

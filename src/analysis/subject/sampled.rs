@@ -1,48 +1,69 @@
 //! A cost that was computed elsewhere, as a table or an array.
 
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::Subject;
 use super::function::range_names;
-use super::{Subject, data};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::field::Field;
 use crate::lattice;
 use crate::objective::Sampled;
 use crate::progress::Progress;
 use crate::request::{Interval, Request};
-use crate::table::Purpose;
+use crate::table::{self, Purpose, Table};
 
+/// Reads the `--grid` at `path`, or on standard input if that is `-`.
 pub fn grid(path: &Path, request: &Request, progress: &Progress) -> Result<Subject> {
-    let is_array = path
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));
-    let (names, lattice) = if is_array {
-        let bytes = std::fs::read(path)
-            .map_err(|reason| Error::reading(path)(reason).about(Field::Grid))?;
-        let ranges: Vec<Interval> = request
-            .sweep
-            .ranges
-            .iter()
-            .map(|range| range.interval)
-            .collect();
-        (range_names(request)?, lattice::from_npy(&bytes, &ranges))
+    let (origin, bytes) = if path == Path::new("-") {
+        (Path::new("standard input"), read_stdin())
     } else {
-        let mut table = data::load(request, Purpose::Grid, progress)?;
-        let lattice = lattice::from_rows(&table.names, &table.columns);
-        table.names.pop();
-        for (index, name) in table.names.iter_mut().enumerate() {
-            if !table.details[index].is_named {
-                *name = format!("theta{index}");
-            }
-        }
-        (table.names, lattice)
+        (path, std::fs::read(path))
     };
-    let lattice = lattice
-        .map_err(|fault| Error::data(format!("{}: {fault}", path.display())).about(Field::Grid))?;
-    Ok(Subject::named(
-        names,
-        Arc::new(Sampled(Arc::new(lattice))),
-        None,
-    ))
+    let bytes = bytes.map_err(|reason| Error::reading(origin)(reason).about(Field::Grid))?;
+    let origin = origin.display().to_string();
+
+    let (names, lattice) = if lattice::is_npy(&bytes) {
+        refuse_column_choices(request)?;
+        let ranges = request.sweep.ranges.iter();
+        let intervals: Vec<Interval> = ranges.map(|range| range.interval).collect();
+        (range_names(request)?, lattice::from_npy(&bytes, &intervals))
+    } else {
+        let table = table::from_bytes(&bytes, &origin, &request.table, Purpose::Grid, progress)
+            .map_err(|error| error.about(Field::Grid))?;
+        let lattice = lattice::from_rows(&table.names, &table.columns);
+        (parameter_names(&table), lattice)
+    };
+    let lattice =
+        lattice.map_err(|fault| Error::data(format!("{origin}: {fault}")).about(Field::Grid))?;
+    let cost = Arc::new(Sampled(Arc::new(lattice)));
+    Ok(Subject::named(names, cost, None))
+}
+
+fn read_stdin() -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn refuse_column_choices(request: &Request) -> Result<()> {
+    let field = match (&request.table.x[..], &request.table.y) {
+        ([], None) => return Ok(()),
+        ([], Some(_)) => Field::Y,
+        _ => Field::X,
+    };
+    refuse!(
+        field,
+        "{field} chooses from a table, and this --grid is an array: name its axes with --range"
+    )
+}
+
+/// The headings of all columns but the cost. One without a heading is called `theta0` or `theta1`.
+fn parameter_names(table: &Table) -> Vec<String> {
+    let name = |index: usize| match table.details[index].is_named {
+        true => table.names[index].clone(),
+        false => format!("theta{index}"),
+    };
+    (0..table.names.len() - 1).map(name).collect()
 }

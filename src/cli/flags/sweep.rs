@@ -19,7 +19,7 @@ pub struct SweepFlags {
         help_heading = "Cost"
     )]
     pub function: Option<String>,
-    /// Costs computed elsewhere: a table of one row per point, or a .npy
+    /// Costs computed elsewhere: a table of points, a matrix or a .npy
     #[arg(long, value_name = "FILE", group = "source", help_heading = "Cost")]
     pub grid: Option<PathBuf>,
     /// Draw the penalty as its circle or diamond
