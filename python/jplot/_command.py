@@ -115,6 +115,10 @@ def spell(value: Any, form: str) -> list[str]:
     return [",".join(texts)] if texts and is_flat and form.endswith(",…") else texts
 
 
+def is_file(value: Any) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
 def is_collection(value: Any) -> bool:
     is_scalar = isinstance(value, str | bytes) or getattr(value, "ndim", None) == 0
     return isinstance(value, Iterable) and not is_scalar

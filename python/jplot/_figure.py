@@ -7,6 +7,7 @@ import inspect
 import itertools
 import json
 import os
+import re
 import tempfile
 import warnings
 from collections.abc import Mapping, Sequence
@@ -39,9 +40,12 @@ class Figure:
     svg: str
     """The picture."""
 
-    def __init__(self, arguments: Sequence[str], inputs: Mapping[str, bytes]) -> None:
+    def __init__(
+        self, arguments: Sequence[str], inputs: Mapping[str, bytes], labels: Mapping[str, str]
+    ) -> None:
         self._arguments = arguments
         self._inputs = inputs
+        self._labels = labels
         self._folder = Path.cwd()
         self._warnings: list[str] = []
         self.report, [svg] = self._draw(["svg"])
@@ -88,12 +92,16 @@ class Figure:
             try:
                 outcome = run(["--json", *outputs, *arguments], self._folder)
             except Error as error:
-                raise Error(str(error).replace(prefix, "")) from None
+                raise Error(self._with_labels(str(error).replace(prefix, ""))) from None
             files = [path.read_bytes() for path in drawn]
         for message in outcome.warnings:
             if kept or not message.startswith(_ABOUT_SAVING):
-                self._warn(message.replace(prefix, ""))
+                self._warn(self._with_labels(message.replace(prefix, "")))
         return json.loads(outcome.printed), files
+
+    def _with_labels(self, message: str) -> str:
+        """The command names a path after its file, and the caller knows it by its label."""
+        return re.sub(r"\bpath \d+", lambda name: self._labels.get(name[0], name[0]), message)
 
     def _warn(self, message: str) -> None:
         """Once for each figure, and at the caller's own line."""

@@ -2,21 +2,22 @@
 
 import os
 import re
-from collections.abc import Mapping
 from typing import Any
 
-from ._arrays import Column, columns_of, depth, is_frame, pack_columns, pack_grid
-from ._command import Error, flags, is_collection, spell
+from ._arrays import Column, columns_of, grid_columns, index_columns, is_frame, is_xarray
+from ._command import Error, flags, is_collection, is_file, spell
 from ._figure import INPUTS, Figure
-from ._sampling import sample
+from ._packing import pack_columns, pack_grid, typed_values
+from ._paths import pack_run, runs_of
+from ._sampling import Function, range_names
 
 
 def plot(data: Any = None, **options: Any) -> Figure:
     """Draws a cost function.
 
-    `data` is a path, a pandas or polars frame, a dict of columns, an array of rows with the target
-    last, or a function of one value per range. Keywords are the long options of `jplot --help`,
-    with `_` for `-`. `x`, `y`, `path` and `grid` also take arrays.
+    `data` is a path, a pandas, polars or Arrow frame, a dict of columns, an array of rows with the
+    target last, or a function of one value per range. Keywords are the long options of
+    `jplot --help`, with `_` for `-`. `x`, `y`, `path` and `grid` also take arrays.
 
     Raises `jplot.Error` if the request is refused.
     """
@@ -24,23 +25,24 @@ def plot(data: Any = None, **options: Any) -> Figure:
     outputs = spell(options.pop("output", []), "FILE")
     inputs: dict[str, bytes] = {}
 
+    function = None
     if callable(data):
         # A misspelt keyword should not cost an hour of sampling.
         flags(dict.fromkeys(options, False))
-        options["grid"] = sample(data, options.get("range"), options.pop("steps", None))
-        data = None
-    if is_collection(grid := options.get("grid")):
-        if is_frame(grid):
-            options["grid"] = _send(inputs, "grid", pack_columns(columns_of(grid, "")))
-        else:
-            options["grid"] = _send(inputs, "grid.npy", pack_grid(grid))
-    if "path" in options:
-        options["path"] = _send_paths(inputs, options["path"])
-    if columns := _take_columns(data, options):
+        function, data = Function(data, options.get("range"), options.get("fix", [])), None
+    labels = _send_paths(inputs, options, function)
+    if function:
+        options["grid"] = function.on_grid(options.pop("steps", None))
+    if _is_in_memory(options.get("grid")):
+        options["grid"] = _send(inputs, "grid", _pack_costs(options["grid"], options.get("range")))
+    elif columns := _take_columns(data, options):
         data = _send(inputs, "data", pack_columns(columns))
+    if not (data is None or is_file(data)):
+        raise Error("data and grid each give the cost: drop one")
 
+    renames = [f"--rename={name}={label}" for name, label in labels.items()]
     source = [] if data is None else ["--", os.path.expanduser(os.fspath(data))]
-    figure = Figure([*flags(options), *source], inputs)
+    figure = Figure([*flags(options), *renames, *source], inputs, labels)
     if outputs:
         figure.save(*outputs)
     return figure
@@ -51,63 +53,73 @@ def _send(inputs: dict[str, bytes], name: str, contents: bytes) -> str:
     return INPUTS + name
 
 
-def _is_file(value: Any) -> bool:
-    return isinstance(value, str | os.PathLike)
+def _is_in_memory(value: Any) -> bool:
+    return is_frame(value) or is_collection(value)
+
+
+def _send_paths(
+    inputs: dict[str, bytes], options: dict[str, Any], function: Function | None
+) -> dict[str, str]:
+    """Replaces the paths among `options` by files. Returns their labels, by the files' names."""
+    runs = runs_of(options.get("path", []))
+    options["path"] = [
+        os.fspath(run.steps)
+        if is_file(run.steps)
+        else _send(inputs, run.name, pack_run(run, function))
+        for run in runs
+    ]
+    return {run.name: run.label for run in runs if run.label is not None}
+
+
+def _pack_costs(grid: Any, ranges: Any) -> bytes:
+    if columns := grid_columns(grid):
+        return pack_columns(columns)
+    if is_xarray(grid) and set(grid.dims) == set(names := range_names(ranges)):
+        grid = grid.transpose(*reversed(names))
+    return pack_grid(grid)
 
 
 def _take_columns(data: Any, options: dict[str, Any]) -> list[Column]:
     """The table, if it is in memory. Arrays among the options give way to their columns' names."""
-    if data is None and is_collection(options.get("points")):
+    if data is None and _is_in_memory(options.get("points")):
         data = options.pop("points")
-    has_target = is_collection(options.get("y"))
-    if _is_file(data) or "example" in options or "points" in options:
+    has_target = _is_in_memory(options.get("y"))
+    if is_file(data) or {"example", "points", "grid"} & options.keys():
         if has_target:
             raise Error("with a file or an example, y is the name or number of a column")
         return []
 
     columns = []
-    if data is not None and (is_frame(data) or has_target):
-        columns = columns_of(_with_index(data), "x")
-    elif data is not None:
-        columns = columns_of(_with_index(data), "")
-    elif is_collection(options.get("x")):
+    if data is not None:
+        index = index_columns(data)
+        columns = columns_of(data, "x" if has_target or index else "")
+        # Beside a separate target, the columns are the features, and the index only labels rows.
+        if not has_target or not columns or _is_mentioned(index, options):
+            columns = index + columns
+    elif _is_in_memory(options.get("x")):
         columns = columns_of(options["x"], "x")
         options["x"] = [column.name for column in columns]
     if has_target:
-        target, *others = columns_of(options["y"], "y")
-        if others:
-            raise Error(f"y must be one column, not {1 + len(others)}")
-        is_taken = any(column.name == target.name for column in columns)
-        options["y"] = f"{target.name} (y)" if is_taken else target.name
-        columns.append(Column(options["y"], target.cells))
+        options["y"] = _add_target(columns, options["y"], may_reuse=data is not None)
     if data is not None and not columns:
         raise Error("the data has no columns")
     return columns
 
 
-def _with_index(table: Any) -> Any:
-    """A pandas index is a column too, if it has a name or holds dates."""
-    if not hasattr(table, "reset_index"):
-        return table
-    is_data = any(table.index.names) or table.index.dtype.kind == "M"
-    is_copy = set(table.index.names) & set(getattr(table, "columns", ()))
-    return table.reset_index() if is_data and not is_copy else table
+def _is_mentioned(columns: list[Column], options: dict[str, Any]) -> bool:
+    """Whether `x` or a formula may refer to one of `columns`."""
+    words = re.findall(r"\w+", f"{options.get('model', '')} {options.get('function', '')}")
+    return "x" in options or any(column.name in words for column in columns)
 
 
-def _send_paths(inputs: dict[str, bytes], paths: Any) -> list[str]:
-    """One path, a list of them, or a dict of them by their labels."""
-    labelled: dict[str, Any]
-    if isinstance(paths, Mapping) and all(depth(path) == 2 for path in paths.values()):
-        labelled = {str(label): path for label, path in paths.items()}
-    elif depth(paths) > 2 or isinstance(paths, list | tuple) and all(map(_is_file, paths)):
-        labelled = {f"path {number}": path for number, path in enumerate(paths, 1)}
-    else:
-        labelled = {"path": paths}
-    files = []
-    for label, path in labelled.items():
-        if not _is_file(path):
-            # The command labels a path with its file's name.
-            name = re.sub(r'[\\/:*?"<>|]', " ", label) + ".path"
-            path = _send(inputs, name, pack_columns(columns_of(path, "")))
-        files.append(os.fspath(path))
-    return files
+def _add_target(columns: list[Column], values: Any, may_reuse: bool) -> str:
+    """Returns the target's name. A frame's own column is reused, so that it is no feature too."""
+    target, *others = columns_of(values, "y")
+    if others:
+        raise Error(f"y must be one column, not {1 + len(others)}")
+    namesakes = [column.cells for column in columns if column.name == target.name]
+    if may_reuse and typed_values(target.cells) in map(typed_values, namesakes):
+        return target.name
+    name = f"{target.name} (y)" if namesakes else target.name
+    columns.append(Column(name, target.cells))
+    return name

@@ -1,36 +1,79 @@
-"""A Python function's values on the grid that the command would sweep."""
+"""A Python function's values on the grid that the command would sweep, and along a path."""
 
 import inspect
 import itertools
 import math
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from ._arrays import numpy
+from ._arrays import is_masked, numpy
 from ._command import Error, flags, run, spell
 
 # Loose enough for single precision, whose sums depend on their order.
-_AGREEMENT = 1e-5
-# Where its values for arrays are compared with those for numbers, as shares of the grid.
+_RELATIVE_TOLERANCE = 1e-5
+# The points at which a call on arrays is checked against calls on floats, as fractions of the way
+# through the list. They are irregular, so that they do not all lie on one line of a grid.
 _CHECKPOINTS = (0.0, 0.23, 0.61, 0.87)
 
 Cost = Callable[..., Any]
-Axes = Sequence[Sequence[float]]
+Floats = Sequence[float]
 
 
-def sample(function: Cost, ranges: Any, steps: Any) -> Any:
-    """The costs, with rows along the second range."""
-    named = [text.rpartition("=") for text in spell(ranges or [], "FROM:TO")]
-    if len(named) not in (1, 2):
-        raise Error('a function needs one or two ranges, as in range={"a": (-2, 2), "b": (-1, 1)}')
-    axes = _axes([interval for _, _, interval in named], steps)
-    cost = _by_name(function, [name for name, _, _ in named])
-    costs = _all_at_once(cost, axes)
-    return _one_by_one(cost, axes) if costs is None else costs
+class Function:
+    """The caller's cost, which takes one value for each range."""
+
+    def __init__(self, function: Cost, ranges: Any, fixes: Any) -> None:
+        self._parameters = range_names(ranges)
+        if len(self._parameters) not in (1, 2):
+            raise Error(
+                'a function needs one or two ranges, as in range={"a": (-2, 2), "b": (-1, 1)}'
+            )
+        self._intervals = [text.rpartition("=")[2] for text in spell(ranges, "FROM:TO")]
+        self._cost = _with_keywords(function, self._parameters)
+        settings = (text.partition("=") for text in spell(fixes, "NAME=VALUE"))
+        self._fixed = {name.strip(): value for name, _, value in settings}
+        self.swept = [name for name in self._parameters if name not in self._fixed]
+
+    def on_grid(self, steps: Any) -> Any:
+        """The costs, with rows along the second range."""
+        axes = _grid_axes(self._intervals, steps)
+        if (np := numpy()) and (costs := _vectorized(self._cost, np.meshgrid(*axes))) is not None:
+            return costs
+        points = (point[::-1] for point in itertools.product(*reversed(axes)))
+        costs = _point_by_point(self._cost, points)
+        width = len(axes[0])
+        rows = [costs[start : start + width] for start in range(0, len(costs), width)]
+        return rows if len(axes) == 2 else costs
+
+    def along(self, path: Mapping[str, Floats]) -> Any:
+        """The cost at each step of a path, which has a list of values for each swept parameter."""
+        length = len(path[self.swept[0]])
+        coordinates = [
+            path[name] if name in path else [self._fixed_value(name)] * length
+            for name in self._parameters
+        ]
+        if np := numpy():
+            # The arrays have as many dimensions as they do for the grid.
+            arrays = [np.array(values, ndmin=len(coordinates)) for values in coordinates]
+            if (costs := _vectorized(self._cost, arrays)) is not None:
+                return costs.ravel()
+        return _point_by_point(self._cost, zip(*coordinates, strict=True))
+
+    def _fixed_value(self, name: str) -> float:
+        try:
+            return float(self._fixed[name])
+        except ValueError:
+            raise Error(f"fix needs a number for {name}") from None
 
 
-def _axes(intervals: Sequence[str], steps: Any) -> Axes:
+def range_names(ranges: Any) -> list[str]:
+    """What the command calls each range's parameter."""
+    texts = [] if ranges is None else spell(ranges, "FROM:TO")
+    return [text.rpartition("=")[0] or f"theta{index}" for index, text in enumerate(texts)]
+
+
+def _grid_axes(intervals: Sequence[str], steps: Any) -> Sequence[Floats]:
     """Asks the command, so that the points are exactly its own."""
     variables = dict(zip("ab", intervals, strict=False))
     options = {"function": "+".join(variables), "range": variables}
@@ -49,7 +92,7 @@ def _column(lines: Sequence[str], index: int) -> list[float]:
     return [float(line.split(",")[index]) for line in lines]
 
 
-def _by_name(function: Cost, names: Sequence[str]) -> Cost:
+def _with_keywords(function: Cost, names: Sequence[str]) -> Cost:
     """Passes the values by keyword if the ranges are named after the function's parameters."""
     try:
         parameters = inspect.signature(function).parameters
@@ -61,49 +104,49 @@ def _by_name(function: Cost, names: Sequence[str]) -> Cost:
     return function
 
 
-def _all_at_once(cost: Cost, axes: Axes) -> Any:
-    """None if the function takes no arrays, or does with them what it does not do with numbers."""
+def _vectorized(cost: Cost, arrays: Sequence[Any]) -> Any:
+    """The costs from one call on arrays, or None if that fails or differs from calls on floats."""
     np = numpy()
-    if np is None:
-        return None
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            costs = np.asarray(cost(*np.meshgrid(*axes)), dtype=float)
-    except Exception:
-        return None
-    if costs.shape != tuple(len(axis) for axis in reversed(axes)):
-        return None
-    mesh = np.meshgrid(*axes)
-    for share in _CHECKPOINTS:
-        index = int(share * costs.size)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
         try:
-            alone = _at(cost, [float(axis.flat[index]) for axis in mesh])
+            # Copies, because the function may change its arguments.
+            result = np.ma.asarray(cost(*(array.copy() for array in arrays)))
+            costs = result.astype(float).filled(math.nan)
         except Exception:
-            continue  # It takes arrays only, or is undefined here.
-        if not np.isclose(alone, costs.flat[index], rtol=_AGREEMENT, atol=0, equal_nan=True):
             return None
+        if costs.shape != arrays[0].shape or np.iscomplexobj(result):
+            return None
+        for fraction in _CHECKPOINTS:
+            index = int(fraction * costs.size)
+            try:
+                alone = _value_at(cost, [float(array.flat[index]) for array in arrays])
+            except Exception:
+                continue  # It takes arrays only, or is undefined here.
+            together = costs.flat[index]
+            if not np.isclose(alone, together, rtol=_RELATIVE_TOLERANCE, atol=0, equal_nan=True):
+                return None
     return costs
 
 
-def _one_by_one(cost: Cost, axes: Axes) -> Any:
+def _point_by_point(cost: Cost, points: Iterable[Floats]) -> list[float]:
     costs = []
     failure = None
-    for point in itertools.product(*reversed(axes)):
+    for point in points:
         try:
-            costs.append(_at(cost, point[::-1]))
+            costs.append(_value_at(cost, point))
         except (ArithmeticError, ValueError) as error:
             # How Python says that 1/0 and log(-1) are undefined.
             costs.append(math.nan)
             failure = error
     if failure is not None and all(map(math.isnan, costs)):
         raise failure
-    width = len(axes[0])
-    rows = [costs[start : start + width] for start in range(0, len(costs), width)]
-    return rows if len(axes) == 2 else costs
+    return costs
 
 
-def _at(cost: Cost, point: Sequence[float]) -> float:
+def _value_at(cost: Cost, point: Floats) -> float:
     value = cost(*point)
+    if is_masked(value):
+        return math.nan
     value = value.item() if hasattr(value, "item") else value
     return math.nan if isinstance(value, complex) else float(value)
