@@ -27,7 +27,7 @@ Error.__module__ = FigureWarning.__module__ = "jplot"
 
 
 class Outcome(NamedTuple):
-    printed: str
+    stdout: str
     warnings: list[str]
 
 
@@ -54,34 +54,34 @@ def run(arguments: Sequence[str], folder: Path | None = None) -> Outcome:
         encoding="utf-8",
     ) as process:
         try:
-            printed, told = process.communicate()
+            stdout, stderr = process.communicate()
         except BaseException:
             # Unlike a kill, this lets it remove half-written files.
             process.terminate()
             process.wait()
             raise
     if process.returncode != 0:
-        message = re.split(r"\n\n(?:Usage:|For more information)", told)[0]
+        message = re.split(r"\n\n(?:Usage:|For more information)", stderr)[0]
         message = message.strip().removeprefix("error: ")
         raise Error(message or f"jplot stopped with status {process.returncode}")
-    return Outcome(printed, [part.strip() for part in re.split(r"(?m)^warning: ", told)[1:]])
+    return Outcome(stdout, [part.strip() for part in re.split(r"(?m)^warning: ", stderr)[1:]])
 
 
 @functools.cache
 def _options() -> dict[str, str]:
-    """Each keyword with the form of its value in the command's help; a switch has none."""
-    listed = re.findall(r"(?m)^ {2,6}(?:-\w, )?--?([a-z-]+)(?: <(.+?)>)?", run(["--help"]).printed)
-    return {name.replace("-", "_"): form for name, form in listed if name not in _RESERVED}
+    """Each keyword with its value's syntax in the command's help, which is empty for a switch."""
+    listed = re.findall(r"(?m)^ {2,6}(?:-\w, )?--?([a-z-]+)(?: <(.+?)>)?", run(["--help"]).stdout)
+    return {name.replace("-", "_"): syntax for name, syntax in listed if name not in _RESERVED}
 
 
 def flags(options: Mapping[str, Any]) -> list[str]:
-    """The one rule by which keywords become flags."""
+    """The command-line arguments for some keywords."""
     words = []
     for keyword, value in options.items():
-        form = _form_of(keyword)
+        syntax = _value_syntax(keyword)
         flag = f"-{keyword}" if len(keyword) == 1 else f"--{keyword.replace('_', '-')}"
-        if form:
-            words += [f"{flag}={text}" for text in spell(value, form)]
+        if syntax:
+            words += [f"{flag}={text}" for text in format_value(value, syntax)]
         elif value not in (True, False):
             raise Error(f"'{keyword}' must be True or False")
         elif value:
@@ -89,7 +89,7 @@ def flags(options: Mapping[str, Any]) -> list[str]:
     return words
 
 
-def _form_of(keyword: str) -> str:
+def _value_syntax(keyword: str) -> str:
     if keyword not in _options():
         likely = difflib.get_close_matches(keyword, _options(), n=1)
         hint = f"did you mean '{likely[0]}'?" if likely else "keywords are those of `jplot --help`"
@@ -97,22 +97,24 @@ def _form_of(keyword: str) -> str:
     return _options()[keyword]
 
 
-def spell(value: Any, form: str) -> list[str]:
+def format_value(value: Any, syntax: str) -> list[str]:
     """A value as it would be typed, with one text for each time that its flag is repeated."""
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, bool):
         return [str(value).lower()]
     if isinstance(value, Mapping):
-        return [f"{name}={text}" for name, item in value.items() for text in spell(item, form)]
+        return [
+            f"{name}={text}" for name, item in value.items() for text in format_value(item, syntax)
+        ]
     if not is_collection(value):
         return [str(value)]
     items = list(value)
-    texts = [text for item in items for text in spell(item, form)]
+    texts = [text for item in items for text in format_value(item, syntax)]
     if texts and not any(isinstance(item, str) or is_collection(item) for item in items):
         # Numbers make one value, as in FROM:TO, WxH and V,…
-        return [next((mark for mark in ":x" if mark in form), ",").join(texts)]
+        return [next((mark for mark in ":x" if mark in syntax), ",").join(texts)]
     is_flat = all(not is_collection(item) and "," not in str(item) for item in items)
-    return [",".join(texts)] if texts and is_flat and form.endswith(",…") else texts
+    return [",".join(texts)] if texts and is_flat and syntax.endswith(",…") else texts
 
 
 def is_file(value: Any) -> bool:

@@ -18,14 +18,14 @@ from ._command import Error, FigureWarning, run
 
 _PACKAGE = Path(__file__).parent
 
-# Stands in an argument for the folder that holds a run's inputs. No real argument can hold it.
+# A placeholder in arguments for the temporary folder of input files. No real argument holds NUL.
 INPUTS = "\0"
 
-# These leave a preview as it is, but may yet matter to a file that is saved.
-_ABOUT_SAVING = ("--dpi ", "--frames ")
+# Warnings that these options have no effect are false for a preview: a later save may use them.
+_SAVE_ONLY_WARNINGS = ("--dpi ", "--frames ")
 
-# The frame keeps each page's names and scripts to itself. The page fits itself to the frame.
-_FRAME = (
+# The iframe isolates each page's ids and scripts. The page resizes itself to fit.
+_IFRAME = (
     '<iframe title="jplot" sandbox="allow-scripts" '
     'style="width: 100%; aspect-ratio: 3 / 2; min-height: 24rem; border: 0" srcdoc="{}"></iframe>'
 )
@@ -67,10 +67,10 @@ class Figure:
         return "<jplot.Figure>"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return {"image/svg+xml": self.svg, **self._fallbacks}
+        return {"image/svg+xml": self.svg, **self._export_formats}
 
     @functools.cached_property
-    def _fallbacks(self) -> dict[str, str]:
+    def _export_formats(self) -> dict[str, str]:
         """For exports: LaTeX takes the PDF, where it would need Inkscape for the SVG."""
         _, [pdf, png] = self._draw(["pdf", "png"])
         return {
@@ -79,7 +79,7 @@ class Figure:
         }
 
     def _draw(
-        self, formats: Sequence[str], kept: Sequence[Path] = ()
+        self, formats: Sequence[str], saved: Sequence[Path] = ()
     ) -> tuple[dict[str, Any], list[bytes]]:
         """Runs the command, and returns its report and the figure in each of `formats`."""
         with tempfile.TemporaryDirectory(prefix="jplot-") as folder:
@@ -87,7 +87,7 @@ class Figure:
             for name, contents in self._inputs.items():
                 Path(folder, name).write_bytes(contents)
             drawn = [Path(folder, f"figure.{extension}") for extension in formats]
-            outputs = [f"--output={path}" for path in [*drawn, *kept]]
+            outputs = [f"--output={path}" for path in [*drawn, *saved]]
             arguments = [argument.replace(INPUTS, prefix) for argument in self._arguments]
             try:
                 outcome = run(["--json", *outputs, *arguments], self._folder)
@@ -95,16 +95,16 @@ class Figure:
                 raise Error(self._with_labels(str(error).replace(prefix, ""))) from None
             files = [path.read_bytes() for path in drawn]
         for message in outcome.warnings:
-            if kept or not message.startswith(_ABOUT_SAVING):
+            if saved or not message.startswith(_SAVE_ONLY_WARNINGS):
                 self._warn(self._with_labels(message.replace(prefix, "")))
-        return json.loads(outcome.printed), files
+        return json.loads(outcome.stdout), files
 
     def _with_labels(self, message: str) -> str:
         """The command names a path after its file, and the caller knows it by its label."""
         return re.sub(r"\bpath \d+", lambda name: self._labels.get(name[0], name[0]), message)
 
     def _warn(self, message: str) -> None:
-        """Once for each figure, and at the caller's own line."""
+        """Warns once for each figure and message, at the caller's line."""
         if message in self._warnings:
             return
         self._warnings.append(message)
@@ -127,5 +127,5 @@ class Page:
         return "<jplot.Page>"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        frame = _FRAME.format(html.escape(self.html))
+        frame = _IFRAME.format(html.escape(self.html))
         return {"text/html": frame, **self._figure._repr_mimebundle_()}

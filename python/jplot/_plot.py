@@ -1,11 +1,11 @@
-"""Sorts a call's values into those that are typed as flags and those that travel as files."""
+"""`plot`: passes plain values to the command as flags, and arrays as temporary files."""
 
 import os
 import re
 from typing import Any
 
 from ._arrays import Column, columns_of, grid_columns, index_columns, is_frame, is_xarray
-from ._command import Error, flags, is_collection, is_file, spell
+from ._command import Error, flags, format_value, is_collection, is_file
 from ._figure import INPUTS, Figure
 from ._packing import pack_columns, pack_grid, typed_values
 from ._paths import pack_run, runs_of
@@ -22,7 +22,7 @@ def plot(data: Any = None, **options: Any) -> Figure:
     Raises `jplot.Error` if the request is refused.
     """
     options = {keyword: value for keyword, value in options.items() if value is not None}
-    outputs = spell(options.pop("output", []), "FILE")
+    outputs = format_value(options.pop("output", []), "FILE")
     inputs: dict[str, bytes] = {}
 
     function = None
@@ -80,7 +80,7 @@ def _pack_costs(grid: Any, ranges: Any) -> bytes:
 
 
 def _take_columns(data: Any, options: dict[str, Any]) -> list[Column]:
-    """The table, if it is in memory. Arrays among the options give way to their columns' names."""
+    """The table, if it is in memory. Arrays in `options` are replaced by column names."""
     if data is None and _is_in_memory(options.get("points")):
         data = options.pop("points")
     has_target = _is_in_memory(options.get("y"))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from ._arrays import is_masked, numpy
-from ._command import Error, flags, run, spell
+from ._command import Error, flags, format_value, run
 
 # Loose enough for single precision, whose sums depend on their order.
 _RELATIVE_TOLERANCE = 1e-5
@@ -29,9 +29,9 @@ class Function:
             raise Error(
                 'a function needs one or two ranges, as in range={"a": (-2, 2), "b": (-1, 1)}'
             )
-        self._intervals = [text.rpartition("=")[2] for text in spell(ranges, "FROM:TO")]
+        self._intervals = [text.rpartition("=")[2] for text in format_value(ranges, "FROM:TO")]
         self._cost = _with_keywords(function, self._parameters)
-        settings = (text.partition("=") for text in spell(fixes, "NAME=VALUE"))
+        settings = (text.partition("=") for text in format_value(fixes, "NAME=VALUE"))
         self._fixed = {name.strip(): value for name, _, value in settings}
         self.swept = [name for name in self._parameters if name not in self._fixed]
 
@@ -69,7 +69,7 @@ class Function:
 
 def range_names(ranges: Any) -> list[str]:
     """What the command calls each range's parameter."""
-    texts = [] if ranges is None else spell(ranges, "FROM:TO")
+    texts = [] if ranges is None else format_value(ranges, "FROM:TO")
     return [text.rpartition("=")[0] or f"theta{index}" for index, text in enumerate(texts)]
 
 
@@ -79,7 +79,7 @@ def _grid_axes(intervals: Sequence[str], steps: Any) -> Sequence[Floats]:
     options = {"function": "+".join(variables), "range": variables}
     if steps is not None:
         options["steps"] = steps
-    lines = run([*flags(options), "-o-", "--format=csv"]).printed.splitlines()[1:]
+    lines = run([*flags(options), "-o-", "--format=csv"]).stdout.splitlines()[1:]
     if len(variables) == 1:
         return [_column(lines, 0)]
     # The second variable moves fastest, so few of the lines need be read.

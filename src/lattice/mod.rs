@@ -1,4 +1,4 @@
-//! Costs that were computed elsewhere, at every crossing of one or two lists of values.
+//! Costs that were computed elsewhere, sampled on a rectangular grid of one or two parameters.
 
 mod npy;
 mod rows;
@@ -16,17 +16,18 @@ fn check_size(points: usize) -> Result<(), String> {
     Ok(())
 }
 
+/// Samples of J at every combination of its parameters' values, which need not be evenly spaced.
 #[derive(Debug)]
 pub struct Lattice {
-    /// For each parameter, two or more rising values.
+    /// For each parameter, two or more values in increasing order.
     pub coordinates: Vec<Vec<f64>>,
     /// `[j, i]` is J at the first parameter's `i`th value and the second's `j`th. NaN is a gap.
     pub costs: Array2<f64>,
 }
 
 impl Lattice {
-    /// J by linear interpolation along each axis, which never leaves the range of the samples around
-    /// it. NaN outside the lattice and beside a gap.
+    /// J by linear or bilinear interpolation, which cannot overshoot the surrounding samples and so
+    /// adds no false minimum. NaN outside the lattice, and in a cell that has a missing corner.
     pub fn interpolate(&self, theta: &[f64]) -> f64 {
         let Some(columns) = neighbours(&self.coordinates[0], theta[0]) else {
             return f64::NAN;
@@ -49,7 +50,7 @@ impl Lattice {
         for row in rows {
             for column in columns {
                 let weight = row.weight * column.weight;
-                // A sample beside a gap still has its own value.
+                // 0 × NaN is NaN, which would erase a sample next to a missing one.
                 if weight > 0.0 {
                     cost += weight * self.costs[(row.index, column.index)];
                 }
@@ -59,6 +60,7 @@ impl Lattice {
     }
 }
 
+/// A sample on one axis, and its weight in the interpolation.
 #[derive(Clone, Copy)]
 struct Neighbour {
     index: usize,
@@ -67,25 +69,26 @@ struct Neighbour {
 
 /// The two of `values` on either side of `at`.
 fn neighbours(values: &[f64], at: f64) -> Option<[Neighbour; 2]> {
-    /// Within this share of a gap between samples, a point is on the sample but for rounding.
-    const SNAP: f64 = 1e-9;
+    /// A point this close to a sample, as a fraction of the spacing, is taken to be on it. That is
+    /// far above rounding error and far below a pixel.
+    const SNAP_TOLERANCE: f64 = 1e-9;
 
     let index = values
         .partition_point(|&value| value <= at)
         .clamp(1, values.len() - 1)
         - 1;
-    let mut share = (at - values[index]) / (values[index + 1] - values[index]);
-    if (share - share.round()).abs() < SNAP {
-        share = share.round();
+    let mut fraction = (at - values[index]) / (values[index + 1] - values[index]);
+    if (fraction - fraction.round()).abs() < SNAP_TOLERANCE {
+        fraction = fraction.round();
     }
-    (0.0..=1.0).contains(&share).then_some([
+    (0.0..=1.0).contains(&fraction).then_some([
         Neighbour {
             index,
-            weight: 1.0 - share,
+            weight: 1.0 - fraction,
         },
         Neighbour {
             index: index + 1,
-            weight: share,
+            weight: fraction,
         },
     ])
 }

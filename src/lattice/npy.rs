@@ -17,8 +17,8 @@ pub fn is_npy(bytes: &[u8]) -> bool {
 
 /// The array's columns run along the first of `ranges`, and its rows along the second.
 pub fn from_npy(bytes: &[u8], ranges: &[Interval]) -> Result<Lattice, String> {
-    let (header, body) = split(bytes).ok_or(DAMAGED)?;
-    let shape = shape(header).ok_or(DAMAGED)?;
+    let (header, body) = split_header(bytes).ok_or(DAMAGED)?;
+    let shape = parse_shape(header).ok_or(DAMAGED)?;
     let (height, width) = match shape[..] {
         [width] if width > 1 => (1, width),
         [height, width] if height > 1 && width > 1 => (height, width),
@@ -36,9 +36,9 @@ pub fn from_npy(bytes: &[u8], ranges: &[Interval]) -> Result<Lattice, String> {
     }
     let points = height.saturating_mul(width);
     check_size(points)?;
-    let descriptor = entry(header, "descr").ok_or(DAMAGED)?;
-    let values = values(descriptor, body)?;
-    let is_fortran = entry(header, "fortran_order")
+    let descriptor = header_value(header, "descr").ok_or(DAMAGED)?;
+    let values = decode_values(descriptor, body)?;
+    let is_fortran = header_value(header, "fortran_order")
         .ok_or(DAMAGED)?
         .starts_with("True");
     let costs =
@@ -61,8 +61,9 @@ pub fn from_npy(bytes: &[u8], ranges: &[Interval]) -> Result<Lattice, String> {
     })
 }
 
-/// The header, which is a Python dictionary, and the values. Its length has two bytes in version 1 and four since.
-fn split(bytes: &[u8]) -> Option<(&str, &[u8])> {
+/// Returns the header, which is a Python dictionary, and the bytes of the values. The header's
+/// length takes two bytes in version 1 of the format, and four in later versions.
+fn split_header(bytes: &[u8]) -> Option<(&str, &[u8])> {
     let ([major, _], rest) = bytes.strip_prefix(MAGIC)?.split_first_chunk()?;
     let (length, rest) = rest.split_at_checked(if *major == 1 { 2 } else { 4 })?;
     let length = length
@@ -74,12 +75,14 @@ fn split(bytes: &[u8]) -> Option<(&str, &[u8])> {
 }
 
 /// The header from the value of `key` onwards.
-fn entry<'a>(header: &'a str, key: &str) -> Option<&'a str> {
+fn header_value<'a>(header: &'a str, key: &str) -> Option<&'a str> {
     Some(header.split_once(&format!("'{key}':"))?.1.trim_start())
 }
 
-fn shape(header: &str) -> Option<Vec<usize>> {
-    let (sizes, _) = entry(header, "shape")?.strip_prefix('(')?.split_once(')')?;
+fn parse_shape(header: &str) -> Option<Vec<usize>> {
+    let (sizes, _) = header_value(header, "shape")?
+        .strip_prefix('(')?
+        .split_once(')')?;
     let sizes = sizes
         .split(',')
         .map(str::trim)
@@ -88,7 +91,7 @@ fn shape(header: &str) -> Option<Vec<usize>> {
 }
 
 /// Decodes `body` by a type code such as `<f8`: the byte order, the kind, and the size in bytes.
-fn values(descriptor: &str, body: &[u8]) -> Result<Vec<f64>, String> {
+fn decode_values(descriptor: &str, body: &[u8]) -> Result<Vec<f64>, String> {
     let code = descriptor.split('\'').nth(1).unwrap_or_default();
     let body = Body {
         bytes: body,
@@ -193,16 +196,17 @@ mod tests {
             let big = &(-2i64).to_be_bytes()[8 - size..];
             let wrapped = 256f64.powi(size as i32) - 2.0;
             for (order, bytes) in [('<', little), ('>', big)] {
-                let read = |kind: char| values(&format!("'{order}{kind}{size}'"), bytes).unwrap();
+                let read =
+                    |kind: char| decode_values(&format!("'{order}{kind}{size}'"), bytes).unwrap();
                 assert_eq!((read('i'), read('u')), (vec![-2.0], vec![wrapped]));
             }
         }
-        assert!(values("'<c16'", &[0; 16]).is_err());
+        assert!(decode_values("'<c16'", &[0; 16]).is_err());
     }
 
     #[test]
     fn half_precision_has_the_standards_values() {
-        let half = |bits: u16| values("'>f2'", &bits.to_be_bytes()).unwrap()[0];
+        let half = |bits: u16| decode_values("'>f2'", &bits.to_be_bytes()).unwrap()[0];
         assert_eq!(half(0x3c00), 1.0);
         assert_eq!(half(0xc100), -2.5);
         assert_eq!(half(0x7bff), 65504.0);

@@ -8,10 +8,11 @@ use crate::number::plain;
 
 /// What the last column of a grid is usually called.
 const COST_NAMES: [&str; 3] = ["cost", "loss", "j"];
-/// Values are evenly spaced if no gap differs from the first by this share of it.
-const EVEN: f64 = 1e-3;
+/// Values are evenly spaced if every step is within this fraction of the first. It allows for
+/// values that were rounded to a few decimals when they were saved.
+const SPACING_TOLERANCE: f64 = 1e-3;
 
-/// `columns` holds one or two parameters and then the cost. Fails with what is wrong.
+/// `columns` holds one or two parameters and then the cost. The error says what is wrong.
 pub fn from_rows(names: &[String], columns: &[Vec<f64>]) -> Result<Lattice, String> {
     let (costs, parameters) = columns.split_last().ok_or("has no columns")?;
     if names.last().is_some_and(|name| name == "variant") {
@@ -19,7 +20,10 @@ pub fn from_rows(names: &[String], columns: &[Vec<f64>]) -> Result<Lattice, Stri
             "holds several costs: keep the rows of one variant, and drop that column".to_owned(),
         );
     }
-    let coordinates: Vec<Vec<f64>> = parameters.iter().map(|column| distinct(column)).collect();
+    let coordinates: Vec<Vec<f64>> = parameters
+        .iter()
+        .map(|column| sorted_distinct(column))
+        .collect();
     if let Some(axis) = coordinates.iter().position(|values| values.len() < 2) {
         return Err(format!(
             "{} has one value, and an axis needs two: drop that column",
@@ -28,7 +32,7 @@ pub fn from_rows(names: &[String], columns: &[Vec<f64>]) -> Result<Lattice, Stri
     }
     let width = coordinates[0].len();
     let height = coordinates.get(1).map_or(1, Vec::len);
-    let describe = |cell: usize| {
+    let describe_point = |cell: usize| {
         let values = coordinates.iter().zip([cell % width, cell / width]);
         let named = names.iter().zip(values);
         let parts =
@@ -36,30 +40,31 @@ pub fn from_rows(names: &[String], columns: &[Vec<f64>]) -> Result<Lattice, Stri
         parts.collect::<Vec<_>>().join(", ")
     };
 
-    // Sorting finds a fault without first making room for a lattice that a ragged table would not fill.
+    // Sorting finds repeated and missing points without allocating width × height cells, which for
+    // scattered points is the square of the number of rows.
     let mut cells: Vec<(usize, f64)> = Vec::with_capacity(costs.len());
     for (row, &cost) in costs.iter().enumerate() {
         let index =
             |axis: usize| coordinates[axis].partition_point(|&value| value < parameters[axis][row]);
-        let up = if parameters.len() == 2 { index(1) } else { 0 };
-        cells.push((up * width + index(0), cost));
+        let vertical = if parameters.len() == 2 { index(1) } else { 0 };
+        cells.push((vertical * width + index(0), cost));
     }
     cells.sort_unstable_by_key(|(cell, _)| *cell);
     if let Some([(cell, _), _]) = cells.array_windows().find(|[a, b]| a.0 == b.0) {
         return Err(format!(
             "the point {} is given twice: keep one row for each point",
-            describe(*cell)
+            describe_point(*cell)
         ));
     }
-    let complete = cells
+    let first_missing = cells
         .iter()
         .enumerate()
         .take_while(|(expected, (cell, _))| expected == cell)
         .count();
-    if complete < width * height {
+    if first_missing < width * height {
         return Err(format!(
             "the point {} has no row, so this is not a whole grid: add it, with a blank cost if there is none",
-            describe(complete)
+            describe_point(first_missing)
         ));
     }
     check_size(cells.len())?;
@@ -69,7 +74,8 @@ pub fn from_rows(names: &[String], columns: &[Vec<f64>]) -> Result<Lattice, Stri
     Ok(Lattice { coordinates, costs })
 }
 
-/// Whether a table of features and a target, less `skipped` rows, is a landscape rather than data to fit.
+/// Whether a table holds samples of a cost, and not data to fit. `skipped` counts the rows that
+/// were left out for a missing value.
 pub fn looks_like_lattice(names: &[String], columns: &[Vec<f64>], skipped: usize) -> bool {
     if !names
         .last()
@@ -78,23 +84,24 @@ pub fn looks_like_lattice(names: &[String], columns: &[Vec<f64>], skipped: usize
         return false;
     }
     match columns {
-        // Any feature without repeats is a lattice of a kind. Years, epochs and counts are data; a linspace is not.
+        // Evenly spaced whole numbers are usually data, such as years or epochs. Evenly spaced
+        // fractions usually come from `linspace`.
         [values, _] => {
-            let axis = distinct(values);
+            let axis = sorted_distinct(values);
             axis.len() == values.len()
-                && is_even(&axis)
+                && is_evenly_spaced(&axis)
                 && axis.iter().any(|value| value.fract() != 0.0)
         }
-        [across, up, _] => {
-            let mut points: Vec<[u64; 2]> = across
+        [first, second, _] => {
+            let mut points: Vec<[u64; 2]> = first
                 .iter()
-                .zip(up)
+                .zip(second)
                 .map(|(a, b)| [a.to_bits(), b.to_bits()])
                 .collect();
             points.sort_unstable();
             points.dedup();
-            let sides = [distinct(across).len(), distinct(up).len()];
-            points.len() == across.len()
+            let sides = [sorted_distinct(first).len(), sorted_distinct(second).len()];
+            points.len() == first.len()
                 && sides.iter().all(|&side| side > 1)
                 && sides[0] * sides[1] <= points.len() + skipped
         }
@@ -102,7 +109,7 @@ pub fn looks_like_lattice(names: &[String], columns: &[Vec<f64>], skipped: usize
     }
 }
 
-fn distinct(column: &[f64]) -> Vec<f64> {
+fn sorted_distinct(column: &[f64]) -> Vec<f64> {
     // Adding zero turns −0 into 0.
     let mut values: Vec<f64> = column.iter().map(|value| value + 0.0).collect();
     values.sort_unstable_by(f64::total_cmp);
@@ -110,12 +117,12 @@ fn distinct(column: &[f64]) -> Vec<f64> {
     values
 }
 
-fn is_even(values: &[f64]) -> bool {
+fn is_evenly_spaced(values: &[f64]) -> bool {
     let [first, second, _, ..] = values else {
         return false;
     };
-    let gap = second - first;
+    let step = second - first;
     values
         .array_windows()
-        .all(|[a, b]| (b - a - gap).abs() <= EVEN * gap)
+        .all(|[a, b]| (b - a - step).abs() <= SPACING_TOLERANCE * step)
 }

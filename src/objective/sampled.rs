@@ -5,16 +5,17 @@ use std::sync::Arc;
 use super::{Kernel, Objective};
 use crate::lattice::Lattice;
 
+/// J interpolated between the lattice's samples.
 #[derive(Debug)]
 pub struct Sampled(pub Arc<Lattice>);
 
 impl Objective for Sampled {
     fn kernel(&self, theta: &[f64], moving: &[usize]) -> Arc<dyn Kernel> {
-        let mut held = [0.0; 2];
-        held[..theta.len()].copy_from_slice(theta);
+        let mut fixed_theta = [0.0; 2];
+        fixed_theta[..theta.len()].copy_from_slice(theta);
         Arc::new(SampledKernel {
             lattice: Arc::clone(&self.0),
-            held,
+            fixed_theta,
             moving: moving.to_vec(),
         })
     }
@@ -27,20 +28,20 @@ impl Objective for Sampled {
 #[derive(Debug)]
 struct SampledKernel {
     lattice: Arc<Lattice>,
-    held: [f64; 2],
+    fixed_theta: [f64; 2],
     moving: Vec<usize>,
 }
 
 impl Kernel for SampledKernel {
     fn value(&self, point: &[f64]) -> f64 {
-        let mut theta = self.held;
+        let mut theta = self.fixed_theta;
         for (&index, &value) in self.moving.iter().zip(point) {
             theta[index] = value;
         }
         self.lattice.interpolate(&theta)
     }
 
-    /// Samples do not show a slope.
+    /// The interpolant's slope is not J's, so no gradient is offered.
     fn gradient(&self, _point: &[f64], _batch: Option<&[u32]>, gradient: &mut [f64]) {
         gradient.fill(f64::NAN);
     }
