@@ -16,6 +16,8 @@ pub enum Marker {
     Minimum,
     /// A hollow triangle, point down.
     LocalMinimum,
+    /// A solid triangle, point down.
+    LowestInRange,
     /// A cross.
     Saddle,
     /// A ring with a dot in it.
@@ -42,7 +44,7 @@ impl Marker {
     pub fn radius(self) -> f64 {
         match self {
             Self::Minimum => 8.5,
-            Self::Saddle | Self::Below | Self::Above => 7.0,
+            Self::LowestInRange | Self::Saddle | Self::Below | Self::Above => 7.0,
             Self::LocalMinimum | Self::Start => 5.5,
             Self::End => 4.8,
             Self::Sample | Self::Unpenalised => 4.6,
@@ -66,7 +68,7 @@ impl Marker {
     ) {
         let outline = self.outline(at, radius - 0.4);
         let (fill, edge) = match self {
-            Self::Minimum | Self::Below | Self::Above => {
+            Self::Minimum | Self::LowestInRange | Self::Below | Self::Above => {
                 (color, Pen::solid(star_rim(palette), 0.9))
             }
             Self::Saddle | Self::Sample | Self::End | Self::Positive => {
@@ -96,7 +98,7 @@ impl Marker {
     pub fn outline(self, at: Point, radius: f64) -> BezPath {
         match self {
             Self::Minimum => rosette(at, 5, 0.0, &[(0.0, radius), (0.5, 0.46 * radius)]),
-            Self::LocalMinimum => rosette(at, 3, 0.5, &[(0.0, radius)]),
+            Self::LocalMinimum | Self::LowestInRange => rosette(at, 3, 0.5, &[(0.0, radius)]),
             Self::Positive => rosette(at, 3, 0.0, &[(0.0, radius)]),
             Self::Start => rosette(at, 4, 0.5, &[(0.0, radius)]),
             Self::End => rosette(at, 4, 0.0, &[(0.0, radius)]),

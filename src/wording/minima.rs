@@ -74,6 +74,10 @@ impl Wording {
         self.over_height(self.local_minimum(), study, cost)
     }
 
+    pub fn edge_label(&self, study: &Study, cost: f64) -> Vec<String> {
+        self.over_height(self.lowest_in_range(), study, cost)
+    }
+
     pub fn saddle_label(&self, study: &Study, cost: f64) -> Vec<String> {
         self.over_height(self.saddle(), study, cost)
     }

@@ -110,6 +110,7 @@ impl<'a, 'b> Annotator<'a, 'b> {
             for &index in self.studies {
                 labels.lesser.extend(self.draw_dips(index));
                 labels.minima.extend(self.draw_minimum(index));
+                labels.minima.extend(self.draw_edge(index));
                 labels.minima.extend(self.draw_saddles(index));
             }
         }

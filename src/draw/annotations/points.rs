@@ -80,6 +80,24 @@ impl Annotator<'_, '_> {
         self.draw_alike(index, Marker::Saddle, points.collect(), words.saddle_name())
     }
 
+    pub(super) fn draw_edge(&mut self, index: usize) -> Option<Label> {
+        let (study, palette) = (&self.canvas.analysis.studies[index], self.canvas.palette);
+        let edge = study.minima.marked_edge()?;
+        let step = spot(study, &edge.theta, edge.cost);
+        let (marker, at) = self.mark(Marker::LowestInRange, &step, palette.star, Moment::ALWAYS)?;
+        let wordings = self.canvas.words.edge_label(study, edge.cost);
+        let entry = wordings.last().map(|name| {
+            Entry::of_marker(
+                Topic::Other(name.clone()),
+                marker,
+                palette.star,
+                name.clone(),
+            )
+        });
+        let label = Label::new([at], wordings, self.own_color(index, palette.ink));
+        Some(label.around(marker).or_key(entry))
+    }
+
     /// Marks points of one kind. The key gives its `name` where they cannot each have a label.
     fn draw_alike(
         &mut self,

@@ -156,3 +156,11 @@ fn a_point_off_the_cost_axis_has_an_arrow_at_its_own_theta() {
     assert_eq!(picture.find("too high").len(), 1);
     assert_eq!(picture.find("J(0.5)").len(), 1);
 }
+
+#[test]
+fn the_lowest_point_on_the_edge_is_marked_among_dips() {
+    let picture = Picture::of(&of_formula("-a*sin(a) + b^2", ["a=0:13.5", "b=-2:2"]));
+    let [a, b] = picture.read(0, picture.markers(picture.palette.star, 3)[0]);
+    assert!((a - 13.5).abs() < 1e-6 && b.abs() < 1e-6);
+    assert_eq!(picture.find("lowest in range").len(), 1);
+}
