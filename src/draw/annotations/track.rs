@@ -31,6 +31,8 @@ const MOST_DOTS: usize = 80;
 const MOST_ARROWS: usize = 12;
 /// How often a path is tested for lying behind a surface.
 const SIGHT_SPACING: f64 = 2.0;
+/// A step that starts and ends this many views from the middle of the panel is not drawn.
+const FAR: f64 = 1.5;
 /// Ends nearer than this are joined.
 const JOINED: f64 = 1e-6;
 /// A path lies on another if this share of it is this near.
@@ -128,6 +130,16 @@ impl Track {
     }
 
     fn add_leg(&mut self, from: &Step, to: &Step, projection: &dyn Projection) {
+        // Swings from one far side to the other would only paint the panel over.
+        let is_far = |step| {
+            projection
+                .shares(step)
+                .iter()
+                .any(|share| (share - 0.5).abs() > FAR)
+        };
+        if is_far(from) && is_far(to) {
+            return;
+        }
         let segments = segments_between(from, to, projection);
         let (Some(first), Some(&last)) = (segments.first(), segments.last()) else {
             return;

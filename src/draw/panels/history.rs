@@ -68,6 +68,12 @@ impl<'a> Runs<'a> {
         Self { descents, minimum }
     }
 
+    /// The cost that lies `headroom` times as far above a run's start as that does above the minimum.
+    fn ceiling(&self, descent: &Descent, headroom: f64) -> f64 {
+        let start = descent.steps[0].cost;
+        start + headroom * (start - self.minimum.unwrap_or(0.0)).abs()
+    }
+
     /// The steps of the runs that do not diverge.
     fn settling(&self) -> impl Iterator<Item = &'a Step> {
         let descents = self.descents.iter().filter(|descent| !descent.diverged());
@@ -99,7 +105,18 @@ pub fn axes(canvas: &Canvas, studies: &[usize]) -> Axes {
         (false, false) => HEADROOM_BESIDE_OTHERS,
     };
     let mut costs = Vec::from_iter(runs.minimum);
-    costs.extend(runs.settling().map(|step| step.cost));
+    for descent in runs.descents.iter().filter(|descent| !descent.diverged()) {
+        // A far excursion leaves through the top, or the rest of the run would seem to lie on the minimum.
+        let highest = runs.ceiling(
+            descent,
+            if canvas.look.log {
+                f64::INFINITY
+            } else {
+                HEADROOM_ALONE
+            },
+        );
+        costs.extend(descent.steps.iter().map(|step| step.cost.min(highest)));
+    }
     let mut last = runs
         .settling()
         .map(|step| step.iteration)
@@ -107,8 +124,7 @@ pub fn axes(canvas: &Canvas, studies: &[usize]) -> Axes {
         .unwrap_or(0);
     // A diverging run leaves through the top, halfway along if it is alone.
     for descent in runs.descents.iter().filter(|descent| descent.diverged()) {
-        let start = descent.steps[0].cost;
-        let ceiling = start + headroom * (start - runs.minimum.unwrap_or(0.0)).abs();
+        let ceiling = runs.ceiling(descent, headroom);
         costs.extend(descent.steps.iter().map(|step| step.cost.min(ceiling)));
         let in_view = descent.steps.iter().rfind(|step| step.cost <= ceiling);
         let gone = in_view.map_or(0, |step| step.iteration + 1);

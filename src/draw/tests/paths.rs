@@ -94,3 +94,14 @@ fn frames_start_at_the_start_and_end_at_the_end() {
     assert!(frames.len() == 20 && frames.is_sorted_by(|a, b| a < b));
     assert!(frames[0] == 0 && frames[10] < 1000 && frames[19] == 50_000);
 }
+
+#[test]
+fn a_far_excursion_leaves_the_history_through_its_top() {
+    // The first step multiplies θ by −9, and the run reaches J = 10⁵ before it settles.
+    let mut request = on_round_bowl(&[], 60);
+    request.descent.rates = vec!["10/(t + 1)".parse().unwrap()];
+    request.look.panels = vec![crate::request::Panel::History];
+    let picture = Picture::of(&request);
+    let top = picture.read(0, picture.areas()[0].origin())[1];
+    assert!((6.5..300.0).contains(&top), "{top}");
+}
