@@ -16,6 +16,7 @@ mod cell;
 mod row;
 
 mod shape;
+mod totals;
 
 mod header;
 

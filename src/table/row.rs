@@ -9,10 +9,6 @@ use crate::request::DecimalMark;
 const ROWS: usize = 1000;
 /// A wide table makes do with a tenth of them once it has given this many cells.
 const CELLS: usize = 20_000;
-/// Rows at the end among which closing totals are looked for.
-pub const CLOSING_ROWS: usize = 8;
-pub const TOTALS_NOTE: &str = "the closing totals are left out";
-const TOTALS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 
 /// How a source keeps its cells apart.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,14 +86,6 @@ impl Row {
             (cell, _) => cell,
         }
     }
-
-    fn is_total(&self) -> bool {
-        let label = self.texts.iter().find(|text| !text.is_empty());
-        label.is_some_and(|label| {
-            let label = label.trim_end_matches(':');
-            TOTALS.iter().any(|total| total.eq_ignore_ascii_case(label))
-        })
-    }
 }
 
 /// The first of `rows` that are not blank.
@@ -110,11 +98,4 @@ pub fn sample(rows: impl Iterator<Item = Row>) -> impl Iterator<Item = Row> {
             cells += row.cells.len();
             (index < ROWS / 10 || cells <= CELLS).then_some(row)
         })
-}
-
-/// Where the rows that sum a table up begin among its `last`, if no ordinary row follows them.
-pub fn closing_totals(last: impl Iterator<Item = Row>) -> Option<usize> {
-    let rows: Vec<Row> = last.filter(Row::has_value).collect();
-    let totals = rows.iter().skip(1).rev().take_while(|row| row.is_total());
-    totals.last().map(|row| row.span.start)
 }

@@ -360,3 +360,18 @@ proptest! {
         prop_assert_eq!(read_with(text, &options).unwrap().columns, [expected.clone(), expected]);
     }
 }
+
+#[test]
+fn a_labelled_closing_sum_is_a_total_in_any_language() {
+    let rows_with = |last: &str| {
+        let text = format!("town;x;y\na;1,5;2\nb;2,5;4\nc;4;7\n{last}\n");
+        read(text).unwrap().columns[0].len()
+    };
+    assert_eq!(rows_with("合計;8;13"), 3);
+    assert_eq!(rows_with(";Summe;13"), 3);
+    assert_eq!(rows_with("d;8;14"), 4);
+    assert_eq!(rows_with("a;8;13"), 4);
+
+    let long = "town,x,y\n".to_owned() + &"a,1,-2\nb,2,5\n".repeat(900) + "Somme,2700,2700\n";
+    assert_eq!(read(long).unwrap().columns[0].len(), 1800);
+}

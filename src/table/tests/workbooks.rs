@@ -1,6 +1,6 @@
 //! A sheet reads as its owner sees it.
 
-use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};
+use rust_xlsxwriter::{ExcelDateTime, Format, Formula, TableColumn, Workbook, Worksheet};
 
 use super::*;
 
@@ -157,4 +157,37 @@ fn a_share_among_percentages_is_refused_on_a_sheet_as_in_text() {
     }
     let plain = read("x,y\n1,0.5%\n2,0\n3,70\n").unwrap();
     assert_eq!(plain.columns[1], [0.5, 0.0, 70.0]);
+}
+
+#[test]
+fn rows_that_the_workbook_marks_as_totals_are_left_out() {
+    let in_table = edited(|sheet| {
+        let columns = ["x", "y"].map(|name| TableColumn::new().set_header(name));
+        let table = rust_xlsxwriter::Table::new()
+            .set_columns(&columns)
+            .set_total_row(true);
+        sheet.add_table(0, 0, 4, 1, &table).unwrap();
+        sheet.write_row(4, 0, [2, 20]).unwrap();
+    });
+    let by_formula = edited(|sheet| {
+        let formulas = ["=SUBTOTAL(1,A2:A4)", "=MAX($B$2:$B$4)"].map(Formula::new);
+        sheet.write_row(4, 0, formulas).unwrap();
+        sheet.write(1, 4, Formula::new("=SUM(E6:E9)")).unwrap();
+    });
+    for bytes in [in_table, by_formula] {
+        let table = read(bytes).unwrap();
+        assert_eq!(table.columns, UNCHANGED);
+        assert_eq!(table.notes, ["1 row of totals left out"]);
+    }
+}
+
+#[test]
+fn a_zero_beside_other_results_was_computed() {
+    let bytes = edited(|sheet| {
+        for (row, result) in [(1, "0"), (2, "1")] {
+            let formula = Formula::new(format!("=A{}-1", row + 1)).set_result(result);
+            sheet.write(row, 1, formula).unwrap();
+        }
+    });
+    assert_eq!(read(bytes).unwrap().columns[1], [0.0, 1.0, 30.0]);
 }

@@ -17,7 +17,8 @@ use super::extract::{Job, extract};
 use super::fault::Fault;
 use super::header::Header;
 use super::loaded::Table;
-use super::row::{self, CLOSING_ROWS, Row};
+use super::row::{self, Row};
+use super::totals::{self, CLOSING_ROWS};
 
 pub fn read(bytes: &[u8], job: Job) -> Result<Table, Fault> {
     let decoded = decode::decode(bytes, job.options.encoding)?;
@@ -40,11 +41,18 @@ pub fn read(bytes: &[u8], job: Job) -> Result<Table, Fault> {
     let last_lines = memchr::memrchr_iter(b'\n', text)
         .nth(CLOSING_ROWS)
         .unwrap_or(0);
-    let tail = &text[last_lines.max(header.body)..];
-    let totals = row::closing_totals(syntax.rows(tail, 0));
-    let end = text.len() - totals.map_or(0, |start| tail.len() - start);
-
+    let between = |from: usize, to: usize| {
+        // Reading a slice spares counting the lines above it.
+        syntax.rows(&text[from..to], 0).map(move |mut row| {
+            row.span = from + row.span.start..from + row.span.end;
+            row
+        })
+    };
     let data = &sample[header.first_row..];
+    let last_rows = between(last_lines.max(header.body), text.len());
+    let totals = totals::closing(last_rows, data, between);
+    let end = totals.first().map_or(text.len(), |row| row.span.start);
+
     let data = &data[..data.partition_point(|row| row.span.start < end)];
     let columns = column::describe(&header.headings, data, syntax.form(), job.options.decimal);
     let body = Lines {
@@ -53,8 +61,6 @@ pub fn read(bytes: &[u8], job: Job) -> Result<Table, Fault> {
         syntax,
     };
     let mut table = extract(&body, columns, job)?;
-    table
-        .notes
-        .extend(totals.map(|_| row::TOTALS_NOTE.to_owned()));
+    table.notes.extend(totals::note(totals.len()));
     Ok(table)
 }

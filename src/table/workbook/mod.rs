@@ -14,7 +14,8 @@ use super::extract::{Body, Job, SecondLook, extract};
 use super::fault::{CellPlace, Fault};
 use super::header::Header;
 use super::loaded::Table;
-use super::row::{self, CLOSING_ROWS, CellForm, Row};
+use super::row::{self, CellForm, Row};
+use super::totals::{self, CLOSING_ROWS};
 use crate::field::Field;
 use crate::number::counted;
 use crate::progress::Progress;
@@ -86,10 +87,13 @@ fn read_sheet(sheet: &Worksheet, sample: &[Row], job: Job) -> Result<Table, Faul
         .len()
         .saturating_sub(CLOSING_ROWS)
         .max(header.body);
-    let totals = row::closing_totals(rows_from(&sheet.rows, last_rows));
-    let end = totals.unwrap_or(sheet.rows.len());
-
+    let between = |from, to| rows_from(&sheet.rows[..to], from);
     let data = &sample[header.first_row..];
+    let totals = totals::closing(between(last_rows, sheet.rows.len()), data, between);
+    let end = totals
+        .first()
+        .map_or(sheet.rows.len(), |row| row.span.start);
+
     let data = &data[..data.partition_point(|row| row.span.start < end)];
     let mut columns =
         column::describe(&header.headings, data, CellForm::Sheet, job.options.decimal);
@@ -102,7 +106,7 @@ fn read_sheet(sheet: &Worksheet, sample: &[Row], job: Job) -> Result<Table, Faul
     let mut table = extract(&SheetBody(rows), columns, job)?;
     table
         .notes
-        .extend(totals.map(|_| row::TOTALS_NOTE.to_owned()));
+        .extend(totals::note(sheet.total_rows + totals.len()));
     let hidden = rows.iter().filter(|row| row.is_hidden).count();
     if hidden > 0 {
         table.notes.push(format!(

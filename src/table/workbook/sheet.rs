@@ -1,13 +1,13 @@
 //! The filled cells of one sheet. Nothing is spent on the empty space between them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::Cursor;
 use std::ops::RangeInclusive;
 
 use calamine::{Data, ExcelDateTime, Reader, Sheets, Xlsx};
 use jiff::civil::DateTime;
 
-use super::markup::{Markup, ReadResult};
+use super::markup::{Markup, ReadResult, summarises_column};
 use crate::number::round_to_digits;
 use crate::table::cell::{RawCell, Record};
 use crate::table::date;
@@ -55,6 +55,8 @@ impl Record for &SheetRow {
 
 pub struct Worksheet {
     pub rows: Vec<SheetRow>,
+    /// How many rows the workbook marks as totals. Their cells are not in `rows`.
+    pub total_rows: usize,
     first_column: usize,
     hidden_columns: Vec<RangeInclusive<usize>>,
 }
@@ -72,7 +74,11 @@ impl Worksheet {
         let name = workbook.sheet_names().swap_remove(index);
         if let Sheets::Xlsx(xlsx) = workbook {
             let markup = Markup::read(bytes, index)?;
-            return Ok(Self::new(read_xlsx(xlsx, &name, &markup)?, markup));
+            let (filled, total_rows) = read_xlsx(xlsx, &name, &markup)?;
+            return Ok(Self {
+                total_rows,
+                ..Self::new(filled, markup)
+            });
         }
         let range = workbook.worksheet_range(&name)?;
         let (top, left) = range.start().unwrap_or_default();
@@ -103,6 +109,7 @@ impl Worksheet {
         }
         Self {
             rows,
+            total_rows: 0,
             first_column,
             hidden_columns: markup.hidden_columns,
         }
@@ -116,7 +123,12 @@ impl Worksheet {
     }
 }
 
-fn read_xlsx(xlsx: &mut Xlsx<Cursor<&[u8]>>, name: &str, markup: &Markup) -> ReadResult<Filled> {
+/// The sheet's cells without its totals, and the number of rows that held those.
+fn read_xlsx(
+    xlsx: &mut Xlsx<Cursor<&[u8]>>,
+    name: &str,
+    markup: &Markup,
+) -> ReadResult<(Filled, usize)> {
     let mut reader = xlsx.worksheet_cells_reader(name)?;
     let formats = reader
         .styles()
@@ -128,15 +140,39 @@ fn read_xlsx(xlsx: &mut Xlsx<Cursor<&[u8]>>, name: &str, markup: &Markup) -> Rea
     let mut formulas = markup.formulas.iter().peekable();
     let mut filled = Filled::new();
     let mut count = 0;
+    let mut total_rows = HashSet::new();
+    let mut summary_rows = HashSet::new();
+    let mut rows_with_typed_numbers = HashSet::new();
+    // XlsxWriter stores 0 for a result that it was not given, and asks for a recalculation.
+    // Such a zero is believed only if another formula in its column has some other result.
+    let mut doubtful_zeros = Vec::new();
+    let mut computed_columns = HashSet::new();
     while let Some((cell, style)) = reader.next_cell_with_style_id()? {
         count += 1;
-        let is_formula = formulas.next_if_eq(&&count).is_some();
-        let value = match Data::from(cell.get_value().clone()) {
-            Data::Empty if is_formula => Some(Value::Uncomputed),
-            // XlsxWriter stores 0 for a result, and asks whoever opens the file to compute it.
-            data if is_formula && markup.awaits_calculation && is_zero(&data) => {
-                Some(Value::Uncomputed)
+        let formula = formulas.next_if(|(place, _)| *place == count);
+        let (row, column) = cell.get_position();
+        let (row, column) = (row as usize, column as usize);
+        let mut table_totals = markup.table_totals.iter();
+        if table_totals
+            .any(|(rows, columns)| rows.contains(&(row + 1)) && columns.contains(&(column + 1)))
+        {
+            total_rows.insert(row);
+            continue;
+        }
+        let data = Data::from(cell.get_value().clone());
+        let is_summary = formula.is_some_and(|(_, text)| summarises_column(text, column + 1));
+        summary_rows.extend(is_summary.then_some(row));
+        match formula {
+            Some(_) if is_zero(&data) => doubtful_zeros.push((row, column)),
+            Some(_) if is_summary => {}
+            Some(_) if matches!(data, Data::Float(_) | Data::DateTime(_)) => {
+                _ = computed_columns.insert(column)
             }
+            None if matches!(data, Data::Float(_)) => _ = rows_with_typed_numbers.insert(row),
+            _ => {}
+        }
+        let value = match data {
+            Data::Empty if formula.is_some() => Some(Value::Uncomputed),
             // A cell that shows 45% holds 0.45, and must read as it would in the sheet's CSV.
             Data::Float(share) if percent_styles.get(style) == Some(&true) => {
                 Some(Value::Percent(round_to_digits(100.0 * share, DIGITS)))
@@ -144,14 +180,22 @@ fn read_xlsx(xlsx: &mut Xlsx<Cursor<&[u8]>>, name: &str, markup: &Markup) -> Rea
             data => value_of(data),
         };
         if let Some(value) = value {
-            let (row, column) = cell.get_position();
-            filled
-                .entry(row as usize)
-                .or_default()
-                .push((column as usize, value));
+            filled.entry(row).or_default().push((column, value));
         }
     }
-    Ok(filled)
+    for (row, column) in doubtful_zeros {
+        if markup.awaits_calculation && !computed_columns.contains(&column) {
+            let cells = filled.entry(row).or_default().iter_mut();
+            for (_, value) in cells.filter(|(at, _)| *at == column) {
+                *value = Value::Uncomputed;
+            }
+        }
+    }
+    for &row in summary_rows.difference(&rows_with_typed_numbers) {
+        filled.remove(&row);
+        total_rows.insert(row);
+    }
+    Ok((filled, total_rows.len()))
 }
 
 fn is_zero(data: &Data) -> bool {
