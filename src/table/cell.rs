@@ -75,6 +75,8 @@ pub enum Cell {
     Uncomputed,
     /// Days since 1970.
     Date(f64),
+    /// A time or a duration.
+    Hours(f64),
     Missing,
     Text,
 }
@@ -93,16 +95,30 @@ impl Cell {
         match value {
             Some(value) => Self::Number(value),
             None if is_missing(text) => Self::Missing,
-            None => date::parse(text).map_or(Self::Text, Self::Date),
+            None => match date::parse_hours(text) {
+                Some(hours) => Self::Hours(hours),
+                None => date::parse_any(text).map_or(Self::Text, Self::Date),
+            },
         }
     }
 
     pub fn is_numeric(self) -> bool {
-        matches!(self, Self::Number(_) | Self::Ambiguous | Self::Uncomputed)
+        matches!(
+            self,
+            Self::Number(_) | Self::Hours(_) | Self::Ambiguous | Self::Uncomputed
+        )
     }
 
     pub fn is_date(self) -> bool {
         matches!(self, Self::Date(_))
+    }
+
+    pub fn is_time(self) -> bool {
+        matches!(self, Self::Hours(_))
+    }
+
+    pub fn is_date_or_time(self) -> bool {
+        self.is_date() || self.is_time()
     }
 
     /// Whether it is a number or a date.

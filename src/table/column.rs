@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::cell::{self, Cell, RawCell, tidy};
+use super::date::DateOrder;
 use super::numeral;
 use super::row::{CellForm, Row};
 use crate::request::DecimalMark;
@@ -66,6 +67,10 @@ pub struct ColumnProfile {
     pub role: Usage,
     pub decimal: Option<DecimalMark>,
     pub has_percents: bool,
+    /// Whether its numbers are written as times, such as 6:30:00.
+    pub has_times: bool,
+    /// Of a column of dates. Settled by a scan, once the column is in use.
+    pub date_order: DateOrder,
     /// The words of an ordered category, lowest first. Empty if the source gives no order.
     pub word_order: Vec<String>,
 }
@@ -98,10 +103,15 @@ impl ColumnProfile {
             (_, _, Cell::Missing) => return false,
             (Kind::Empty, _, Cell::Text) => self.kind = Kind::Words(vec![tidy(&entry.text())]),
             (Kind::Empty, _, Cell::Date(_)) => self.kind = Kind::Dates,
-            (Kind::Empty, ..) => self.kind = Kind::Numbers,
+            (Kind::Empty, ..) => (self.kind, self.has_times) = (Kind::Numbers, cell.is_time()),
+            (Kind::Dates, _, Cell::Date(_)) => {
+                self.date_order = DateOrder::shown_by(&entry.text());
+                return self.date_order != DateOrder::Unsettled;
+            }
+            (Kind::Dates, ..) => return false,
             (_, Usage::Constant(value), Cell::Number(other)) if other == value => return false,
             (_, _, Cell::Text) => return false,
-            (Kind::Numbers | Kind::Dates, ..) => self.role = Usage::Measurement,
+            (Kind::Numbers, ..) => self.role = Usage::Measurement,
         }
         true
     }
@@ -137,6 +147,8 @@ pub fn describe(
             role: Usage::Measurement,
             decimal: sample.proven_mark(),
             has_percents: sample.filled().any(|row| row.text(index).ends_with('%')),
+            has_times: 2 * sample.count(Cell::is_time) > sample.filled().count(),
+            date_order: DateOrder::Unsettled,
             word_order: Vec::new(),
         });
     }

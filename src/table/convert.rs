@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::cell::{self, Cell, RawCell, Record, tidy};
 use super::column::{ColumnProfile, Kind, is_same_word};
+use super::date::DateOrder;
 use super::purpose::Purpose;
 use super::row::CellForm;
 use crate::request::limits;
@@ -124,7 +125,12 @@ impl Converter<'_> {
         let problem = match entry.read(column.decimal) {
             Cell::Missing => return Ok(None),
             Cell::Uncomputed => UNCOMPUTED,
-            Cell::Date(days) if has_dates && days.is_finite() => return Ok(Some(days)),
+            Cell::Date(days) if has_dates && days.is_finite() => {
+                return date_in_order(entry, days, column.date_order).map(Some);
+            }
+            Cell::Hours(hours) if column.has_times => return Ok(Some(hours)),
+            _ if column.has_times => "is not a time such as 6:30:00: correct it or leave it blank",
+            Cell::Text if entry.text().contains('\0') => "holds a NUL byte: remove it",
             _ if has_dates => "is not a date such as 2024-01-31: correct it or leave it blank",
             Cell::Number(value) if column.may_be_share(entry, value) => {
                 "could be a share or a percentage, as others there have a %: write them all one way"
@@ -152,7 +158,7 @@ impl Converter<'_> {
             Cell::Text if cell::has_stray_sign(&entry.text()) => {
                 "is not a number: correct it or, if the file shows another sign there, name its --encoding, such as windows-1252"
             }
-            Cell::Text | Cell::Date(_) => match self.purpose {
+            Cell::Text | Cell::Date(_) | Cell::Hours(_) => match self.purpose {
                 Purpose::Path(_) | Purpose::Grid => "is not a number: correct it or leave it blank",
                 _ => {
                     "is not a number: correct it, leave it blank, or choose other columns with -x and -y"
@@ -181,6 +187,21 @@ impl Converter<'_> {
 
 const UNCOMPUTED: &str =
     "was never computed: open the workbook in a spreadsheet program, recalculate it and save it";
+
+/// The cell's date, read in its column's `order`. `days` is what the cell says by itself.
+fn date_in_order(entry: RawCell, days: f64, order: DateOrder) -> Result<f64, String> {
+    let date = match (entry, order) {
+        (RawCell::Date(_), DateOrder::YearFirst) => Some(days),
+        _ => order.parse(&entry.text()),
+    };
+    date.ok_or_else(|| {
+        let problem = match order {
+            DateOrder::Unsettled => "could have the day or the month first",
+            _ => "has its day, month and year in another order than the dates above",
+        };
+        format!("{problem}: write the dates as 2024-01-31")
+    })
+}
 
 /// The place of the cell's word among the first two of its column.
 fn class_of(entry: RawCell, words: &[String]) -> Result<Option<f64>, String> {

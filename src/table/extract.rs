@@ -94,11 +94,12 @@ pub fn extract(
 
     let selection = select(&columns, job.options, job.purpose)?;
     let used = &selection.used;
-    let one_word = used
+    // The second word of a column, or the date that shows which part is the day, may come late too.
+    let unsettled = used
         .iter()
         .copied()
-        .filter(|&index| columns[index].words().len() == 1);
-    let in_doubt = one_word.collect();
+        .filter(|&index| columns[index].words().len() == 1 || columns[index].kind == Kind::Dates);
+    let in_doubt = unsettled.collect();
     SecondLook::run(body, &mut columns, in_doubt);
     for &index in used {
         let column = &mut columns[index];
@@ -168,6 +169,9 @@ fn assemble(
                     .map(|(code, word)| format!("{code} = {word}"));
                 let codes: Vec<String> = codes.collect();
                 table.notes.push(format!("{name}: {}", codes.join(", ")));
+            }
+            Kind::Numbers if columns[index].has_times => {
+                table.notes.push(format!("{name} is in hours: 1:30 is 1.5"));
             }
             Kind::Numbers | Kind::Empty => {}
         }

@@ -35,7 +35,9 @@ impl Pattern {
                 .clone()
                 .filter(|&at| row.cell(at) == Cell::Text)
                 .collect(),
-            dates: columns.filter(|&at| row.cell(at).is_date()).collect(),
+            dates: columns
+                .filter(|&at| row.cell(at).is_date_or_time())
+                .collect(),
         }
     }
 }
@@ -89,7 +91,7 @@ impl RowShape {
     pub fn values_in(&self, row: &Row) -> usize {
         let fitting = self.valued.iter().filter(|&&column| {
             let cell = row.cell(column);
-            cell.is_value() && cell.is_date() == self.dated.contains(&column)
+            cell.is_value() && cell.is_date_or_time() == self.dated.contains(&column)
         });
         fitting.count()
     }

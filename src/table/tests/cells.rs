@@ -35,7 +35,8 @@ fn near_numbers_are_text() {
         "1 2",
         "$",
         "1.5,2.5",
-        "3/4/2021",
+        "13/13/2021",
+        "1:5",
         "2021-13-01",
     ] {
         assert_eq!(Cell::of(text, None), Cell::Text, "{text}");

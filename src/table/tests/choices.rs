@@ -218,3 +218,26 @@ fn values_in_memory_are_never_reinterpreted() {
     let ragged = load_columns(columns.numbers("z", [1.0]), &TableOptions::default()).unwrap_err();
     assert!(ragged.to_string().contains("'z' has 1"), "{ragged}");
 }
+
+#[test]
+fn the_whole_column_settles_which_part_is_the_day() {
+    for (first, second, days) in [
+        ("01.02.2024", "01.03.2024", 29.0),
+        ("01/02/2024", "13/02/2024 12:00", 12.5),
+        ("01/02/2024", "01/13/2024", 11.0),
+        ("1/1/2024", "1/1/2025", 366.0),
+    ] {
+        let text = format!("day,y\n{}{second},2\n", format!("{first},1\n").repeat(1100));
+        assert_eq!(
+            read(text).unwrap().columns[0][1100],
+            days / 365.25,
+            "{second}"
+        );
+    }
+}
+
+#[test]
+fn times_are_hours() {
+    let table = read("t,y\n0:00:00,1\n6:30,2\n30:00:00,3\n12:15 AM,4\n").unwrap();
+    assert_eq!(table.columns[0], [0.0, 6.5, 30.0, 0.25]);
+}

@@ -191,3 +191,14 @@ fn a_zero_beside_other_results_was_computed() {
     });
     assert_eq!(read(bytes).unwrap().columns[1], [0.0, 1.0, 30.0]);
 }
+
+#[test]
+fn durations_are_hours() {
+    let bytes = edited(|sheet| {
+        let format = Format::new().set_num_format("[h]:mm:ss");
+        for (row, days) in [(1, 0.0), (2, 0.25), (3, 1.25)] {
+            sheet.write_with_format(row, 0, days, &format).unwrap();
+        }
+    });
+    assert_eq!(read(bytes).unwrap().columns[0], [0.0, 6.0, 30.0]);
+}

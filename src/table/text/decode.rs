@@ -6,7 +6,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use crate::parallel;
 use crate::request::Encoding;
-use crate::table::fault::Fault;
+use crate::table::fault::{CellPlace, Fault};
 
 /// The detector reads this many bytes, from the line of the first that is not ASCII.
 const DETECTION_SAMPLE: usize = 1 << 16;
@@ -21,10 +21,14 @@ pub fn decode(bytes: &[u8], given: Option<Encoding>) -> Result<Cow<'_, [u8]>, Fa
         None if is_ascii(bytes) => Cow::Borrowed(bytes),
         None => decode_as(detect(bytes), bytes),
     };
-    if text[..text.len().min(BINARY_SAMPLE)].contains(&0) {
-        return Err(Fault::new(
-            "is not text in a known encoding: name its --encoding, such as utf-16le, or save it as CSV (UTF-8) or .xlsx",
-        ));
+    if let Some(at) = memchr::memchr(0, &text[..text.len().min(BINARY_SAMPLE)]) {
+        let line = memchr::memchr_iter(b'\n', &text[..at]).count() + 1;
+        let mut message =
+            "has a NUL byte, which is not text: remove it, or save the table as CSV (UTF-8) or .xlsx".to_owned();
+        if given.is_none() {
+            message += ". If the file is UTF-16, add --encoding utf-16le";
+        }
+        return Err(Fault::new(message).at(CellPlace::Line(line)));
     }
     if text.trim_ascii_end().contains(&b'\n') {
         return Ok(text);

@@ -30,12 +30,12 @@ pub struct PlainReader {
 }
 
 impl PlainReader {
-    /// `None` if a column in use holds words, dates or percentages.
+    /// `None` if a column in use holds words, dates, times or percentages.
     pub fn new(converter: &Converter, syntax: Syntax) -> Option<Self> {
         let mut slots = vec![Slot::Unused; converter.columns.len()];
         for (output, &index) in converter.used.iter().enumerate() {
             let column = &converter.columns[index];
-            let is_bare = column.kind == Kind::Numbers && !column.has_percents;
+            let is_bare = column.kind == Kind::Numbers && !column.has_percents && !column.has_times;
             if !is_bare || !matches!(slots[index], Slot::Unused) {
                 return None;
             }

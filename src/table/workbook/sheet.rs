@@ -5,6 +5,7 @@ use std::io::Cursor;
 use std::ops::RangeInclusive;
 
 use calamine::{Data, ExcelDateTime, Reader, Sheets, Xlsx};
+use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
 use super::markup::{Markup, ReadResult, summarises_column};
@@ -213,6 +214,9 @@ fn value_of(data: Data) -> Option<Value> {
         Data::Float(number) => Value::Number(number),
         Data::Int(number) => Value::Number(number as f64),
         Data::DateTime(moment) => date_or_time(&moment),
+        Data::DurationIso(text) if let Ok(duration) = text.parse::<SignedDuration>() => {
+            time_as_text(duration.as_secs_f64())
+        }
         Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => Value::Text(text),
         Data::Bool(_) | Data::Error(_) => Value::Text(data.to_string()),
     })
@@ -236,8 +240,20 @@ fn date_or_time(moment: &ExcelDateTime) -> Value {
         Ok(civil) if moment.is_datetime() && moment.as_f64() >= 1.0 => {
             Value::Date(date::days_of(civil))
         }
-        _ => Value::Text(format!("{hour}:{minute:02}:{second:02}")),
+        _ => time_as_text(moment.as_f64() * date::SECONDS_PER_DAY),
     }
+}
+
+/// Such as 30:00:00.000.
+fn time_as_text(seconds: f64) -> Value {
+    let sign = if seconds < 0.0 { "-" } else { "" };
+    let milliseconds = (seconds.abs() * 1e3).round() as u64;
+    let (minutes, seconds) = (milliseconds / 60_000, (milliseconds % 60_000) as f64 / 1e3);
+    Value::Text(format!(
+        "{sign}{}:{:02}:{seconds:06.3}",
+        minutes / 60,
+        minutes % 60
+    ))
 }
 
 /// Whether a number format has a % that is not quoted, escaped or inside brackets.
