@@ -6,6 +6,7 @@ use super::cell::{self, Cell, RawCell, tidy};
 use super::date::DateOrder;
 use super::numeral;
 use super::row::{CellForm, Row};
+use crate::number::MINUS_SIGNS;
 use crate::request::DecimalMark;
 
 /// A column holds numbers unless texts outnumber them by more than this, so that no typo hides it.
@@ -13,7 +14,8 @@ const TEXTS_PER_NUMBER: usize = 4;
 /// A column of numbers holds codes if one cell in this many is one, as in "PC 17599".
 const CELLS_PER_CODE: usize = 10;
 /// The last words of the names of counters.
-const COUNTERS: [&str; 15] = [
+const COUNTERS: [&str; 16] = [
+    "order",
     "no",
     "nr",
     "num",
@@ -29,6 +31,26 @@ const COUNTERS: [&str; 15] = [
     "case",
     "serial",
     "sno",
+];
+
+/// What uncertainties are called, alone or joined to the name of their quantity.
+const UNCERTAINTIES: [&str; 16] = [
+    "err",
+    "error",
+    "sigma",
+    "σ",
+    "±",
+    "unc",
+    "uncertainty",
+    "sd",
+    "sem",
+    "std",
+    "stdev",
+    "stddev",
+    "stderr",
+    "stderror",
+    "standarderror",
+    "standarddeviation",
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +69,8 @@ pub enum Usage {
     /// Added by the program that saved the table.
     RowIndex,
     Identifier,
+    /// The error bars of another column.
+    Uncertainty,
     /// Every row seen so far holds this.
     Constant(f64),
     /// Numbers mixed with codes.
@@ -82,6 +106,11 @@ impl ColumnProfile {
             Kind::Words(words) => words,
             Kind::Numbers | Kind::Dates | Kind::Empty => &[],
         }
+    }
+
+    /// Whether it holds uncertainties or a constant, which are fitted only if nothing else can be.
+    pub fn is_auxiliary(&self) -> bool {
+        matches!(self.role, Usage::Uncertainty | Usage::Constant(_))
     }
 
     /// Whether a number could be a share, as 0.6 is of 60%, where others are written as percentages.
@@ -155,6 +184,7 @@ pub fn describe(
 
     let shared = shared_mark(&columns);
     let has_header = headings.iter().any(|heading| !heading.is_empty());
+    let symbols: Vec<String> = headings.iter().map(|heading| symbol_of(heading)).collect();
     let mut follows_gap = false;
     for (index, column) in columns.iter_mut().enumerate() {
         let sample = FirstCells { rows: &rows, index };
@@ -167,6 +197,11 @@ pub fn describe(
             Usage::Margin
         } else if is_row_index(&column.heading) || stands_apart && index == 0 {
             Usage::RowIndex
+        } else if column.kind == Kind::Numbers
+            && names_uncertainty(index, &symbols)
+            && !sample.has_negatives()
+        {
+            Usage::Uncertainty
         } else if column.kind == Kind::Numbers {
             sample.role(column)
         } else {
@@ -227,6 +262,30 @@ fn is_row_index(heading: &str) -> bool {
     ["rownames", "rowname", "rowid"].contains(&bare.as_str()) || bare.starts_with("unnamed:0")
 }
 
+/// A heading in lower case, without its unit, spaces and punctuation: "V_err (mV)" gives "verr".
+fn symbol_of(heading: &str) -> String {
+    let name = heading.split(['(', '[', '/']).next().unwrap_or_default();
+    name.to_lowercase()
+        .replace(|c: char| !c.is_alphanumeric() && c != '±', "")
+}
+
+/// Whether the symbol at `index` is one such as `sigma`, `yerr` or `dV`. The quantity that it
+/// names must be x, y or another column, so that `test_error` remains a measurement.
+fn names_uncertainty(index: usize, symbols: &[String]) -> bool {
+    let symbol = &symbols[index];
+    let is_quantity = |name: &str| {
+        ["x", "y"].contains(&name) || !name.is_empty() && symbols.iter().any(|other| other == name)
+    };
+    let is_initial = |name: &str| {
+        name.len() == 1 && symbols[..index].iter().any(|other| other.starts_with(name))
+    };
+    let mut quantities = UNCERTAINTIES
+        .iter()
+        .filter_map(|word| symbol.strip_suffix(word).or(symbol.strip_prefix(word)));
+    symbol.strip_prefix(['d', 'δ']).is_some_and(is_quantity)
+        || quantities.any(|name| name.is_empty() || is_quantity(name) || is_initial(name))
+}
+
 /// In lower case, split also where a capital follows a small letter, as in PassengerId.
 fn words_of(heading: &str) -> Vec<String> {
     let mut spaced = String::new();
@@ -282,6 +341,11 @@ impl FirstCells<'_> {
             .iter()
             .filter(|row| is_counted(row.cell(self.index)))
             .count()
+    }
+
+    fn has_negatives(&self) -> bool {
+        self.filled()
+            .any(|row| row.text(self.index).starts_with(MINUS_SIGNS))
     }
 
     fn kind(&self) -> Kind {

@@ -85,7 +85,7 @@ pub fn extract(
 ) -> Result<Table, Fault> {
     // Sorted data may be blank or constant for longer than the sample.
     let blank_or_constant = (0..columns.len()).filter(|&index| match columns[index].role {
-        Usage::Constant(_) => job.options.x.is_empty(),
+        Usage::Constant(_) => job.options.x.is_empty() || job.options.y.is_none(),
         Usage::Margin => false,
         _ => columns[index].kind == Kind::Empty,
     });

@@ -134,6 +134,9 @@ impl Chooser<'_> {
         if are_features_chosen || is_target_chosen {
             selection
                 .notes
+                .extend(self.note_uncertainties(&selection.used));
+            selection
+                .notes
                 .extend(self.note_not_numbers(&selection.used));
         }
         if is_target_chosen && wanted == Target::Number {
@@ -206,7 +209,10 @@ impl Chooser<'_> {
             return Ok(last);
         }
         let mut candidates = self.numeric().filter(|index| !features.contains(index));
-        let last = candidates.next_back();
+        let has_features = !features.is_empty() || wanted == Target::Variable;
+        let last = self
+            .last_measured(features, has_features)
+            .or_else(|| candidates.next_back());
         for index in self.in_view().filter(|&index| Some(index) > last) {
             if !features.contains(&index) {
                 self.refuse_spoilt_numbers(index, "name the target with -y")?;
@@ -220,6 +226,25 @@ impl Chooser<'_> {
             y.filter(|_| is_positional(&self.names[last].to_lowercase()))
                 .unwrap_or(last),
         )
+    }
+
+    /// The last numeric column that is not auxiliary or a time, if that leaves a feature.
+    fn last_measured(&self, features: &[usize], has_features: bool) -> Option<usize> {
+        let is_main =
+            |&index: &usize| !self.columns[index].is_auxiliary() && !features.contains(&index);
+        let last = self
+            .numeric()
+            .filter(is_main)
+            .rfind(|&index| !self.columns[index].has_times)?;
+        let leaves_feature =
+            self.in_view()
+                .filter(is_main)
+                .any(|index| match self.columns[index].kind {
+                    Kind::Numbers => index < last,
+                    Kind::Dates => true,
+                    Kind::Words(_) | Kind::Empty => false,
+                });
+        (has_features || leaves_feature).then_some(last)
     }
 
     /// The last column, if it holds words and is not among `used`.
@@ -237,16 +262,20 @@ impl Chooser<'_> {
             .then_some(target)
     }
 
-    /// The measurements; failing those a date, and failing that any numbers.
+    /// The measurements; failing those a date, then times, and failing that any numbers.
     fn default_features(&self, target: Option<usize>) -> Result<Vec<usize>, Fault> {
         let others = self.in_view().filter(|&index| Some(index) != target);
         let mut measurements = Vec::new();
         let mut dates = Vec::new();
-        let mut rest = Vec::new();
+        let mut times = Vec::new();
+        let mut identifiers = Vec::new();
+        let mut auxiliary = Vec::new();
         for index in others {
             match (&self.columns[index].kind, self.columns[index].role) {
+                (Kind::Numbers, _) if self.columns[index].is_auxiliary() => auxiliary.push(index),
+                (Kind::Numbers, _) if self.columns[index].has_times => times.push(index),
                 (Kind::Numbers, Usage::Measurement) => measurements.push(index),
-                (Kind::Numbers, _) => rest.push(index),
+                (Kind::Numbers, _) => identifiers.push(index),
                 (Kind::Dates, _) => dates.push(index),
                 (Kind::Words(words), _) if words.iter().all(|word| cell::has_stray_sign(word)) => {
                     self.refuse_spoilt_numbers(index, "name the features with -x")?;
@@ -255,7 +284,7 @@ impl Chooser<'_> {
             }
         }
         dates.truncate(1);
-        [measurements, dates, rest]
+        [measurements, dates, times, identifiers, auxiliary]
             .into_iter()
             .find(|features| !features.is_empty())
             .ok_or_else(|| self.too_few())
@@ -389,11 +418,30 @@ impl Chooser<'_> {
                 Usage::Codes => "codes",
                 Usage::Hidden => "hidden",
                 Usage::Measurement if column.kind == Kind::Dates => "dates",
-                Usage::Measurement | Usage::RowIndex | Usage::Margin => continue,
+                Usage::Measurement if column.has_times => "times",
+                Usage::Measurement | Usage::Uncertainty | Usage::RowIndex | Usage::Margin => {
+                    continue;
+                }
             };
             reasons.push(format!("{} ({reason})", column.name));
         }
         (!reasons.is_empty()).then(|| format!("left out unless -x names them: {}", list(&reasons)))
+    }
+
+    fn note_uncertainties(&self, used: &[usize]) -> Option<String> {
+        let names: Vec<String> = self
+            .in_view()
+            .filter(|index| {
+                self.columns[*index].role == Usage::Uncertainty && !used.contains(index)
+            })
+            .map(|index| self.names[index].clone())
+            .collect();
+        (!names.is_empty()).then(|| {
+            format!(
+                "left out as uncertainties, which --sigma can use: {}",
+                list(&names)
+            )
+        })
     }
 
     fn note_not_numbers(&self, used: &[usize]) -> Option<String> {

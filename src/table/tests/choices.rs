@@ -241,3 +241,30 @@ fn times_are_hours() {
     let table = read("t,y\n0:00:00,1\n6:30,2\n30:00:00,3\n12:15 AM,4\n").unwrap();
     assert_eq!(table.columns[0], [0.0, 6.5, 30.0, 0.25]);
 }
+
+#[test]
+fn uncertainties_and_constants_are_fitted_only_if_nothing_else_can_be() {
+    let table_under = |names: &str| read(format!("{names}\n1,5,0.2\n2,3,0.3\n3,4,0.5\n")).unwrap();
+    for names in [
+        "x,y,yerr",
+        "t,V (mV),dV (mV)",
+        "t,N,Std. Dev.",
+        "No,flux,f_err",
+    ] {
+        let table = table_under(names);
+        assert_eq!(table.columns, [[1.0, 2.0, 3.0], [5.0, 3.0, 4.0]], "{names}");
+        assert!(table.notes[0].contains("--sigma"), "{names}");
+    }
+    for names in ["depth,trees,test_error", "x,y,dose"] {
+        assert_eq!(table_under(names).columns.len(), 3, "{names}");
+    }
+    for (text, used) in [
+        ("x,y,run\n1,5,7\n2,3,7\n", ["x", "y"]),
+        ("h,error\n1,5\n2,3\n", ["h", "error"]),
+        ("x,y\n1,7\n2,7\n", ["x", "y"]),
+        ("km,time\n5,0:25:00\n10,0:55:00\n", ["km", "time"]),
+        ("Order,x,y\n1,5,7\n2,3,8\n", ["x", "y"]),
+    ] {
+        assert_eq!(read(text).unwrap().names, used);
+    }
+}
