@@ -1,17 +1,23 @@
 //! Where a table's data starts, and what its columns are called.
 //!
-//! The names are the line just above the data. A line that fits only by a guess is refused.
+//! The names are the line just above the data, or above its units and remarks. A line that fits only by a guess is refused.
+
+use std::collections::HashSet;
 
 use super::cell::{self, Cell, tidy};
 use super::fault::{CellPlace, Fault};
 use super::row::{CellForm, Row};
 use super::shape::RowShape;
 
-/// Units that may stand under the names without brackets.
-const UNITS: [&str; 24] = [
-    "m", "cm", "mm", "km", "in", "ft", "m2", "m²", "g", "kg", "lb", "s", "ms", "min", "h", "years",
-    "%", "$", "€", "£", "°C", "°F", "USD", "EUR",
+/// Units that may stand under the names without brackets, alone or as a ratio.
+const UNITS: [&str; 13] = [
+    "in", "ft", "lb", "min", "h", "years", "%", "$", "€", "£", "USD", "EUR", "deg",
 ];
+/// Those that may also have a prefix and a power. F, T and C are more often names.
+const SI_UNITS: [&str; 17] = [
+    "m", "g", "s", "A", "K", "N", "V", "W", "J", "Pa", "Hz", "Ω", "mol", "L", "eV", "rad", "bar",
+];
+const SI_PREFIXES: [char; 8] = ['n', 'µ', 'μ', 'u', 'm', 'c', 'k', 'M'];
 const YEARS: std::ops::Range<i64> = 1800..2200;
 /// The most years between two columns that are named after theirs.
 const YEAR_STEP: i64 = 10;
@@ -76,8 +82,11 @@ impl Search<'_> {
         if !has_years && let Some(header) = self.names_above()? {
             return Ok(header);
         }
-        if self.is_list_of_names(&first.comment) && evidence != Evidence::Certain {
-            return Ok(self.headerless(first.comment.clone()));
+        let [nearer, farther] = &first.comments;
+        let is_over_units = are_units(nearer) && self.is_list_of_names(farther);
+        let comment = if is_over_units { farther } else { nearer };
+        if self.is_list_of_names(comment) && evidence != Evidence::Certain {
+            return Ok(self.headerless(comment.clone()));
         }
         match evidence {
             Evidence::Absent if self.declared.is_none() => Ok(self.headerless(Vec::new())),
@@ -103,7 +112,10 @@ impl Search<'_> {
     /// The table under the row at `index`, past any units and rules.
     fn below(&self, index: usize, mut headings: Vec<String>) -> Header {
         let above_data = self.rows[..self.start].iter().skip(index + 1);
-        let last = index + above_data.take_while(|row| is_decoration(row)).count();
+        let last = index
+            + above_data
+                .take_while(|row| is_rule(row) || are_units(&row.texts))
+                .count();
         // In text, cells beyond the last name are not a column: the reader will refuse their row.
         let width = match self.form {
             CellForm::Sheet | CellForm::Values => self.width(),
@@ -131,13 +143,23 @@ impl Search<'_> {
 
     /// The nearest row of several words above the data, if it names the columns.
     fn names_above(&self) -> Result<Option<Header>, Fault> {
-        let candidates = (0..self.start)
+        if let Some(header) = self.names_above_remarks() {
+            return Ok(Some(header));
+        }
+        let mut lines = (0..self.start)
             .rev()
-            .filter(|&index| self.has_words(&self.rows[index]));
+            .filter(|&index| self.has_words(&self.rows[index]) && !is_rule(&self.rows[index]));
+        let Some(nearest) = lines.next() else {
+            return Ok(None);
+        };
         // Columns may be called "m" and "s", so a row of units serves if nothing else does.
-        let (units, others): (Vec<_>, Vec<_>) =
-            candidates.partition(|&index| is_decoration(&self.rows[index]));
-        for &index in others.first().into_iter().chain(units.first()) {
+        let is_units = |index: usize| are_units(&self.rows[index].texts);
+        let above_units = lines.find(|&index| !is_units(index)).filter(|&index| {
+            is_units(nearest)
+                && filled(&self.rows[index].texts).count()
+                    >= filled(&self.rows[nearest].texts).count()
+        });
+        for index in above_units.into_iter().chain([nearest]) {
             if let Some(names) = self.names_in(&self.rows[index])? {
                 return Ok(Some(self.below(index, names)));
             }
@@ -145,11 +167,42 @@ impl Search<'_> {
         Ok(None)
     }
 
+    /// A logger's header has several lines, and ends in remarks such as `,,Avg,Avg`, whose gaps or
+    /// repeats show that they are not names. The names are its first line that has neither.
+    fn names_above_remarks(&self) -> Option<Header> {
+        let last = self.start.checked_sub(1)?;
+        let remarks = &self.rows[last];
+        let has_gap = remarks.text(0).is_empty();
+        if remarks.has_value()
+            || are_units(&remarks.texts)
+            || is_rule(remarks)
+            || !has_gap && !has_repeats(&remarks.texts)
+        {
+            return None;
+        }
+        let adjacent = (0..last).rev().take_while(|&index| {
+            let row = &self.rows[index];
+            row.line + 1 == self.rows[index + 1].line && !row.has_value()
+        });
+        let names = adjacent
+            .map(|index| &self.rows[index].texts[..self.rows[index].filled_width()])
+            .filter(|names| {
+                self.is_list_of_names(names)
+                    && filled(names).count() == names.len()
+                    && !has_repeats(names)
+            })
+            .last()?;
+        Some(Header {
+            headings: names.to_vec(),
+            first_row: self.start,
+            body: remarks.span.end,
+        })
+    }
+
     /// Whether a row is more than a one-word title or a row of gaps.
     fn has_words(&self, row: &Row) -> bool {
-        let filled = row.texts.iter().filter(|text| !text.is_empty()).count();
         let unnamed_index = usize::from(row.text(0).is_empty());
-        filled >= (self.shape.width - unnamed_index).min(2)
+        filled(&row.texts).count() >= (self.shape.width - unnamed_index).min(2)
             && row.cells.contains(&Cell::Text)
             && (self.shape.has_text_over_values(row) || row.cells.len() < self.shape.reach())
     }
@@ -165,13 +218,18 @@ impl Search<'_> {
         }
         let lacks_one = count + 1 == width;
         let is_short = count < self.shape.reach();
-        if lacks_one && (self.has_row_names() || is_short && self.declared == Some(true)) {
+        // A name of two words on a line of its own must not be taken for two names.
+        let may_be_one_per_line = self.form == CellForm::Aligned && self.start >= width;
+        let has_declared_names = is_short && self.declared == Some(true) && !may_be_one_per_line;
+        if lacks_one && (self.has_row_names() || has_declared_names) {
             names.insert(0, String::new());
         } else if is_short && self.form == CellForm::Aligned && !lacks_one {
             return Ok(None);
         } else if is_short {
             let mut remedies = "add --header no if it is a title".to_owned();
-            if lacks_one {
+            if may_be_one_per_line {
+                remedies += ", or put a name for each column on one line";
+            } else if lacks_one {
                 remedies += ", or --header yes if the first column holds row names";
             }
             if self.form != CellForm::Aligned {
@@ -292,13 +350,37 @@ impl Search<'_> {
     }
 }
 
-/// Whether a row holds only units or rules.
-fn is_decoration(row: &Row) -> bool {
-    row.texts.iter().all(|text| {
-        UNITS.contains(&text.as_str())
-            || text.starts_with(['(', '[']) && text.ends_with([')', ']'])
-            || text.chars().all(|c| "-=:".contains(c))
-    })
+fn filled(texts: &[String]) -> impl Iterator<Item = &String> {
+    texts.iter().filter(|text| !text.is_empty())
+}
+
+fn has_repeats(texts: &[String]) -> bool {
+    let mut seen = HashSet::new();
+    !filled(texts).all(|text| seen.insert(text))
+}
+
+/// Whether a row is only a line of dashes or the like.
+fn is_rule(row: &Row) -> bool {
+    row.texts
+        .iter()
+        .all(|text| text.chars().all(|c| "-=:".contains(c)))
+}
+
+/// Whether most of the filled cells are units.
+fn are_units(texts: &[String]) -> bool {
+    2 * filled(texts).filter(|text| is_unit(text)).count() > filled(texts).count()
+}
+
+fn is_unit(text: &str) -> bool {
+    let is_factor = |factor: &str| {
+        let bare = factor.trim_end_matches(['^', '2', '3', '²', '³']);
+        let unprefixed = bare.strip_prefix(SI_PREFIXES).unwrap_or(bare);
+        UNITS.contains(&factor) || SI_UNITS.contains(&bare) || SI_UNITS.contains(&unprefixed)
+    };
+    text == "-"
+        || text.starts_with('°')
+        || text.starts_with(['(', '[']) && text.ends_with([')', ']'])
+        || text.split('/').all(is_factor)
 }
 
 fn doubt(row: &Row, problem: &str) -> Fault {

@@ -34,8 +34,8 @@ pub struct Row {
     pub line: usize,
     /// The line as it stands in aligned text, where spacing and quotes say what its words are.
     pub as_written: String,
-    /// The cells of a comment just above it.
-    pub comment: Vec<String>,
+    /// The cells of the last two comments just above it that say something, the nearer first.
+    pub comments: [Vec<String>; 2],
 }
 
 impl Row {

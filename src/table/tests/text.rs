@@ -163,6 +163,11 @@ fn furniture_around_a_table_is_not_data() {
         ",Unnamed: 0,x,y\n0,0,1.5,2\n1,1,2.5,4\n2,2,4,7\n",
         "colour,x,y\n#ff0000,1.5,2\nblue,2.5,4\n#00ff00,4,7\n",
         "x,y,,,\n1.5,2,,mean,4.3\n2.5,4,,,\n4,7,,,\n",
+        "# x  y\n# cm  N\n#-----\n1.5 2\n2.5 4\n4 7\n",
+        "# x,y\n#\n1.5,2\n2.5,4\n4,7\n",
+        "x,y\nms,km/h\n1.5,2\n2.5,4\n4,7\n",
+        "TOA5,station,1234\nx,y\nTS,Deg C\n,Avg\n1.5,2\n2.5,4\n4,7\n",
+        "x,y\nAvg,Avg\n1.5,2\n2.5,4\n4,7\n",
         "sep=;\nx;y\n1,5;2\n2,5;4\n4;7",
     ];
     for text in spellings {
@@ -301,6 +306,18 @@ fn a_title_is_never_guessed_to_be_names() {
     };
     assert_eq!(declared(false), ["column 1", "column 2", "column 3"]);
     assert_eq!(declared(true), ["Trial", "results"]);
+
+    let one_per_line = "Row\nDry mass\nWet mass\n1 6 52\n2 8 61\n3 5 58\n";
+    let options = TableOptions {
+        header: Some(true),
+        ..Default::default()
+    };
+    assert!(
+        read_with(one_per_line, &options)
+            .unwrap_err()
+            .message
+            .contains("on one line")
+    );
 
     for prose in [
         "# rows: 3\n# columns: 2\n",

@@ -48,14 +48,20 @@ impl Syntax {
         let mut records = Records::new(text, self);
         let (mut offset, mut counted, mut number) = (start, 0, 1);
         std::iter::from_fn(move || {
-            let mut comment = Vec::new();
+            let mut comments = [Vec::new(), Vec::new()];
             // Some comments prove to be rows, so a row's span begins with those above it.
             let first = offset;
             loop {
                 let line = records.read_at(offset)?;
                 offset = line.span.end;
                 if line.is_commented {
-                    comment = line.words_of_comment(self);
+                    let words = line.words_of_comment(self);
+                    if words
+                        .iter()
+                        .any(|word| word.contains(char::is_alphanumeric))
+                    {
+                        comments = [words, std::mem::take(&mut comments[0])];
+                    }
                     continue;
                 }
                 number += memchr::memchr_iter(b'\n', &text[counted..line.span.start]).count();
@@ -63,7 +69,7 @@ impl Syntax {
                 let mut row = Row::new(line, first..offset, number);
                 let written = String::from_utf8_lossy(&text[line.span.clone()]);
                 row.as_written = written.trim().to_owned();
-                row.comment = comment;
+                row.comments = comments;
                 return Some(row);
             }
         })
