@@ -99,9 +99,10 @@ impl Figure {
         report::figure_summary(&self.analysis, report, contents)
     }
 
-    /// What the pictures drawn so far could not show, and frames of an earlier run that lie among `outputs`.
+    /// Rows that were mostly skipped, what the pictures drawn so far could not show, and frames of an earlier run that lie among `outputs`.
     pub fn warnings(&self, outputs: &[Output]) -> Vec<String> {
-        let mut warnings = Vec::new();
+        let data = self.analysis.data.iter();
+        let mut warnings: Vec<String> = data.filter_map(|data| data.warning.clone()).collect();
         let missing: String = self.fonts.missing().into_iter().collect();
         if !missing.is_empty() {
             warnings.push(format!(

@@ -32,6 +32,15 @@ impl Fit {
         Report::of(&self.0)
     }
 
+    /// What the user should be told even if no summary is printed.
+    pub fn warnings(&self) -> Vec<String> {
+        self.0
+            .data
+            .iter()
+            .filter_map(|data| data.warning.clone())
+            .collect()
+    }
+
     /// A report of this fit in a few lines.
     pub fn summary(&self, report: &Report) -> String {
         report::numbers_summary(&self.0, report)

@@ -12,7 +12,30 @@ use crate::request::limits;
 /// The columns in use, as they were read.
 pub struct ReadColumns {
     pub columns: Vec<Vec<f64>>,
-    pub skipped: usize,
+    pub skipped: Skipped,
+}
+
+/// The rows that were left out for a missing value.
+#[derive(Default)]
+pub struct Skipped {
+    pub rows: usize,
+    /// For each column in use, how many of those rows lack it. Empty if no row was skipped.
+    pub gaps: Vec<usize>,
+}
+
+impl Skipped {
+    /// Counts a row, in which NaN marks what is missing.
+    pub fn add_row(&mut self, row: &[f64]) {
+        self.add(1, row.iter().map(|value| usize::from(value.is_nan())));
+    }
+
+    pub fn add(&mut self, rows: usize, gaps: impl ExactSizeIterator<Item = usize>) {
+        self.rows += rows;
+        self.gaps.resize(self.gaps.len().max(gaps.len()), 0);
+        for (count, more) in self.gaps.iter_mut().zip(gaps) {
+            *count += more;
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +69,7 @@ impl Converter<'_> {
                 .iter()
                 .map(|_| Vec::with_capacity(records.len()))
                 .collect(),
-            skipped: 0,
+            skipped: Skipped::default(),
         };
         let mut row = vec![0.0; self.used.len()];
         for (index, record) in records.enumerate() {
@@ -56,7 +79,7 @@ impl Converter<'_> {
                         column.push(value);
                     }
                 }
-                Verdict::Skip => values.skipped += 1,
+                Verdict::Skip => values.skipped.add_row(&row),
                 Verdict::Ignore => {}
             }
         }
@@ -96,7 +119,7 @@ impl Converter<'_> {
             match self.value(index, entry) {
                 Ok(Some(value)) => *slot = value,
                 Ok(None) if self.is_cost(index) => *slot = f64::NAN,
-                Ok(None) => verdict = Verdict::Skip,
+                Ok(None) => (*slot, verdict) = (f64::NAN, Verdict::Skip),
                 Err(problem) => {
                     let subject = match entry {
                         RawCell::Uncomputed => "the formula".to_owned(),

@@ -2,7 +2,7 @@
 
 use super::cell::Record;
 use super::column::{ColumnProfile, Kind, Usage};
-use super::convert::{Converter, ReadColumns, is_furniture};
+use super::convert::{Converter, ReadColumns, Skipped, is_furniture};
 use super::date;
 use super::fault::Fault;
 use super::loaded::{ColumnDetails, Table};
@@ -136,7 +136,7 @@ fn assemble(
         columns: values.columns,
         has_target: selection.has_target,
         file_names: columns.iter().map(|column| column.name.clone()).collect(),
-        skipped: values.skipped,
+        skipped: values.skipped.rows,
         notes: selection.notes,
         ..Table::default()
     };
@@ -188,5 +188,27 @@ fn assemble(
             "has no row with a value in each of {names}"
         )));
     }
+    table.warning = warn_if_sparse(&table, &values.skipped);
     Ok(table)
+}
+
+/// If most rows were skipped, says which column lacks the most values.
+fn warn_if_sparse(table: &Table, skipped: &Skipped) -> Option<String> {
+    let kept = table.columns[0].len();
+    if skipped.rows <= kept {
+        return None;
+    }
+    let (name, &gaps) = table
+        .names
+        .iter()
+        .zip(&skipped.gaps)
+        .max_by_key(|(_, gaps)| **gaps)?;
+    let cause = match gaps {
+        0 => "the others have too few cells".to_owned(),
+        _ => format!("column '{name}' has no value in {gaps}; -x and -y choose other columns"),
+    };
+    Some(format!(
+        "the fit uses only {kept} of {} rows: {cause}",
+        kept + skipped.rows
+    ))
 }

@@ -22,6 +22,8 @@ pub struct Table {
     pub labels: Vec<String>,
     /// What was chosen or left out without being asked for.
     pub notes: Vec<String>,
+    /// Set if most rows were skipped.
+    pub warning: Option<String>,
 }
 
 /// Where a column stood in its source, and what its numbers stand for.

@@ -30,6 +30,8 @@ pub struct DataSummary {
     pub(crate) origin: String,
     #[serde(skip)]
     pub(crate) notes: Vec<String>,
+    #[serde(skip)]
+    pub(crate) warning: Option<String>,
 }
 
 impl DataSummary {
@@ -45,6 +47,7 @@ impl DataSummary {
             file_names: table.file_names.clone(),
             origin: table.origin.clone(),
             notes: table.notes.clone(),
+            warning: table.warning.clone(),
         }
     }
 

@@ -9,7 +9,7 @@ use crate::parallel;
 use crate::progress::{Progress, Stage};
 use crate::table::cell::Record;
 use crate::table::column::{ColumnProfile, Kind};
-use crate::table::convert::{Converter, ReadColumns, Verdict};
+use crate::table::convert::{Converter, ReadColumns, Skipped, Verdict};
 use crate::table::extract::{Body, SecondLook};
 use crate::table::fault::{CellPlace, Fault};
 use crate::table::row::CellForm;
@@ -28,7 +28,7 @@ pub struct Lines<'a> {
 #[derive(Default)]
 struct Tally {
     rows: usize,
-    skipped: usize,
+    skipped: Skipped,
 }
 
 /// Why a stretch was given up, and the offset of the record at fault.
@@ -101,7 +101,7 @@ impl Lines<'_> {
         );
 
         // Close the gaps that skipped rows and blank lines left.
-        let mut skipped = 0;
+        let mut skipped = Skipped::default();
         let (mut from, mut to) = (0, 0);
         for (tally, capacity) in tallies.into_iter().zip(capacities) {
             let tally = tally?;
@@ -110,7 +110,7 @@ impl Lines<'_> {
                     column.copy_within(from..from + tally.rows, to);
                 }
             }
-            skipped += tally.skipped;
+            skipped.add(tally.skipped.rows, tally.skipped.gaps.into_iter());
             from += capacity;
             to += tally.rows;
         }
@@ -176,7 +176,7 @@ impl Lines<'_> {
                     }
                     tally.rows += 1;
                 }
-                Verdict::Skip => tally.skipped += 1,
+                Verdict::Skip => tally.skipped.add_row(&row),
                 Verdict::Ignore => {}
             }
         }
