@@ -56,7 +56,8 @@ pub fn run_all(
         descents = run(options, &course, progress)?;
     }
     for (name, table) in recorded {
-        let descent = Descent::recorded(slice, name.clone(), &table.columns);
+        let costs = table.path_costs.as_deref();
+        let descent = Descent::recorded(slice, name.clone(), &table.columns, costs);
         if descent.steps.is_empty() {
             let message = format!(
                 "{}: J is undefined at the first point of this --path: check that its columns are the swept parameters, in their units",

@@ -83,7 +83,7 @@ impl Descent {
             let outcome = walker.advance(updates);
             progress.advance(updates);
             let is_new = iteration == 0 || walker.updates > descent.iterations;
-            if is_new && !descent.extend(slice, walker.updates, walker.point.clone()) {
+            if is_new && !descent.extend(walker.updates, walker.point.clone(), walker.cost()) {
                 break;
             }
             if let Err(halt) = outcome {
@@ -96,25 +96,32 @@ impl Descent {
     }
 
     /// A path with one column per moving parameter. It has no steps if J is not finite at its first row.
-    pub fn recorded(slice: &Slice, name: String, columns: &[Vec<f64>]) -> Self {
+    ///
+    /// A sampled cost can only interpolate, so there `recorded_costs` take its place, except where they are NaN.
+    pub fn recorded(
+        slice: &Slice,
+        name: String,
+        columns: &[Vec<f64>],
+        recorded_costs: Option<&[f64]>,
+    ) -> Self {
         let mut descent = Self::new(Method::Recorded(name));
-        let point = |row: usize| {
-            columns
-                .iter()
-                .map(|column| column[row])
-                .collect::<Vec<f64>>()
+        let point = |row: usize| -> Vec<f64> { columns.iter().map(|column| column[row]).collect() };
+        let cost = |row: usize| match recorded_costs {
+            Some(costs) if slice.cost.is_sampled() && !costs[row].is_nan() => costs[row],
+            _ => slice.value(&point(row)),
         };
         let mut rows: Vec<usize> = (0..columns[0].len()).collect();
         if slice.cost.is_sampled() {
-            // The run went on where the samples end.
-            rows.retain(|&row| slice.value(&point(row)).is_finite());
+            // The run may have left the sampled region and come back.
+            rows.retain(|&row| cost(row).is_finite());
             descent.left_out = columns[0].len() - rows.len();
         }
         let Some(last) = rows.len().checked_sub(1) else {
             return descent;
         };
         for index in kept_iterations(last) {
-            if !descent.extend(slice, rows[index] - rows[0], point(rows[index])) {
+            let row = rows[index];
+            if !descent.extend(row - rows[0], point(row), cost(row)) {
                 break;
             }
         }
@@ -134,8 +141,7 @@ impl Descent {
     }
 
     /// Adds a step and returns true, or else ends the path because J is not finite there.
-    fn extend(&mut self, slice: &Slice, iteration: usize, point: Vec<f64>) -> bool {
-        let cost = slice.value(&point);
+    fn extend(&mut self, iteration: usize, point: Vec<f64>, cost: f64) -> bool {
         if has_overflowed(&point, cost) {
             self.ending = Ending::Overflowed;
             return false;

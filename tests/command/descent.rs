@@ -321,3 +321,18 @@ fn a_model_in_other_units_keeps_its_own_start() {
     assert!(start_of_last("standard").is_array());
     assert_eq!(start_of_last("none,standard"), start_of_last("standard"));
 }
+
+#[test]
+fn a_recorded_cost_replaces_only_an_interpolated_one() {
+    let scratch = Scratch::new();
+    scratch.write("grid.csv", "w,J\n0,0\n2,4\n4,16\n");
+    let last_cost = |options: &str, path: &str| {
+        scratch.write("run.csv", path);
+        scratch.result(&format!("{options} --path run.csv"))["descents"][0]["cost"].take()
+    };
+    assert_eq!(last_cost("--grid grid.csv", "w,cost\n3,9\n1,1.25\n"), 1.25);
+    assert_eq!(last_cost("--grid grid.csv", "w,cost\n3,9\n5,25\n"), 25.0);
+    assert_eq!(last_cost("--grid grid.csv", "w,cost\n3,9\n2,\n"), 4.0);
+    let function = "--function w^2 --range w=0:4";
+    assert_eq!(last_cost(function, "w,cost\n3,9\n1,1.25\n"), 1.0);
+}
