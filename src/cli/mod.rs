@@ -4,6 +4,7 @@ mod build;
 mod flags;
 mod manifest;
 mod setting;
+mod signals;
 mod terminal;
 
 use std::path::Path;
@@ -16,13 +17,12 @@ use jplot::{Error, Figure, Fit, Report, Result};
 
 /// The status of a wrong command line, as clap has it.
 const WRONG_USAGE: u8 = 2;
-/// The status that shells give a run which Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
 /// More than a usual figure needs in all.
 const KEPT_BYTES: usize = 8 << 20;
 
 pub fn run() -> ExitCode {
     keep_freed_memory();
+    signals::clean_up_on_interrupt();
     let Cli {
         command,
         figure,
@@ -35,10 +35,7 @@ pub fn run() -> ExitCode {
             manifest,
             check,
             quiet,
-        }) => {
-            clean_up_when_interrupted();
-            build::build(&manifest, check, quiet)
-        }
+        }) => build::build(&manifest, check, quiet),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "jplot", &mut script);
@@ -62,11 +59,6 @@ fn keep_freed_memory() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(KEPT_BYTES)));
 }
 
-fn clean_up_when_interrupted() {
-    // Without a handler the run is still right, so a failure to set one is no reason to stop.
-    let _ = ctrlc::set_handler(|| jplot::files::abandon_and(|| std::process::exit(INTERRUPTED)));
-}
-
 fn draw(mut flags: FigureFlags, stream: &StreamFlags) -> Result<()> {
     let is_piped = flags.output.iter().any(|name| name == Path::new("-"));
     flags.output.retain(|name| name != Path::new("-"));
@@ -86,7 +78,6 @@ fn draw(mut flags: FigureFlags, stream: &StreamFlags) -> Result<()> {
             outputs = figure.default_outputs()?;
         }
         let bytes = piped.map(|format| figure.bytes(format)).transpose()?;
-        clean_up_when_interrupted();
         let files = figure.save(&outputs)?;
         Ok::<_, Error>((figure, bytes, files))
     })?;

@@ -110,38 +110,54 @@ fn a_dangling_link_is_written_through() {
     assert!(scratch.read("slides/target.svg").starts_with(b"<svg"));
 }
 
+/// Starts a long series through `sh`, sends it `signals` once a frame is staged, and returns the one that ended it.
 #[cfg(unix)]
-#[test]
-fn an_interrupted_series_leaves_no_file() {
+fn fatal_signal(shell_setup: &str, signals: &[&str]) -> Option<i32> {
+    use std::os::unix::process::ExitStatusExt;
     use std::process::Command;
 
-    for signal in ["-INT", "-TERM"] {
-        let scratch = Scratch::new();
-        let mut run = Command::new(env!("CARGO_BIN_EXE_jplot"))
-            .current_dir(scratch.path(""))
-            .args(
-                "--descend 0.0001 --iterations 999 --frames 1000 --dpi 400 -o k/{n}.png".split(' '),
-            )
-            .spawn()
-            .unwrap();
-        while scratch.path("").read_dir().unwrap().next().is_none() {
-            assert!(
-                run.try_wait().unwrap().is_none(),
-                "the run ended before it staged a frame"
-            );
-            std::thread::sleep(std::time::Duration::from_millis(5));
-        }
-        let kill = format!("kill {signal} {}", run.id());
+    let scratch = Scratch::new();
+    let series = "--descend 0.0001 --iterations 999 --frames 1000 --dpi 400 -o k/{n}.png";
+    let mut run = Command::new("sh")
+        .current_dir(scratch.path(""))
+        .args(["-c", &format!("{shell_setup} exec \"$0\" {series}")])
+        .arg(env!("CARGO_BIN_EXE_jplot"))
+        .spawn()
+        .unwrap();
+    while scratch.path("").read_dir().unwrap().next().is_none() {
         assert!(
-            Command::new("sh")
-                .args(["-c", &kill])
-                .status()
-                .unwrap()
-                .success()
+            run.try_wait().unwrap().is_none(),
+            "the run ended before it staged a frame"
         );
-        assert!(!run.wait().unwrap().success());
-        assert!(scratch.files().is_empty());
+        std::thread::sleep(std::time::Duration::from_millis(5));
     }
+    for signal in signals {
+        let kill = format!("kill -{signal} {}", run.id());
+        let status = Command::new("sh").args(["-c", &kill]).status().unwrap();
+        assert!(status.success());
+    }
+    let status = run.wait().unwrap();
+    assert!(scratch.files().is_empty());
+    status.signal()
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_series_leaves_no_file_and_dies_of_the_signal() {
+    // Tests that run in the background inherit an ignored SIGINT, and so end by SIGTERM.
+    let shell = std::process::Command::new("sh")
+        .args(["-c", "kill -INT $$"])
+        .status();
+    let expected = if shell.unwrap().success() { 15 } else { 2 };
+    assert_eq!(fatal_signal("", &["INT", "TERM"]), Some(expected));
+    assert_eq!(fatal_signal("", &["TERM"]), Some(15));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let fatal = fatal_signal("trap '' HUP INT;", &["HUP", "INT", "TERM"]);
+    assert_eq!(fatal, Some(15));
 }
 
 #[test]
