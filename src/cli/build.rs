@@ -63,21 +63,21 @@ pub fn build(path: &Path, check: bool, quiet: bool) -> Result<()> {
     if check && !all.stale.is_empty() {
         return Err(out_of_date(path, &all.stale));
     }
-    all.staging.commit()?;
-    if quiet {
-        return Ok(());
+    if !quiet {
+        terminal::print(summary(&all).as_bytes())?;
     }
-    let mut summary: String = all
-        .stale
-        .iter()
-        .map(|file| format!("wrote {}\n", file.display()))
-        .collect();
-    let written = all.stale.len();
-    summary += &format!(
-        "{written} written, {} up to date\n",
-        all.files.len() - written
-    );
-    terminal::print(summary.as_bytes())
+    // Last, so that a run which fails, even in printing, replaces no file.
+    all.staging.commit()
+}
+
+fn summary(built: &Built) -> String {
+    let mut summary = String::new();
+    for file in &built.stale {
+        summary += &format!("wrote {}\n", file.display());
+    }
+    let written = built.stale.len();
+    let unchanged = built.files.len() - written;
+    summary + &format!("{written} written, {unchanged} up to date\n")
 }
 
 fn draw(entry: &FigureSpec, check: bool) -> Result<Built> {

@@ -12,6 +12,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use flags::{Cli, Command, CostCommand, FigureFlags, PrintFlags, StreamFlags};
+use jplot::files::Staging;
 use jplot::request::{Choice, Format, Output};
 use jplot::{Error, Figure, Fit, Report, Result};
 
@@ -72,14 +73,19 @@ fn draw(mut flags: FigureFlags, stream: &StreamFlags) -> Result<()> {
     request.prepare_for(outputs.iter().map(Output::format).chain(piped));
     jplot::files::check_outputs(&request, outputs.iter().map(Output::path))?;
 
-    let (figure, bytes, files) = terminal::watching(stream.printing.quiet, |progress| {
+    let mut staging = Staging::default();
+    let mut files = Vec::new();
+    let (figure, bytes) = terminal::watching(stream.printing.quiet, |progress| {
         let figure = Figure::with_progress(&request, progress)?;
         if outputs.is_empty() && piped.is_none() {
             outputs = figure.default_outputs()?;
         }
         let bytes = piped.map(|format| figure.bytes(format)).transpose()?;
-        let files = figure.save(&outputs)?;
-        Ok::<_, Error>((figure, bytes, files))
+        figure.render(&outputs, |path, contents| {
+            files.push(path.to_owned());
+            staging.add(path, contents)
+        })?;
+        Ok::<_, Error>((figure, bytes))
     })?;
     if let Some(format) = piped {
         outputs.push(Output::new(format!("-.{}", format.name()))?);
@@ -91,14 +97,16 @@ fn draw(mut flags: FigureFlags, stream: &StreamFlags) -> Result<()> {
         terminal::tell("warning", warning);
     }
     if let Some(bytes) = bytes {
-        return terminal::print(&bytes);
+        terminal::print(&bytes)?;
+    } else {
+        let mut report = figure.report();
+        report.files = files;
+        print_report(&stream.printing, &report, || figure.summary(&report))?;
     }
-    let mut report = figure.report();
-    report.files = files;
-    print_report(&stream.printing, &report, || figure.summary(&report))?;
     // The process is ending, which frees a scene quicker than its many shapes would.
     std::mem::forget(figure);
-    Ok(())
+    // Last, so that a run which fails, even in printing, replaces no file.
+    staging.commit()
 }
 
 fn piped_format(is_piped: bool, stream: &StreamFlags) -> Result<Option<Format>> {

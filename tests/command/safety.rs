@@ -211,3 +211,27 @@ fn an_option_that_changes_nothing_is_named() {
         ""
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_that_cannot_print_replaces_no_file() {
+    let scratch = Scratch::new();
+    scratch.write("old.svg", "precious");
+    scratch.write("figures.toml", "[[figure]]\noutput = 'old.svg'\n");
+    let before = scratch.files();
+    for arguments in [
+        "-o old.svg",
+        "-o old.svg -o - --format csv",
+        "build figures.toml",
+    ] {
+        let output = std::process::Command::new(env!("CARGO_BIN_EXE_jplot"))
+            .current_dir(scratch.path(""))
+            .args(arguments.split(' '))
+            .stdout(std::fs::File::create("/dev/full").unwrap())
+            .output()
+            .unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(message.contains("standard output"), "{message}");
+        assert!(!output.status.success() && scratch.files() == before);
+    }
+}
