@@ -97,9 +97,14 @@ fn check_work(recipe: &Recipe, course: &Course) -> Result<()> {
     let visits = recipe.iterations as f64 * rows as f64 * parameters as f64;
     let most = MOST_VISITS / gradients as f64;
     if visits > most {
+        let name = recipe.rule.name();
+        let remedy = match recipe.rule.definition().needs {
+            Needs::Gradient | Needs::Hessian => "--batch-size",
+            Needs::Line => "another --optimizer",
+        };
         refuse!(
             Field::Iterations,
-            "--iterations × rows × parameters is over {most:.0e}: use fewer, or --batch-size"
+            "--iterations × rows × parameters is over {most:.0e}, the limit for {name}: use fewer, or {remedy}"
         );
     }
     Ok(())

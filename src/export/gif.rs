@@ -6,9 +6,11 @@ use rustc_hash::FxHashMap;
 use super::lzw::Compressor;
 use super::palette::{ColorTable, ENTRIES, Rgb, UNCHANGED};
 use super::raster::{self, Pixel, Region};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
+use crate::field::Field;
 use crate::parallel;
 use crate::progress::Progress;
+use crate::request::limits;
 use crate::scene::{Layer, Scene};
 
 /// Frames in hand at once. Memory depends on this, not on their number.
@@ -39,6 +41,14 @@ pub fn encode(
     overlay: impl Fn(usize) -> Layer + Sync,
     progress: &Progress,
 ) -> Result<Vec<u8>> {
+    let [width, height] = scene.pixels.map(usize::from);
+    if width * height > limits::GIF_FRAME_PIXELS {
+        refuse!(
+            Field::Size,
+            "a GIF may have {} million pixels in a frame, and {width} × {height} is more: lower --size or --dpi, or write PNG frames with -o 'step-{{n}}.png'",
+            limits::GIF_FRAME_PIXELS / 1_000_000
+        );
+    }
     let backdrop = Backdrop::render(scene);
     let table = ColorTable::of(backdrop.census(&[overlay(frames / 2), overlay(frames - 1)]));
     let still = backdrop.indexed(&table);

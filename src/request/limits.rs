@@ -34,6 +34,8 @@ pub const ROW_VISITS: f64 = 1e12;
 pub const FRAMES: usize = 1000;
 /// Pixels times frames of an animation: 1,000 frames at 4K.
 pub const ANIMATION_PIXELS: f64 = 1e10;
+/// Pixels in one frame of a GIF, which is held whole in memory: a little over 8K.
+pub const GIF_FRAME_PIXELS: usize = 40_000_000;
 /// Pixels on one side of a figure.
 pub const PIXELS: f64 = 16_000.0;
 /// Rows that a page may hold.

@@ -176,6 +176,14 @@ fn limits_hold_together() {
             "--example rents --steps 4001 --ridge 1,2,3,4,5,6 --show fit,contour,surface",
             "--show",
         ),
+        (
+            "--descend 0.1 --frames 2 --size 16000x16000 -o a.gif",
+            "--size",
+        ),
+        (
+            "--optimizer line-search --example rents --iterations 100000000 --loss huber",
+            "1e9, the limit for line-search",
+        ),
         ("--example houses --degree 9", "--degree"),
     ];
     for (arguments, option) in cases {
