@@ -12,8 +12,6 @@ use crate::number::plain;
 pub struct Schedule {
     text: String,
     program: Arc<Program>,
-    /// The last t that was checked. Later updates keep its rate.
-    last: usize,
 }
 
 impl Schedule {
@@ -24,10 +22,9 @@ impl Schedule {
         let schedule = Self {
             text: text.split_whitespace().collect::<Vec<_>>().join(" "),
             program: Arc::new(program),
-            last: iterations.saturating_sub(1),
         };
         for update in 0..iterations {
-            let rate = schedule.rate(update);
+            let rate = schedule.value(update);
             let fault = if rate.is_nan() {
                 "undefined".to_owned()
             } else if rate.is_infinite() {
@@ -42,7 +39,7 @@ impl Schedule {
                 "{field}: the rate {} is {fault} at t = {update}; it must be finite and not \
                  negative from t = 0 to {}, as 5/(t + 50) is",
                 schedule.text,
-                schedule.last
+                iterations - 1
             );
         }
         Ok(schedule)
@@ -57,8 +54,19 @@ impl Schedule {
         self.program.javascript()
     }
 
+    /// The test for divergence goes past the updates that were checked. There a formula such as
+    /// 1 − t/100 may stop being a rate, and counts as 0.
     pub fn rate(&self, update: usize) -> f64 {
-        self.program.value(&[update.min(self.last) as f64], &[])
+        let value = self.value(update);
+        if value.is_finite() {
+            value.max(0.0)
+        } else {
+            0.0
+        }
+    }
+
+    fn value(&self, update: usize) -> f64 {
+        self.program.value(&[update as f64], &[])
     }
 }
 

@@ -336,3 +336,11 @@ fn a_recorded_cost_replaces_only_an_interpolated_one() {
     let function = "--function w^2 --range w=0:4";
     assert_eq!(last_cost(function, "w,cost\n3,9\n1,1.25\n"), 1.0);
 }
+
+#[test]
+fn a_schedule_is_carried_on_before_the_verdict() {
+    // Each step multiplies x by 1 − 2α, so all three begin by climbing. The last rate stays above 1.
+    let schedules = "--descend '4.2/(t+1),1.2-t/10,1.1+1/(t+1)' --iterations 2";
+    let found = verdicts(&format!("{PARABOLA} --start 1 {schedules}"));
+    assert_eq!(found, [false, false, true]);
+}
