@@ -53,6 +53,10 @@ fn paces(
     let (rates, field) = match optimizer.rate() {
         Some(own) => (std::slice::from_ref(own), Field::Optimizer),
         None if optimizer.has_own_pace() => return Ok(vec![Pace::Searched]),
+        None if options.rates.is_empty() => {
+            let default_rate = recipe.rule.definition().default_rate;
+            return Ok(Vec::from_iter(default_rate.map(Pace::Constant)));
+        }
         None => (&options.rates[..], Field::Descend),
     };
     let mut paces = Vec::new();

@@ -10,6 +10,7 @@ pub static DEFINITION: Definition = Definition {
     needs: Needs::Gradient,
     // On an even slope, t updates go about 2α√t.
     first_rate: Some(|scales, _| scales.distance / 4.0),
+    default_rate: None,
     begin: |_, size| {
         Box::new(AdaGrad {
             squares: vec![0.0; size],

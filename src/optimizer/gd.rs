@@ -7,6 +7,7 @@ pub static DEFINITION: Definition = Definition {
     decays: &[],
     needs: Needs::Gradient,
     first_rate: Some(|scales, _| scales.plain_rate),
+    default_rate: None,
     begin: |_, _| Box::new(Plain),
 };
 

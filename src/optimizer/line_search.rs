@@ -26,6 +26,7 @@ pub static DEFINITION: Definition = Definition {
     decays: &[],
     needs: Needs::Line,
     first_rate: None,
+    default_rate: None,
     begin: |_, _| Box::new(LineSearch { last: 0.0 }),
 };
 

@@ -7,6 +7,7 @@ pub static DEFINITION: Definition = Definition {
     decays: &[MOMENTUM],
     needs: Needs::Gradient,
     first_rate: Some(first_rate),
+    default_rate: None,
     begin: |decays, size| Box::new(Velocity::new(decays[0], size)),
 };
 

@@ -8,6 +8,7 @@ pub static DEFINITION: Definition = Definition {
     decays: &[MOMENTUM],
     needs: Needs::Gradient,
     first_rate: Some(first_rate),
+    default_rate: None,
     begin: |decays, size| Box::new(Nesterov(Velocity::new(decays[0], size))),
 };
 

@@ -12,6 +12,7 @@ pub static DEFINITION: Definition = Definition {
     decays: &[],
     needs: Needs::Hessian,
     first_rate: Some(|_, _| 1.0),
+    default_rate: Some(1.0),
     begin: |_, _| Box::new(Newton),
 };
 

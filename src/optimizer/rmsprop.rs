@@ -13,6 +13,7 @@ pub static DEFINITION: Definition = Definition {
     }],
     needs: Needs::Gradient,
     first_rate: Some(|scales, _| scales.distance / 30.0),
+    default_rate: None,
     begin: |decays, size| {
         Box::new(RmsProp {
             decay: decays[0],

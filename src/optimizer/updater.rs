@@ -13,6 +13,8 @@ pub struct Definition {
     pub needs: Needs,
     /// The rate that `auto` tries first, given the decays. `None` if the rule takes no rate.
     pub first_rate: Option<fn(Scales, &[f64]) -> f64>,
+    /// The rate where none is given, for a rule that has a natural one.
+    pub default_rate: Option<f64>,
     /// A fresh state, given the decays and the number of parameters.
     pub begin: fn(&[f64], usize) -> Box<dyn Updater>,
 }

@@ -122,9 +122,14 @@ impl Optimizer {
         self.rate.as_ref()
     }
 
-    /// Whether it runs without [`DescentOptions::rates`]: it has its own rate, or needs none.
+    /// Whether it ignores [`DescentOptions::rates`]: it has its own rate, or needs none.
     pub fn has_own_pace(&self) -> bool {
         self.rate.is_some() || self.rule.definition().first_rate.is_none()
+    }
+
+    /// Whether it cannot run unless [`DescentOptions::rates`] has a rate.
+    fn lacks_rate(&self) -> bool {
+        !self.has_own_pace() && self.rule.definition().default_rate.is_none()
     }
 
     /// Every decay of the rule: its own, or else `momentum` where that applies, or else the usual.
@@ -218,7 +223,7 @@ impl FromStr for Batch {
 /// One path is run for each combination of optimizer, batch size, rate and start.
 #[derive(Clone, Debug, Default)]
 pub struct DescentOptions {
-    /// Learning rates, for the optimizers that have none of their own.
+    /// Learning rates, for the optimizers that have none of their own. If empty, Newton's is 1.
     pub rates: Vec<Rate>,
     /// Update rules. Empty is plain gradient descent.
     pub optimizers: Vec<Optimizer>,
@@ -241,7 +246,7 @@ pub struct DescentOptions {
 impl DescentOptions {
     /// Whether any descent is run.
     pub fn runs(&self) -> bool {
-        !self.rates.is_empty() || self.optimizers.iter().any(Optimizer::has_own_pace)
+        !self.rates.is_empty() || !self.optimizers.iter().all(Optimizer::lacks_rate)
     }
 
     /// Whether there is a path to draw, run or recorded.
@@ -302,7 +307,7 @@ impl DescentOptions {
             if optimizer.has_own_pace() {
                 paced += 1;
             } else {
-                paced += self.rates.len();
+                paced += self.rates.len().max(usize::from(!optimizer.lacks_rate()));
             }
         }
         if paced * self.batches().len() * starts + self.recorded.len() > limits::PATHS {
@@ -355,7 +360,7 @@ impl DescentOptions {
             }
         }
         for optimizer in &self.optimizers {
-            if self.rates.is_empty() && !optimizer.has_own_pace() {
+            if self.rates.is_empty() && optimizer.lacks_rate() {
                 let name = optimizer.rule.name();
                 refuse!(
                     Field::Optimizer,

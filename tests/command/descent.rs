@@ -344,3 +344,14 @@ fn a_schedule_is_carried_on_before_the_verdict() {
     let found = verdicts(&format!("{PARABOLA} --start 1 {schedules}"));
     assert_eq!(found, [false, false, true]);
 }
+
+#[test]
+fn newtons_rate_is_one_unless_another_is_given() {
+    let end = |options: &str| {
+        let found = paths(&format!("{PARABOLA} --start 8 --iterations 1 {options}"));
+        found.last().unwrap()["theta"][0].clone()
+    };
+    assert_eq!(end("--optimizer newton"), 0.0);
+    assert_eq!(end("--optimizer gd@0.1,newton"), 0.0);
+    assert_eq!(end("--optimizer newton --descend 0.5"), 4.0);
+}
