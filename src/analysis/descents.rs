@@ -2,7 +2,7 @@
 
 use super::parameters::Parameters;
 use super::plan::Plan;
-use crate::descent::{Course, Descent, default_start, recipes};
+use crate::descent::{Course, Descent, recipes, shared_start};
 use crate::error::{Error, Result, refuse};
 use crate::field::Field;
 use crate::number::counted;
@@ -12,7 +12,7 @@ use crate::progress::{Progress, Stage};
 use crate::request::{DescentOptions, Interval, Source, TableOptions};
 use crate::table::{self, Purpose, Table};
 
-/// The price of an update beside its gradient, in visits to a row.
+/// The work of an update beside its gradient, in visits to a row.
 const UPDATE_WORK: usize = 20;
 
 /// Reads the paths that were recorded elsewhere, each with its file's name.
@@ -38,21 +38,20 @@ pub fn read_recorded(
     Ok(tables)
 }
 
-/// `goal` is the minimum, where one is known beforehand. `first` is the figure's first cost.
+/// `compared` holds every cost of the figure, `slice` included.
 pub fn run_all(
     options: &DescentOptions,
     recorded: &[(String, Table)],
-    (slice, goal): (&Slice, Option<Vec<f64>>),
-    first: &Slice,
+    slice: &Slice,
+    compared: &[Slice],
     plan: &Plan,
     progress: &Progress,
 ) -> Result<Vec<Descent>> {
     let mut descents = Vec::new();
     if options.runs() {
         let ranges: Vec<Option<Interval>> = plan.swept.iter().map(|axis| axis.interval).collect();
-        let starts = starts(options, slice, first, &ranges)?;
-        let view: Vec<Interval> = ranges.into_iter().flatten().collect();
-        let course = Course::new(slice, &starts, goal.as_deref(), &view);
+        let starts = starts(options, slice, compared, &ranges)?;
+        let course = Course::new(slice, &starts);
         descents = run(options, &course, progress)?;
     }
     for (name, table) in recorded {
@@ -89,18 +88,14 @@ fn run(options: &DescentOptions, course: &Course, progress: &Progress) -> Result
 fn starts(
     options: &DescentOptions,
     slice: &Slice,
-    first: &Slice,
+    compared: &[Slice],
     ranges: &[Option<Interval>],
 ) -> Result<Vec<Vec<f64>>> {
     let mut starts: Vec<Vec<f64>> = options.starts().map(|start| start.0.clone()).collect();
     if starts.is_empty() {
-        // Paths on costs that are compared must set out from one point.
-        let leader = if first.shares_axes_with(slice) {
-            first
-        } else {
-            slice
-        };
-        starts.push(default_start(leader, ranges));
+        let mut peers: Vec<&Slice> = compared.iter().collect();
+        peers.retain(|peer| peer.shares_axes_with(slice));
+        starts.push(shared_start(&peers, ranges));
     }
     // A manifest's list of numbers is one point where that is what it takes to make one.
     if starts.len() == slice.moving.len() && starts.iter().all(|start| start.len() == 1) {

@@ -70,14 +70,13 @@ impl Analysis {
         let mut drafts = solve(request, &subject, &plan, progress)?;
         let mut unpenalised = Vec::new();
         let mut extents = Vec::new();
-        let first = drafts[0].slice.clone();
+        let slices: Vec<Slice> = drafts.iter().map(|draft| draft.slice.clone()).collect();
         for draft in &mut drafts {
-            let goal = draft.cost.scoring().map(|_| draft.slice.anchor());
             draft.descents = descents::run_all(
                 &request.descent,
                 &recorded,
-                (&draft.slice, goal),
-                &first,
+                &draft.slice,
+                &slices,
                 &plan,
                 progress,
             )?;

@@ -1,8 +1,11 @@
 //! Where descents start, and how far they have to go.
 
+use super::path::Descent;
+use super::recipe::{Pace, Recipe};
 use crate::number::roundest;
 use crate::objective::Slice;
-use crate::request::Interval;
+use crate::progress::Progress;
+use crate::request::{Interval, Rule};
 
 /// Shares of two axes that lie near the corners but off the diagonals, where a path would be straight.
 const CORNERS: [[f64; 2]; 5] = [[0.9, 0.2], [0.9, 0.8], [0.1, 0.2], [0.1, 0.8], [0.6, 0.4]];
@@ -10,7 +13,7 @@ const CORNERS: [[f64; 2]; 5] = [[0.9, 0.2], [0.9, 0.8], [0.1, 0.2], [0.1, 0.8], 
 const LEEWAY: f64 = 0.03;
 /// Without a range, a parameter starts within this share of its best value.
 const NEIGHBOURHOOD: f64 = 0.6;
-/// A start whose J is within this share of the goal's is already there.
+/// A start whose J is within this share of the best fit's is already there.
 const ARRIVED: f64 = 1e-6;
 
 /// What the runs on one cost have in common.
@@ -22,36 +25,48 @@ pub struct Course<'a> {
 }
 
 impl<'a> Course<'a> {
-    /// `goal` is the minimum, if that is known, and `view` the ranges that are.
-    pub fn new(
-        slice: &'a Slice,
-        starts: &'a [Vec<f64>],
-        goal: Option<&[f64]>,
-        view: &[Interval],
-    ) -> Self {
-        let mut distance: f64 = 0.0;
-        if let Some(goal) = goal {
-            let lowest = slice.value(goal);
-            for start in starts {
-                if (slice.value(start) - lowest).abs() > ARRIVED * lowest.abs() {
-                    distance = distance.max(stride(start, goal));
-                }
-            }
-        }
-        if distance == 0.0 {
-            let half_spans = view.iter().map(|range| range.span() / 2.0);
-            distance = half_spans.reduce(f64::max).unwrap_or(1.0);
-        }
+    pub fn new(slice: &'a Slice, starts: &'a [Vec<f64>]) -> Self {
+        let distances = starts.iter().map(|start| distance_to_go(slice, start));
+        let distance = distances.fold(0.0, f64::max);
         Self {
             slice,
             starts,
-            distance,
+            distance: if distance > 0.0 { distance } else { 1.0 },
         }
     }
 }
 
+/// The way to the best fit, where there is one. Otherwise it is estimated by one line search, or by
+/// the size of the start, since a line search stops short in a curved valley.
+fn distance_to_go(slice: &Slice, start: &[f64]) -> f64 {
+    if slice.cost.scoring().is_some() {
+        let best = slice.anchor();
+        let lowest = slice.value(&best);
+        if (slice.value(start) - lowest).abs() > ARRIVED * lowest.abs() {
+            return stride(start, &best);
+        }
+    }
+    let line_search = Recipe {
+        rule: Rule::LineSearch,
+        decays: Vec::new(),
+        pace: Pace::Searched,
+        batch: None,
+        seed: 0,
+        iterations: 1,
+    };
+    let path = Descent::run(slice, start, &line_search, &Progress::default());
+    let searched = path
+        .steps
+        .last()
+        .map_or(0.0, |end| stride(start, &end.point));
+    start
+        .iter()
+        .map(|value| value.abs())
+        .fold(searched, f64::max)
+}
+
 /// The most that one parameter differs between two points.
-pub fn stride(from: &[f64], to: &[f64]) -> f64 {
+fn stride(from: &[f64], to: &[f64]) -> f64 {
     let changes = from.iter().zip(to).map(|(a, b)| (a - b).abs());
     changes.fold(0.0, f64::max)
 }
@@ -73,6 +88,19 @@ pub fn default_start(slice: &Slice, ranges: &[Option<Interval>]) -> Vec<f64> {
         view.push(given.unwrap_or_else(|| Interval::around(near)));
     }
     up_the_slope(slice, &view)
+}
+
+/// One start for costs that are compared, whatever their order: of their default starts, the one
+/// whose lowest J on any of them is highest.
+pub fn shared_start(slices: &[&Slice], ranges: &[Option<Interval>]) -> Vec<f64> {
+    let candidates = slices.iter().map(|slice| {
+        let start = default_start(slice, ranges);
+        let heights = slices.iter().map(|other| height(other, &start));
+        (heights.fold(f64::INFINITY, f64::min), start)
+    });
+    // Equal heights are decided by the coordinates.
+    let highest = candidates.reduce(|best, next| if next > best { next } else { best });
+    highest.map(|(_, start)| start).unwrap_or_default()
 }
 
 /// The highest of a few round points near the corners of `view`.

@@ -11,7 +11,7 @@ mod schedule;
 mod settings;
 mod walker;
 
-pub use course::{Course, default_start, up_the_slope};
+pub use course::{Course, default_start, shared_start, up_the_slope};
 pub use path::{Descent, Ending, Method, Step};
 pub use rate::{automatic_rate, largest_stable_rate};
 pub use recipe::{Pace, Recipe};

@@ -112,8 +112,7 @@ fn given(study: &Study, rule: Rule) -> Option<&Recipe> {
 
 fn suited_rate(study: &Study, recipe: &Recipe) -> f64 {
     let starts = [start(study)];
-    let goal = study.cost.scoring().map(|_| study.slice.anchor());
-    let course = Course::new(&study.slice, &starts, goal.as_deref(), &view(study));
+    let course = Course::new(&study.slice, &starts);
     automatic_rate(&course, recipe)
 }
 

@@ -220,19 +220,18 @@ fn batches_that_jitter_around_the_minimum_have_not_diverged() {
 }
 
 #[test]
-fn the_automatic_rate_does_not_vanish_at_a_kink() {
-    for (kinked, least) in [
-        ("--example signals --lasso 60", 0.01),
-        ("--example signals --lasso 6000", 0.01),
-        ("--example signals --loss absolute --lasso 60", 1e-4),
-        (
-            "--function 'abs(a) + abs(b)' --range a=-1:1 --range b=-1:1 --start 1e-9,0",
-            0.01,
-        ),
-    ] {
-        let found = paths(&format!("{kinked} --descend auto"));
-        assert!(found[0]["rate"].as_f64().unwrap() >= least, "{found:?}");
-        assert!(found[0]["diverged"] == false);
+fn the_automatic_rate_keeps_j_near_a_start_on_a_kink() {
+    // The best slopes are 0, where the run starts, so every step overshoots the kink.
+    for kinked in ["--lasso 60", "--lasso 6000", "--loss absolute --lasso 60"] {
+        let found = Scratch::new().result(&format!(
+            "--example signals {kinked} --descend auto --mark 0,0"
+        ));
+        let cost = |list: &str| found[list][0]["cost"].as_f64().unwrap();
+        assert!(cost("descents") <= 1.02 * cost("marks"), "{found}");
+        assert!(
+            found["descents"][0]["rate"].as_f64().unwrap() >= 1e-6,
+            "{found}"
+        );
     }
 }
 
@@ -354,4 +353,51 @@ fn newtons_rate_is_one_unless_another_is_given() {
     assert_eq!(end("--optimizer newton"), 0.0);
     assert_eq!(end("--optimizer gd@0.1,newton"), 0.0);
     assert_eq!(end("--optimizer newton --descend 0.5"), 4.0);
+}
+
+#[test]
+fn the_automatic_rate_goes_downhill_without_a_sawtooth() {
+    let scratch = Scratch::new();
+    for (cost, start) in [
+        ("--example rents --loss huber", "800,5"),
+        ("--example rents --loss absolute", "500,7"),
+        ("--example signals --lasso 35 --sweep theta1,theta2", "0,0"),
+        (
+            "--function 'abs(a) + 9*abs(b)' --range a=-5:5 --range b=-5:5",
+            "4,0.3",
+        ),
+    ] {
+        let options = format!("{cost} --descend auto --start {start} --mark {start} --steps 5");
+        let falls = [97, 98, 99, 100].map(|iterations| {
+            let found = scratch.result(&format!("{options} --iterations {iterations} -o a.csv"));
+            let cost = |list: &str| found[list][0]["cost"].as_f64().unwrap();
+            cost("marks") - cost("descents")
+        });
+        let is_steady = |[before, after]: &[f64; 2]| *before > 0.0 && *after > 0.95 * before;
+        assert!(falls.array_windows().all(is_steady), "{cost}: {falls:?}");
+    }
+}
+
+#[test]
+fn the_automatic_rate_ignores_the_range() {
+    let rates = |ranges: &str| -> Vec<Value> {
+        let options =
+            "--function '(1-a)^2+10*(b-a^2)^2' --start -1,2 --optimizer gd@auto,adam@auto";
+        let found = paths(&format!("{options} {ranges}"));
+        found.iter().map(|path| path["rate"].clone()).collect()
+    };
+    assert_eq!(
+        rates("--range a=-2:2 --range b=-1:3"),
+        rates("--range a=-90:90 --range b=-90:90")
+    );
+}
+
+#[test]
+fn compared_models_start_alike_in_any_order() {
+    let start = |ridges: &str| {
+        let model = "--points '1,3 2,1.5 3,0.8 4,0.4' --model a*exp(-k*x) --show history";
+        paths(&format!("{model} --descend 0.01 --ridge {ridges}"))[0]["start"].clone()
+    };
+    assert!(start("0,30").is_array());
+    assert_eq!(start("0,30"), start("30,0"));
 }
