@@ -10,11 +10,12 @@ use crate::request::{Interval, Rule};
 /// Shares of two axes that lie near the corners but off the diagonals, where a path would be straight.
 const CORNERS: [[f64; 2]; 5] = [[0.9, 0.2], [0.9, 0.8], [0.1, 0.2], [0.1, 0.8], [0.6, 0.4]];
 /// A start may move by this share of its axis to become a round number.
-const LEEWAY: f64 = 0.03;
-/// Without a range, a parameter starts within this share of its best value.
+const ROUNDING_ROOM: f64 = 0.03;
+/// Without a range, a parameter starts within this share of its best value. Below 1, so that it
+/// keeps its sign.
 const NEIGHBOURHOOD: f64 = 0.6;
 /// A start whose J is within this share of the best fit's is already there.
-const ARRIVED: f64 = 1e-6;
+const SAME_COST: f64 = 1e-6;
 
 /// What the runs on one cost have in common.
 pub struct Course<'a> {
@@ -42,8 +43,8 @@ fn distance_to_go(slice: &Slice, start: &[f64]) -> f64 {
     if slice.cost.scoring().is_some() {
         let best = slice.anchor();
         let lowest = slice.value(&best);
-        if (slice.value(start) - lowest).abs() > ARRIVED * lowest.abs() {
-            return stride(start, &best);
+        if (slice.value(start) - lowest).abs() > SAME_COST * lowest.abs() {
+            return max_difference(start, &best);
         }
     }
     let line_search = Recipe {
@@ -58,7 +59,7 @@ fn distance_to_go(slice: &Slice, start: &[f64]) -> f64 {
     let searched = path
         .steps
         .last()
-        .map_or(0.0, |end| stride(start, &end.point));
+        .map_or(0.0, |end| max_difference(start, &end.point));
     start
         .iter()
         .map(|value| value.abs())
@@ -66,7 +67,7 @@ fn distance_to_go(slice: &Slice, start: &[f64]) -> f64 {
 }
 
 /// The most that one parameter differs between two points.
-fn stride(from: &[f64], to: &[f64]) -> f64 {
+fn max_difference(from: &[f64], to: &[f64]) -> f64 {
     let changes = from.iter().zip(to).map(|(a, b)| (a - b).abs());
     changes.fold(0.0, f64::max)
 }
@@ -115,7 +116,8 @@ pub fn up_the_slope(slice: &Slice, view: &[Interval]) -> Vec<f64> {
 fn round_point(view: &[Interval], shares: [f64; 2]) -> Vec<f64> {
     let mut point = Vec::new();
     for (range, share) in view.iter().zip(shares.into_iter().cycle()) {
-        let [low, wanted, high] = [-LEEWAY, 0.0, LEEWAY].map(|shift| range.at(share + shift));
+        let [low, wanted, high] =
+            [-ROUNDING_ROOM, 0.0, ROUNDING_ROOM].map(|shift| range.at(share + shift));
         point.push(roundest(low, wanted, high));
     }
     point

@@ -1,24 +1,25 @@
-//! Whether J is running away.
+//! Decides whether a run diverges: whether J grows without bound.
 //!
-//! Where a run ends cannot say: jitter, an overshoot and Newton's climb to a saddle may all end
-//! above the start. They stay bounded, though, so a doubtful run is carried on unseen to find out.
+//! The last J cannot tell, because jitter, an overshoot and Newton's climb to a saddle may all end
+//! above the start. Those stay bounded, so a run in doubt is continued, without being drawn.
 
 use super::walker::Walker;
 
-/// A parameter beyond this has overflowed, as far as J is concerned.
+/// A parameter this large counts as overflowed: its square is near the largest float.
 const OVERFLOW: f64 = 1e150;
-/// A change of J by this share of itself may be rounding.
+/// A relative change of J this small may be the rounding of a sum over many rows.
 const ROUNDING: f64 = 1e-12;
-/// A run that ends on this many rises is doubtful, even below its start.
-const CLOSING_RISES: usize = 4;
-/// The unseen updates come in this many legs, with J taken after each.
-const LEGS: usize = 10;
+/// A run that ends on this many rises in a row is in doubt, even below its start. Jitter seldom
+/// makes as many.
+const FINAL_RISES: usize = 4;
+/// How often J is computed while a run is continued. It takes a pass over every row.
+const CHECKPOINTS: usize = 10;
 /// Even, so that J is always taken on the same side of a zigzag.
-const LEG_UPDATES: usize = 20;
-/// Updates on batches are cheap and noisy, so their legs may be this many times as long.
-const MOST_STRETCH: usize = 10;
-/// No jitter lifts J this many times as far as it has been before.
-const LEAP: f64 = 1e3;
+const UPDATES_PER_CHECKPOINT: usize = 20;
+/// With batches, checkpoints are further apart by the updates in an epoch, up to this factor.
+const MOST_BATCH_FACTOR: usize = 10;
+/// J has blown up once it rises this many times further than before, which no jitter does.
+const BLOW_UP_FACTOR: f64 = 1e3;
 
 pub fn has_overflowed(point: &[f64], cost: f64) -> bool {
     cost.is_infinite() || point.iter().any(|value| value.abs() >= OVERFLOW)
@@ -33,17 +34,17 @@ pub fn ends_above_start(costs: &[f64]) -> bool {
     has_risen(costs[0], costs[costs.len() - 1])
 }
 
-/// For a run that had these `costs` and can go on.
-pub fn runs_away(costs: &[f64], mut walker: Walker) -> bool {
-    let closing = costs.last_chunk::<{ CLOSING_RISES + 1 }>();
-    let is_rising = closing.is_some_and(|costs| only_rises(costs));
+/// Whether a run that had these `costs` diverges. If that is in doubt, `walker` continues it.
+pub fn diverges(costs: &[f64], mut walker: Walker) -> bool {
+    let final_costs = costs.last_chunk::<{ FINAL_RISES + 1 }>();
+    let is_rising = final_costs.is_some_and(|costs| only_rises(costs));
     if !is_rising && !ends_above_start(costs) {
         return false;
     }
-    let leg = LEG_UPDATES * walker.epoch().min(MOST_STRETCH);
+    let updates = UPDATES_PER_CHECKPOINT * walker.epoch().min(MOST_BATCH_FACTOR);
     let mut costs = costs.to_vec();
-    for _ in 0..LEGS {
-        let has_halted = walker.advance(leg).is_err();
+    for _ in 0..CHECKPOINTS {
+        let has_halted = walker.advance(updates).is_err();
         let cost = walker.cost();
         if has_overflowed(&walker.point, cost) {
             return true;
@@ -55,15 +56,15 @@ pub fn runs_away(costs: &[f64], mut walker: Walker) -> bool {
     }
     // Noise alone can carry J steadily upwards for a while.
     let is_exact = walker.epoch() == 1;
-    let unseen = &costs[costs.len() - LEGS - 1..];
-    (is_exact && climbs_steadily(unseen)) || leaps(&costs, LEGS / 2)
+    let extra = &costs[costs.len() - CHECKPOINTS - 1..];
+    (is_exact && climbs_steadily(extra)) || has_blown_up(&costs, CHECKPOINTS / 2)
 }
 
-/// For a path that cannot be carried on, by its second half.
-pub fn was_running_away(costs: &[f64]) -> bool {
+/// The same for a recorded path, which cannot be continued and is judged by its second half.
+pub fn was_diverging(costs: &[f64]) -> bool {
     let half = costs.len() / 2;
-    let closing = &costs[costs.len() - half - 1..];
-    ends_above_start(costs) && (climbs_steadily(closing) || leaps(costs, half))
+    let final_costs = &costs[costs.len() - half - 1..];
+    ends_above_start(costs) && (climbs_steadily(final_costs) || has_blown_up(costs, half))
 }
 
 fn only_rises(costs: &[f64]) -> bool {
@@ -78,12 +79,12 @@ fn climbs_steadily(costs: &[f64]) -> bool {
     only_rises(costs) && !has_risen(z - y, b - a)
 }
 
-/// Whether the last cost dwarfs all before the `recent` ones.
-fn leaps(costs: &[f64], recent: usize) -> bool {
+/// Whether the last cost is far above all those before the `recent` ones.
+fn has_blown_up(costs: &[f64], recent: usize) -> bool {
     let start = costs[0];
     let earlier = &costs[..costs.len() - recent];
     let reach = earlier
         .iter()
         .fold(start.abs(), |most, cost| most.max(cost - start));
-    costs[costs.len() - 1] - start > LEAP * reach
+    costs[costs.len() - 1] - start > BLOW_UP_FACTOR * reach
 }

@@ -1,6 +1,6 @@
 //! The steps of one descent, and how it ended.
 
-use super::divergence::{ends_above_start, has_overflowed, runs_away, was_running_away};
+use super::divergence::{diverges, ends_above_start, has_overflowed, was_diverging};
 use super::recipe::Recipe;
 use super::walker::Walker;
 use crate::objective::Slice;
@@ -91,7 +91,7 @@ impl Descent {
                 break;
             }
         }
-        descent.judge(|costs| runs_away(costs, walker));
+        descent.decide_divergence(|costs| diverges(costs, walker));
         descent
     }
 
@@ -125,7 +125,7 @@ impl Descent {
                 break;
             }
         }
-        descent.judge(was_running_away);
+        descent.decide_divergence(was_diverging);
         descent
     }
 
@@ -159,14 +159,14 @@ impl Descent {
         true
     }
 
-    /// `runs_away` decides for a path that ran to its end, from its costs.
-    fn judge(&mut self, runs_away: impl FnOnce(&[f64]) -> bool) {
+    /// `diverges` decides for a path that ran to its end, from its costs.
+    fn decide_divergence(&mut self, diverges: impl FnOnce(&[f64]) -> bool) {
         let costs: Vec<f64> = self.steps.iter().map(|step| step.cost).collect();
         if costs.is_empty() {
             return;
         }
         self.diverged = match self.ending {
-            Ending::Completed => runs_away(&costs),
+            Ending::Completed => diverges(&costs),
             Ending::Overflowed => true,
             Ending::Undefined | Ending::Halted(_) => ends_above_start(&costs),
         };
@@ -192,7 +192,7 @@ impl Descent {
         &self.steps[self.steps.len() - 1]
     }
 
-    /// Whether J is running away or has overflowed.
+    /// Whether J grows without bound or has overflowed.
     pub fn diverged(&self) -> bool {
         self.diverged
     }

@@ -14,9 +14,9 @@ use crate::progress::Progress;
 /// Plain descent is stable below 2 over the steepest curvature, and does not zigzag below 1.
 const SHARE_OF_CURVATURE: f64 = 0.7;
 /// Without a curvature, the first step goes this share of the way, so that several steps show.
-const FIRST_STRIDE: f64 = 0.1;
+const FIRST_STEP_SHARE: f64 = 0.1;
 /// A batch's gradient is noisy, so its rate is this many times smaller.
-const BATCH_CAUTION: f64 = 3.0;
+const BATCH_DIVISOR: f64 = 3.0;
 /// The noise of batches may lift J by this share of its fall.
 const BATCH_JITTER: f64 = 0.5;
 /// Without batches J may rise by this share of its fall, which barely shows in a history.
@@ -104,8 +104,8 @@ fn rate_from(start: &[f64], course: &Course, recipe: &Recipe) -> f64 {
 /// A guess at the rate for plain gradient descent.
 fn plain_rate(start: &[f64], course: &Course) -> f64 {
     let slice = course.slice;
-    let steepness = steepness(slice, start);
-    let by_distance = FIRST_STRIDE * course.distance / steepness;
+    let gradient_norm = gradient_norm(slice, start);
+    let by_distance = FIRST_STEP_SHARE * course.distance / gradient_norm;
     let Some(scoring) = slice.cost.scoring() else {
         // A function's curvature is known only at the start, so it can only cap the guess.
         let hessian = slice.hessian(start, None);
@@ -119,7 +119,7 @@ fn plain_rate(start: &[f64], course: &Course) -> f64 {
     };
     let by_curvature = SHARE_OF_CURVATURE / curvature;
     // Far from the fit Huber's loss is linear, and the curvature at its centre allows only tiny steps.
-    let reach = TRIAL_ITERATIONS as f64 * steepness * by_curvature;
+    let reach = TRIAL_ITERATIONS as f64 * gradient_norm * by_curvature;
     if scoring.loss.has_elbow() && reach < course.distance {
         by_distance
     } else {
@@ -167,14 +167,14 @@ fn first_guess(recipe: &Recipe, scales: Scales) -> f64 {
     let first_rate = recipe.rule.definition().first_rate;
     match first_rate.map(|first_rate| first_rate(scales, &recipe.decays)) {
         Some(guess) if guess.is_normal() && recipe.batch.is_some() => {
-            one_digit(guess / BATCH_CAUTION)
+            one_digit(guess / BATCH_DIVISOR)
         }
         Some(guess) if guess.is_normal() => one_digit(guess),
         _ => FALLBACK_RATE,
     }
 }
 
-fn steepness(slice: &Slice, point: &[f64]) -> f64 {
+fn gradient_norm(slice: &Slice, point: &[f64]) -> f64 {
     let mut gradient = vec![0.0; point.len()];
     slice.gradient(point, None, &mut gradient);
     gradient.into_iter().fold(0.0, f64::hypot)

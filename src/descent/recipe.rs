@@ -7,6 +7,7 @@ use crate::number::{TYPED_DIGITS, plain};
 use crate::optimizer::Decay;
 use crate::request::{Choice, Rule};
 
+/// The settings of one descent, apart from its start.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
     pub rule: Rule,

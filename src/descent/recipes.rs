@@ -9,9 +9,9 @@ use crate::field::Field;
 use crate::optimizer::Needs;
 use crate::request::{Batch, Choice, DescentOptions, Optimizer, Rate, limits};
 
-/// The most rows × parameters × gradients of one descent.
+/// The most rows × parameters × gradients of one descent. A figure may have about ten descents.
 const MOST_VISITS: f64 = limits::ROW_VISITS / 10.0;
-/// About how many gradients one line search takes.
+/// About how many gradients one line search takes, to bracket its minimum and then bisect.
 const GRADIENTS_PER_LINE: usize = 100;
 
 /// One for each optimizer, batch size and rate, in that order.
@@ -20,7 +20,7 @@ pub fn recipes(options: &DescentOptions, course: &Course) -> Result<Vec<Recipe>>
     let mut recipes = Vec::new();
     for optimizer in options.optimizers() {
         for &batch in options.batches() {
-            let unpaced = Recipe {
+            let without_rate = Recipe {
                 rule: optimizer.rule(),
                 decays: optimizer.decays(options.momentum),
                 pace: Pace::Searched,
@@ -31,12 +31,12 @@ pub fn recipes(options: &DescentOptions, course: &Course) -> Result<Vec<Recipe>>
                 seed: options.seed,
                 iterations: options.iterations(),
             };
-            check_applies(&unpaced, course)?;
-            check_work(&unpaced, course)?;
-            for pace in paces(optimizer, options, &unpaced, course)? {
+            check_applies(&without_rate, course)?;
+            check_work(&without_rate, course)?;
+            for pace in paces(optimizer, options, &without_rate, course)? {
                 recipes.push(Recipe {
                     pace,
-                    ..unpaced.clone()
+                    ..without_rate.clone()
                 });
             }
         }

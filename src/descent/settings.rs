@@ -20,8 +20,8 @@ pub enum Setting {
 }
 
 impl Setting {
-    /// Whether the two answer the same question, alike or not.
-    fn compares_with(&self, other: &Self) -> bool {
+    /// Whether both set the same thing, to any values.
+    fn is_same_kind(&self, other: &Self) -> bool {
         match self {
             Self::Rule(_) => matches!(other, Self::Rule(_)),
             Self::Decay { symbol, .. } => {
@@ -34,24 +34,24 @@ impl Setting {
     }
 }
 
-/// The name of `descent` among `all`: the settings in which some other run differs from it. Where
-/// none does, those that are not taken for granted. Empty for a recorded path.
+/// The name of `descent` among `all`: the settings in which some other run differs from it, or else
+/// those that are not defaults. Empty for a recorded path.
 pub fn settings(all: &[Descent], descent: &Descent) -> Vec<Setting> {
-    let mut telling = every_setting(descent);
-    telling.retain(|setting| is_contested(all, setting));
-    if telling.is_empty() {
-        descent.recipe().map(notable).unwrap_or_default()
+    let mut distinguishing = every_setting(descent);
+    distinguishing.retain(|setting| differs_among(all, setting));
+    if distinguishing.is_empty() {
+        descent.recipe().map(non_default).unwrap_or_default()
     } else {
-        telling
+        distinguishing
     }
 }
 
-/// The settings that are not taken for granted and that no name gives, since the runs agree on them.
+/// The settings that are not defaults, and that appear in no name because all runs agree on them.
 pub fn shared_settings(all: &[Descent]) -> Vec<Setting> {
     let mut shared = Vec::new();
     for descent in all {
         let name = settings(all, descent);
-        for setting in descent.recipe().map(notable).unwrap_or_default() {
+        for setting in descent.recipe().map(non_default).unwrap_or_default() {
             if !name.contains(&setting) && !shared.contains(&setting) {
                 shared.push(setting);
             }
@@ -60,9 +60,9 @@ pub fn shared_settings(all: &[Descent]) -> Vec<Setting> {
     shared
 }
 
-fn is_contested(all: &[Descent], setting: &Setting) -> bool {
+fn differs_among(all: &[Descent], setting: &Setting) -> bool {
     let mut others = all.iter().flat_map(every_setting);
-    others.any(|other| setting.compares_with(&other) && other != *setting)
+    others.any(|other| setting.is_same_kind(&other) && other != *setting)
 }
 
 fn every_setting(descent: &Descent) -> Vec<Setting> {
@@ -80,7 +80,7 @@ fn every_setting(descent: &Descent) -> Vec<Setting> {
     settings
 }
 
-fn notable(recipe: &Recipe) -> Vec<Setting> {
+fn non_default(recipe: &Recipe) -> Vec<Setting> {
     let mut settings = Vec::new();
     if recipe.rule != Rule::Gd {
         settings.push(Setting::Rule(recipe.rule));

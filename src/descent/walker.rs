@@ -5,8 +5,9 @@ use nalgebra::DMatrix;
 use super::batches::Batches;
 use super::recipe::Recipe;
 use crate::objective::Slice;
-use crate::optimizer::{Halt, LocalCost, Updater, flushed};
+use crate::optimizer::{Halt, LocalCost, Updater, flush_to_zero};
 
+/// The state of a running descent: its point, its optimizer and its place among the batches.
 pub struct Walker<'a> {
     slice: &'a Slice,
     recipe: &'a Recipe,
@@ -38,23 +39,24 @@ impl<'a> Walker<'a> {
         self.slice.value(&self.point)
     }
 
-    /// The updates that see each row once.
+    /// The number of updates in an epoch, which is 1 without batches.
     pub fn epoch(&self) -> usize {
         self.batches.as_ref().map_or(1, Batches::per_epoch)
     }
 
+    /// Applies θ ← θ − αd this many times.
     pub fn advance(&mut self, updates: usize) -> Result<(), Halt> {
         for _ in 0..updates {
-            let ground = BatchCost {
+            let cost = BatchCost {
                 slice: self.slice,
                 batch: self.batches.as_mut().map(Batches::draw),
             };
-            ground.gradient(&self.point, &mut self.direction);
+            cost.gradient(&self.point, &mut self.direction);
             self.updater
-                .steer(&mut self.direction, &self.point, &ground)?;
+                .direction(&mut self.direction, &self.point, &cost)?;
             let rate = self.recipe.pace.rate(self.updates);
             for (value, slope) in self.point.iter_mut().zip(&self.direction) {
-                *value = flushed(*value - rate * slope);
+                *value = flush_to_zero(*value - rate * slope);
             }
             self.updates += 1;
         }

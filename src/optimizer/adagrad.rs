@@ -1,7 +1,8 @@
-//! s ← s + g²; θ ← θ − αg / (√s + ε)
+//! AdaGrad: s ← s + g²; θ ← θ − αg / (√s + ε)
 
 use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
 
+/// Avoids a division by zero. The value is PyTorch's default.
 const EPSILON: f64 = 1e-10;
 
 pub static DEFINITION: Definition = Definition {
@@ -23,7 +24,7 @@ struct AdaGrad {
 }
 
 impl Updater for AdaGrad {
-    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
+    fn direction(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
         for (slope, sum) in slopes.iter_mut().zip(&mut self.squares) {
             *sum += *slope * *slope;
             *slope /= sum.sqrt() + EPSILON;

@@ -1,9 +1,12 @@
-//! m ← β₁m + (1 − β₁)g; s ← β₂s + (1 − β₂)g²; θ ← θ − αm̂ / (√ŝ + ε)
+//! Adam: m ← β₁m + (1 − β₁)g; s ← β₂s + (1 − β₂)g²; θ ← θ − αm̂ / (√ŝ + ε)
 //!
-//! The hats undo the pull of the zeros that m and s start from.
+//! m̂ and ŝ are corrected for the bias from starting m and s at zero.
 
-use super::updater::{Decay, Definition, Halt, LocalCost, Needs, Updater, blend, flushed};
+use super::updater::{
+    Decay, Definition, Halt, LocalCost, Needs, Updater, flush_to_zero, moving_average,
+};
 
+/// Avoids a division by zero. The value is PyTorch's default.
 const EPSILON: f64 = 1e-8;
 
 pub static DEFINITION: Definition = Definition {
@@ -21,6 +24,7 @@ pub static DEFINITION: Definition = Definition {
         },
     ],
     needs: Needs::Gradient,
+    // Each update moves about α, so a default run arrives after a third of its updates.
     first_rate: Some(|scales, _| scales.distance / 30.0),
     default_rate: None,
     begin: |decays, size| {
@@ -53,22 +57,22 @@ impl RunningMoment {
         }
     }
 
-    fn age(&mut self) {
-        self.bias = flushed(self.bias * self.decay);
+    fn decay_bias(&mut self) {
+        self.bias = flush_to_zero(self.bias * self.decay);
     }
 
     /// The unbiased average, with `sample` in it.
     fn add(&mut self, parameter: usize, sample: f64) -> f64 {
         let average = &mut self.averages[parameter];
-        *average = blend(*average, self.decay, sample);
+        *average = moving_average(*average, self.decay, sample);
         *average / (1.0 - self.bias)
     }
 }
 
 impl Updater for Adam {
-    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
-        self.slopes.age();
-        self.squares.age();
+    fn direction(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
+        self.slopes.decay_bias();
+        self.squares.decay_bias();
         for (parameter, slope) in slopes.iter_mut().enumerate() {
             let mean = self.slopes.add(parameter, *slope);
             let mean_square = self.squares.add(parameter, *slope * *slope);

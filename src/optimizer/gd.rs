@@ -1,4 +1,4 @@
-//! θ ← θ − αg
+//! Gradient descent: θ ← θ − αg
 
 use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
 
@@ -8,13 +8,13 @@ pub static DEFINITION: Definition = Definition {
     needs: Needs::Gradient,
     first_rate: Some(|scales, _| scales.plain_rate),
     default_rate: None,
-    begin: |_, _| Box::new(Plain),
+    begin: |_, _| Box::new(GradientDescent),
 };
 
-struct Plain;
+struct GradientDescent;
 
-impl Updater for Plain {
-    fn steer(&mut self, _: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
+impl Updater for GradientDescent {
+    fn direction(&mut self, _: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
         Ok(())
     }
 }

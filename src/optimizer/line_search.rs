@@ -1,24 +1,25 @@
-//! θ ← θ − tg, for the least t at which J stops falling.
+//! Steepest descent with exact line search: θ ← θ − tg, for the least t at which J stops falling.
 //!
-//! The minimum is found from the slope along the line, which changes sign there. J itself is flat
-//! to rounding over half of t's digits.
+//! The minimum is bracketed by growing t, and then found by bisection on the sign of the slope along
+//! the line. Comparing values of J would give only half of t's digits, as J is flat near a minimum.
 
 use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
 
-/// The first probe moves θ by this share of its size.
+/// The first probe moves θ by this share of its size: tiny, but well above rounding.
 const FIRST_PROBE: f64 = 1e-9;
-/// Later searches start at this share of the last t.
-const RETREAT: f64 = 1.0 / 1024.0;
-/// Each probe is this many times as far as the last. Where there may be several dips, one is
-/// found unless it is narrower than a fifth of its distance.
+/// Later searches start at this share of the last t, since the next minimum may be much nearer.
+const RESTART_SHARE: f64 = 1.0 / 1024.0;
+/// Each probe is this many times as far as the last. A convex J has no second minimum to miss.
 const CONVEX_GROWTH: f64 = 4.0;
-const CAUTIOUS_GROWTH: f64 = 1.2;
-/// A line that still falls this far away has no minimum.
+/// Otherwise a local minimum is found unless it is narrower than a fifth of its distance.
+const NONCONVEX_GROWTH: f64 = 1.2;
+/// A line that still falls this far away, the largest number that jplot accepts, has no minimum.
 const FURTHEST: f64 = 1e100;
-/// J has risen if it is up by this share of itself.
+/// A relative rise of J this small may be rounding, and is not taken for a ridge.
 const ROUNDING: f64 = 1e-9;
-/// The bracket is halved until it is this share of t, or this many times.
+/// Bisection ends when the bracket is this share of t, near the slope's own rounding.
 const PRECISION: f64 = 1e-13;
+/// Ends a bisection whose bracket starts at t = 0, and so may never reach that precision.
 const MOST_HALVINGS: usize = 100;
 
 pub static DEFINITION: Definition = Definition {
@@ -36,22 +37,22 @@ struct LineSearch {
 }
 
 impl Updater for LineSearch {
-    fn steer(
+    fn direction(
         &mut self,
         slopes: &mut [f64],
         point: &[f64],
-        ground: &dyn LocalCost,
+        objective: &dyn LocalCost,
     ) -> Result<(), Halt> {
         let steepest = largest(slopes);
         if !steepest.is_normal() {
             return Ok(());
         }
         let first = if self.last.is_normal() {
-            RETREAT * self.last
+            RESTART_SHARE * self.last
         } else {
             FIRST_PROBE * largest(point).max(FIRST_PROBE) / steepest
         };
-        self.last = Ray::new(ground, point, slopes).first_minimum(first)?;
+        self.last = Ray::new(objective, point, slopes).first_minimum(first)?;
         for slope in slopes {
             *slope *= self.last;
         }
@@ -65,7 +66,7 @@ fn largest(values: &[f64]) -> f64 {
 
 /// The points `origin` − t × `gradient`.
 struct Ray<'a> {
-    ground: &'a dyn LocalCost,
+    objective: &'a dyn LocalCost,
     origin: &'a [f64],
     gradient: &'a [f64],
     steepest: f64,
@@ -76,23 +77,23 @@ struct Ray<'a> {
 }
 
 impl<'a> Ray<'a> {
-    fn new(ground: &'a dyn LocalCost, origin: &'a [f64], gradient: &'a [f64]) -> Self {
+    fn new(objective: &'a dyn LocalCost, origin: &'a [f64], gradient: &'a [f64]) -> Self {
         Self {
-            ground,
+            objective,
             origin,
             gradient,
             steepest: largest(gradient),
-            lowest: ground.value(origin),
+            lowest: objective.value(origin),
             probe: origin.to_vec(),
             slopes: gradient.to_vec(),
         }
     }
 
     fn first_minimum(mut self, first_probe: f64) -> Result<f64, Halt> {
-        let growth = if self.ground.is_convex() {
+        let growth = if self.objective.is_convex() {
             CONVEX_GROWTH
         } else {
-            CAUTIOUS_GROWTH
+            NONCONVEX_GROWTH
         };
         let mut before = 0.0;
         let mut beyond = first_probe.max(f64::MIN_POSITIVE);
@@ -124,17 +125,17 @@ impl<'a> Ray<'a> {
         for (axis, value) in self.probe.iter_mut().enumerate() {
             *value = self.origin[axis] - t * self.gradient[axis];
         }
-        self.ground.gradient(&self.probe, &mut self.slopes);
+        self.objective.gradient(&self.probe, &mut self.slopes);
         let mut fall = 0.0;
         for (here, first) in self.slopes.iter().zip(self.gradient) {
             fall += here * (first / self.steepest);
         }
         // Unless J is convex, the slope alone would miss a ridge or a gap between two probes.
-        fall > 0.0 && (self.ground.is_convex() || self.reaches_new_low())
+        fall > 0.0 && (self.objective.is_convex() || self.reaches_new_low())
     }
 
     fn reaches_new_low(&mut self) -> bool {
-        let cost = self.ground.value(&self.probe);
+        let cost = self.objective.value(&self.probe);
         let is_lower = cost <= self.lowest + ROUNDING * self.lowest.abs();
         if is_lower {
             self.lowest = cost;

@@ -1,6 +1,6 @@
-//! v ← βv + g; θ ← θ − αv
+//! Polyak's heavy ball: v ← βv + g; θ ← θ − αv
 
-use super::updater::{Decay, Definition, Halt, LocalCost, Needs, Scales, Updater, flushed};
+use super::updater::{Decay, Definition, Halt, LocalCost, Needs, Scales, Updater, flush_to_zero};
 
 pub static DEFINITION: Definition = Definition {
     name: "momentum",
@@ -36,17 +36,17 @@ impl Velocity {
     }
 
     /// The new velocity.
-    pub fn accelerate(&mut self, slopes: &[f64]) -> &[f64] {
+    pub fn update(&mut self, slopes: &[f64]) -> &[f64] {
         for (speed, slope) in self.velocity.iter_mut().zip(slopes) {
-            *speed = flushed(self.decay * *speed + slope);
+            *speed = flush_to_zero(self.decay * *speed + slope);
         }
         &self.velocity
     }
 }
 
 impl Updater for Velocity {
-    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
-        let velocity = self.accelerate(slopes);
+    fn direction(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
+        let velocity = self.update(slopes);
         slopes.copy_from_slice(velocity);
         Ok(())
     }

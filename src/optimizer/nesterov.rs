@@ -1,4 +1,4 @@
-//! v ← βv + g; θ ← θ − α(g + βv)
+//! Nesterov's momentum: v ← βv + g; θ ← θ − α(g + βv)
 
 use super::momentum::{MOMENTUM, Velocity, first_rate};
 use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
@@ -15,9 +15,9 @@ pub static DEFINITION: Definition = Definition {
 struct Nesterov(Velocity);
 
 impl Updater for Nesterov {
-    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
+    fn direction(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
         let decay = self.0.decay;
-        let velocity = self.0.accelerate(slopes);
+        let velocity = self.0.update(slopes);
         for (slope, speed) in slopes.iter_mut().zip(velocity) {
             *slope += decay * speed;
         }

@@ -1,10 +1,10 @@
-//! θ ← θ − αH⁻¹g, with nothing added to keep it from a saddle or a maximum.
+//! Newton's method: θ ← θ − αH⁻¹g, with nothing added to keep it from a saddle or a maximum.
 
 use nalgebra::{DMatrix, DVector};
 
 use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
 
-/// A pivot of this share of the largest is what rounding leaves of zero.
+/// H is singular if a pivot is below this share of the largest, a few hundred times the rounding.
 const SINGULAR: f64 = 1e-13;
 
 pub static DEFINITION: Definition = Definition {
@@ -19,13 +19,13 @@ pub static DEFINITION: Definition = Definition {
 struct Newton;
 
 impl Updater for Newton {
-    fn steer(
+    fn direction(
         &mut self,
         slopes: &mut [f64],
         point: &[f64],
-        ground: &dyn LocalCost,
+        cost: &dyn LocalCost,
     ) -> Result<(), Halt> {
-        let step = ground
+        let step = cost
             .hessian(point)
             .and_then(|hessian| solve(&hessian, slopes))
             .ok_or(Halt::SingularHessian)?;
@@ -34,7 +34,8 @@ impl Updater for Newton {
     }
 }
 
-/// H⁻¹g. H is first scaled to a unit diagonal, so that the parameters' units cannot make it look singular.
+/// H⁻¹g, by LU with full pivoting. H is first scaled to a unit diagonal, so that the parameters'
+/// units cannot make it look singular.
 fn solve(hessian: &DMatrix<f64>, gradient: &[f64]) -> Option<DVector<f64>> {
     let units = hessian.map_diagonal(|entry| {
         if entry == 0.0 {

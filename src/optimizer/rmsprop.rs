@@ -1,7 +1,8 @@
-//! s ← ρs + (1 − ρ)g²; θ ← θ − αg / (√s + ε)
+//! RMSProp: s ← ρs + (1 − ρ)g²; θ ← θ − αg / (√s + ε)
 
-use super::updater::{Decay, Definition, Halt, LocalCost, Needs, Updater, blend};
+use super::updater::{Decay, Definition, Halt, LocalCost, Needs, Updater, moving_average};
 
+/// Avoids a division by zero. The value is PyTorch's default.
 const EPSILON: f64 = 1e-8;
 
 pub static DEFINITION: Definition = Definition {
@@ -12,6 +13,7 @@ pub static DEFINITION: Definition = Definition {
         is_momentum: false,
     }],
     needs: Needs::Gradient,
+    // Each update moves about α, so a default run arrives after a third of its updates.
     first_rate: Some(|scales, _| scales.distance / 30.0),
     default_rate: None,
     begin: |decays, size| {
@@ -28,9 +30,9 @@ struct RmsProp {
 }
 
 impl Updater for RmsProp {
-    fn steer(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
+    fn direction(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
         for (slope, mean_square) in slopes.iter_mut().zip(&mut self.mean_squares) {
-            *mean_square = blend(*mean_square, self.decay, *slope * *slope);
+            *mean_square = moving_average(*mean_square, self.decay, *slope * *slope);
             *slope /= mean_square.sqrt() + EPSILON;
         }
         Ok(())

@@ -1,8 +1,8 @@
-//! What a rule must say about itself, and what it may ask of the cost.
+//! The interface between an update rule and the descent that runs it.
 
 use nalgebra::DMatrix;
 
-/// Below this a decaying value is set to zero.
+/// Just above the subnormal floats, which start at 2 × 10⁻³⁰⁸.
 const NEGLIGIBLE: f64 = 1e-300;
 
 pub struct Definition {
@@ -19,7 +19,7 @@ pub struct Definition {
     pub begin: fn(&[f64], usize) -> Box<dyn Updater>,
 }
 
-/// The share of a running sum that outlives one update: at least 0 and below 1.
+/// A decay factor such as β: the share of a running sum that one update keeps, in [0, 1).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Decay {
     pub symbol: &'static str,
@@ -61,23 +61,24 @@ pub enum Halt {
     NoMinimumOnLine,
 }
 
-/// A rule with what it remembers of earlier updates.
+/// An update rule with its state, such as a velocity.
 pub trait Updater {
     /// Replaces `slopes`, the gradient at `point`, by the direction of the update.
-    fn steer(
+    fn direction(
         &mut self,
         slopes: &mut [f64],
         point: &[f64],
-        ground: &dyn LocalCost,
+        cost: &dyn LocalCost,
     ) -> Result<(), Halt>;
 }
 
-/// A decaying value would lodge among the subnormal floats, where arithmetic is many times slower.
-pub fn flushed(value: f64) -> f64 {
+/// Sets a tiny value to 0. A decaying one would stay subnormal, where arithmetic is many times
+/// slower.
+pub fn flush_to_zero(value: f64) -> f64 {
     if value.abs() < NEGLIGIBLE { 0.0 } else { value }
 }
 
 /// One update of an exponential moving average.
-pub fn blend(average: f64, decay: f64, sample: f64) -> f64 {
-    flushed(decay * average + (1.0 - decay) * sample)
+pub fn moving_average(average: f64, decay: f64, sample: f64) -> f64 {
+    flush_to_zero(decay * average + (1.0 - decay) * sample)
 }
