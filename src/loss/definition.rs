@@ -1,4 +1,4 @@
-//! What a loss must say about itself, and what it may leave to the general code.
+//! What each loss defines, with defaults that suit any loss.
 
 use super::lines::RowLine;
 use super::solve::{self, Solver};
@@ -37,12 +37,12 @@ pub trait Definition: Term {
         None
     }
 
-    /// What one point of a swept line costs per row, where the sigmoid losses' is 1.
+    /// The work per row of one point of a swept line, where the sigmoid losses' is 1.
     fn sweep_price(&self) -> f64 {
         1.0
     }
 
-    /// Σ value at each point of a line. A quadratic loss is never asked.
+    /// Σ value at each point of a line. Never called for a quadratic loss.
     fn line(&self, line: &RowLine, totals: &mut [f64]) {
         line.sum_by_rows(self, totals);
     }

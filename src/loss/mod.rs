@@ -2,7 +2,7 @@
 //!
 //! A loss is a function of one number per row. That number, z, is the residual h − y for
 //! regression. For classes it is h where y = 0 and −h where y = 1, so that a large z is a confident
-//! mistake. J = weight × (Σ value(z) + Σ price(θⱼ)).
+//! mistake. J = weight × (Σ value(z) + Σ penalty(θⱼ)).
 
 mod definition;
 mod kinds;

@@ -1,13 +1,13 @@
-//! What the slopes are charged.
+//! The ridge and lasso penalties on the slopes.
 
 use super::term::sign;
 
-/// A price on the size of the slopes θ₁ … θₙ, scaled with the loss: λΣθⱼ² and λΣ|θⱼ| for `rss`,
+/// A penalty on the size of the slopes θ₁ … θₙ, scaled with the loss: λΣθⱼ² and λΣ|θⱼ| for `rss`,
 /// those over m for `mse`, and otherwise as below.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Penalty {
-    /// No price.
+    /// No penalty.
     #[default]
     None,
     /// λΣθⱼ² / 2m
@@ -27,7 +27,7 @@ impl Penalty {
     }
 }
 
-/// What one parameter θ adds to the sum of the rows' terms: ridge × θ²/2 + lasso × |θ|.
+/// Penalty strengths. One parameter θ adds this to the sum of the rows' terms: ridge × θ²/2 + lasso × |θ|.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Price {
     pub ridge: f64,

@@ -9,14 +9,14 @@ use super::rows::Rows;
 use crate::factor::Factor;
 use crate::vector::{Column, add_scaled};
 
-/// A median is taken from at most this many evenly spread values.
+/// A median is taken from at most this many evenly spread values. It only sets a scale or a centre.
 const MEDIAN_SAMPLE: usize = 101;
 
 /// The data of h(x) = θ₀ + θ₁x₁ + … + θₙxₙ.
 pub struct Design<'a> {
     pub features: &'a [Column],
     pub target: &'a Column,
-    /// Of [1 X y].
+    /// The QR factor of [1 X y].
     pub factor: &'a Factor,
 }
 
@@ -28,9 +28,9 @@ pub struct Problem {
     /// The whole θ, with zeros for the moving parameters.
     held: Vec<f64>,
     moving: Vec<usize>,
-    /// What each slope is charged.
-    pub price: Price,
-    /// Of the moving columns beside what the held ones leave of −y.
+    /// The penalty on each slope.
+    pub penalty: Price,
+    /// The QR factor of the moving columns and the offset, which is the held columns' prediction less y.
     pub factor: Factor,
     rows: OnceLock<Rows>,
 }
@@ -39,7 +39,7 @@ impl Problem {
     pub fn new(
         design: &Design,
         classifies: bool,
-        price: Price,
+        penalty: Price,
         theta: &[f64],
         moving: &[usize],
     ) -> Self {
@@ -57,7 +57,7 @@ impl Problem {
             classifies,
             held,
             moving: moving.to_vec(),
-            price,
+            penalty,
             factor: Factor::of_matrix(&columns),
             rows: OnceLock::new(),
         }
@@ -81,27 +81,27 @@ impl Problem {
         self.moving.first() == Some(&0)
     }
 
-    /// θ₀ is never charged.
-    pub fn price_of(&self, axis: usize) -> Price {
+    /// θ₀ is never penalised.
+    pub fn penalty_on(&self, axis: usize) -> Price {
         if self.is_intercept(axis) {
             Price::FREE
         } else {
-            self.price
+            self.penalty
         }
     }
 
     pub fn ridges(&self) -> DVector<f64> {
-        DVector::from_fn(self.size(), |axis, _| self.price_of(axis).ridge)
+        DVector::from_fn(self.size(), |axis, _| self.penalty_on(axis).ridge)
     }
 
     pub fn lassos(&self) -> DVector<f64> {
-        DVector::from_fn(self.size(), |axis, _| self.price_of(axis).lasso)
+        DVector::from_fn(self.size(), |axis, _| self.penalty_on(axis).lasso)
     }
 
-    /// What the held slopes are charged.
+    /// The penalty on the held slopes.
     pub fn held_penalty(&self) -> f64 {
         let slopes = self.held[1..].iter();
-        slopes.map(|&slope| self.price.value(slope)).sum()
+        slopes.map(|&slope| self.penalty.value(slope)).sum()
     }
 
     /// The length of a moving column, or of the offset that follows them.
@@ -144,7 +144,7 @@ impl Problem {
         rows.map(|(value, y)| value * (1.0 - 2.0 * y)).collect()
     }
 
-    /// What θ₀ may absorb of each moving column: its median, or 0 where θ₀ is held. One wild value
+    /// Each moving column's median, or 0 where θ₀ is held and cannot absorb it. One outlier
     /// would drag a mean so far that the other rows could no longer be told apart.
     pub fn centres(&self) -> DVector<f64> {
         DVector::from_fn(self.size(), |axis, _| {
@@ -156,7 +156,7 @@ impl Problem {
         })
     }
 
-    /// What θ₀ may absorb of the offset.
+    /// The offset's median, or 0 where θ₀ cannot absorb it.
     pub fn offset_centre(&self) -> f64 {
         if self.has_intercept() && !self.classifies {
             rough_median(&self.rows().offset)
@@ -165,7 +165,7 @@ impl Problem {
         }
     }
 
-    /// The size of z that a fit has to work on, whatever the outliers. Above 0.
+    /// A robust scale for z: its median distance from the centre at θ = 0. Above 0.
     pub fn typical_z(&self) -> f64 {
         if self.classifies {
             return 1.0;

@@ -14,7 +14,7 @@ use crate::vector::{Column, add_scaled, dot};
 
 /// Rows handled at once: few enough to stay in the nearest cache.
 pub const BLOCK: usize = 256;
-/// Rows to a thread.
+/// Rows to a thread. Fixed, so that a sum's rounding does not depend on the number of threads.
 const RUN: usize = 32 * BLOCK;
 /// A matrix of products is summed in at most this many parts, each of which takes as much memory.
 const GRAM_PARTS: usize = 16;
@@ -32,7 +32,7 @@ pub struct Rows {
 
 impl Rows {
     /// The few rows of a factor, whose last column is the offset.
-    pub fn of_factor(Factor(matrix): &Factor) -> Self {
+    pub fn from_factor(Factor(matrix): &Factor) -> Self {
         let column = |j: usize| matrix.column(j).as_slice().to_vec();
         let last = matrix.ncols() - 1;
         Self {
@@ -105,7 +105,7 @@ impl Rows {
     }
 
     /// Σ slope × row, which is the gradient of any terms that have those slopes.
-    pub fn weigh(&self, slopes: &[f64]) -> DVector<f64> {
+    pub fn weighted_sum(&self, slopes: &[f64]) -> DVector<f64> {
         parallel::map(self.pass_work(), &self.columns, |column| {
             dot(column, slopes)
         })
@@ -142,7 +142,7 @@ impl Rows {
         }
     }
 
-    /// Adds what `visit(rows, z, sums)` finds in each block into `sums`, on every core if it pays.
+    /// Adds what `visit(rows, z, sums)` finds in each block into `sums`, in parallel if there are enough rows.
     fn accumulate(
         &self,
         point: &[f64],

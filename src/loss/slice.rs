@@ -54,8 +54,8 @@ impl LinearSlice {
         theta: &[f64],
         moving: &[usize],
     ) -> Self {
-        let price = loss.price(penalty);
-        let problem = Problem::new(design, loss.classifies(), price, theta, moving);
+        let strengths = loss.price(penalty);
+        let problem = Problem::new(design, loss.classifies(), strengths, theta, moving);
         let terms = theta
             .iter()
             .chain([&1.0])
@@ -88,8 +88,9 @@ impl LinearSlice {
             return Ok(solution);
         }
         let slice = Self::new(design, loss, penalty, &solution.theta, &free);
-        let outcome = loss
-            .ask(|loss| solve::checked(loss.solver(), loss, loss.is_quadratic(), &slice.problem));
+        let outcome = loss.with_definition(|loss| {
+            solve::checked(loss.solver(), loss, loss.is_quadratic(), &slice.problem)
+        });
         let Some(Checked {
             mut point,
             attained,
@@ -122,9 +123,9 @@ impl LinearSlice {
 
     fn with_penalty(&self, total: f64, point: &[f64]) -> f64 {
         let mut penalty = self.held_penalty;
-        if self.problem.price != Price::FREE {
+        if self.problem.penalty != Price::FREE {
             for (axis, &value) in point.iter().enumerate() {
-                penalty += self.problem.price_of(axis).value(value);
+                penalty += self.problem.penalty_on(axis).value(value);
             }
         }
         self.weight() * (total + penalty)
@@ -166,7 +167,9 @@ impl LinearSlice {
 
     /// J summed row by row, as its definition has it.
     fn value_by_rows(&self, point: &[f64]) -> f64 {
-        let total = self.loss.ask(|loss| self.problem.rows().total(loss, point));
+        let total = self
+            .loss
+            .with_definition(|loss| self.problem.rows().total(loss, point));
         self.with_penalty(total, point)
     }
 
@@ -178,7 +181,7 @@ impl LinearSlice {
     /// The gradient of J, or its estimate from one batch of rows.
     pub fn gradient(&self, point: &[f64], batch: Option<&[u32]>, gradient: &mut [f64]) {
         let problem = &self.problem;
-        self.loss.ask(|loss| match batch {
+        self.loss.with_definition(|loss| match batch {
             Some(batch) => problem.rows().batch_gradient(loss, point, batch, gradient),
             None if loss.is_quadratic() => problem.factor.gradient(point, gradient),
             None => problem.rows().gradient(loss, point, gradient),
@@ -186,14 +189,14 @@ impl LinearSlice {
         let weight = self.weight();
         let share = self.share(batch);
         for (axis, slope) in gradient.iter_mut().enumerate() {
-            *slope = weight * (*slope / share + problem.price_of(axis).slope(point[axis]));
+            *slope = weight * (*slope / share + problem.penalty_on(axis).slope(point[axis]));
         }
     }
 
     /// The second derivatives of J but for a lasso, or their estimate from one batch of rows.
     pub fn hessian(&self, point: &[f64], batch: Option<&[u32]>) -> DMatrix<f64> {
         let problem = &self.problem;
-        let of_terms = self.loss.ask(|loss| match batch {
+        let of_terms = self.loss.with_definition(|loss| match batch {
             Some(batch) => {
                 let rows: Vec<usize> = batch.iter().map(|&row| row as usize).collect();
                 let columns: Vec<usize> = (0..point.len()).collect();
@@ -220,16 +223,16 @@ impl LinearSlice {
                 step,
                 is_intercept: self.problem.is_intercept(axis),
             };
-            self.loss.ask(|loss| loss.line(&line, costs));
+            self.loss.with_definition(|loss| loss.line(&line, costs));
         }
         let mut point = start.to_vec();
         point[axis] = 0.0;
         let elsewhere = self.with_penalty(0.0, &point);
-        let price = self.problem.price_of(axis);
+        let penalty = self.problem.penalty_on(axis);
         let weight = self.weight();
         let first = start[axis];
         for (k, cost) in (0..).zip(costs) {
-            *cost = weight * (*cost + price.value(first + f64::from(k) * step)) + elsewhere;
+            *cost = weight * (*cost + penalty.value(first + f64::from(k) * step)) + elsewhere;
         }
     }
 
@@ -251,7 +254,7 @@ impl LinearSlice {
     /// The upper triangular S for which J rises by about ½‖Sd‖² over a step d; exactly, for squared
     /// error.
     pub fn shape(&self) -> DMatrix<f64> {
-        let steepest = self.loss.ask(|loss| loss.steepest_curvature());
+        let steepest = self.loss.with_definition(|loss| loss.steepest_curvature());
         let of_terms = self.problem.factor.columns() * steepest.sqrt();
         let of_ridge = DMatrix::from_diagonal(&self.problem.ridges().map(f64::sqrt));
         Factor::of_stack(&of_terms, &of_ridge).0 * self.weight().sqrt()

@@ -50,8 +50,8 @@ pub fn map_in_place<F: Fn(f64) -> f64>(values: &mut [f64], function: F) {
     }
 }
 
-/// Two straight lines, joined by a parabola or meeting in a kink.
-/// The slope is (z − corner) / softness, kept between `left` and `right`.
+/// A generalised Huber function: two straight lines, joined by a parabola (the *bend*) or meeting
+/// in a kink. The slope is (z − corner) / softness, clamped between `left` and `right`.
 #[derive(Clone, Copy, Debug)]
 pub struct Elbow {
     pub corner: f64,

@@ -1,24 +1,24 @@
-//! Turns 0.9999999999999998 into 1, where the rows themselves show that to be no worse.
+//! Rounds a solution such as 0.9999999999999998 to 1, where that does not raise J.
 
 use super::problem::Problem;
 use crate::number::round_to_digits;
 
 /// The digits of a number that a person might have chosen.
-const SHORT: usize = 8;
+const SHORT_DIGITS: usize = 8;
 /// The digits that a solver gets right on a small table.
-const SOUND: usize = 14;
+const ACCURATE_DIGITS: usize = 14;
 /// A term below this share of the largest is the rounding of 0.
 const NEGLIGIBLE: f64 = 1e-13;
-/// Costs that differ by this share are the same.
+/// Rounding θ in its last digits may raise J by this share, which is the rounding of J.
 const SAME_COST: f64 = 1e-14;
-/// A cost that is less by this share is truly less.
+/// Rounding θ by more must lower J by this share, which is beyond the rounding of J.
 const LOWER_COST: f64 = 1e-13;
 
 pub fn tidy(problem: &Problem, point: Vec<f64>, cost: impl Fn(&[f64]) -> f64) -> Vec<f64> {
-    let short = rounded(problem, &point, SHORT);
+    let short = rounded(problem, &point, SHORT_DIGITS);
     let before = cost(&point);
     let after = cost(&short);
-    let is_short_already = rounded(problem, &point, SOUND) == short;
+    let is_short_already = rounded(problem, &point, ACCURATE_DIGITS) == short;
     let allowed = if is_short_already {
         before * (1.0 + SAME_COST)
     } else {

@@ -1,7 +1,7 @@
 //! Absolute error, |z|.
 
 use crate::loss::definition::{Definition, Target};
-use crate::loss::lines::{self, Bend, RowLine};
+use crate::loss::lines::{self, PiecewiseLoss, RowLine};
 use crate::loss::solve::{self, Solver};
 use crate::loss::term::{Elbow, Term, sign};
 
@@ -54,7 +54,7 @@ impl Definition for Absolute {
     }
 
     fn line(&self, line: &RowLine, totals: &mut [f64]) {
-        lines::bent(Bend::Sharp, line, totals);
+        lines::sum_absolute_or_huber(PiecewiseLoss::Absolute, line, totals);
     }
 
     fn solver(&self) -> Solver {

@@ -1,7 +1,7 @@
 //! Huber's loss: z²/2 up to |z| = δ, and δ(|z| − δ/2) beyond.
 
 use crate::loss::definition::{Definition, Target};
-use crate::loss::lines::{self, Bend, RowLine};
+use crate::loss::lines::{self, PiecewiseLoss, RowLine};
 use crate::loss::term::{Elbow, Term};
 
 pub struct Huber {
@@ -58,6 +58,6 @@ impl Definition for Huber {
     }
 
     fn line(&self, line: &RowLine, totals: &mut [f64]) {
-        lines::bent(Bend::Rounded { delta: self.delta }, line, totals);
+        lines::sum_absolute_or_huber(PiecewiseLoss::Huber { delta: self.delta }, line, totals);
     }
 }

@@ -77,10 +77,10 @@ impl Definition for Logistic {
     }
 
     fn line(&self, line: &RowLine, totals: &mut [f64]) {
-        lines::sigmoidal(self, line, totals);
+        lines::sum_sigmoid_loss(self, line, totals);
     }
 
     fn solver(&self) -> Solver {
-        solve::separable
+        solve::solve_logistic
     }
 }

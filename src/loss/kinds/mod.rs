@@ -38,12 +38,12 @@ macro_rules! losses {
             }
 
             #[inline(always)]
-            pub(super) fn ask<Answer>(
+            pub(super) fn with_definition<Answer>(
                 self,
-                question: impl FnOnce(&dyn Definition) -> Answer,
+                call: impl FnOnce(&dyn Definition) -> Answer,
             ) -> Answer {
                 match self {
-                    $(Self::$variant $(($parameter))? => question(&$definition),)*
+                    $(Self::$variant $(($parameter))? => call(&$definition),)*
                 }
             }
         }
@@ -68,7 +68,7 @@ losses! {
     SigmoidSquared => sigmoid_squared::SigmoidSquared,
 }
 
-/// What the rest of the crate may ask, in place of asking which loss it has.
+/// The properties of a loss. Other modules use these, and never match on the variant.
 impl Loss {
     /// The loss that `--loss` calls `name`, with its default parameter.
     pub(crate) fn named(name: &str) -> Option<Self> {
@@ -77,49 +77,49 @@ impl Loss {
 
     /// As `--loss` takes it, without any parameter.
     pub(crate) fn name(self) -> &'static str {
-        self.ask(|loss| loss.name())
+        self.with_definition(|loss| loss.name())
     }
 
     /// The symbol and value of its parameter, such as Huber's δ.
     pub(crate) fn parameter(self) -> Option<(&'static str, f64)> {
-        self.ask(|loss| loss.parameter())
+        self.with_definition(|loss| loss.parameter())
     }
 
     /// Whether the target is one of two classes.
     pub(crate) fn classifies(self) -> bool {
-        self.ask(|loss| loss.target()) == Target::Class
+        self.with_definition(|loss| loss.target()) == Target::Class
     }
 
     pub(crate) fn is_convex(self) -> bool {
-        self.ask(|loss| loss.is_convex())
+        self.with_definition(|loss| loss.is_convex())
     }
 
     /// Whether `value` is z²/2.
     pub(crate) fn is_quadratic(self) -> bool {
-        self.ask(|loss| loss.is_quadratic())
+        self.with_definition(|loss| loss.is_quadratic())
     }
 
     /// Whether the loss is straight on either side of a kink or a bend.
     pub(crate) fn has_elbow(self) -> bool {
-        self.ask(|loss| loss.elbow()).is_some()
+        self.with_definition(|loss| loss.elbow()).is_some()
     }
 
     /// Whether the slope jumps. The loss is then straight on either side, and has no curvature to use.
     pub(crate) fn has_kink(self) -> bool {
-        self.ask(|loss| loss.elbow())
+        self.with_definition(|loss| loss.elbow())
             .is_some_and(|elbow| elbow.softness == 0.0)
     }
 
     /// This loss if it is convex, and else a convex one with a similar minimum.
     pub(crate) fn convex_stand_in(self) -> Self {
-        self.ask(|loss| loss.stand_in())
+        self.with_definition(|loss| loss.stand_in())
             .and_then(|other| Self::named(other.name()))
             .unwrap_or(self)
     }
 
-    /// What one point of a swept line costs per row, where the sigmoid losses' is 1.
+    /// The work per row of one point of a swept line, where the sigmoid losses' is 1.
     pub(crate) fn sweep_price(self) -> f64 {
-        self.ask(|loss| loss.sweep_price())
+        self.with_definition(|loss| loss.sweep_price())
     }
 
     /// One row's z, from the prediction before any sigmoid and the target.
@@ -134,38 +134,38 @@ impl Loss {
 
     /// `value` as a formula in `z`, as `--function` would take it.
     pub(crate) fn formula(self) -> String {
-        self.ask(|loss| loss.formula())
+        self.with_definition(|loss| loss.formula())
     }
 
     #[inline]
     pub(crate) fn value(self, z: f64) -> f64 {
-        self.ask(|loss| loss.value(z))
+        self.with_definition(|loss| loss.value(z))
     }
 
     /// The derivative, taken as 0 at a kink.
     #[inline]
     pub(crate) fn slope(self, z: f64) -> f64 {
-        self.ask(|loss| loss.slope(z))
+        self.with_definition(|loss| loss.slope(z))
     }
 
     #[inline]
     pub(crate) fn curvature(self, z: f64) -> f64 {
-        self.ask(|loss| loss.curvature(z))
+        self.with_definition(|loss| loss.curvature(z))
     }
 
-    /// The factor in J = weight × (Σ value(z) + Σ price(θⱼ)).
+    /// The factor in J = weight × (Σ value(z) + Σ penalty(θⱼ)).
     pub(crate) fn weight(self, rows: usize) -> f64 {
-        match self.ask(|loss| loss.reduction()) {
+        match self.with_definition(|loss| loss.reduction()) {
             Reduction::Mean => 1.0 / rows as f64,
             Reduction::DoubledMean => 2.0 / rows as f64,
             Reduction::DoubledSum => 2.0,
         }
     }
 
-    /// What `penalty` charges each slope, inside the sum that `weight` multiplies.
+    /// The strengths of `penalty` on each slope, inside the sum that `weight` multiplies.
     pub(crate) fn price(self, penalty: Penalty) -> Price {
         // Doubling cancels the half in the ridge's θ²/2. The lasso has none to cancel.
-        let lasso_share = match self.ask(|loss| loss.reduction()) {
+        let lasso_share = match self.with_definition(|loss| loss.reduction()) {
             Reduction::Mean => 1.0,
             Reduction::DoubledMean | Reduction::DoubledSum => 0.5,
         };
@@ -186,7 +186,7 @@ impl Loss {
 
     /// What the sum of the textbook's terms is divided by. `None` where J is the plain sum.
     pub(crate) fn textbook_divisor(self, rows: usize) -> Option<f64> {
-        match self.ask(|loss| loss.reduction()) {
+        match self.with_definition(|loss| loss.reduction()) {
             Reduction::Mean => Some(self.textbook_scale() * rows as f64),
             Reduction::DoubledMean => Some(rows as f64),
             Reduction::DoubledSum => None,

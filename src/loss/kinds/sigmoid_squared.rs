@@ -67,10 +67,10 @@ impl Definition for SigmoidSquared {
     }
 
     fn line(&self, line: &RowLine, totals: &mut [f64]) {
-        lines::sigmoidal(self, line, totals);
+        lines::sum_sigmoid_loss(self, line, totals);
     }
 
     fn solver(&self) -> Solver {
-        |task| solve::levelling(task, &Logistic)
+        |task| solve::solve_sigmoid_squared(task, &Logistic)
     }
 }

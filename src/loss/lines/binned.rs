@@ -12,7 +12,9 @@ use super::sigmoid::{self, SigmoidTerm, quick_sigmoid};
 use crate::loss::rows::BLOCK;
 use crate::vector::{ROUNDER, add_scaled, greater, lesser};
 
+/// A bin's width in z. With `TERMS` it gives the error above.
 const WIDTH: f64 = 0.75;
+/// Terms of the Taylor series.
 const TERMS: usize = 16;
 /// A bin costs as much at each point as this many rows do.
 const ROWS_PER_BIN: usize = 64;
@@ -31,7 +33,7 @@ fn bins_per_class(rows: usize) -> usize {
     (rows / (2 * ROWS_PER_BIN)).min(MOST_BINS)
 }
 
-pub fn pays(rows: usize, points: usize) -> bool {
+pub fn is_faster_than_row_sum(rows: usize, points: usize) -> bool {
     bins_per_class(rows) >= FEWEST_BINS && points > POINTS_PER_ROW
 }
 
@@ -42,8 +44,8 @@ struct Bins {
     /// From the line's start to its middle, in the intercept.
     halfway: f64,
     /// The rows beyond the bins: their z at the start, and their growth.
-    stray_z: Vec<f64>,
-    stray_along: Vec<f64>,
+    outlying_z: Vec<f64>,
+    outlying_along: Vec<f64>,
 }
 
 pub fn sum<T: SigmoidTerm>(term: &T, line: &RowLine, totals: &mut [f64]) {
@@ -52,20 +54,20 @@ pub fn sum<T: SigmoidTerm>(term: &T, line: &RowLine, totals: &mut [f64]) {
         moments: vec![Moments::default(); 2 * (2 * reach + 1)],
         reach: reach as f64,
         halfway: line.step * (totals.len() / 2) as f64,
-        stray_z: Vec::new(),
-        stray_along: Vec::new(),
+        outlying_z: Vec::new(),
+        outlying_along: Vec::new(),
     };
     line.each_block(|z, along| add_block(&mut bins, z, along));
 
-    let mut strays = sigmoid::Sums::new(line.step, totals.len());
+    let mut outlying = sigmoid::Sums::new(line.step, totals.len());
     for (z, along) in bins
-        .stray_z
+        .outlying_z
         .chunks(BLOCK)
-        .zip(bins.stray_along.chunks(BLOCK))
+        .zip(bins.outlying_along.chunks(BLOCK))
     {
-        strays.add::<T>(z, along);
+        outlying.add::<T>(z, along);
     }
-    strays.finish(totals);
+    outlying.finish(totals);
 
     let series = taylor_coefficients(T::SLOPE);
     let middle = (totals.len() / 2) as f64;
@@ -125,8 +127,8 @@ fn add_block(bins: &mut Bins, z: &[f64], along: &[f64]) {
                 *moment += power;
             }
         } else {
-            bins.stray_z.push(z[i]);
-            bins.stray_along.push(along[i]);
+            bins.outlying_z.push(z[i]);
+            bins.outlying_along.push(along[i]);
         }
     }
 }

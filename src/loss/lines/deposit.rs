@@ -1,4 +1,5 @@
-//! Sums that rows leave at the point of a line where they change piece.
+//! A difference array for piecewise losses. A row adds ("deposits") a change at the point of the
+//! line where its loss switches piece, and a running sum gives the totals.
 
 use crate::vector::{ROUNDER, greater, lesser};
 

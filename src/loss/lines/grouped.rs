@@ -2,7 +2,7 @@
 //!
 //! Rows that change piece at the same two points share one polynomial at every point, so their
 //! count, mean and variance stand for them. That is one addition a row, and then a pass over the
-//! groups per point, which pays when rows far outnumber points.
+//! groups per point, which is faster when rows far outnumber points.
 
 use multiversion::multiversion;
 
@@ -11,10 +11,11 @@ use super::line::RowLine;
 use crate::loss::rows::BLOCK;
 use crate::loss::term::{Elbow, Term};
 
-const ROWS_PER_POINT_THAT_PAY: usize = 40;
+/// Grouping takes points² work on top of its pass over the rows, so it needs many rows per point.
+const BREAK_EVEN_ROWS_PER_POINT: usize = 40;
 
-pub fn pays(rows: usize, points: usize) -> bool {
-    rows > ROWS_PER_POINT_THAT_PAY * points
+pub fn is_faster_than_piecewise(rows: usize, points: usize) -> bool {
+    rows > BREAK_EVEN_ROWS_PER_POINT * points
 }
 
 struct Sums {

@@ -1,7 +1,7 @@
 //! Absolute and Huber loss along an even line of points, in O(rows + points).
 //!
 //! At point k a row's residual is r = p + kq, with q ≥ 0 after a change of sign. Then
-//! |r| = −r + 2r₊, and Huber's loss is −δr − δ²/2 + ½(r + δ)₊² − ½(r − δ)₊². Each bracket switches
+//! |r| = −r + 2r₊, and Huber's loss is −δr − δ²/2 + ½(r + δ)₊² − ½(r − δ)₊². Each hinge (·)₊ switches
 //! on at a known point, where it deposits its value, slope and curvature. Integrating the deposits
 //! gives every total. Deposits are measured from their own point, which keeps them small.
 //! The error is a few units in the last place of the line's largest total.
@@ -18,31 +18,31 @@ use crate::vector::sum_by;
 const ROUNDING: f64 = 64.0 * f64::EPSILON;
 
 #[derive(Clone, Copy)]
-pub enum Bend {
+pub enum PiecewiseLoss {
     /// |r|
-    Sharp,
+    Absolute,
     /// Huber's loss.
-    Rounded { delta: f64 },
+    Huber { delta: f64 },
 }
 
-impl Bend {
+impl PiecewiseLoss {
     pub(super) fn delta(self) -> Option<f64> {
         match self {
-            Self::Sharp => None,
-            Self::Rounded { delta } => Some(delta),
+            Self::Absolute => None,
+            Self::Huber { delta } => Some(delta),
         }
     }
 }
 
-/// One bracket of each row of a block.
-struct Brackets {
+/// One hinge of each row of a block.
+struct Hinges {
     points: [u32; BLOCK],
     values: [f64; BLOCK],
     slopes: [f64; BLOCK],
     curvatures: [f64; BLOCK],
 }
 
-impl Brackets {
+impl Hinges {
     const EMPTY: Self = Self {
         points: [0; BLOCK],
         values: [0.0; BLOCK],
@@ -52,19 +52,19 @@ impl Brackets {
 }
 
 struct Sums {
-    /// Value, slope and curvature. One more than there are points, for brackets that never switch on.
+    /// Value, slope and curvature. One more than there are points, for hinges that never switch on.
     deposits: Vec<[Deposit; COPIES]>,
-    enter: Brackets,
-    leave: Brackets,
+    enter: Hinges,
+    leave: Hinges,
 }
 
-pub fn sum(bend: Bend, line: &RowLine, totals: &mut [f64]) {
+pub fn sum(loss: PiecewiseLoss, line: &RowLine, totals: &mut [f64]) {
     let mut sums = Sums {
         deposits: vec![Default::default(); totals.len() + 1],
-        enter: Brackets::EMPTY,
-        leave: Brackets::EMPTY,
+        enter: Hinges::EMPTY,
+        leave: Hinges::EMPTY,
     };
-    line.each_block(|z, along| add_block(&mut sums, bend, line.step, z, along));
+    line.each_block(|z, along| add_block(&mut sums, loss, line.step, z, along));
     integrate(&sums.deposits, totals);
 }
 
@@ -91,7 +91,7 @@ fn integrate(deposits: &[[Deposit; COPIES]], totals: &mut [f64]) {
 }
 
 #[multiversion(targets = "simd")]
-fn add_block(sums: &mut Sums, bend: Bend, step: f64, z: &mut [f64], along: &[f64]) {
+fn add_block(sums: &mut Sums, loss: PiecewiseLoss, step: f64, z: &mut [f64], along: &[f64]) {
     let rows = z.len().min(BLOCK);
     let p = &mut z[..rows];
     let q = &mut [0.0; BLOCK][..rows];
@@ -100,14 +100,14 @@ fn add_block(sums: &mut Sums, bend: Bend, step: f64, z: &mut [f64], along: &[f64
         p[i] = if along[i] < 0.0 { -p[i] } else { p[i] };
         q[i] = along[i].abs() * step;
     }
-    match bend {
-        Bend::Sharp => add_sharp(sums, p, q),
-        Bend::Rounded { delta } => add_rounded(sums, delta, p, q),
+    match loss {
+        PiecewiseLoss::Absolute => add_absolute(sums, p, q),
+        PiecewiseLoss::Huber { delta } => add_huber(sums, delta, p, q),
     }
 }
 
 #[inline(always)]
-fn add_sharp(sums: &mut Sums, p: &[f64], q: &[f64]) {
+fn add_absolute(sums: &mut Sums, p: &[f64], q: &[f64]) {
     let never = (sums.deposits.len() - 1) as f64;
     let Deposit([value, slope, ..]) = &mut sums.deposits[0][0];
     *value -= sum_by(p, |p| p);
@@ -123,7 +123,7 @@ fn add_sharp(sums: &mut Sums, p: &[f64], q: &[f64]) {
 
 /// In three short loops, since the compiler leaves one long one scalar.
 #[inline(always)]
-fn add_rounded(sums: &mut Sums, delta: f64, p: &[f64], q: &[f64]) {
+fn add_huber(sums: &mut Sums, delta: f64, p: &[f64], q: &[f64]) {
     let rows = p.len();
     let never = (sums.deposits.len() - 1) as f64;
     let Sums { enter, leave, .. } = sums;
@@ -154,16 +154,16 @@ fn add_rounded(sums: &mut Sums, delta: f64, p: &[f64], q: &[f64]) {
 
     for i in 0..rows {
         let (p, q) = (p[i], q[i]);
-        // A row that steps clean over the quadratic zone deposits the brackets' difference, a line.
+        // A row that skips the quadratic zone deposits the hinges' difference, a line.
         let is_below = p < -delta;
-        let leaps = is_below & (entries[i] == exits[i]);
-        let enters = only_if(is_below & !leaps, 1.0);
-        let leaves = only_if((p <= delta) & !leaps, 1.0);
-        let leap = only_if(leaps, 2.0 * delta);
+        let skips_quadratic = is_below & (entries[i] == exits[i]);
+        let enters = only_if(is_below & !skips_quadratic, 1.0);
+        let leaves = only_if((p <= delta) & !skips_quadratic, 1.0);
+        let slope_jump = only_if(skips_quadratic, 2.0 * delta);
 
         let r = p + entries[i] * q + delta;
-        enter.values[i] = enters * r * r / 2.0 + leap * (r - delta);
-        enter.slopes[i] = (enters * r + leap) * q;
+        enter.values[i] = enters * r * r / 2.0 + slope_jump * (r - delta);
+        enter.slopes[i] = (enters * r + slope_jump) * q;
         enter.curvatures[i] = enters * q * q;
 
         let r = p + exits[i] * q - delta;
@@ -181,19 +181,15 @@ fn only_if(wanted: bool, value: f64) -> f64 {
 }
 
 #[inline(always)]
-fn deposit<const TERMS: usize>(
-    deposits: &mut [[Deposit; COPIES]],
-    brackets: &Brackets,
-    rows: usize,
-) {
+fn deposit<const TERMS: usize>(deposits: &mut [[Deposit; COPIES]], hinges: &Hinges, rows: usize) {
     for i in 0..rows.min(BLOCK) {
         let terms = [
-            brackets.values[i],
-            brackets.slopes[i],
-            brackets.curvatures[i],
+            hinges.values[i],
+            hinges.slopes[i],
+            hinges.curvatures[i],
             0.0,
         ];
-        let Deposit(sums) = &mut deposits[brackets.points[i] as usize][i % COPIES];
+        let Deposit(sums) = &mut deposits[hinges.points[i] as usize][i % COPIES];
         for term in 0..TERMS {
             sums[term] += terms[term];
         }

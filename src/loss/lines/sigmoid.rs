@@ -15,7 +15,7 @@ use crate::vector::{LANES, exp, greater, lesser, sum_by};
 const GROUPS_PER_PRODUCT: usize = 1000 / LANES;
 /// Exponentials are renewed before z has moved this far, and start no further out than `FURTHEST`.
 /// They then never leave the normal floats, and a clamped term is wrong by under e⁻²⁸⁰.
-const TRAVEL: f64 = 200.0;
+const MOST_Z_CHANGE: f64 = 200.0;
 const FURTHEST: f64 = 480.0;
 
 type Lanes = [f64; LANES];
@@ -161,7 +161,7 @@ fn add_block<T: SigmoidTerm>(partials: &mut [Partial], z: &[f64], along: &[f64],
         for stride in stride {
             fastest = greater(stride.abs(), fastest);
         }
-        let run = ((TRAVEL / fastest) as usize).clamp(1, partials.len());
+        let run = ((MOST_Z_CHANGE / fastest) as usize).clamp(1, partials.len());
         let mut k = 0.0;
         for partials in partials.chunks_mut(run) {
             let mut up = [0.0; LANES];

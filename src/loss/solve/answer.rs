@@ -1,4 +1,4 @@
-//! What a solver hands in.
+//! A solver's input and output.
 
 use nalgebra::DVector;
 
@@ -6,7 +6,7 @@ use super::dependence::Dependence;
 use crate::loss::problem::Problem;
 use crate::loss::term::Term;
 
-/// Finds the least Σ term + Σ price. `None` if it does not settle.
+/// Minimises Σ term + Σ penalty. `None` if it does not converge.
 pub type Solver = fn(&Task) -> Option<Answer>;
 
 pub struct Task<'a> {
@@ -16,13 +16,13 @@ pub struct Task<'a> {
 }
 
 pub enum Answer {
-    /// Not yet checked. Without a penalty, it gives nothing to the dependent columns.
+    /// Not yet checked. Without a penalty, the dependent columns get θ = 0.
     Minimum {
         point: DVector<f64>,
         /// For an elbow, each row's slope there. Rounding in z hides those of the rows in the bend.
         slopes: Option<Vec<f64>>,
     },
-    /// The cost falls for ever. A good fit of modest size stands in.
+    /// The cost approaches a bound that it never reaches. A good fit of modest size stands in.
     Unattained { stand_in: DVector<f64> },
 }
 

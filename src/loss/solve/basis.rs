@@ -25,10 +25,10 @@ pub struct Basis {
     /// The ridge's Hessian in φ.
     pub ridge_curvature: Option<DMatrix<f64>>,
     /// φ = lowering × θ.
-    pub lowering: DMatrix<f64>,
+    pub theta_to_phi: DMatrix<f64>,
     /// φ = triangle × β, and θ = spreading × β.
     triangle: DMatrix<f64>,
-    spreading: DMatrix<f64>,
+    beta_to_theta: DMatrix<f64>,
     centres: DVector<f64>,
     offset_centre: f64,
 }
@@ -42,9 +42,9 @@ impl Basis {
         if problem.has_intercept() {
             centre(&mut dependence, &centres);
         }
-        let spreading = dependence.cheapest(&ridges);
+        let beta_to_theta = dependence.least_norm_map(&ridges);
         let of_ridge = (ridges.amax() > 0.0)
-            .then(|| DMatrix::from_diagonal(&ridges.map(f64::sqrt)) * &spreading);
+            .then(|| DMatrix::from_diagonal(&ridges.map(f64::sqrt)) * &beta_to_theta);
         let triangle = match &of_ridge {
             _ if dependence.rank() == 0 => DMatrix::zeros(0, 0),
             Some(rows) => Factor::of_stack(&dependence.triangle, &(rows / curvature.sqrt())).0,
@@ -65,22 +65,22 @@ impl Basis {
             ridges,
             ridge_curvature: ridge_rows.as_ref().map(|rows| rows.transpose() * rows),
             ridge_rows,
-            lowering: &triangle * dependence.gathering(),
+            theta_to_phi: &triangle * dependence.theta_to_beta(),
             triangle,
-            spreading,
+            beta_to_theta,
             centres,
             offset_centre,
         }
     }
 
     /// The centred θ that goes with φ, at the least ridge.
-    pub fn lift(&self, phi: DVector<f64>) -> DVector<f64> {
-        &self.spreading * back_substitute(&self.triangle, phi)
+    pub fn phi_to_theta(&self, phi: DVector<f64>) -> DVector<f64> {
+        &self.beta_to_theta * back_substitute(&self.triangle, phi)
     }
 
     /// Every row's z at a centred θ.
     pub fn z(&self, theta: &DVector<f64>) -> Vec<f64> {
-        self.rows.z((&self.lowering * theta).as_slice())
+        self.rows.z((&self.theta_to_phi * theta).as_slice())
     }
 
     pub fn uncentre(&self, mut theta: DVector<f64>) -> DVector<f64> {

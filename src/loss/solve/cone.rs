@@ -1,6 +1,7 @@
-//! The directions d along which no row rises: row × d ≤ 0 for every row.
+//! The cone of directions d with row × d ≤ 0 for every row, searched by linear programming.
 //!
-//! One along which some row falls separates classes, or leads along a flat bottom.
+//! A direction in it along which some z falls separates the classes, or shows that a minimum is not
+//! unique.
 
 use std::sync::Arc;
 
@@ -24,14 +25,15 @@ pub struct Cone {
 
 impl Cone {
     /// There is at least one column.
-    pub fn of(mut columns: Vec<Vec<f64>>) -> Self {
+    pub fn from_columns(mut columns: Vec<Vec<f64>>) -> Self {
         equilibrate(&mut columns);
         let size = columns.len();
         let raw = Rows {
             offset: vec![0.0; columns[0].len()],
             columns: columns.into_iter().map(Arc::new).collect(),
         };
-        let Dependence { kept, triangle, .. } = Dependence::of(&raw.factor(), raw.len(), false);
+        let Dependence { kept, triangle, .. } =
+            Dependence::from_factor(&raw.factor(), raw.len(), false);
         Self {
             has_line: kept.len() < size,
             rows: Rows {
@@ -50,7 +52,7 @@ impl Cone {
     /// falling by 1, Σ|z| is at least the number of rows, and reaches it just when none rises.
     pub fn has_ray(mut self) -> Option<bool> {
         let count = self.rows.len();
-        // One more row holds the mean at −1, by being dearer than all the others together.
+        // One more row holds the mean at −1, by outweighing all the others together.
         for column in &mut self.rows.columns {
             let sum = sum_by(column, |entry| entry);
             // Orthonormal columns whose rows sum to nothing can have no ray.
@@ -64,7 +66,7 @@ impl Cone {
     }
 }
 
-/// Scaling a row or a column changes no answer, and keeps one wild row from drowning the others.
+/// Scaling a row or a column changes no answer, and keeps an outlier from hiding the other rows in rounding.
 fn equilibrate(columns: &mut [Vec<f64>]) {
     let mut largest = vec![f64::MIN_POSITIVE; columns[0].len()];
     for column in columns.iter_mut() {

@@ -1,7 +1,7 @@
-//! Which columns are sums of others but for rounding, whatever their units.
+//! Finds linearly dependent columns, whatever their units, by QR with column pivoting.
 //!
-//! The rows see only β = θ_kept + Cθ_dependent, where C holds each dependent column's shares of the
-//! kept ones. Solvers find β, and the penalty or the norm then says how θ divides it.
+//! Predictions depend only on β = θ_kept + Cθ_dependent, where C holds each dependent column's
+//! coefficients on the kept ones. Solvers find β, and the least penalty or norm then determines θ.
 
 use nalgebra::{DMatrix, DVector};
 
@@ -26,7 +26,7 @@ pub struct Dependence {
 
 impl Dependence {
     /// `factor` stands for `rows` rows of some columns and then an offset.
-    pub fn of(factor: &Factor, rows: usize, has_intercept: bool) -> Self {
+    pub fn from_factor(factor: &Factor, rows: usize, has_intercept: bool) -> Self {
         let mut tableau = Tableau::new(&factor.0, rows);
         let mut undecided: Vec<usize> = (0..factor.0.ncols() - 1).collect();
         let mut dependent = Vec::new();
@@ -64,12 +64,12 @@ impl Dependence {
     }
 
     /// The matrix that takes θ to β.
-    pub fn gathering(&self) -> DMatrix<f64> {
-        let mut gathering = self.embedding().transpose();
+    pub fn theta_to_beta(&self) -> DMatrix<f64> {
+        let mut theta_to_beta = self.embedding().transpose();
         for (&j, shares) in self.dependent.iter().zip(self.shares.column_iter()) {
-            gathering.set_column(j, &shares);
+            theta_to_beta.set_column(j, &shares);
         }
-        gathering
+        theta_to_beta
     }
 
     /// The matrix that takes β to the θ with nothing for the dependent columns.
@@ -79,7 +79,7 @@ impl Dependence {
         })
     }
 
-    /// For each dependent column, a change of θ that no row sees.
+    /// For each dependent column, a change of θ that changes no prediction.
     pub fn null_directions(&self) -> DMatrix<f64> {
         let mut directions = DMatrix::zeros(self.size(), self.dependent.len());
         for (&j, shares) in self.kept.iter().zip(self.shares.row_iter()) {
@@ -93,7 +93,7 @@ impl Dependence {
 
     /// The matrix that takes β to the θ of least Σ weightⱼθⱼ². With no weights, the dependent
     /// columns get nothing.
-    pub fn cheapest(&self, weights: &DVector<f64>) -> DMatrix<f64> {
+    pub fn least_norm_map(&self, weights: &DVector<f64>) -> DMatrix<f64> {
         let embedding = self.embedding();
         let free = self.dependent.len();
         if free == 0 || weights.amax() == 0.0 {

@@ -1,9 +1,9 @@
 //! The solver for any loss and penalty.
 //!
-//! A smooth term goes straight to Newton's method. An elbow has curvature only in its bend, which
-//! may hold no rows at all. So the bend starts wide and narrows by stages, to its true width or to
-//! the rounding of the target. While the same rows stay in it the minimum moves in a straight line,
-//! and one leap finds the next.
+//! A smooth term goes straight to Newton's method. An [`Elbow`] has curvature only in its bend, which
+//! may hold no rows at all, so it is solved by continuation: the bend starts wide and narrows by
+//! stages, to its true width or to the rounding of the target. While the same rows stay in the bend
+//! the minimum moves linearly, so one full Newton step predicts the next stage's.
 
 use nalgebra::DVector;
 
@@ -15,33 +15,36 @@ use crate::vector::sum_by;
 
 /// The first bend's width, as a share of the rows' mean distance from it.
 const FIRST_WIDTH: f64 = 0.5;
-/// How many times narrower each stage is. After a leap that landed well, the factor is squared.
+/// How many times narrower each stage is. After a good prediction, the factor is squared.
 const NARROWING: f64 = 8.0;
+/// The factor after two good predictions in a row, and the largest.
 const MOST_NARROWING: f64 = 4096.0;
-/// A leap has landed well if this many steps settle it.
+/// A prediction was good if Newton's method needs only this many more steps: one, and one to
+/// confirm it.
 const FEW_STEPS: usize = 2;
 /// A change of z is negligible below this share of the bend's width, or of a typical z.
 const NEGLIGIBLE: f64 = 1e-13;
 /// What the last stage's softness leaves of a lasso's zero, as a share of a typical z.
 const TRACE: f64 = 1e-14;
-/// Coordinates are chosen afresh once the terms are this many times flatter than they were made for.
+/// The basis is rebuilt once the curvature is this many times below what it was built for, before
+/// the Hessian becomes ill-conditioned.
 const FLATTENING: f64 = 1e4;
 
 pub fn general(task: &Task) -> Option<Answer> {
     if let Some(elbow) = task.term.elbow() {
-        return by_stages(task, elbow);
+        return solve_by_continuation(task, elbow);
     }
     let start = DVector::zeros(task.problem.size());
-    Some(Answer::smooth(settle_from(task, start)?.point))
+    Some(Answer::smooth(converge_from(task, start)?.point))
 }
 
-pub struct Settled {
+pub struct Converged {
     pub centred: DVector<f64>,
     pub point: DVector<f64>,
     pub value: f64,
 }
 
-impl Settled {
+impl Converged {
     pub fn reached(newton: &Newton, term: &dyn Term, basis: &Basis) -> Self {
         Self {
             centred: newton.theta.clone(),
@@ -52,7 +55,7 @@ impl Settled {
 }
 
 /// The minimum of a smooth term that Newton's method reaches from a centred θ.
-pub fn settle_from(task: &Task, mut start: DVector<f64>) -> Option<Settled> {
+pub fn converge_from(task: &Task, mut start: DVector<f64>) -> Option<Converged> {
     let problem = task.problem;
     let mut curvature = 1.0;
     let mut steps = 0;
@@ -66,9 +69,9 @@ pub fn settle_from(task: &Task, mut start: DVector<f64>) -> Option<Settled> {
             steps += 1;
             if steps > newton.step_limit() {
                 return None;
-            } else if newton.step(task.term)? == Convergence::Settled {
-                return Some(Settled::reached(&newton, task.term, &basis));
-            } else if problem.price.ridge > 0.0 {
+            } else if newton.step(task.term)? == Convergence::Converged {
+                return Some(Converged::reached(&newton, task.term, &basis));
+            } else if problem.penalty.ridge > 0.0 {
                 curvature = newton.steepest(task.term);
             }
         }
@@ -81,7 +84,7 @@ pub fn from_zero<'a>(task: &Task, basis: &'a Basis) -> Newton<'a> {
     Newton::new(basis, task.problem.lassos(), start)
 }
 
-fn by_stages(task: &Task, elbow: Elbow) -> Option<Answer> {
+fn solve_by_continuation(task: &Task, elbow: Elbow) -> Option<Answer> {
     let problem = task.problem;
     let typical = problem.typical_z();
     let softness_for = |width: f64| elbow.softness.max(width / elbow.turn());
@@ -98,14 +101,14 @@ fn by_stages(task: &Task, elbow: Elbow) -> Option<Answer> {
         ..elbow
     };
     let mut narrowing = NARROWING;
-    let mut has_leapt = false;
+    let mut has_predicted = false;
     loop {
         newton.negligible = NEGLIGIBLE * typical.min(stage.softness * stage.turn());
-        let steps = newton.settle(&stage)?;
+        let steps = newton.converge(&stage)?;
         if stage.softness == last {
             break;
         }
-        narrowing = if has_leapt && steps <= FEW_STEPS {
+        narrowing = if has_predicted && steps <= FEW_STEPS {
             (narrowing * narrowing).min(MOST_NARROWING)
         } else {
             NARROWING
@@ -114,8 +117,8 @@ fn by_stages(task: &Task, elbow: Elbow) -> Option<Answer> {
             softness: last.max(stage.softness / narrowing),
             ..stage
         };
-        newton.leap(&with_same_rows(stage, next, &newton.z))?;
-        has_leapt = true;
+        newton.full_step(&with_same_rows(stage, next, &newton.z))?;
+        has_predicted = true;
         stage = next;
     }
 
@@ -123,8 +126,8 @@ fn by_stages(task: &Task, elbow: Elbow) -> Option<Answer> {
     stage.to_slopes(&mut slopes);
     let mut theta = newton.theta;
     for (j, value) in theta.iter_mut().enumerate() {
-        let term = value.abs() * basis.lowering.column(j).norm();
-        if problem.price_of(j).lasso > 0.0 && term < TRACE * typical {
+        let term = value.abs() * basis.theta_to_phi.column(j).norm();
+        if problem.penalty_on(j).lasso > 0.0 && term < TRACE * typical {
             *value = 0.0;
         }
     }
@@ -136,7 +139,7 @@ fn by_stages(task: &Task, elbow: Elbow) -> Option<Answer> {
 
 /// The `next` elbow's pieces, for rows that stay on the pieces that they had on the last.
 fn with_same_rows(last: Elbow, next: Elbow, z: &[f64]) -> Parabolas {
-    let mut parabolas = Parabolas::of(&last, z);
+    let mut parabolas = Parabolas::new(&last, z);
     let bend = next.softness.recip();
     parabolas.bend = Some(bend);
     for (row, &z) in z.iter().enumerate() {

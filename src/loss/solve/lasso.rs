@@ -1,9 +1,8 @@
-//! Minimises ½‖Ad + b‖² + cᵀd + Σ priceⱼ|θⱼ + dⱼ| over the step d, with exact zeros.
+//! Minimises ½‖Ad + b‖² + cᵀd + Σ λⱼ|θⱼ + dⱼ| over the step d, with exact zeros.
 //!
 //! An active-set method. Given which parameters are not zero, and their signs, the problem is a
-//! linear system. A parameter that would change sign stops at zero and leaves the set; one that is
-//! pulled harder than its price enters. AᵀA is never formed, so nearly dependent columns keep their
-//! digits.
+//! linear system. A parameter that would change sign stops at zero and leaves the set; one whose
+//! gradient exceeds its λ enters. AᵀA is never formed, so nearly dependent columns keep their digits.
 
 use nalgebra::DVector;
 
@@ -13,17 +12,18 @@ use crate::vector::dot;
 
 /// Changes to the set, per parameter, after which the method is taken to be cycling.
 const CHANGES: usize = 100;
-/// A pull that tops its price by this share of either's parts may be rounding.
+/// A gradient that exceeds λ by this share of its terms may do so only by rounding.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
-/// A trade between dependent columns must save this share of a price.
-const WORTH_TRADING: f64 = 1e-10;
+/// An exchange of dependent columns must save this share of λ, so that ties cannot cycle.
+const LEAST_EXCHANGE_GAIN: f64 = 1e-10;
 
 pub struct Lasso<'a> {
     /// θ.
     pub start: &'a DVector<f64>,
     /// c, which must be a combination of A's rows.
     pub linear: &'a DVector<f64>,
-    pub prices: &'a DVector<f64>,
+    /// Each λⱼ.
+    pub strengths: &'a DVector<f64>,
     /// Whether A's columns are known to be independent, however little rounding shows of that.
     pub has_full_rank: bool,
 }
@@ -37,19 +37,19 @@ impl Lasso<'_> {
             tableau,
             step: DVector::zeros(size),
             signs: self.start.map(sign),
-            barred: vec![false; size],
+            excluded: vec![false; size],
         };
         for column in 0..size {
-            if self.start[column] != 0.0 || self.prices[column] == 0.0 {
-                set.take_over(column);
+            if self.start[column] != 0.0 || self.strengths[column] == 0.0 {
+                set.add_from_start(column);
             }
         }
         for _ in 0..CHANGES * size {
-            if !set.settle() {
+            if !set.step_within_signs() {
                 continue;
             }
-            match set.most_pulled() {
-                Some(pull) => set.admit(pull),
+            match set.most_violating() {
+                Some(candidate) => set.add(candidate),
                 None => return Some(set.step),
             }
         }
@@ -63,13 +63,13 @@ struct ActiveSet<'a> {
     tableau: Tableau,
     step: DVector<f64>,
     signs: DVector<f64>,
-    /// Parameters whose pull has turned out to be rounding.
-    barred: Vec<bool>,
+    /// Parameters whose gradient exceeded λ only by rounding.
+    excluded: Vec<bool>,
 }
 
 /// A parameter outside the set, and the way in which it would move.
 #[derive(Clone, Copy)]
-struct Pull {
+struct Candidate {
     column: usize,
     side: f64,
 }
@@ -87,10 +87,12 @@ impl ActiveSet<'_> {
     }
 
     /// Moves towards the best step with these signs. False if a parameter left on the way.
-    fn settle(&mut self) -> bool {
-        let Lasso { linear, prices, .. } = self.lasso;
+    fn step_within_signs(&mut self) -> bool {
+        let Lasso {
+            linear, strengths, ..
+        } = self.lasso;
         let chosen = self.tableau.chosen().iter();
-        let slopes = chosen.map(|&j| linear[j] + prices[j] * self.signs[j]);
+        let slopes = chosen.map(|&j| linear[j] + strengths[j] * self.signs[j]);
         // At the best step, the set's rows of Ad + b are minus these.
         let balance = self.tableau.solve_transposed(slopes.collect());
         let rows = balance.iter().zip(self.tableau.b());
@@ -106,8 +108,8 @@ impl ActiveSet<'_> {
         }
         self.advance(&direction, distance);
         if let Some(stop) = stop {
-            self.barred[self.tableau.chosen()[stop.place]] = stop.distance == 0.0;
-            self.expel(stop.place);
+            self.excluded[self.tableau.chosen()[stop.place]] = stop.distance == 0.0;
+            self.remove(stop.place);
         }
         stop.is_none()
     }
@@ -116,7 +118,7 @@ impl ActiveSet<'_> {
         let chosen = self.tableau.chosen().iter().enumerate();
         chosen
             .filter(|&(place, &j)| {
-                self.lasso.prices[j] > 0.0 && self.signs[j] * direction[place] < 0.0
+                self.lasso.strengths[j] > 0.0 && self.signs[j] * direction[place] < 0.0
             })
             .map(|(place, &j)| Stop {
                 place,
@@ -131,35 +133,38 @@ impl ActiveSet<'_> {
         }
     }
 
-    fn expel(&mut self, place: usize) {
+    fn remove(&mut self, place: usize) {
         let column = self.tableau.chosen()[place];
         self.step[column] = -self.lasso.start[column];
         self.tableau.leave(place);
     }
 
-    /// The parameter outside the set whose pull most exceeds its price, for its column's size.
-    fn most_pulled(&self) -> Option<Pull> {
-        let Lasso { linear, prices, .. } = self.lasso;
+    /// The parameter outside the set whose gradient most exceeds its λ, relative to its column's
+    /// norm.
+    fn most_violating(&self) -> Option<Candidate> {
+        let Lasso {
+            linear, strengths, ..
+        } = self.lasso;
         let residual = self.tableau.b();
         let length = dot(residual, residual).sqrt();
-        let mut is_open: Vec<bool> = self.barred.iter().map(|barred| !barred).collect();
+        let mut is_open: Vec<bool> = self.excluded.iter().map(|excluded| !excluded).collect();
         for &j in self.tableau.chosen() {
             is_open[j] = false;
         }
         let mut most = 0.0;
-        let mut pull = None;
-        for column in (0..prices.len()).filter(|&j| is_open[j] && self.value(j) == 0.0) {
+        let mut candidate = None;
+        for column in (0..strengths.len()).filter(|&j| is_open[j] && self.value(j) == 0.0) {
             let size = self.tableau.size(column);
             let slope = dot(self.tableau.column(column), residual) + linear[column];
             let noise = ROUNDING * (size * length + linear[column].abs());
-            let excess = (slope.abs() - prices[column] - noise) / size;
+            let excess = (slope.abs() - strengths[column] - noise) / size;
             if excess > most {
                 most = excess;
                 let side = -sign(slope);
-                pull = Some(Pull { column, side });
+                candidate = Some(Candidate { column, side });
             }
         }
-        pull
+        candidate
     }
 
     fn is_spanned(&self, column: usize) -> bool {
@@ -167,41 +172,41 @@ impl ActiveSet<'_> {
     }
 
     /// Brings a parameter of the starting θ into the set, or else to zero.
-    fn take_over(&mut self, column: usize) {
+    fn add_from_start(&mut self, column: usize) {
         if !self.is_spanned(column) {
             return self.tableau.enter(column);
         }
         let side = self.signs[column];
-        if !self.trade(Pull { column, side }) {
-            self.trade(Pull {
+        if !self.exchange(Candidate { column, side }) {
+            self.exchange(Candidate {
                 column,
                 side: -side,
             });
         }
     }
 
-    fn admit(&mut self, pull: Pull) {
-        self.signs[pull.column] = pull.side;
-        if !self.is_spanned(pull.column) {
-            self.tableau.enter(pull.column);
-        } else if !self.trade(pull) {
-            self.barred[pull.column] = true;
+    fn add(&mut self, candidate: Candidate) {
+        self.signs[candidate.column] = candidate.side;
+        if !self.is_spanned(candidate.column) {
+            self.tableau.enter(candidate.column);
+        } else if !self.exchange(candidate) {
+            self.excluded[candidate.column] = true;
         }
     }
 
     /// Moves a dependent column against those that make it up, until one of them all is at zero.
-    /// No row notices. False if the column would grow for no saving.
-    fn trade(&mut self, Pull { column, side }: Pull) -> bool {
-        let prices = self.lasso.prices;
+    /// No prediction changes. False if the column would grow for no saving.
+    fn exchange(&mut self, Candidate { column, side }: Candidate) -> bool {
+        let strengths = self.lasso.strengths;
         let direction = self.tableau.clean_shares(column) * -side;
         let chosen = self.tableau.chosen().iter().zip(&direction);
         let saving: f64 = chosen
-            .map(|(&j, speed)| -prices[j] * self.signs[j] * speed)
+            .map(|(&j, speed)| -strengths[j] * self.signs[j] * speed)
             .sum();
         let stop = self.first_stop(&direction);
         let left = self.value(column).abs();
         if side == self.signs[column] {
-            if saving <= prices[column] * (1.0 + WORTH_TRADING) {
+            if saving <= strengths[column] * (1.0 + LEAST_EXCHANGE_GAIN) {
                 return false;
             }
         } else if stop.is_none_or(|stop| stop.distance >= left) {
@@ -214,7 +219,7 @@ impl ActiveSet<'_> {
         };
         self.advance(&direction, stop.distance);
         self.step[column] += side * stop.distance;
-        self.expel(stop.place);
+        self.remove(stop.place);
         self.tableau.enter(column);
         true
     }

@@ -16,21 +16,21 @@ mod tableau;
 mod uniqueness;
 
 pub use answer::{Answer, Solver, Task};
-pub use classes::{levelling, separable};
+pub use classes::{solve_logistic, solve_sigmoid_squared};
 pub use general::general;
 pub use least_squares::least_squares;
 pub use simplex::least_absolute;
 
 use dependence::Dependence;
 use nalgebra::DVector;
-use optimality::Balance;
+use optimality::Optimality;
 
 use super::penalty::Price;
 use super::problem::Problem;
 use super::term::Term;
 
-/// The shortest θ is given up if the parts of its predictions are this many times larger, since
-/// their rounding would show in the cost.
+/// The least-norm θ is not used if its predictions' terms are this many times larger than the
+/// solver's. Cancellation would then cost J three digits.
 const MOST_CANCELLATION: f64 = 1e3;
 
 pub struct Checked {
@@ -47,7 +47,7 @@ pub fn checked(
     is_quadratic: bool,
     problem: &Problem,
 ) -> Option<Checked> {
-    let dependence = Dependence::of(
+    let dependence = Dependence::from_factor(
         &problem.factor,
         problem.row_count(),
         problem.has_intercept(),
@@ -58,11 +58,11 @@ pub fn checked(
         dependence: &dependence,
     };
     if dependence.rank() == 0 {
-        // Every column is zero, so only a penalty cares where θ is.
+        // Every column is zero, so only a penalty depends on θ.
         return Some(Checked {
             point: vec![0.0; problem.size()],
             attained: true,
-            unique: problem.price != Price::FREE,
+            unique: problem.penalty != Price::FREE,
         });
     }
     let (point, slopes) = match solver(&task)? {
@@ -76,14 +76,14 @@ pub fn checked(
         }
     };
     for point in shortest(&task, &point).into_iter().chain([point]) {
-        let balance = if is_quadratic {
-            Balance::of_squares(problem, &point)
+        let optimality = if is_quadratic {
+            Optimality::from_factor(problem, &point)
         } else {
-            Balance::of(term, problem, &point, slopes.as_deref())
+            Optimality::from_rows(term, problem, &point, slopes.as_deref())
         };
-        if balance.holds(problem, &point) {
+        if optimality.holds(problem, &point) {
             return Some(Checked {
-                unique: uniqueness::is_unique(&task, &point, &balance)?,
+                unique: uniqueness::is_unique(&task, &point, &optimality)?,
                 point: point.data.into(),
                 attained: true,
             });
@@ -99,12 +99,12 @@ fn shortest(task: &Task, point: &DVector<f64>) -> Option<DVector<f64>> {
         dependence,
         ..
     } = task;
-    if dependence.dependent.is_empty() || problem.price != Price::FREE {
+    if dependence.dependent.is_empty() || problem.penalty != Price::FREE {
         return None;
     }
     let size = point.len();
-    let spreading = dependence.cheapest(&DVector::repeat(size, 1.0));
-    let shortest = spreading * point.select_rows(&dependence.kept);
+    let beta_to_theta = dependence.least_norm_map(&DVector::repeat(size, 1.0));
+    let shortest = beta_to_theta * point.select_rows(&dependence.kept);
     let norms = DVector::from_fn(size, |j, _| problem.norm(j));
     let allowed = MOST_CANCELLATION * (norms.dot(&point.abs()) + problem.norm(size));
     (norms.dot(&shortest.abs()) <= allowed).then_some(shortest)

@@ -1,36 +1,39 @@
 //! Newton's method with a line search. With the lasso, each step solves a penalised quadratic.
 //!
-//! Every row's z moves with θ and is seldom worked out afresh. Its rounding then acts as a fixed,
+//! Every row's z is updated along with θ and is seldom recomputed. Its rounding then acts as a fixed,
 //! tiny change of the target, so a z near zero keeps all its digits.
 
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
 use super::basis::Basis;
 use super::lasso::Lasso;
-use super::root::{Trial, level_out};
+use super::root::{Trial, find_zero_slope};
 use super::tableau::Tableau;
 use crate::loss::rows::BLOCK;
 use crate::loss::term::{Term, sign};
 use crate::vector::{add_scaled, dot};
 
-/// Steps, and more per parameter, after which the method is taken not to settle.
+/// Steps, and more per parameter, after which the method is taken not to converge.
 const STEPS: usize = 500;
 const STEPS_PER_PARAMETER: usize = 20;
-/// A slope along a step that is this share of its parts is their rounding.
+/// A slope along a step below this share of its terms is the rounding of their sum.
 const ROUNDING: f64 = 1e-13;
-/// A step too small to change θ has settled if its slope is within this many times that rounding.
-const STUCK: f64 = 1e4;
-/// A line search ends once the slope is this share of what it was.
+/// A step too small to change θ counts as converged if its slope is within this many times that
+/// rounding: 10⁻⁹ of its terms, which is inside what the final optimality test allows.
+const STALL_FACTOR: f64 = 1e4;
+/// A line search ends once the slope is this share of what it was (the strong Wolfe curvature
+/// condition).
 const LEVEL: f64 = 0.01;
-/// Shares of its diagonal that are added to a Hessian, until it is positive definite.
+/// Levenberg–Marquardt damping: shares of its diagonal that are added to a Hessian in turn, until
+/// it is positive definite.
 const DAMPINGS: [f64; 4] = [1e-12, 1e-9, 1e-6, 1e-3];
-/// The least curvature that is damped in proportion.
+/// A floor on curvature, so that damping still works where every row has saturated.
 const FLATTEST: f64 = 1e-200;
 /// The shares of the rows' negative curvature that are tried, likewise.
 const CONCAVE_SHARES: [f64; 3] = [1.0, 0.5, 0.0];
-/// z is worked out afresh once φ is this many times smaller than it has been.
+/// z is recomputed once φ is this many times smaller than it has been, and so has lost four bits.
 const SHRINKAGE: f64 = 16.0;
-/// How often a step on a cost that is not convex is halved in search of a lower value.
+/// The most backtracking steps on a cost that is not convex: enough to pass the precision of θ.
 const HALVINGS: usize = 60;
 
 pub struct Newton<'a> {
@@ -41,7 +44,7 @@ pub struct Newton<'a> {
     pub z: Vec<f64>,
     /// What `z` is measured from.
     origin: f64,
-    /// The largest φ since z was worked out.
+    /// The largest φ since z was last computed.
     peak: f64,
     /// A change of z that is too small to matter.
     pub negligible: f64,
@@ -56,7 +59,7 @@ pub struct Parabolas {
 }
 
 impl Parabolas {
-    pub fn of(term: &dyn Term, z: &[f64]) -> Self {
+    pub fn new(term: &dyn Term, z: &[f64]) -> Self {
         let mut slopes = z.to_vec();
         let mut curvatures = z.to_vec();
         term.to_slopes(&mut slopes);
@@ -72,7 +75,7 @@ impl Parabolas {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Convergence {
     Falling,
-    Settled,
+    Converged,
 }
 
 struct NewtonStep {
@@ -88,7 +91,7 @@ impl<'a> Newton<'a> {
             basis,
             lassos,
             z: basis.z(&start),
-            peak: (&basis.lowering * &start).norm(),
+            peak: (&basis.theta_to_phi * &start).norm(),
             theta: start,
             origin: 0.0,
             negligible: f64::EPSILON,
@@ -100,7 +103,7 @@ impl<'a> Newton<'a> {
         Self::new(self.basis, self.lassos.clone(), start)
     }
 
-    /// Works out z afresh, less `origin`.
+    /// Recomputes z, less `origin`.
     pub fn measure_from(&mut self, origin: f64) {
         self.origin = origin;
         self.z = self.basis.z(&self.theta);
@@ -113,10 +116,10 @@ impl<'a> Newton<'a> {
         STEPS + STEPS_PER_PARAMETER * self.theta.len()
     }
 
-    /// Steps until nothing is left to gain, and says how many that took.
-    pub fn settle(&mut self, term: &dyn Term) -> Option<usize> {
+    /// Steps until convergence, and returns the number of steps.
+    pub fn converge(&mut self, term: &dyn Term) -> Option<usize> {
         for steps in 1..=self.step_limit() {
-            if self.step(term)? == Convergence::Settled {
+            if self.step(term)? == Convergence::Converged {
                 return Some(steps);
             }
         }
@@ -132,7 +135,7 @@ impl<'a> Newton<'a> {
             .fold(FLATTEST, |most, c| c.abs().max(most))
     }
 
-    /// Σ term + Σ price.
+    /// Σ term + Σ penalty.
     pub fn value(&self, term: &dyn Term) -> f64 {
         self.value_at(term, &self.theta, &self.z)
     }
@@ -145,8 +148,8 @@ impl<'a> Newton<'a> {
 
     /// A step that can gain nothing is still taken, since it doubles the digits of θ.
     pub fn step(&mut self, term: &dyn Term) -> Option<Convergence> {
-        let parabolas = Parabolas::of(term, &self.z);
-        let step = self.towards_least(&parabolas)?;
+        let parabolas = Parabolas::new(term, &self.z);
+        let step = self.newton_step(&parabolas)?;
         let rows = parabolas.slopes.iter().zip(&step.z);
         let parts: f64 = rows.map(|(slope, change)| (slope * change).abs()).sum();
         let noise = ROUNDING * (parts + step.penalty_parts);
@@ -162,19 +165,19 @@ impl<'a> Newton<'a> {
         };
         let before = self.theta.clone();
         self.advance(&step, distance);
-        let is_stuck = self.theta == before && start.slope >= -STUCK * noise;
-        let has_settled = is_tiny || is_stuck || start.slope >= -noise || distance == 0.0;
-        let is_stale = self.renew_if_shrunk();
-        Some(if has_settled && !is_stale {
-            Convergence::Settled
+        let has_stalled = self.theta == before && start.slope >= -STALL_FACTOR * noise;
+        let has_converged = is_tiny || has_stalled || start.slope >= -noise || distance == 0.0;
+        let is_stale = self.recompute_z_if_shrunk();
+        Some(if has_converged && !is_stale {
+            Convergence::Converged
         } else {
             Convergence::Falling
         })
     }
 
-    /// Goes to the least of some parabolas, whatever the cost does on the way.
-    pub fn leap(&mut self, parabolas: &Parabolas) -> Option<()> {
-        let step = self.towards_least(parabolas)?;
+    /// Goes to the minimum of `parabolas`, with no line search.
+    pub fn full_step(&mut self, parabolas: &Parabolas) -> Option<()> {
+        let step = self.newton_step(parabolas)?;
         self.advance(&step, 1.0);
         Some(())
     }
@@ -187,11 +190,11 @@ impl<'a> Newton<'a> {
 
     /// The length of φ.
     fn size(&self) -> f64 {
-        (&self.basis.lowering * &self.theta).norm()
+        (&self.basis.theta_to_phi * &self.theta).norm()
     }
 
-    /// The rounding that z took on while θ was large would outlive it.
-    fn renew_if_shrunk(&mut self) -> bool {
+    /// Recomputes z if θ has shrunk, since z would keep the rounding error of the larger θ.
+    fn recompute_z_if_shrunk(&mut self) -> bool {
         let size = self.size();
         let has_shrunk = SHRINKAGE * size < self.peak && self.peak * f64::EPSILON > self.negligible;
         if has_shrunk {
@@ -201,19 +204,19 @@ impl<'a> Newton<'a> {
         has_shrunk
     }
 
-    fn towards_least(&self, parabolas: &Parabolas) -> Option<NewtonStep> {
+    fn newton_step(&self, parabolas: &Parabolas) -> Option<NewtonStep> {
         let basis = self.basis;
-        let mut gradient = basis.rows.weigh(&parabolas.slopes);
+        let mut gradient = basis.rows.weighted_sum(&parabolas.slopes);
         if let Some(rows) = &basis.ridge_rows {
             gradient += rows.tr_mul(&basis.ridges.map(f64::sqrt).component_mul(&self.theta));
         }
         let hessian = self.hessian(parabolas)?;
         let (phi, theta) = if self.lassos.amax() > 0.0 {
             let theta = self.lasso_step(&hessian, &gradient)?;
-            (&basis.lowering * &theta, theta)
+            (&basis.theta_to_phi * &theta, theta)
         } else {
             let phi = -hessian.solve(&gradient);
-            (phi.clone(), basis.lift(phi))
+            (phi.clone(), basis.phi_to_theta(phi))
         };
         let mut penalty_parts = 0.0;
         for (j, change) in theta.iter().enumerate() {
@@ -262,14 +265,14 @@ impl<'a> Newton<'a> {
         hessian: &Cholesky<f64, Dyn>,
         gradient: &DVector<f64>,
     ) -> Option<DVector<f64>> {
-        let lowering = &self.basis.lowering;
-        let root = hessian.l().transpose() * lowering;
+        let theta_to_phi = &self.basis.theta_to_phi;
+        let root = hessian.l().transpose() * theta_to_phi;
         let matrix = root.insert_column(self.theta.len(), 0.0);
         let lasso = Lasso {
             start: &self.theta,
-            linear: &lowering.tr_mul(gradient),
-            prices: &self.lassos,
-            has_full_rank: lowering.is_square(),
+            linear: &theta_to_phi.tr_mul(gradient),
+            strengths: &self.lassos,
+            has_full_rank: theta_to_phi.is_square(),
         };
         lasso.best_step(Tableau::new(&matrix, self.z.len()))
     }
@@ -285,7 +288,7 @@ impl<'a> Newton<'a> {
         {
             1.0
         } else if start.slope < -noise {
-            level_out(start, end, level, |distance| {
+            find_zero_slope(start, end, level, |distance| {
                 self.slope(term, step, distance)
             })
         } else {
@@ -294,7 +297,7 @@ impl<'a> Newton<'a> {
         if term.is_convex() {
             return distance;
         }
-        // The slope may have levelled out beyond a hump.
+        // The slope may have levelled out beyond a local maximum.
         let allowed = self.value(term) * (1.0 + ROUNDING);
         for _ in 0..HALVINGS {
             let mut z = self.z.clone();

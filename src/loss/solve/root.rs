@@ -1,6 +1,6 @@
-//! Where a cost stops falling along a step, found from its slope alone.
+//! The line search of Newton's method: a root of the slope along the step, by secant and bisection.
 //!
-//! Values would not do: one far outlier rounds away all that the other rows add to them.
+//! Comparing values of the cost would fail, since one far outlier rounds away the other rows' part.
 
 /// Trials enough to cross every float by halving.
 const TRIALS: usize = 200;
@@ -16,7 +16,12 @@ pub struct Trial {
 
 /// A distance at which `slope` is within `level` of zero, or else jumps across it.
 /// The slope is below zero at `near`, and `far` has been tried too.
-pub fn level_out(mut near: Trial, mut far: Trial, level: f64, slope: impl Fn(f64) -> f64) -> f64 {
+pub fn find_zero_slope(
+    mut near: Trial,
+    mut far: Trial,
+    level: f64,
+    slope: impl Fn(f64) -> f64,
+) -> f64 {
     let try_at = |distance: f64| Trial {
         distance,
         slope: slope(distance),
@@ -29,7 +34,7 @@ pub fn level_out(mut near: Trial, mut far: Trial, level: f64, slope: impl Fn(f64
         return far.distance;
     }
     for trial in 0..TRIALS {
-        // The secant is exact on a parabola, and halving is sure.
+        // The secant is exact on a parabola, and bisection guarantees progress.
         let secant = secant(near, far);
         let is_inside = near.distance < secant && secant < far.distance;
         let distance = if trial % 2 == 0 && is_inside {

@@ -1,8 +1,8 @@
-//! Minimises Σ|zᵢ| by a simplex method made for it, ending on an exact vertex.
+//! Minimises Σ|zᵢ| by a simplex method in the manner of Barrodale and Roberts, ending on a vertex.
 //!
-//! A vertex has one row at zero per parameter. Each pivot frees one of them and slides past as many
-//! other rows as keep the cost falling, which is a weighted median. z moves with φ, and a row that
-//! lands on zero by chance is set a hair to one side, so ties cannot make the method cycle.
+//! A vertex has one row at zero per parameter. Each pivot frees one of them and passes as many other
+//! rows as keep the cost falling, which is a weighted median. A row that lands on zero by chance is
+//! perturbed slightly, so that degenerate vertices cannot make the method cycle.
 
 use nalgebra::{DMatrix, DVector};
 
@@ -13,10 +13,10 @@ use crate::loss::penalty::Price;
 use crate::loss::rows::Rows;
 use crate::loss::term::sign;
 
-/// Pivots, and more per parameter, after which the method is taken not to settle.
+/// Pivots, and more per parameter, after which the method is taken not to converge.
 const PIVOTS: usize = 500;
 const PIVOTS_PER_PARAMETER: usize = 100;
-/// How often z is worked out afresh. Each time gains up to 16 digits on an outlier's rounding.
+/// How often z is recomputed. Each time gains up to 16 digits on an outlier's rounding.
 const ROUNDS: usize = 20;
 /// An edge must fall by this much per unit of its row's z, and by more per row.
 const LEAST_GAIN: f64 = 1e-10;
@@ -29,26 +29,26 @@ const CANCELLED: f64 = 4.0 * f64::EPSILON;
 /// Absolute error. A penalty goes to the general solver.
 pub fn least_absolute(task: &Task) -> Option<Answer> {
     let problem = task.problem;
-    if problem.price != Price::FREE {
+    if problem.penalty != Price::FREE {
         return general(task);
     }
     let basis = Basis::new(task, problem.ridges(), 1.0);
-    let least_squares = -basis.rows.weigh(&basis.rows.offset);
-    let Corner { point, slopes } = minimise(&basis.rows, least_squares, problem.typical_z())?;
+    let least_squares = -basis.rows.weighted_sum(&basis.rows.offset);
+    let Vertex { point, slopes } = minimise(&basis.rows, least_squares, problem.typical_z())?;
     Some(Answer::Minimum {
-        point: basis.uncentre(basis.lift(point)),
+        point: basis.uncentre(basis.phi_to_theta(point)),
         slopes: Some(slopes),
     })
 }
 
-pub struct Corner {
+pub struct Vertex {
     pub point: DVector<f64>,
     /// Between −1 and 1 for each row, and balanced.
     slopes: Vec<f64>,
 }
 
 /// The rows' columns are about orthonormal, and their z about `typical` in size.
-pub fn minimise(rows: &Rows, start: DVector<f64>, typical: f64) -> Option<Corner> {
+pub fn minimise(rows: &Rows, start: DVector<f64>, typical: f64) -> Option<Vertex> {
     let size = start.len();
     let mut simplex = Simplex {
         rows,
@@ -60,7 +60,7 @@ pub fn minimise(rows: &Rows, start: DVector<f64>, typical: f64) -> Option<Corner
         random: fastrand::Rng::with_seed(0),
     };
     if simplex.is_near(&vec![0.0; rows.len()]) {
-        return Some(Corner {
+        return Some(Vertex {
             point: simplex.point,
             slopes: vec![0.0; rows.len()],
         });
@@ -71,7 +71,7 @@ pub fn minimise(rows: &Rows, start: DVector<f64>, typical: f64) -> Option<Corner
         simplex.polish();
         let fresh = rows.z(simplex.point.as_slice());
         if simplex.is_near(&fresh) {
-            return Some(Corner {
+            return Some(Vertex {
                 point: simplex.point,
                 slopes,
             });
@@ -115,9 +115,9 @@ impl Simplex<'_> {
         let mut updates = 0;
         for _ in 0..PIVOTS + PIVOTS_PER_PARAMETER * size {
             let mut slopes: Vec<f64> = self.z.iter().map(|&z| sign(z)).collect();
-            let pulls = self.inverse.tr_mul(&self.rows.weigh(&slopes));
+            let multipliers = self.inverse.tr_mul(&self.rows.weighted_sum(&slopes));
             let gains = DVector::from_fn(size, |k, _| {
-                pulls[k].abs() - f64::from(self.basis[k].is_some())
+                multipliers[k].abs() - f64::from(self.basis[k].is_some())
             });
             let steepness = |k: usize| (gains[k] - least_gain) / self.inverse.column(k).norm();
             let freed = (0..size)
@@ -125,12 +125,16 @@ impl Simplex<'_> {
                 .filter(|&(_, steepness)| steepness > 0.0)
                 .max_by(|a, b| a.1.total_cmp(&b.1));
             if let Some((freed, _)) = freed {
-                self.pivot(freed, -sign(pulls[freed]), gains[freed] - least_gain / 2.0)?;
+                self.pivot(
+                    freed,
+                    -sign(multipliers[freed]),
+                    gains[freed] - least_gain / 2.0,
+                )?;
                 updates += 1;
             } else if updates == 0 {
-                for (row, pull) in self.basis.iter().zip(&pulls) {
+                for (row, multiplier) in self.basis.iter().zip(&multipliers) {
                     if let Some(row) = *row {
-                        slopes[row] = -pull;
+                        slopes[row] = -multiplier;
                     }
                 }
                 return Some(slopes);
@@ -168,7 +172,7 @@ impl Simplex<'_> {
                 });
             }
         }
-        let entering = first_to_outweigh(&mut crossings, fall)?;
+        let entering = weighted_median(&mut crossings, fall)?;
         let distance = -self.z[entering] / speeds[entering];
         self.basis[freed] = Some(entering);
         replace_row(&mut self.inverse, freed, &self.rows.row(entering));
@@ -191,7 +195,7 @@ impl Simplex<'_> {
         }
     }
 
-    /// Takes out the drift of the rows that should be at zero.
+    /// Iterative refinement of the rows that should be at zero.
     fn polish(&mut self) {
         for _ in 0..2 {
             let drift = DVector::from_fn(self.basis.len(), |k, _| {
@@ -213,7 +217,7 @@ fn replace_row(inverse: &mut DMatrix<f64>, index: usize, row: &DVector<f64>) {
 }
 
 /// The row, in order of distance, at which the rises first add up to `fall`. Takes linear time.
-fn first_to_outweigh(mut crossings: &mut [Breakpoint], mut fall: f64) -> Option<usize> {
+fn weighted_median(mut crossings: &mut [Breakpoint], mut fall: f64) -> Option<usize> {
     let mut last = None;
     while !crossings.is_empty() {
         let (nearer, middle, further) = crossings

@@ -88,7 +88,7 @@ impl Tableau {
     }
 
     /// A spanned column's shares, without those that are only rounding. A total in trillions would
-    /// otherwise seem to hold a visible share of a column of rates, and θ would lean on that.
+    /// otherwise seem to hold a visible share of a column of rates, and θ would depend on that.
     pub fn clean_shares(&self, column: usize) -> DVector<f64> {
         let rank = self.chosen.len();
         let sensitivities = self
@@ -158,15 +158,15 @@ impl Tableau {
     /// Adds a column that the chosen ones do not span, by one Householder reflection.
     pub fn enter(&mut self, column: usize) {
         let row = self.chosen.len();
-        let mut mirror = self.columns[column][row..].to_vec();
-        if mirror[1..].iter().any(|&entry| entry != 0.0) {
-            let norm = self.remainder(column).copysign(mirror[0]);
-            mirror[0] += norm;
+        let mut reflector = self.columns[column][row..].to_vec();
+        if reflector[1..].iter().any(|&entry| entry != 0.0) {
+            let norm = self.remainder(column).copysign(reflector[0]);
+            reflector[0] += norm;
             for other in &mut self.columns {
                 let below = &mut other[row..];
-                let share = dot(&mirror, below) / mirror[0] / norm;
+                let share = dot(&reflector, below) / reflector[0] / norm;
                 if share != 0.0 {
-                    add_scaled(below, -share, &mirror);
+                    add_scaled(below, -share, &reflector);
                 }
             }
             self.columns[column][row + 1..].fill(0.0);
@@ -175,7 +175,7 @@ impl Tableau {
         self.sensitivities.take();
     }
 
-    /// Removes the chosen column at `place`, and mends the triangle by Givens rotations.
+    /// Removes the chosen column at `place`, and restores the triangle by Givens rotations.
     pub fn leave(&mut self, place: usize) {
         self.chosen.remove(place);
         self.sensitivities.take();

@@ -1,6 +1,6 @@
 //! Whether a minimum is the only one.
 //!
-//! The cost stays level along a direction just when every row and every price does. Some are
+//! The cost stays level along a direction just when every row's term and every penalty does. Some are
 //! *pinned*, and must not move. Some are on the *edge* of a straight piece, and may move one way.
 //! The rest may move either way, since their slopes cancel.
 
@@ -9,7 +9,7 @@ use nalgebra::{DMatrix, DVector};
 use super::answer::Task;
 use super::cone::Cone;
 use super::dependence::Dependence;
-use super::optimality::Balance;
+use super::optimality::Optimality;
 use crate::factor::Factor;
 use crate::loss::term::{Elbow, sign};
 
@@ -24,20 +24,20 @@ struct Edge {
     side: f64,
 }
 
-pub fn is_unique(task: &Task, point: &DVector<f64>, balance: &Balance) -> Option<bool> {
+pub fn is_unique(task: &Task, point: &DVector<f64>, optimality: &Optimality) -> Option<bool> {
     let problem = task.problem;
-    let (loose, parameter_edges) = loose_parameters(task, point, balance);
+    let (movable, parameter_edges) = movable_parameters(task, point, optimality);
     let (pinned, row_edges) = match task.term.elbow() {
-        Some(elbow) => sort_rows(elbow, balance),
+        Some(elbow) => classify_rows(elbow, optimality),
         None => (None, Vec::new()),
     };
-    if pinned.is_none() && task.dependence.dependent.is_empty() || loose.is_empty() {
+    if pinned.is_none() && task.dependence.dependent.is_empty() || movable.is_empty() {
         return Some(true);
     }
     let factor = match &pinned {
-        Some(pinned) => problem.rows().select(pinned, &loose).factor(),
+        Some(pinned) => problem.rows().select(pinned, &movable).factor(),
         None => {
-            let columns = loose.iter().copied().chain([point.len()]);
+            let columns = movable.iter().copied().chain([point.len()]);
             Factor::of_matrix(
                 &problem
                     .factor
@@ -47,54 +47,54 @@ pub fn is_unique(task: &Task, point: &DVector<f64>, balance: &Balance) -> Option
         }
     };
     let rows = pinned.map_or(problem.row_count(), |pinned| pinned.len());
-    let free = Dependence::of(&factor, rows, problem.has_intercept()).null_directions();
+    let free = Dependence::from_factor(&factor, rows, problem.has_intercept()).null_directions();
     if free.ncols() == 0 {
         return Some(true);
     }
 
     let of_rows = row_edges.iter().map(|edge| {
         let row = problem.rows().row(edge.index);
-        row.select_rows(&loose) * -edge.side
+        row.select_rows(&movable) * -edge.side
     });
     let of_parameters = parameter_edges.iter().map(|edge| {
-        DVector::from_fn(loose.len(), |k, _| {
-            -edge.side * f64::from(loose[k] == edge.index)
+        DVector::from_fn(movable.len(), |k, _| {
+            -edge.side * f64::from(movable[k] == edge.index)
         })
     });
-    let cone = Cone::of(restrict(of_rows.chain(of_parameters), &free));
+    let cone = Cone::from_columns(restrict(of_rows.chain(of_parameters), &free));
     Some(!cone.has_line() && !cone.has_ray()?)
 }
 
-/// The parameters that no price pins, and those of them that are on an edge.
-fn loose_parameters(
+/// The parameters that no penalty pins, and those of them that are on an edge.
+fn movable_parameters(
     task: &Task,
     point: &DVector<f64>,
-    balance: &Balance,
+    optimality: &Optimality,
 ) -> (Vec<usize>, Vec<Edge>) {
-    let mut loose = Vec::new();
+    let mut movable = Vec::new();
     let mut edges = Vec::new();
-    for (j, &pull) in balance.gradient.iter().enumerate() {
-        let price = task.problem.price_of(j);
-        if price.ridge > 0.0 {
+    for (j, &slope) in optimality.gradient.iter().enumerate() {
+        let penalty = task.problem.penalty_on(j);
+        if penalty.ridge > 0.0 {
             continue;
         }
-        if price.lasso == 0.0 || point[j] != 0.0 {
-            loose.push(j);
-        } else if pull.abs() >= price.lasso * (1.0 - AT_BOUND) {
-            loose.push(j);
-            let side = -sign(pull);
+        if penalty.lasso == 0.0 || point[j] != 0.0 {
+            movable.push(j);
+        } else if slope.abs() >= penalty.lasso * (1.0 - AT_BOUND) {
+            movable.push(j);
+            let side = -sign(slope);
             edges.push(Edge { index: j, side });
         }
     }
-    (loose, edges)
+    (movable, edges)
 }
 
 /// The rows that are pinned, unless all are, and those on an edge.
-fn sort_rows(elbow: Elbow, balance: &Balance) -> (Option<Vec<usize>>, Vec<Edge>) {
+fn classify_rows(elbow: Elbow, optimality: &Optimality) -> (Option<Vec<usize>>, Vec<Edge>) {
     let margin = AT_BOUND * elbow.turn();
     let mut pinned = Vec::new();
     let mut edges = Vec::new();
-    for (index, &slope) in balance.slopes.iter().enumerate() {
+    for (index, &slope) in optimality.slopes.iter().enumerate() {
         let (bound, side) = if slope >= elbow.right - margin {
             (elbow.right, 1.0)
         } else if slope <= elbow.left + margin {
@@ -103,12 +103,12 @@ fn sort_rows(elbow: Elbow, balance: &Balance) -> (Option<Vec<usize>>, Vec<Edge>)
             pinned.push(index);
             continue;
         };
-        let beyond = side * (balance.z[index] - elbow.corner - elbow.softness * bound);
-        if beyond <= balance.doubts[index] + elbow.softness * margin {
+        let beyond = side * (optimality.z[index] - elbow.corner - elbow.softness * bound);
+        if beyond <= optimality.z_errors[index] + elbow.softness * margin {
             edges.push(Edge { index, side });
         }
     }
-    ((pinned.len() < balance.z.len()).then_some(pinned), edges)
+    ((pinned.len() < optimality.z.len()).then_some(pinned), edges)
 }
 
 /// The columns of rows × directions, with exact zeros where a row is level along a direction.

@@ -232,7 +232,9 @@ fn a_solver_that_misses_the_minimum_is_caught() {
         let design = model.design();
         let problem = Problem::new(&design, loss.classifies(), Price::FREE, &[0.0; 2], &[0, 1]);
         let passes = |solver| {
-            loss.ask(|term| solve::checked(solver, term, term.is_quadratic(), &problem).is_some())
+            loss.with_definition(|term| {
+                solve::checked(solver, term, term.is_quadratic(), &problem).is_some()
+            })
         };
         assert!(passes(solve::general) && !passes(slightly_off), "{loss}");
     }

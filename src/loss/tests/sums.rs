@@ -121,7 +121,7 @@ fn a_line_summed_by_rows_matches_every_fast_one() {
         };
         let mut totals = [0.0; 9];
         let mut costs = [0.0; 9];
-        loss.ask(|loss| line.sum_by_rows(loss, &mut totals));
+        loss.with_definition(|loss| line.sum_by_rows(loss, &mut totals));
         model.slice(&theta, &[1]).line(&[-1.0], 0, 0.3, &mut costs);
         for (total, cost) in totals.into_iter().zip(costs) {
             assert_near(loss.weight(300) * total, cost, 1e-12);
