@@ -1,7 +1,10 @@
 //! What a figure calls its columns and symbols, once the user's renames are applied.
 
+use std::collections::BTreeMap;
+
 use super::catalogue::Catalogue;
 use crate::analysis::Analysis;
+use crate::descent::Method;
 use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::formula::Formula;
@@ -12,6 +15,8 @@ use crate::scene::markup::{self, Run};
 
 /// A refusal lists this many of the names that there are.
 const LISTED: usize = 12;
+/// The characters of a file's name that a label shows.
+const LONGEST_FILE_NAME: usize = 30;
 
 /// Each is markup.
 #[derive(Debug)]
@@ -22,6 +27,8 @@ pub struct Names {
     pub symbols: Vec<String>,
     /// The inputs, then the target.
     pub columns: Vec<ColumnName>,
+    /// The label of each recorded path, by its file's name without the extension.
+    pub paths: BTreeMap<String, String>,
 }
 
 #[derive(Debug)]
@@ -45,6 +52,7 @@ impl Names {
                 .map(|index| parameter_name(&parameters.symbol(index)))
                 .collect(),
             columns: columns(analysis, catalogue),
+            paths: recorded_paths(analysis),
         };
         for rename in &look.renames {
             if let Err(unknown) = names.rename(rename, analysis)
@@ -76,12 +84,15 @@ impl Names {
             self.symbols[index] = new;
         } else if old == "alpha" || old == "α" {
             self.rate = new;
+        } else if let Some(label) = self.paths.get_mut(old) {
+            *label = new;
         } else if !is_unused_column(old, analysis) {
             let parameters = (0..self.symbols.len()).map(|index| analysis.parameters.key(index));
             let columns = self.columns.iter().map(|column| column.key.clone());
             let known: Vec<String> = parameters
                 .take(LISTED)
                 .chain(columns.take(LISTED))
+                .chain(self.paths.keys().cloned())
                 .collect();
             refuse!(
                 Field::Rename,
@@ -126,6 +137,17 @@ fn columns(analysis: &Analysis, catalogue: &Catalogue) -> Vec<ColumnName> {
         });
     }
     columns
+}
+
+fn recorded_paths(analysis: &Analysis) -> BTreeMap<String, String> {
+    let mut labels = BTreeMap::new();
+    for descent in analysis.studies.iter().flat_map(|study| &study.descents) {
+        if let Method::Recorded(name) = &descent.method {
+            let short: String = name.chars().take(LONGEST_FILE_NAME).collect();
+            labels.insert(name.clone(), markup::literal(&short));
+        }
+    }
+    labels
 }
 
 /// A manifest's defaults may rename a column that only some of its figures show.

@@ -8,8 +8,6 @@ use crate::optimizer::Halt;
 use crate::request::{Choice, Labels, Rule};
 use crate::scene::markup;
 
-/// The characters of a file's name that a label shows.
-const LONGEST_FILE_NAME: usize = 30;
 const COUNTER_DIGITS: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -95,10 +93,7 @@ impl Wording {
 
     fn path_settings(&self, study: &Study, descent: &Descent) -> Vec<String> {
         match &descent.method {
-            Method::Recorded(name) => {
-                let short: String = name.chars().take(LONGEST_FILE_NAME).collect();
-                vec![markup::literal(&short)]
-            }
+            Method::Recorded(name) => vec![self.names.paths[name].clone()],
             Method::Run(_) => {
                 let mut names = Vec::new();
                 for setting in settings(&study.descents, descent) {

@@ -401,3 +401,11 @@ fn compared_models_start_alike_in_any_order() {
     assert!(start("0,30").is_array());
     assert_eq!(start("0,30"), start("30,0"));
 }
+
+#[test]
+fn a_recorded_path_can_be_renamed() {
+    let scratch = Scratch::new();
+    scratch.write("run1.csv", "w\n2\n1.5\n");
+    let svg = scratch.run("--path run1.csv --rename 'run1=lr=1/2: fast' -o - --format svg");
+    assert!(svg.contains("lr=1/2: fast") && !svg.contains("run1"));
+}
