@@ -226,7 +226,7 @@ impl Rescaling {
     }
 }
 
-/// Codes the larger number, or the word later in the alphabet, as 1. Fails with what it found.
+/// Codes the larger number, or the later of `labels`, as 1. Fails with what it found.
 fn code_classes(target: &mut [f64], labels: &[String]) -> Result<[String; 2], &'static str> {
     let first = target[0];
     let second = *target
@@ -245,12 +245,7 @@ fn code_classes(target: &mut [f64], labels: &[String]) -> Result<[String; 2], &'
             .cloned()
             .unwrap_or_else(|| value.to_string())
     };
-    let in_order = if labels.is_empty() {
-        first < second
-    } else {
-        name(first).to_lowercase() < name(second).to_lowercase()
-    };
-    let values = if in_order {
+    let values = if first < second {
         [first, second]
     } else {
         [second, first]
