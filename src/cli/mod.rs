@@ -132,6 +132,9 @@ fn cost(
     let fit = terminal::watching(printing.quiet, |progress| {
         Fit::new(&request, &at, &progress)
     })?;
+    for warning in fit.warnings() {
+        terminal::tell("warning", warning);
+    }
     let report = fit.report();
     print_report(&printing, &report, || fit.summary(&report))
 }
