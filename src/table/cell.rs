@@ -1,4 +1,4 @@
-//! What one cell says.
+//! Parses one cell as a number, a date, a time, a gap or text.
 
 use super::date;
 use super::numeral::{self, Readings};
@@ -36,7 +36,7 @@ impl RawCell<'_> {
                 {
                     return Cell::Number(value);
                 }
-                Cell::of(&String::from_utf8_lossy(bytes), mark)
+                Cell::parse(&String::from_utf8_lossy(bytes), mark)
             }
             Self::Number(value) | Self::Date(value) if value.is_nan() => Cell::Missing,
             Self::Number(value) | Self::Percent(value) => Cell::Number(value),
@@ -82,10 +82,10 @@ pub enum Cell {
 }
 
 impl Cell {
-    pub fn of(text: &str, mark: Option<DecimalMark>) -> Self {
+    pub fn parse(text: &str, mark: Option<DecimalMark>) -> Self {
         let text = trimmed(text);
         let before_comment = text.split_once(" #").map_or(text, |(value, _)| value);
-        let Readings { point, comma } = Readings::of(before_comment.trim_end());
+        let Readings { point, comma } = Readings::parse(before_comment.trim_end());
         let value = match mark {
             Some(DecimalMark::Point) => point,
             Some(DecimalMark::Comma) => comma,
@@ -143,7 +143,7 @@ fn trimmed(text: &str) -> &str {
 }
 
 /// On one line, of bounded length, with no control characters to reach a terminal or a file.
-pub fn tidy(text: &str) -> String {
+pub fn sanitize(text: &str) -> String {
     let words: Vec<&str> = text
         .split(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}')
         .filter(|word| !word.is_empty())
@@ -152,7 +152,7 @@ pub fn tidy(text: &str) -> String {
 }
 
 /// Whether text is more likely a number gone wrong, such as 6O, 12kg, Ł100 or =2*A2, than a word.
-pub fn is_near_number(text: &str) -> bool {
+pub fn is_malformed_number(text: &str) -> bool {
     let digits = text.matches(char::is_numeric).count();
     let letters = text.matches(char::is_alphabetic).count();
     let is_mostly_digits = !text.starts_with(char::is_alphabetic) && letters <= digits.max(3);
@@ -164,7 +164,7 @@ pub fn is_near_number(text: &str) -> bool {
 pub fn has_stray_sign(text: &str) -> bool {
     let ascii = text.replace(|c: char| !c.is_ascii(), "");
     let signs = text.chars().count() - ascii.len();
-    (1..=3).contains(&signs) && Cell::of(&ascii, None).is_numeric()
+    (1..=3).contains(&signs) && Cell::parse(&ascii, None).is_numeric()
 }
 
 /// Whether text is digits with stray marks, or with the letters that get typed for digits.

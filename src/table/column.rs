@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::cell::{self, Cell, RawCell, tidy};
+use super::cell::{self, Cell, RawCell, sanitize};
 use super::date::DateOrder;
 use super::numeral;
-use super::row::{CellForm, Row};
+use super::row::{CellLayout, Row};
 use crate::number::MINUS_SIGNS;
 use crate::request::DecimalMark;
 
@@ -62,9 +62,9 @@ pub enum Kind {
     Empty,
 }
 
-/// Why a column would be of no use unless it is asked for.
+/// What a column is for. A measurement is preferred as a default feature.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Usage {
+pub enum Role {
     Measurement,
     /// Added by the program that saved the table.
     RowIndex,
@@ -88,7 +88,7 @@ pub struct ColumnProfile {
     /// The heading made distinct, or "column 3".
     pub name: String,
     pub kind: Kind,
-    pub role: Usage,
+    pub role: Role,
     pub decimal: Option<DecimalMark>,
     pub has_percents: bool,
     /// Whether its numbers are written as times, such as 6:30:00.
@@ -110,7 +110,7 @@ impl ColumnProfile {
 
     /// Whether it holds uncertainties or a constant, which are fitted only if nothing else can be.
     pub fn is_auxiliary(&self) -> bool {
-        matches!(self.role, Usage::Uncertainty | Usage::Constant(_))
+        matches!(self.role, Role::Uncertainty | Role::Constant(_))
     }
 
     /// Whether a number could be a share, as 0.6 is of 60%, where others are written as percentages.
@@ -118,8 +118,8 @@ impl ColumnProfile {
         self.has_percents && value != 0.0 && value.abs() <= 1.0 && !entry.text().contains('%')
     }
 
-    /// Takes in a cell from below the sample. Returns whether no further cell could change anything.
-    pub fn learn(&mut self, entry: RawCell) -> bool {
+    /// Updates the profile with one more cell. Returns whether no further cell could change anything.
+    pub fn update_from(&mut self, entry: RawCell) -> bool {
         let cell = entry.read(self.decimal);
         match (&mut self.kind, self.role, cell) {
             (Kind::Words(words), ..) => {
@@ -130,7 +130,7 @@ impl ColumnProfile {
                 return words.len() > 1;
             }
             (_, _, Cell::Missing) => return false,
-            (Kind::Empty, _, Cell::Text) => self.kind = Kind::Words(vec![tidy(&entry.text())]),
+            (Kind::Empty, _, Cell::Text) => self.kind = Kind::Words(vec![sanitize(&entry.text())]),
             (Kind::Empty, _, Cell::Date(_)) => self.kind = Kind::Dates,
             (Kind::Empty, ..) => (self.kind, self.has_times) = (Kind::Numbers, cell.is_time()),
             (Kind::Dates, _, Cell::Date(_)) => {
@@ -138,9 +138,9 @@ impl ColumnProfile {
                 return self.date_order != DateOrder::Unsettled;
             }
             (Kind::Dates, ..) => return false,
-            (_, Usage::Constant(value), Cell::Number(other)) if other == value => return false,
+            (_, Role::Constant(value), Cell::Number(other)) if other == value => return false,
             (_, _, Cell::Text) => return false,
-            (Kind::Numbers, ..) => self.role = Usage::Measurement,
+            (Kind::Numbers, ..) => self.role = Role::Measurement,
         }
         true
     }
@@ -150,17 +150,17 @@ impl ColumnProfile {
 pub fn describe(
     headings: &[String],
     rows: &[Row],
-    form: CellForm,
+    form: CellLayout,
     decimal: Option<DecimalMark>,
 ) -> Vec<ColumnProfile> {
     let rows: Vec<&Row> = rows
         .iter()
-        .filter(|row| row.has_value() || form == CellForm::Values)
+        .filter(|row| row.has_value() || form == CellLayout::Values)
         .collect();
     let mut columns = Vec::new();
     let mut seen = HashMap::new();
     for (index, heading) in headings.iter().enumerate() {
-        let heading = tidy(heading);
+        let heading = sanitize(heading);
         let times = seen.entry(heading.clone()).or_insert(0);
         *times += 1;
         let name = match (heading.as_str(), *times) {
@@ -168,12 +168,12 @@ pub fn describe(
             (heading, 1) => heading.to_owned(),
             (heading, times) => format!("{heading} ({times})"),
         };
-        let sample = FirstCells { rows: &rows, index };
+        let sample = ColumnSample { rows: &rows, index };
         columns.push(ColumnProfile {
             heading,
             name,
             kind: sample.kind(),
-            role: Usage::Measurement,
+            role: Role::Measurement,
             decimal: sample.proven_mark(),
             has_percents: sample.filled().any(|row| row.text(index).ends_with('%')),
             has_times: 2 * sample.count(Cell::is_time) > sample.filled().count(),
@@ -187,34 +187,34 @@ pub fn describe(
     let symbols: Vec<String> = headings.iter().map(|heading| symbol_of(heading)).collect();
     let mut follows_gap = false;
     for (index, column) in columns.iter_mut().enumerate() {
-        let sample = FirstCells { rows: &rows, index };
+        let sample = ColumnSample { rows: &rows, index };
         column.decimal = decimal
             .or(column.decimal)
             .or(shared)
             .or_else(|| sample.usual_mark(form));
-        let stands_apart = column.heading.is_empty() && (has_header || follows_gap);
-        column.role = if stands_apart && 2 * sample.filled().count() < rows.len() {
-            Usage::Margin
-        } else if is_row_index(&column.heading) || stands_apart && index == 0 {
-            Usage::RowIndex
+        let is_unnamed_extra = column.heading.is_empty() && (has_header || follows_gap);
+        column.role = if is_unnamed_extra && 2 * sample.filled().count() < rows.len() {
+            Role::Margin
+        } else if is_row_index(&column.heading) || is_unnamed_extra && index == 0 {
+            Role::RowIndex
         } else if column.kind == Kind::Numbers
             && names_uncertainty(index, &symbols)
             && !sample.has_negatives()
         {
-            Usage::Uncertainty
+            Role::Uncertainty
         } else if column.kind == Kind::Numbers {
             sample.role(column)
         } else {
-            Usage::Measurement
+            Role::Measurement
         };
-        follows_gap |= form == CellForm::Sheet && column.kind == Kind::Empty;
+        follows_gap |= form == CellLayout::Sheet && column.kind == Kind::Empty;
     }
     columns
 }
 
 /// Finds `wanted` among `names`: as written, in any case, or as a number from 1.
 pub fn position(names: &[String], wanted: &str) -> Option<usize> {
-    let wanted = tidy(wanted);
+    let wanted = sanitize(wanted);
     let folded_wanted = folded(&wanted);
     let by_number = wanted
         .parse::<usize>()
@@ -235,7 +235,7 @@ pub fn is_same_word(first: &str, second: &str) -> bool {
 }
 
 fn add_word(words: &mut Vec<String>, text: &str) {
-    let word = tidy(text);
+    let word = sanitize(text);
     if !words.iter().any(|known| is_same_word(known, &word)) {
         words.push(word);
     }
@@ -320,12 +320,12 @@ fn is_identifier(heading: &str, values: &[f64]) -> bool {
 }
 
 /// The first cells of one column.
-struct FirstCells<'a> {
+struct ColumnSample<'a> {
     rows: &'a [&'a Row],
     index: usize,
 }
 
-impl FirstCells<'_> {
+impl ColumnSample<'_> {
     fn filled(&self) -> impl Iterator<Item = &&Row> {
         self.rows
             .iter()
@@ -371,7 +371,11 @@ impl FirstCells<'_> {
             }
         }
         if words.len() == 1 {
-            words.extend(self.written().find(|text| can_name_a_class(text)).map(tidy));
+            words.extend(
+                self.written()
+                    .find(|text| can_name_a_class(text))
+                    .map(sanitize),
+            );
         }
         words
     }
@@ -392,17 +396,17 @@ impl FirstCells<'_> {
         majority.first().copied()
     }
 
-    /// A point, unless 1.250 is in doubt: among semicolons, which make room for decimal commas, beside
-    /// a comma, or before €.
-    fn usual_mark(&self, form: CellForm) -> Option<DecimalMark> {
-        let is_in_doubt = form == CellForm::Delimited(b';')
+    /// A point, unless 1.250 could mean 1250: in a file with semicolons, in a column with commas,
+    /// or before €.
+    fn usual_mark(&self, form: CellLayout) -> Option<DecimalMark> {
+        let is_in_doubt = form == CellLayout::Delimited(b';')
             || self
                 .written()
                 .any(|text| text.contains(',') || text.ends_with('€'));
         (!is_in_doubt).then_some(DecimalMark::Point)
     }
 
-    fn role(&self, column: &ColumnProfile) -> Usage {
+    fn role(&self, column: &ColumnProfile) -> Role {
         let mut values = Vec::new();
         let mut codes = HashSet::new();
         let mut is_all_read = true;
@@ -417,20 +421,20 @@ impl FirstCells<'_> {
             }
         }
         if codes.len() > 1 && codes.len() * CELLS_PER_CODE >= values.len() {
-            Usage::Codes
+            Role::Codes
         } else if values.is_empty() {
-            Usage::Measurement
+            Role::Measurement
         } else if is_identifier(&column.heading, &values) {
-            Usage::Identifier
+            Role::Identifier
         } else if is_all_read && codes.is_empty() && values.iter().all(|&v| v == values[0]) {
-            Usage::Constant(values[0])
+            Role::Constant(values[0])
         } else {
-            Usage::Measurement
+            Role::Measurement
         }
     }
 }
 
-/// A code starts with a capital, and is no slip for a number.
+/// A code starts with a capital, and is not a mistyped number.
 fn is_code(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_uppercase()) && !cell::is_mistyped(text)
 }

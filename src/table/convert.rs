@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::cell::{self, Cell, RawCell, Record, tidy};
+use super::cell::{self, Cell, RawCell, Record, sanitize};
 use super::column::{ColumnProfile, Kind, is_same_word};
 use super::date::DateOrder;
 use super::purpose::Purpose;
-use super::row::CellForm;
+use super::row::CellLayout;
 use crate::request::limits;
 
 /// The columns in use, as they were read.
@@ -39,7 +39,7 @@ impl Skipped {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Verdict {
+pub enum RowAction {
     Keep,
     /// A row that lacks a value.
     Skip,
@@ -48,7 +48,7 @@ pub enum Verdict {
 }
 
 pub struct Converter<'a> {
-    pub form: CellForm,
+    pub form: CellLayout,
     pub columns: &'a [ColumnProfile],
     /// The indices of the columns to read.
     pub used: &'a [usize],
@@ -74,29 +74,29 @@ impl Converter<'_> {
         let mut row = vec![0.0; self.used.len()];
         for (index, record) in records.enumerate() {
             match self.read(&record, &mut row).map_err(|why| (index, why))? {
-                Verdict::Keep => {
+                RowAction::Keep => {
                     for (column, &value) in values.columns.iter_mut().zip(&row) {
                         column.push(value);
                     }
                 }
-                Verdict::Skip => values.skipped.add_row(&row),
-                Verdict::Ignore => {}
+                RowAction::Skip => values.skipped.add_row(&row),
+                RowAction::Ignore => {}
             }
         }
         Ok(values)
     }
 
     /// Fills `row` with one value for each column in use, or says what is wrong.
-    pub fn read(&self, record: &impl Record, row: &mut [f64]) -> Result<Verdict, String> {
+    pub fn read(&self, record: &impl Record, row: &mut [f64]) -> Result<RowAction, String> {
         let outcome = self.read_cells(record, row);
         let has_usual_width = match self.form {
-            CellForm::Delimited(_) | CellForm::Aligned => record.width() == self.columns.len(),
-            CellForm::Sheet | CellForm::Values => true,
+            CellLayout::Delimited(_) | CellLayout::Aligned => record.width() == self.columns.len(),
+            CellLayout::Sheet | CellLayout::Values => true,
         };
-        if self.form == CellForm::Values || has_usual_width && outcome == Ok(Verdict::Keep) {
+        if self.form == CellLayout::Values || has_usual_width && outcome == Ok(RowAction::Keep) {
             outcome
-        } else if is_furniture(record, self.columns, self.form) {
-            Ok(Verdict::Ignore)
+        } else if is_non_data_row(record, self.columns, self.form) {
+            Ok(RowAction::Ignore)
         } else if has_usual_width {
             outcome
         } else if self.has_extra_cells(record) {
@@ -106,31 +106,31 @@ impl Converter<'_> {
                 self.columns.len()
             ))
         } else if self.lacks_a_number(record) {
-            outcome.and(Ok(Verdict::Skip))
+            outcome.and(Ok(RowAction::Skip))
         } else {
             outcome
         }
     }
 
-    fn read_cells(&self, record: &impl Record, row: &mut [f64]) -> Result<Verdict, String> {
-        let mut verdict = Verdict::Keep;
+    fn read_cells(&self, record: &impl Record, row: &mut [f64]) -> Result<RowAction, String> {
+        let mut action = RowAction::Keep;
         for (&index, slot) in self.used.iter().zip(row) {
             let entry = record.entry(index);
             match self.value(index, entry) {
                 Ok(Some(value)) => *slot = value,
                 Ok(None) if self.is_cost(index) => *slot = f64::NAN,
-                Ok(None) => (*slot, verdict) = (f64::NAN, Verdict::Skip),
+                Ok(None) => (*slot, action) = (f64::NAN, RowAction::Skip),
                 Err(problem) => {
                     let subject = match entry {
                         RawCell::Uncomputed => "the formula".to_owned(),
-                        _ => format!("'{}'", tidy(&entry.text())),
+                        _ => format!("'{}'", sanitize(&entry.text())),
                     };
                     let name = &self.columns[index].name;
                     return Err(format!("{subject} in column '{name}' {problem}"));
                 }
             }
         }
-        Ok(verdict)
+        Ok(action)
     }
 
     fn is_cost(&self, index: usize) -> bool {
@@ -197,7 +197,7 @@ impl Converter<'_> {
             .last()
             .is_some_and(|last| !last.words().is_empty());
         let mut extra = self.columns.len()..record.width();
-        !(self.form == CellForm::Aligned && ends_in_words)
+        !(self.form == CellLayout::Aligned && ends_in_words)
             && extra.any(|column| !record.entry(column).text().is_empty())
     }
 
@@ -233,7 +233,7 @@ fn class_of(entry: RawCell, words: &[String]) -> Result<Option<f64>, String> {
         .iter()
         .position(|class| entry == RawCell::Text(class.as_bytes()));
     let found = exact.or_else(|| {
-        let word = tidy(&entry.text());
+        let word = sanitize(&entry.text());
         classes.iter().position(|class| is_same_word(class, &word))
     });
     match found {
@@ -248,7 +248,7 @@ fn class_of(entry: RawCell, words: &[String]) -> Result<Option<f64>, String> {
 }
 
 /// Whether a record among the data is a blank, a title, a rule or the header again.
-pub fn is_furniture(record: &impl Record, columns: &[ColumnProfile], form: CellForm) -> bool {
+pub fn is_non_data_row(record: &impl Record, columns: &[ColumnProfile], form: CellLayout) -> bool {
     let filled: Vec<String> = (0..record.width())
         .map(|column| record.entry(column).text())
         .filter(|text| !text.is_empty())
@@ -262,15 +262,17 @@ pub fn is_furniture(record: &impl Record, columns: &[ColumnProfile], form: CellF
         return true;
     }
     let starts_with_values = matches!(columns[0].kind, Kind::Numbers | Kind::Dates);
-    let is_all_text = filled.iter().all(|text| Cell::of(text, None) == Cell::Text);
+    let is_all_text = filled
+        .iter()
+        .all(|text| Cell::parse(text, None) == Cell::Text);
     let is_lone = filled.len() == 1 && starts_with_values && columns.len() > 1;
     let is_off_grid = match form {
-        CellForm::Aligned if starts_with_values => record.width() != columns.len(),
-        CellForm::Aligned | CellForm::Delimited(_) => {
+        CellLayout::Aligned if starts_with_values => record.width() != columns.len(),
+        CellLayout::Aligned | CellLayout::Delimited(_) => {
             is_all_text && (is_lone || record.width() < columns.len())
         }
-        CellForm::Sheet => is_all_text && (is_lone || record.width() == 1 && columns.len() > 1),
-        CellForm::Values => false,
+        CellLayout::Sheet => is_all_text && (is_lone || record.width() == 1 && columns.len() > 1),
+        CellLayout::Values => false,
     };
     is_off_grid && is_prose(&filled) && record.entry(0) != RawCell::Uncomputed || is_rule(&filled)
 }
@@ -281,7 +283,7 @@ fn is_prose(cells: &[String]) -> bool {
     let digits = line.matches(char::is_numeric).count();
     !line.starts_with(char::is_numeric)
         && line.matches(char::is_alphabetic).count() > digits
-        && Cell::of(&cells[0], None) == Cell::Text
+        && Cell::parse(&cells[0], None) == Cell::Text
 }
 
 /// A line of dashes, a code fence or an end-of-file mark.

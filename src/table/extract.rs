@@ -1,19 +1,19 @@
-//! The steps that every source shares: settle the columns, choose some, read them and code them.
+//! The steps that every source shares: profile the columns, select some, and convert them to numbers.
 
 use super::cell::Record;
-use super::column::{ColumnProfile, Kind, Usage};
-use super::convert::{Converter, ReadColumns, Skipped, is_furniture};
+use super::column::{ColumnProfile, Kind, Role};
+use super::convert::{Converter, ReadColumns, Skipped, is_non_data_row};
 use super::date;
 use super::fault::Fault;
 use super::loaded::{ColumnDetails, Table};
 use super::matrix;
 use super::purpose::Purpose;
-use super::row::{CellForm, Row};
+use super::row::{CellLayout, Row};
 use super::select::{Selection, select};
 use crate::progress::Progress;
 use crate::request::TableOptions;
 
-/// What was asked of the reader.
+/// The options and purpose of one read.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub options: &'a TableOptions,
@@ -38,43 +38,43 @@ impl Job<'_> {
 
 /// The rows of a source below its header.
 pub trait Body {
-    fn form(&self) -> CellForm;
+    fn form(&self) -> CellLayout;
 
-    /// Shows `survey` the rows in turn, until it has seen enough.
-    fn walk(&self, survey: &mut SecondLook);
+    /// Passes the rows to `scan` in order, until every column is decided.
+    fn walk(&self, scan: &mut ColumnScan);
 
     fn read(&self, converter: &Converter, progress: &Progress) -> Result<ReadColumns, Fault>;
 }
 
-/// A look below the sample, at columns that it left in doubt.
-pub struct SecondLook<'a> {
-    form: CellForm,
+/// A scan of all rows, for columns whose type or role the sample could not decide.
+pub struct ColumnScan<'a> {
+    form: CellLayout,
     columns: &'a mut [ColumnProfile],
-    in_doubt: Vec<usize>,
+    undecided: Vec<usize>,
 }
 
-impl SecondLook<'_> {
-    fn run(body: &impl Body, columns: &mut [ColumnProfile], in_doubt: Vec<usize>) {
-        if !in_doubt.is_empty() {
-            body.walk(&mut SecondLook {
+impl ColumnScan<'_> {
+    fn run(body: &impl Body, columns: &mut [ColumnProfile], undecided: Vec<usize>) {
+        if !undecided.is_empty() {
+            body.walk(&mut ColumnScan {
                 form: body.form(),
                 columns,
-                in_doubt,
+                undecided,
             });
         }
     }
 
-    /// Returns whether any doubt remains.
-    pub fn see(&mut self, record: &impl Record) -> bool {
-        // Only text could be mistaken, and only by a column that has no numbers.
-        let could_mistake = self.in_doubt.iter().any(|&index| {
+    /// Returns whether any column is still undecided.
+    pub fn visit(&mut self, record: &impl Record) -> bool {
+        // A title among the rows must not count as a word of a column that has no numbers.
+        let could_be_title = self.undecided.iter().any(|&index| {
             self.columns[index].kind != Kind::Numbers && !record.entry(index).text().is_empty()
         });
-        if !(could_mistake && is_furniture(record, self.columns, self.form)) {
-            self.in_doubt
-                .retain(|&index| !self.columns[index].learn(record.entry(index)));
+        if !(could_be_title && is_non_data_row(record, self.columns, self.form)) {
+            self.undecided
+                .retain(|&index| !self.columns[index].update_from(record.entry(index)));
         }
-        !self.in_doubt.is_empty()
+        !self.undecided.is_empty()
     }
 }
 
@@ -85,12 +85,12 @@ pub fn extract(
 ) -> Result<Table, Fault> {
     // Sorted data may be blank or constant for longer than the sample.
     let blank_or_constant = (0..columns.len()).filter(|&index| match columns[index].role {
-        Usage::Constant(_) => job.options.x.is_empty() || job.options.y.is_none(),
-        Usage::Margin => false,
+        Role::Constant(_) => job.options.x.is_empty() || job.options.y.is_none(),
+        Role::Margin => false,
         _ => columns[index].kind == Kind::Empty,
     });
-    let in_doubt = blank_or_constant.collect();
-    SecondLook::run(body, &mut columns, in_doubt);
+    let undecided = blank_or_constant.collect();
+    ColumnScan::run(body, &mut columns, undecided);
 
     let selection = select(&columns, job.options, job.purpose)?;
     let used = &selection.used;
@@ -99,8 +99,8 @@ pub fn extract(
         .iter()
         .copied()
         .filter(|&index| columns[index].words().len() == 1 || columns[index].kind == Kind::Dates);
-    let in_doubt = unsettled.collect();
-    SecondLook::run(body, &mut columns, in_doubt);
+    let undecided = unsettled.collect();
+    ColumnScan::run(body, &mut columns, undecided);
     for &index in used {
         let column = &mut columns[index];
         if let Kind::Words(words) = &mut column.kind {

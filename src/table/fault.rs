@@ -1,4 +1,4 @@
-//! What is wrong with a table, before its name is known.
+//! An error in a table. The caller adds the name of the file.
 
 use crate::error::Error;
 use crate::field::Field;

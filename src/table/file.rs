@@ -9,7 +9,7 @@ use memmap2::MmapMut;
 
 use crate::parallel;
 
-/// Bytes of a file to a thread.
+/// Bytes of a file that each thread reads.
 const PIECE: usize = 1 << 22;
 
 const SIGNATURES: [(&[u8], &str); 16] = [
@@ -31,7 +31,7 @@ const SIGNATURES: [(&[u8], &str); 16] = [
     (b"<!doctype html", "a web page"),
 ];
 
-/// Most of reading a large file is the first touch of fresh memory, which threads share and huge pages cut short.
+/// Reading a large file is dominated by page faults, so it uses several threads and huge pages.
 pub fn read(path: &Path) -> io::Result<Box<dyn Deref<Target = [u8]>>> {
     let length = std::fs::metadata(path)?.len() as usize;
     if length < 2 * PIECE {

@@ -4,9 +4,9 @@
 
 use std::collections::HashSet;
 
-use super::cell::{self, Cell, tidy};
+use super::cell::{self, Cell, sanitize};
 use super::fault::{CellPlace, Fault};
-use super::row::{CellForm, Row};
+use super::row::{CellLayout, Row};
 use super::shape::RowShape;
 
 /// Units that may stand under the names without brackets, alone or as a ratio.
@@ -33,14 +33,14 @@ pub struct Header {
 
 impl Header {
     /// `declared` is what `--header` says.
-    pub fn find(rows: &[Row], form: CellForm, declared: Option<bool>) -> Result<Self, Fault> {
-        let Some(shape) = RowShape::of(rows) else {
+    pub fn find(rows: &[Row], form: CellLayout, declared: Option<bool>) -> Result<Self, Fault> {
+        let Some(shape) = RowShape::find(rows) else {
             return Err(Fault::new(
                 "has no rows of numbers: check that it is the right file, and its --delimiter",
             ));
         };
         let start = shape.start(rows, form);
-        let search = Search {
+        let search = HeaderSearch {
             rows,
             form,
             shape,
@@ -59,16 +59,16 @@ enum Evidence {
     Absent,
 }
 
-struct Search<'a> {
+struct HeaderSearch<'a> {
     rows: &'a [Row],
-    form: CellForm,
+    form: CellLayout,
     shape: RowShape,
     /// The index of the first row that looks like data.
     start: usize,
     declared: Option<bool>,
 }
 
-impl Search<'_> {
+impl HeaderSearch<'_> {
     fn header(&self) -> Result<Header, Fault> {
         let first = &self.rows[self.start];
         if self.declared == Some(false) {
@@ -90,7 +90,7 @@ impl Search<'_> {
         }
         match evidence {
             Evidence::Absent if self.declared.is_none() => Ok(self.headerless(Vec::new())),
-            Evidence::Doubtful if self.declared.is_none() => Err(doubt(
+            Evidence::Doubtful if self.declared.is_none() => Err(ambiguous_header(
                 first,
                 "could be column names or data: add --header yes or --header no, or start a title with #",
             )),
@@ -118,8 +118,8 @@ impl Search<'_> {
                 .count();
         // In text, cells beyond the last name are not a column: the reader will refuse their row.
         let width = match self.form {
-            CellForm::Sheet | CellForm::Values => self.width(),
-            CellForm::Delimited(_) | CellForm::Aligned => {
+            CellLayout::Sheet | CellLayout::Values => self.width(),
+            CellLayout::Delimited(_) | CellLayout::Aligned => {
                 self.width().min(self.rows[index].cells.len())
             }
         };
@@ -133,8 +133,8 @@ impl Search<'_> {
 
     fn width(&self) -> usize {
         match self.form {
-            CellForm::Delimited(_) | CellForm::Aligned => self.shape.width,
-            CellForm::Sheet | CellForm::Values => {
+            CellLayout::Delimited(_) | CellLayout::Aligned => self.shape.width,
+            CellLayout::Sheet | CellLayout::Values => {
                 let data = self.rows[self.start..].iter().filter(|row| row.has_value());
                 data.map(Row::filled_width).max().unwrap_or(0)
             }
@@ -204,26 +204,26 @@ impl Search<'_> {
         let unnamed_index = usize::from(row.text(0).is_empty());
         filled(&row.texts).count() >= (self.shape.width - unnamed_index).min(2)
             && row.cells.contains(&Cell::Text)
-            && (self.shape.has_text_over_values(row) || row.cells.len() < self.shape.reach())
+            && (self.shape.has_text_over_values(row) || row.cells.len() < self.shape.cells_needed())
     }
 
     fn names_in(&self, row: &Row) -> Result<Option<Vec<String>>, Fault> {
         let mut names = row.texts[..row.filled_width()].to_vec();
         let (count, width) = (row.cells.len(), self.shape.width);
-        if self.form == CellForm::Sheet {
+        if self.form == CellLayout::Sheet {
             return Ok(Some(names));
         }
-        if self.form == CellForm::Aligned && count > width {
+        if self.form == CellLayout::Aligned && count > width {
             return Ok(self.names_in_sentence(row));
         }
         let lacks_one = count + 1 == width;
-        let is_short = count < self.shape.reach();
+        let is_short = count < self.shape.cells_needed();
         // A name of two words on a line of its own must not be taken for two names.
-        let may_be_one_per_line = self.form == CellForm::Aligned && self.start >= width;
+        let may_be_one_per_line = self.form == CellLayout::Aligned && self.start >= width;
         let has_declared_names = is_short && self.declared == Some(true) && !may_be_one_per_line;
         if lacks_one && (self.has_row_names() || has_declared_names) {
             names.insert(0, String::new());
-        } else if is_short && self.form == CellForm::Aligned && !lacks_one {
+        } else if is_short && self.form == CellLayout::Aligned && !lacks_one {
             return Ok(None);
         } else if is_short {
             let mut remedies = "add --header no if it is a title".to_owned();
@@ -232,11 +232,11 @@ impl Search<'_> {
             } else if lacks_one {
                 remedies += ", or --header yes if the first column holds row names";
             }
-            if self.form != CellForm::Aligned {
+            if self.form != CellLayout::Aligned {
                 remedies += "; or quote cells that hold the delimiter, or set --delimiter";
             }
             let problem = format!("has too few names for rows of {width} cells: {remedies}");
-            return Err(doubt(row, &problem));
+            return Err(ambiguous_header(row, &problem));
         }
         Ok(Some(names))
     }
@@ -259,7 +259,9 @@ impl Search<'_> {
     fn is_list_of_names(&self, words: &[String]) -> bool {
         words.len() == self.shape.width
             && words.iter().all(|word| !word.ends_with(':'))
-            && words.iter().any(|word| Cell::of(word, None) == Cell::Text)
+            && words
+                .iter()
+                .any(|word| Cell::parse(word, None) == Cell::Text)
     }
 
     /// R writes no name for its row names, which are quoted, words or, between tabs, rising numbers.
@@ -270,7 +272,7 @@ impl Search<'_> {
         let are_rising = numbers.is_some_and(|numbers| numbers.is_sorted_by(|a, b| a < b));
         rows[0].as_written.starts_with('"')
             || rows.iter().all(|row| row.cell(0) == Cell::Text)
-            || self.form == CellForm::Delimited(b'\t') && are_rising
+            || self.form == CellLayout::Delimited(b'\t') && are_rising
     }
 
     /// Whether the first row of data is a header after all: years, or pandas' 0, 1, 2.
@@ -305,7 +307,11 @@ impl Search<'_> {
     /// The filled cells of the first row, in the columns of values.
     fn over_values(&self) -> impl Iterator<Item = &str> {
         let row = &self.rows[self.start];
-        let texts = self.shape.valued.iter().map(|&column| row.text(column));
+        let texts = self
+            .shape
+            .value_columns
+            .iter()
+            .map(|&column| row.text(column));
         texts.filter(|text| !text.is_empty())
     }
 
@@ -316,10 +322,10 @@ impl Search<'_> {
     }
 
     fn is_word(&self, text: &str) -> bool {
-        // With no number beside them, O2 and O3 are names and not slips for 02 and 03.
+        // With no number beside them, O2 and O3 are names and not typos for 02 and 03.
         let is_alone = self.shape.values_in(&self.rows[self.start]) == 0;
         text.starts_with(char::is_alphabetic)
-            && Cell::of(text, None) == Cell::Text
+            && Cell::parse(text, None) == Cell::Text
             && (is_alone || !cell::is_mistyped(text))
     }
 
@@ -331,7 +337,12 @@ impl Search<'_> {
         let below = &self.rows[self.start + 1..];
         let years_below = below
             .iter()
-            .flat_map(|row| self.shape.valued.iter().map(|&column| row.text(column)))
+            .flat_map(|row| {
+                self.shape
+                    .value_columns
+                    .iter()
+                    .map(|&column| row.text(column))
+            })
             .filter(|text| text.parse().is_ok_and(|number| YEARS.contains(&number)));
         let mut steps = numbers.array_windows().map(|[a, b]| (b - a).abs());
         steps.all(|step| (1..=YEAR_STEP).contains(&step)) && 2 * years_below.count() < below.len()
@@ -340,7 +351,7 @@ impl Search<'_> {
     /// pandas writes every float with a point, and its column numbers without.
     fn has_floats_below(&self, names: usize) -> bool {
         let below = &self.rows[self.start + 1..];
-        let floats = self.shape.valued.iter().filter(|&&column| {
+        let floats = self.shape.value_columns.iter().filter(|&&column| {
             let mut texts = below.iter().map(|row| row.text(column));
             texts.all(|text| text.contains('.') || text.is_empty())
         });
@@ -383,6 +394,7 @@ fn is_unit(text: &str) -> bool {
         || text.split('/').all(is_factor)
 }
 
-fn doubt(row: &Row, problem: &str) -> Fault {
-    Fault::new(format!("'{}' {problem}", tidy(&row.texts.join(" ")))).at(CellPlace::Line(row.line))
+fn ambiguous_header(row: &Row, problem: &str) -> Fault {
+    Fault::new(format!("'{}' {problem}", sanitize(&row.texts.join(" "))))
+        .at(CellPlace::Line(row.line))
 }

@@ -14,7 +14,7 @@ pub fn is_header<'a>(headings: impl Iterator<Item = &'a str>, options: &TableOpt
         // pandas saves an unnamed table of parameters and costs under these.
         ["", "0", "1"] | ["", "0", "1", "2"] => false,
         ["", ref top @ ..] => {
-            top.len() > 1 && top.iter().all(|text| Cell::of(text, None).is_numeric())
+            top.len() > 1 && top.iter().all(|text| Cell::parse(text, None).is_numeric())
         }
         _ => false,
     }
@@ -24,7 +24,7 @@ pub fn is_header<'a>(headings: impl Iterator<Item = &'a str>, options: &TableOpt
 pub fn to_rows(columns: &[ColumnProfile], values: Vec<Vec<f64>>) -> Result<Table, Fault> {
     let (mut top, mut left) = (Vec::new(), Vec::new());
     for column in &columns[1..] {
-        let Cell::Number(number) = Cell::of(&column.heading, column.decimal) else {
+        let Cell::Number(number) = Cell::parse(&column.heading, column.decimal) else {
             return Err(Fault::new(format!(
                 "the decimal mark of '{}' in the top row is in doubt: set --decimal",
                 column.heading

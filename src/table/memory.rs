@@ -1,12 +1,12 @@
 //! Columns that are already values.
 
-use super::cell::{RawCell, Record, tidy};
+use super::cell::{RawCell, Record, sanitize};
 use super::column;
 use super::convert::{Converter, ReadColumns};
-use super::extract::{Body, Job, SecondLook, extract};
+use super::extract::{Body, ColumnScan, Job, extract};
 use super::fault::{CellPlace, Fault};
 use super::loaded::Table;
-use super::row::{self, CellForm, Row};
+use super::row::{self, CellLayout, Row};
 use crate::progress::Progress;
 use crate::request::{Cells, Columns, NamedCells};
 
@@ -32,9 +32,9 @@ pub fn read(
     let first_rows = body.records().map(|record| Row::new(&record, 0..0, 0));
     let sample: Vec<Row> = row::sample(first_rows).collect();
     let headings: Vec<String> = named.iter().map(|column| column.name.clone()).collect();
-    let mut columns = column::describe(&headings, &sample, CellForm::Values, job.options.decimal);
+    let mut columns = column::describe(&headings, &sample, CellLayout::Values, job.options.decimal);
     for (column, order) in columns.iter_mut().zip(word_orders) {
-        column.word_order = order.iter().map(|word| tidy(word)).collect();
+        column.word_order = order.iter().map(|word| sanitize(word)).collect();
     }
     extract(&body, columns, job)
 }
@@ -54,12 +54,12 @@ impl Frame<'_> {
 }
 
 impl Body for Frame<'_> {
-    fn form(&self) -> CellForm {
-        CellForm::Values
+    fn form(&self) -> CellLayout {
+        CellLayout::Values
     }
 
-    fn walk(&self, survey: &mut SecondLook) {
-        self.records().all(|record| survey.see(&record));
+    fn walk(&self, scan: &mut ColumnScan) {
+        self.records().all(|record| scan.visit(&record));
     }
 
     fn read(&self, converter: &Converter, _: &Progress) -> Result<ReadColumns, Fault> {

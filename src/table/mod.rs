@@ -1,8 +1,8 @@
 //! Text, workbooks and values in memory to named numeric columns.
 //!
-//! Each kind of source offers its first rows and a way to walk the rest. Those rows decide where the
-//! table starts and what each column holds, the purpose decides which columns are wanted, and only
-//! those are read.
+//! Each source provides a sample of its first rows, and a way to iterate over the rest. The sample
+//! decides where the table starts and what each column holds. The `Purpose` decides which columns
+//! are wanted, and only those are converted to numbers.
 
 // Each group imports only from those above it.
 mod date;

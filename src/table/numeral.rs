@@ -12,7 +12,7 @@ const GROUPING_SPACES: [char; 6] = [' ', '\'', '’', '\u{a0}', '\u{202f}', '\u{
 /// Room for the largest `f64` written out in full.
 const LONGEST: usize = 400;
 
-/// What some text is worth under each decimal mark.
+/// The value of a text under each decimal mark.
 #[derive(Clone, Copy, Default)]
 pub struct Readings {
     pub point: Option<f64>,
@@ -20,14 +20,14 @@ pub struct Readings {
 }
 
 impl Readings {
-    pub fn of(text: &str) -> Self {
+    pub fn parse(text: &str) -> Self {
         if !text.contains(',')
             && let Some(value) = plain(text.as_bytes())
         {
             let comma = match text.split_once('.') {
                 None => Some(value),
                 Some((_, fraction)) if fraction.find(['e', 'E']).unwrap_or(fraction.len()) == 3 => {
-                    Signed::of(text).value(DecimalMark::Comma)
+                    Signed::parse(text).value(DecimalMark::Comma)
                 }
                 Some(_) => None,
             };
@@ -43,7 +43,7 @@ impl Readings {
                 comma: zero,
             };
         }
-        let signed = Signed::of(text);
+        let signed = Signed::parse(text);
         Self {
             point: signed.value(DecimalMark::Point),
             comma: signed.value(DecimalMark::Comma),
@@ -61,7 +61,7 @@ pub fn plain(bytes: &[u8]) -> Option<f64> {
 
 /// The decimal mark that `text` proves, if it can be read in only one way.
 pub fn evidence(text: &str) -> Option<DecimalMark> {
-    let readings = Readings::of(text);
+    let readings = Readings::parse(text);
     match (readings.point, readings.comma) {
         (Some(_), None) => Some(DecimalMark::Point),
         (None, Some(_)) => Some(DecimalMark::Comma),
@@ -89,7 +89,7 @@ struct Signed<'a> {
 }
 
 impl<'a> Signed<'a> {
-    fn of(text: &'a str) -> Self {
+    fn parse(text: &'a str) -> Self {
         let text = CURRENCY_WORDS
             .iter()
             .find_map(|word| text.strip_prefix(word).or(text.strip_suffix(word)))

@@ -7,12 +7,12 @@ use crate::request::DecimalMark;
 
 /// Rows that decide the columns' kinds and decimal marks.
 const ROWS: usize = 1000;
-/// A wide table makes do with a tenth of them once it has given this many cells.
+/// To stay quick, a wide table is sampled only up to this many cells, but for a tenth of `ROWS` at least.
 const CELLS: usize = 20_000;
 
-/// How a source keeps its cells apart.
+/// How a source separates its cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum CellForm {
+pub enum CellLayout {
     /// By this character.
     Delimited(u8),
     /// By runs of spaces.
@@ -82,7 +82,7 @@ impl Row {
     /// The cell, now that its column's decimal mark is known.
     pub fn read(&self, column: usize, mark: Option<DecimalMark>) -> Cell {
         match (self.cell(column), self.written(column)) {
-            (Cell::Ambiguous, Some(text)) => Cell::of(text, mark),
+            (Cell::Ambiguous, Some(text)) => Cell::parse(text, mark),
             (cell, _) => cell,
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cell;
-use super::column::{ColumnProfile, Kind, Usage, position};
+use super::column::{ColumnProfile, Kind, Role, position};
 use super::date;
 use super::fault::Fault;
 use super::matrix;
@@ -11,10 +11,10 @@ use super::purpose::Purpose;
 use crate::field::Field;
 use crate::request::{TableOptions, limits};
 
-/// Columns that a message or a note names before it trails off.
-const LISTED: usize = 40;
-/// Columns that a message describes.
-const DESCRIBED: usize = 12;
+/// The most column names that a message or a note lists.
+const MOST_LISTED: usize = 40;
+/// The most columns that a message describes.
+const MOST_DESCRIBED: usize = 12;
 
 #[derive(Default)]
 pub struct Selection {
@@ -23,7 +23,7 @@ pub struct Selection {
     pub has_target: bool,
     /// The columns of a grid's or a path's costs, which may have gaps. They come last in `used`.
     pub costs: Range<usize>,
-    /// What was passed over.
+    /// Notes on the columns that were left out.
     pub notes: Vec<String>,
 }
 
@@ -32,21 +32,21 @@ pub fn select(
     options: &TableOptions,
     purpose: Purpose,
 ) -> Result<Selection, Fault> {
-    let chooser = Chooser {
+    let selector = ColumnSelector {
         columns,
         names: columns.iter().map(|column| column.name.clone()).collect(),
         options,
     };
     match purpose {
-        Purpose::Regression => chooser.for_fit(&[], Target::Number),
-        Purpose::Classification => chooser.for_fit(&[], Target::Class),
+        Purpose::Regression => selector.for_fit(&[], Target::Number),
+        Purpose::Classification => selector.for_fit(&[], Target::Class),
         Purpose::Model { words, classifies } => {
             let target = if classifies {
                 Target::Class
             } else {
                 Target::Number
             };
-            chooser.for_fit(words, target)
+            selector.for_fit(words, target)
         }
         Purpose::Function { words } => {
             let has_target = options.y.is_some() || words.iter().any(|word| word == "y");
@@ -55,10 +55,10 @@ pub fn select(
             } else {
                 Target::None
             };
-            chooser.for_fit(words, target)
+            selector.for_fit(words, target)
         }
-        Purpose::Path(parameters) => chooser.for_path(parameters),
-        Purpose::Grid => chooser.for_grid(),
+        Purpose::Path(parameters) => selector.for_path(parameters),
+        Purpose::Grid => selector.for_grid(),
     }
 }
 
@@ -73,13 +73,13 @@ enum Target {
     None,
 }
 
-struct Chooser<'a> {
+struct ColumnSelector<'a> {
     columns: &'a [ColumnProfile],
     names: Vec<String>,
     options: &'a TableOptions,
 }
 
-impl Chooser<'_> {
+impl ColumnSelector<'_> {
     /// `words` are the names in a formula, if there is one.
     fn for_fit(&self, words: &[String], wanted: Target) -> Result<Selection, Fault> {
         let mut features = self.given_features()?;
@@ -109,7 +109,7 @@ impl Chooser<'_> {
         let needs_features = features.is_empty() && wanted != Target::Variable;
         let are_features_chosen = !is_given && (uses_positions || needs_features);
         if are_features_chosen {
-            let mut usual = self.default_features(target.or_else(|| self.unwanted_target()))?;
+            let mut usual = self.default_features(target.or_else(|| self.implied_target()))?;
             features.retain(|feature| !usual.contains(feature));
             usual.append(&mut features);
             features = usual;
@@ -188,17 +188,17 @@ impl Chooser<'_> {
     }
 
     /// The columns that may be used without being named.
-    fn in_view(&self) -> impl DoubleEndedIterator<Item = usize> {
+    fn selectable(&self) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.columns.len()).filter(|&index| {
             !matches!(
                 self.columns[index].role,
-                Usage::RowIndex | Usage::Hidden | Usage::Margin
+                Role::RowIndex | Role::Hidden | Role::Margin
             )
         })
     }
 
     fn numeric(&self) -> impl DoubleEndedIterator<Item = usize> {
-        self.in_view()
+        self.selectable()
             .filter(|&index| self.columns[index].kind == Kind::Numbers)
     }
 
@@ -213,13 +213,13 @@ impl Chooser<'_> {
         let last = self
             .last_measured(features, has_features)
             .or_else(|| candidates.next_back());
-        for index in self.in_view().filter(|&index| Some(index) > last) {
+        for index in self.selectable().filter(|&index| Some(index) > last) {
             if !features.contains(&index) {
-                self.refuse_spoilt_numbers(index, "name the target with -y")?;
+                self.refuse_malformed_numbers(index, "name the target with -y")?;
             }
         }
         let last = last.or(last_words.filter(|_| wanted == Target::Variable));
-        let last = last.ok_or_else(|| self.too_few())?;
+        let last = last.ok_or_else(|| self.too_few_columns())?;
         // Some tables put y before their x.
         let y = candidates.find(|&index| self.names[index].eq_ignore_ascii_case("y"));
         Ok(
@@ -237,7 +237,7 @@ impl Chooser<'_> {
             .filter(is_main)
             .rfind(|&index| !self.columns[index].has_times)?;
         let leaves_feature =
-            self.in_view()
+            self.selectable()
                 .filter(is_main)
                 .any(|index| match self.columns[index].kind {
                     Kind::Numbers => index < last,
@@ -249,22 +249,22 @@ impl Chooser<'_> {
 
     /// The last column, if it holds words and is not among `used`.
     fn last_words(&self, used: &[usize]) -> Option<usize> {
-        let last = self.in_view().next_back()?;
+        let last = self.selectable().next_back()?;
         (!self.columns[last].words().is_empty() && !used.contains(&last)).then_some(last)
     }
 
-    /// x means the same columns whether or not a function speaks of y, unless that leaves none.
-    fn unwanted_target(&self) -> Option<usize> {
+    /// x means the same columns whether or not a function uses y, unless that leaves none.
+    fn implied_target(&self) -> Option<usize> {
         let target = self.default_target(&[], Target::Number).ok()?;
         let mut others = self.numeric().filter(|&index| index != target);
         others
-            .any(|index| self.columns[index].role == Usage::Measurement)
+            .any(|index| self.columns[index].role == Role::Measurement)
             .then_some(target)
     }
 
     /// The measurements; failing those a date, then times, and failing that any numbers.
     fn default_features(&self, target: Option<usize>) -> Result<Vec<usize>, Fault> {
-        let others = self.in_view().filter(|&index| Some(index) != target);
+        let others = self.selectable().filter(|&index| Some(index) != target);
         let mut measurements = Vec::new();
         let mut dates = Vec::new();
         let mut times = Vec::new();
@@ -274,11 +274,11 @@ impl Chooser<'_> {
             match (&self.columns[index].kind, self.columns[index].role) {
                 (Kind::Numbers, _) if self.columns[index].is_auxiliary() => auxiliary.push(index),
                 (Kind::Numbers, _) if self.columns[index].has_times => times.push(index),
-                (Kind::Numbers, Usage::Measurement) => measurements.push(index),
+                (Kind::Numbers, Role::Measurement) => measurements.push(index),
                 (Kind::Numbers, _) => identifiers.push(index),
                 (Kind::Dates, _) => dates.push(index),
                 (Kind::Words(words), _) if words.iter().all(|word| cell::has_stray_sign(word)) => {
-                    self.refuse_spoilt_numbers(index, "name the features with -x")?;
+                    self.refuse_malformed_numbers(index, "name the features with -x")?;
                 }
                 (Kind::Words(_) | Kind::Empty, _) => {}
             }
@@ -287,16 +287,16 @@ impl Chooser<'_> {
         [measurements, dates, times, identifiers, auxiliary]
             .into_iter()
             .find(|features| !features.is_empty())
-            .ok_or_else(|| self.too_few())
+            .ok_or_else(|| self.too_few_columns())
     }
 
     /// A column of text such as 12kg must not be passed over as if it held names.
-    fn refuse_spoilt_numbers(&self, index: usize, remedy: &str) -> Result<(), Fault> {
+    fn refuse_malformed_numbers(&self, index: usize, remedy: &str) -> Result<(), Fault> {
         let column = &self.columns[index];
         let Some(example) = column
             .words()
             .first()
-            .filter(|word| cell::is_near_number(word))
+            .filter(|word| cell::is_malformed_number(word))
         else {
             return Ok(());
         };
@@ -324,7 +324,7 @@ impl Chooser<'_> {
         }
         // Two ranges, such as 18-25 and 26-40, make classes; two prices do not.
         if words.len() > 2 || words.iter().any(|word| cell::has_stray_sign(word)) {
-            self.refuse_spoilt_numbers(index, &format!("give {field} another column"))
+            self.refuse_malformed_numbers(index, &format!("give {field} another column"))
                 .map_err(|fault| fault.about(field))?;
         }
         Ok(index)
@@ -371,10 +371,15 @@ impl Chooser<'_> {
         Ok(())
     }
 
-    fn too_few(&self) -> Fault {
-        let described: Vec<String> = self.columns.iter().take(DESCRIBED).map(describe).collect();
+    fn too_few_columns(&self) -> Fault {
+        let described: Vec<String> = self
+            .columns
+            .iter()
+            .take(MOST_DESCRIBED)
+            .map(describe)
+            .collect();
         let two_words = self
-            .in_view()
+            .selectable()
             .find(|&index| self.columns[index].words().len() == 2);
         let has_dates = self
             .columns
@@ -413,13 +418,13 @@ impl Chooser<'_> {
         for (index, column) in self.columns.iter().enumerate() {
             let reason = match column.role {
                 _ if used.contains(&index) => continue,
-                Usage::Identifier => "an identifier",
-                Usage::Constant(_) => "constant",
-                Usage::Codes => "codes",
-                Usage::Hidden => "hidden",
-                Usage::Measurement if column.kind == Kind::Dates => "dates",
-                Usage::Measurement if column.has_times => "times",
-                Usage::Measurement | Usage::Uncertainty | Usage::RowIndex | Usage::Margin => {
+                Role::Identifier => "an identifier",
+                Role::Constant(_) => "constant",
+                Role::Codes => "codes",
+                Role::Hidden => "hidden",
+                Role::Measurement if column.kind == Kind::Dates => "dates",
+                Role::Measurement if column.has_times => "times",
+                Role::Measurement | Role::Uncertainty | Role::RowIndex | Role::Margin => {
                     continue;
                 }
             };
@@ -430,10 +435,8 @@ impl Chooser<'_> {
 
     fn note_uncertainties(&self, used: &[usize]) -> Option<String> {
         let names: Vec<String> = self
-            .in_view()
-            .filter(|index| {
-                self.columns[*index].role == Usage::Uncertainty && !used.contains(index)
-            })
+            .selectable()
+            .filter(|index| self.columns[*index].role == Role::Uncertainty && !used.contains(index))
             .map(|index| self.names[index].clone())
             .collect();
         (!names.is_empty()).then(|| {
@@ -446,7 +449,7 @@ impl Chooser<'_> {
 
     fn note_not_numbers(&self, used: &[usize]) -> Option<String> {
         let names: Vec<String> = self
-            .in_view()
+            .selectable()
             .filter(|index| !used.contains(index))
             .map(|index| &self.columns[index])
             .filter(|column| matches!(column.kind, Kind::Words(_) | Kind::Empty))
@@ -514,8 +517,12 @@ impl Chooser<'_> {
         self.refuse_repeats(&used)?;
         let has_words = |&index: &usize| self.columns[index].kind != Kind::Numbers;
         if cost.is_none() || !(2..=3).contains(&used.len()) || used.iter().any(has_words) {
-            let described: Vec<String> =
-                self.columns.iter().take(DESCRIBED).map(describe).collect();
+            let described: Vec<String> = self
+                .columns
+                .iter()
+                .take(MOST_DESCRIBED)
+                .map(describe)
+                .collect();
             return Err(Fault::new(format!(
                 "--grid needs one or two columns of parameters and then the cost, but the file has {}: choose them with -x and -y",
                 described.join(", ")
@@ -533,7 +540,7 @@ impl Chooser<'_> {
     fn parameters(&self, most: usize, cost: Option<usize>) -> Vec<usize> {
         let mut numeric: Vec<usize> = self.numeric().filter(|&at| Some(at) != cost).collect();
         if numeric.len() > most {
-            numeric.retain(|&index| self.columns[index].role != Usage::Identifier);
+            numeric.retain(|&index| self.columns[index].role != Role::Identifier);
         }
         numeric
     }
@@ -547,8 +554,8 @@ fn is_positional(word: &str) -> bool {
 
 fn describe(column: &ColumnProfile) -> String {
     let holds = match &column.kind {
-        _ if column.role == Usage::Hidden => "hidden".to_owned(),
-        _ if column.role == Usage::RowIndex => "a row index".to_owned(),
+        _ if column.role == Role::Hidden => "hidden".to_owned(),
+        _ if column.role == Role::RowIndex => "a row index".to_owned(),
         Kind::Numbers => "numbers".to_owned(),
         Kind::Dates => "dates".to_owned(),
         Kind::Words(words) => format!("'{}'", words[0]),
@@ -558,6 +565,10 @@ fn describe(column: &ColumnProfile) -> String {
 }
 
 fn list(names: &[String]) -> String {
-    let more = if names.len() > LISTED { ", …" } else { "" };
-    names[..names.len().min(LISTED)].join(", ") + more
+    let more = if names.len() > MOST_LISTED {
+        ", …"
+    } else {
+        ""
+    };
+    names[..names.len().min(MOST_LISTED)].join(", ") + more
 }

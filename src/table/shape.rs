@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::cell::{self, Cell};
-use super::row::{CellForm, Row};
+use super::row::{CellLayout, Row};
 
 /// What the rows of data look like.
 pub struct RowShape {
@@ -12,13 +12,13 @@ pub struct RowShape {
     /// Columns up to the last that is ever filled.
     pub width: usize,
     /// The columns that hold numbers or dates. Never empty.
-    pub valued: Vec<usize>,
+    pub value_columns: Vec<usize>,
     /// The index of the first row of this shape.
     first: usize,
-    dated: Vec<usize>,
+    date_columns: Vec<usize>,
 }
 
-/// What sets a row's shape apart. A missing cell counts as a number.
+/// What distinguishes one row shape from another. A missing cell counts as a number.
 #[derive(PartialEq, Eq, Hash)]
 struct Pattern {
     length: usize,
@@ -27,7 +27,7 @@ struct Pattern {
 }
 
 impl Pattern {
-    fn of(row: &Row) -> Self {
+    fn new(row: &Row) -> Self {
         let columns = 0..row.cells.len();
         Self {
             length: row.cells.len(),
@@ -44,10 +44,10 @@ impl Pattern {
 
 impl RowShape {
     /// `None` if no row holds a value.
-    pub fn of(rows: &[Row]) -> Option<Self> {
+    pub fn find(rows: &[Row]) -> Option<Self> {
         let mut groups: HashMap<Pattern, Vec<usize>> = HashMap::new();
         for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.has_value()) {
-            groups.entry(Pattern::of(row)).or_default().push(index);
+            groups.entry(Pattern::new(row)).or_default().push(index);
         }
         // The later wins a tie, since prose comes before data.
         let (pattern, members) = groups.into_iter().max_by_key(|(_, members)| {
@@ -60,61 +60,63 @@ impl RowShape {
         Some(Self {
             length: pattern.length,
             width: as_long.map(Row::filled_width).max()?,
-            valued: (0..pattern.length)
+            value_columns: (0..pattern.length)
                 .filter(|&at| members.iter().any(|&index| rows[index].cell(at).is_value()))
                 .collect(),
             first: members[0],
-            dated: pattern.dates,
+            date_columns: pattern.dates,
         })
     }
 
     /// The cells that a row needs to reach every column of values.
-    pub fn reach(&self) -> usize {
-        self.valued.last().map_or(0, |last| last + 1)
+    pub fn cells_needed(&self) -> usize {
+        self.value_columns.last().map_or(0, |last| last + 1)
     }
 
     /// The index of the first row of data.
-    pub fn start(&self, rows: &[Row], form: CellForm) -> usize {
+    pub fn start(&self, rows: &[Row], form: CellLayout) -> usize {
         let sound = rows[..self.first]
             .iter()
-            .position(|row| self.is_sound(row))
+            .position(|row| self.is_clean_data(row))
             .unwrap_or(self.first);
         // A row with a typo is still a row: it must reach the reader, which will name the typo.
         let flawed = rows[..sound]
             .iter()
             .rev()
-            .take_while(|row| self.is_flawed(row, form));
+            .take_while(|row| self.is_data_with_typo(row, form));
         sound - flawed.count()
     }
 
     /// How many of the row's cells hold the kind of value that their columns do.
     pub fn values_in(&self, row: &Row) -> usize {
-        let fitting = self.valued.iter().filter(|&&column| {
+        let fitting = self.value_columns.iter().filter(|&&column| {
             let cell = row.cell(column);
-            cell.is_value() && cell.is_date_or_time() == self.dated.contains(&column)
+            cell.is_value() && cell.is_date_or_time() == self.date_columns.contains(&column)
         });
         fitting.count()
     }
 
     /// Whether the row has text where values belong.
     pub fn has_text_over_values(&self, row: &Row) -> bool {
-        self.valued.iter().any(|&at| row.cell(at) == Cell::Text)
+        self.value_columns
+            .iter()
+            .any(|&at| row.cell(at) == Cell::Text)
     }
 
-    fn is_sound(&self, row: &Row) -> bool {
-        self.values_in(row) >= self.valued.len().min(2) && !self.has_text_over_values(row)
+    fn is_clean_data(&self, row: &Row) -> bool {
+        self.values_in(row) >= self.value_columns.len().min(2) && !self.has_text_over_values(row)
     }
 
-    fn is_flawed(&self, row: &Row, form: CellForm) -> bool {
+    fn is_data_with_typo(&self, row: &Row, form: CellLayout) -> bool {
         if !self.has_text_over_values(row) {
             return self.values_in(row) > 0;
         }
-        let is_sentence = form == CellForm::Aligned && row.cells.len() > self.width;
+        let is_sentence = form == CellLayout::Aligned && row.cells.len() > self.width;
         let is_all_mistyped = self
-            .valued
+            .value_columns
             .iter()
             .all(|&at| cell::is_mistyped(row.text(at)));
-        row.cells.len() >= self.reach()
+        row.cells.len() >= self.cells_needed()
             && !is_sentence
             && (self.values_in(row) > 0 || is_all_mistyped)
     }

@@ -21,7 +21,7 @@ fn numbers_keep_their_value_however_they_are_written() {
         ("1.5D+02", 150.0),
     ];
     for (text, value) in cases {
-        assert_eq!(Cell::of(text, None), Cell::Number(value), "{text}");
+        assert_eq!(Cell::parse(text, None), Cell::Number(value), "{text}");
     }
 }
 
@@ -39,11 +39,11 @@ fn near_numbers_are_text() {
         "1:5",
         "2021-13-01",
     ] {
-        assert_eq!(Cell::of(text, None), Cell::Text, "{text}");
+        assert_eq!(Cell::parse(text, None), Cell::Text, "{text}");
     }
-    assert_eq!(Cell::of("1,5", Some(DecimalMark::Point)), Cell::Text);
-    assert_eq!(Cell::of("1,250", None), Cell::Ambiguous);
-    assert_eq!(Cell::of("1.250", None), Cell::Ambiguous);
+    assert_eq!(Cell::parse("1,5", Some(DecimalMark::Point)), Cell::Text);
+    assert_eq!(Cell::parse("1,250", None), Cell::Ambiguous);
+    assert_eq!(Cell::parse("1.250", None), Cell::Ambiguous);
 }
 
 #[test]
@@ -57,13 +57,13 @@ fn dates_are_days_since_1970() {
         ("1970-01-02T12:00:00+06:00", 1.25),
     ];
     for (text, days) in cases {
-        assert_eq!(Cell::of(text, None), Cell::Date(days), "{text}");
+        assert_eq!(Cell::parse(text, None), Cell::Date(days), "{text}");
     }
 }
 
 #[test]
 fn the_gaps_of_statistical_offices_are_missing() {
     for text in [":", "***", "*****", "..", "..."] {
-        assert_eq!(Cell::of(text, None), Cell::Missing, "{text}");
+        assert_eq!(Cell::parse(text, None), Cell::Missing, "{text}");
     }
 }

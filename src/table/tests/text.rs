@@ -8,7 +8,7 @@ use crate::testing::seeded;
 
 /// A way of saving a table.
 #[derive(Clone, Debug)]
-struct Habit {
+struct SaveFormat {
     delimiter: &'static str,
     decimal: char,
     grouped: bool,
@@ -20,7 +20,7 @@ struct Habit {
     utf_16: bool,
 }
 
-fn habits() -> impl Strategy<Value = Habit> {
+fn save_formats() -> impl Strategy<Value = SaveFormat> {
     let one_of = |values: &'static [&'static str]| prop::sample::select(values);
     let preambles = &[
         "",
@@ -42,7 +42,7 @@ fn habits() -> impl Strategy<Value = Habit> {
                 [comma, grouped, currency, header, text_column, utf_16],
             )| {
                 let decimal = if comma { ',' } else { '.' };
-                Habit {
+                SaveFormat {
                     delimiter,
                     decimal,
                     grouped,
@@ -57,7 +57,7 @@ fn habits() -> impl Strategy<Value = Habit> {
         )
 }
 
-impl Habit {
+impl SaveFormat {
     fn cell(&self, cents: i64) -> String {
         let (whole, grouping) = (
             cents.abs() / 100,
@@ -117,14 +117,14 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn every_habit_gives_the_same_numbers(
-        habit in habits(),
+    fn every_save_format_gives_the_same_numbers(
+        saved_as in save_formats(),
         rows in prop::collection::vec(prop::array::uniform3(-9_999_999i64..9_999_999), 3..12),
     ) {
-        let table = read(habit.save(&rows)).unwrap();
+        let table = read(saved_as.save(&rows)).unwrap();
         let expected: Vec<Vec<f64>> = (0..3).map(|j| rows.iter().map(|row| row[j] as f64 / 100.0).collect()).collect();
         prop_assert_eq!(table.columns, expected);
-        prop_assert_eq!(table.names[0] == "größe", habit.header);
+        prop_assert_eq!(table.names[0] == "größe", saved_as.header);
     }
 
     #[test]
@@ -144,14 +144,14 @@ proptest! {
 }
 
 #[test]
-fn furniture_around_a_table_is_not_data() {
+fn titles_and_notes_around_a_table_are_not_data() {
     let spellings = [
         "\"x\" \"y\"\n\"a\" 1.5 2\n\"b\" 2.5 4\n\"c\" 4 7\n",
         ",x,y\n0,1.5,2\n1,2.5,4\n2,4,7\n",
         "x  car\ty\n1.5\t\"a b\"  2\n2.5\t\"c\"  4\n4\t\"d e f\"  7\n",
         "# x y\n1.5 2\n2.5 4\n4 7\n",
         "x,y\n(m),(kg)\n1.5,2\n2.5,4\n4,7\n",
-        "Samples:,3\nx,y\n1.5,2\nGroup B,\n2.5,4\nx,y\n4,7\nSource: a survey\n",
+        "Samples:,3\nx,y\n1.5,2\nGroup B,\n2.5,4\nx,y\n4,7\nSource: a scan\n",
         "x,y,note\n1.5,2\n2.5,4,\"two\nlines\"\n4,7\n",
         "x,y\ncm,kg\n1.5,2\n#2,9\n2.5,4\n4,7\nTotal,13\n",
         "x\ty\n1\t1.5\t2\n3\t2.5\t4\n7\t4\t7\n",
@@ -243,7 +243,7 @@ fn faults_name_their_line() {
 }
 
 #[test]
-fn a_spoilt_last_column_does_not_hand_the_target_to_another() {
+fn a_malformed_last_column_does_not_make_another_the_target() {
     assert!(
         read("x,z,y\n1,5,12kg\n2,3,15kg\n")
             .unwrap_err()
@@ -272,7 +272,7 @@ fn the_decimal_option_settles_a_doubt() {
 }
 
 #[test]
-fn stretches_join_up_around_skipped_rows_and_quoted_newlines() {
+fn chunks_join_up_around_skipped_rows_and_quoted_newlines() {
     for note in ["plain", "\"two\nlines\""] {
         let row = |index: usize| {
             if index % 7 == 6 {

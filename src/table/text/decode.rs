@@ -12,7 +12,7 @@ use crate::table::fault::{CellPlace, Fault};
 const DETECTION_SAMPLE: usize = 1 << 16;
 /// Text has no zero among this many of its first bytes.
 const BINARY_SAMPLE: usize = 4096;
-/// Bytes to a thread.
+/// Bytes that each thread checks.
 const PIECE: usize = 1 << 20;
 
 pub fn decode(bytes: &[u8], given: Option<Encoding>) -> Result<Cow<'_, [u8]>, Fault> {

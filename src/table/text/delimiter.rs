@@ -18,7 +18,7 @@ const CANDIDATES: [Delimiter; 5] = [
 const HEAD: usize = 1 << 20;
 /// Rows with a value in them that decide.
 const ROWS: usize = 50;
-/// What a line above the table weighs against a row: it may be prose, or a row that was split wrongly.
+/// The weight of a line above the table, relative to a row: it may be prose, or a row that was split wrongly.
 const WEIGHT_ABOVE: f64 = 0.02;
 
 /// The delimiter that gives the most regular and most numeric table.
@@ -66,7 +66,7 @@ fn plausibility(text: &[u8], delimiter: Delimiter) -> f64 {
     let Some(RowShape {
         length: length @ 2..,
         ..
-    }) = RowShape::of(&rows)
+    }) = RowShape::find(&rows)
     else {
         return 0.0;
     };

@@ -1,4 +1,4 @@
-//! Formats that announce themselves: Weka's ARFF and Eurostat's TSV.
+//! Formats that are recognised by their first lines: Weka's ARFF and Eurostat's TSV.
 
 use crate::table::fault::Fault;
 use crate::table::header::Header;

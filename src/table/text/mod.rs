@@ -7,10 +7,10 @@ mod delimiter;
 mod exports;
 mod plain;
 
-mod stretches;
+mod chunks;
 
+use chunks::Lines;
 use records::Syntax;
-use stretches::Lines;
 
 use super::column;
 use super::extract::{Job, extract};

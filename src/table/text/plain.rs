@@ -1,4 +1,4 @@
-//! The usual line, quickly: bare numbers wherever numbers are wanted, read in place.
+//! The fast path: lines with plain numbers in every column in use are parsed in place.
 //!
 //! Any other line is left to the csv crate and the converter, which would give these the same values.
 
@@ -6,7 +6,7 @@ use super::records::{Syntax, is_line_end};
 use crate::request::{DecimalMark, limits};
 use crate::table::column::Kind;
 use crate::table::convert::Converter;
-use crate::table::row::CellForm;
+use crate::table::row::CellLayout;
 
 /// One in each byte of a word.
 const ONES: u64 = u64::from_le_bytes([1; 8]);
@@ -63,7 +63,7 @@ impl PlainReader {
         let mut row = *rows;
         loop {
             let next = match self.syntax.form() {
-                CellForm::Aligned => self.read_line::<true>(line, columns, row),
+                CellLayout::Aligned => self.read_line::<true>(line, columns, row),
                 _ => self.read_line::<false>(line, columns, row),
             };
             let Some(next) = next else { break };

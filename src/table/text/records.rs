@@ -7,7 +7,7 @@ use csv::ByteRecord;
 
 use crate::request::Delimiter;
 use crate::table::cell::{RawCell, Record};
-use crate::table::row::{CellForm, Row};
+use crate::table::row::{CellLayout, Row};
 
 /// Small, because each jump past plain rows fills it again.
 const BUFFER: usize = 512;
@@ -36,10 +36,10 @@ impl Syntax {
         }
     }
 
-    pub fn form(self) -> CellForm {
+    pub fn form(self) -> CellLayout {
         match self.delimiter {
-            b' ' => CellForm::Aligned,
-            delimiter => CellForm::Delimited(delimiter),
+            b' ' => CellLayout::Aligned,
+            delimiter => CellLayout::Delimited(delimiter),
         }
     }
 
@@ -76,7 +76,7 @@ impl Syntax {
     }
 }
 
-/// One record, which a quoted cell may stretch over several lines.
+/// One record, which a quoted cell may spread over several lines.
 #[derive(Default)]
 pub struct TextRecord {
     pub cells: ByteRecord,
@@ -91,7 +91,7 @@ impl TextRecord {
         if let Some(first) = words.first_mut() {
             let bare = first.trim_start_matches(char::from(syntax.comment));
             *first = RawCell::Text(bare.as_bytes()).text();
-            if first.is_empty() && syntax.form() == CellForm::Aligned {
+            if first.is_empty() && syntax.form() == CellLayout::Aligned {
                 words.remove(0);
             }
         }
@@ -112,12 +112,12 @@ impl Record for TextRecord {
 }
 
 /// The text as the csv crate sees it. That knows one delimiter, so aligned text has spaces for tabs.
-struct Feed<'a> {
+struct CsvInput<'a> {
     text: Cursor<&'a [u8]>,
     is_aligned: bool,
 }
 
-impl Read for Feed<'_> {
+impl Read for CsvInput<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.text.read(buffer)?;
         if self.is_aligned {
@@ -129,7 +129,7 @@ impl Read for Feed<'_> {
     }
 }
 
-impl Seek for Feed<'_> {
+impl Seek for CsvInput<'_> {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
         self.text.seek(position)
     }
@@ -138,7 +138,7 @@ impl Seek for Feed<'_> {
 pub struct Records<'a> {
     text: &'a [u8],
     syntax: Syntax,
-    reader: csv::Reader<Feed<'a>>,
+    reader: csv::Reader<CsvInput<'a>>,
     padded: ByteRecord,
     line: TextRecord,
 }
@@ -151,9 +151,9 @@ impl<'a> Records<'a> {
             .has_headers(false)
             .flexible(true)
             .buffer_capacity(BUFFER)
-            .from_reader(Feed {
+            .from_reader(CsvInput {
                 text: Cursor::new(text),
-                is_aligned: syntax.form() == CellForm::Aligned,
+                is_aligned: syntax.form() == CellLayout::Aligned,
             });
         Self {
             text,
@@ -193,7 +193,7 @@ impl<'a> Records<'a> {
             self.line.span.end = start + length;
             self.line.cells.clear();
         }
-        if self.syntax.form() == CellForm::Aligned {
+        if self.syntax.form() == CellLayout::Aligned {
             self.drop_padding();
         }
         Some(&self.line)

@@ -1,4 +1,4 @@
-//! Workbooks, whose numbers and dates enter as values.
+//! Reads workbooks, whose numbers and dates need no parsing.
 
 mod markup;
 mod sheet;
@@ -8,13 +8,13 @@ use std::io::Cursor;
 use calamine::{Reader, SheetType, SheetVisible};
 use sheet::{SheetRow, Worksheet};
 
-use super::column::{self, Usage};
+use super::column::{self, Role};
 use super::convert::{Converter, ReadColumns};
-use super::extract::{Body, Job, SecondLook, extract};
+use super::extract::{Body, ColumnScan, Job, extract};
 use super::fault::{CellPlace, Fault};
 use super::header::Header;
 use super::loaded::Table;
-use super::row::{self, CellForm, Row};
+use super::row::{self, CellLayout, Row};
 use super::totals::{self, CLOSING_ROWS};
 use crate::field::Field;
 use crate::number::counted;
@@ -81,7 +81,7 @@ fn sample_of(rows: &[SheetRow]) -> Vec<Row> {
 }
 
 fn read_sheet(sheet: &Worksheet, sample: &[Row], job: Job) -> Result<Table, Fault> {
-    let header = Header::find(sample, CellForm::Sheet, job.has_header(sample))?;
+    let header = Header::find(sample, CellLayout::Sheet, job.has_header(sample))?;
     let last_rows = sheet
         .rows
         .len()
@@ -95,11 +95,15 @@ fn read_sheet(sheet: &Worksheet, sample: &[Row], job: Job) -> Result<Table, Faul
         .map_or(sheet.rows.len(), |row| row.span.start);
 
     let data = &data[..data.partition_point(|row| row.span.start < end)];
-    let mut columns =
-        column::describe(&header.headings, data, CellForm::Sheet, job.options.decimal);
+    let mut columns = column::describe(
+        &header.headings,
+        data,
+        CellLayout::Sheet,
+        job.options.decimal,
+    );
     for (index, column) in columns.iter_mut().enumerate() {
-        if sheet.hides_column(index) && column.role != Usage::Margin {
-            column.role = Usage::Hidden;
+        if sheet.hides_column(index) && column.role != Role::Margin {
+            column.role = Role::Hidden;
         }
     }
     let rows = &sheet.rows[header.body..end];
@@ -120,12 +124,12 @@ fn read_sheet(sheet: &Worksheet, sample: &[Row], job: Job) -> Result<Table, Faul
 struct SheetBody<'a>(&'a [SheetRow]);
 
 impl Body for SheetBody<'_> {
-    fn form(&self) -> CellForm {
-        CellForm::Sheet
+    fn form(&self) -> CellLayout {
+        CellLayout::Sheet
     }
 
-    fn walk(&self, survey: &mut SecondLook) {
-        self.0.iter().all(|row| survey.see(&row));
+    fn walk(&self, scan: &mut ColumnScan) {
+        self.0.iter().all(|row| scan.visit(&row));
     }
 
     fn read(&self, converter: &Converter, _: &Progress) -> Result<ReadColumns, Fault> {

@@ -1,4 +1,4 @@
-//! The filled cells of one sheet. Nothing is spent on the empty space between them.
+//! The filled cells of one sheet, stored sparsely.
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::Cursor;

@@ -1,4 +1,4 @@
-//! Reads the rows of a text, a stretch of lines to a thread.
+//! Reads the rows of a text, in chunks of lines on several threads.
 
 use std::cell::LazyCell;
 use std::ops::Range;
@@ -9,12 +9,12 @@ use crate::parallel;
 use crate::progress::{Progress, Stage};
 use crate::table::cell::Record;
 use crate::table::column::{ColumnProfile, Kind};
-use crate::table::convert::{Converter, ReadColumns, Skipped, Verdict};
-use crate::table::extract::{Body, SecondLook};
+use crate::table::convert::{Converter, ReadColumns, RowAction, Skipped};
+use crate::table::extract::{Body, ColumnScan};
 use crate::table::fault::{CellPlace, Fault};
-use crate::table::row::CellForm;
+use crate::table::row::CellLayout;
 
-const STRETCH_BYTES: usize = 1 << 18;
+const CHUNK_BYTES: usize = 1 << 18;
 const NANOSECONDS_PER_BYTE: usize = 2;
 
 pub struct Lines<'a> {
@@ -24,46 +24,48 @@ pub struct Lines<'a> {
     pub syntax: Syntax,
 }
 
-/// What one stretch came to.
+/// How many rows of one chunk were kept and skipped.
 #[derive(Default)]
-struct Tally {
+struct ChunkCounts {
     rows: usize,
     skipped: Skipped,
 }
 
-/// Why a stretch was given up, and the offset of the record at fault.
-enum Stop {
+/// Why reading a chunk failed, and the offset of the record at fault.
+enum ChunkError {
     Fault(usize, String),
-    /// A quote does not close within the stretch.
+    /// A quote does not close within the chunk.
     OpenQuote(usize),
 }
 
 impl Body for Lines<'_> {
-    fn form(&self) -> CellForm {
+    fn form(&self) -> CellLayout {
         self.syntax.form()
     }
 
-    fn walk(&self, survey: &mut SecondLook) {
+    fn walk(&self, scan: &mut ColumnScan) {
         let mut records = Records::new(self.text, self.syntax);
         let mut offset = self.start;
         while let Some(line) = records.read_at(offset) {
             offset = line.span.end;
-            if !line.is_commented && !survey.see(line) {
+            if !line.is_commented && !scan.visit(line) {
                 break;
             }
         }
     }
 
     fn read(&self, converter: &Converter, progress: &Progress) -> Result<ReadColumns, Fault> {
-        let outcome = match self.read_in_stretches(STRETCH_BYTES, converter, progress) {
-            // A quoted cell may span lines, and so two stretches.
-            Err(Stop::OpenQuote(_)) => self.read_in_stretches(self.text.len(), converter, progress),
+        let outcome = match self.read_in_chunks(CHUNK_BYTES, converter, progress) {
+            // A quoted cell may span lines, and so two chunks.
+            Err(ChunkError::OpenQuote(_)) => {
+                self.read_in_chunks(self.text.len(), converter, progress)
+            }
             outcome => outcome,
         };
         outcome.map_err(|stop| {
             let (offset, message) = match stop {
-                Stop::Fault(offset, message) => (offset, message),
-                Stop::OpenQuote(offset) => (
+                ChunkError::Fault(offset, message) => (offset, message),
+                ChunkError::OpenQuote(offset) => (
                     offset,
                     "a quote is never closed: close or remove it".to_owned(),
                 ),
@@ -75,44 +77,41 @@ impl Body for Lines<'_> {
 }
 
 impl Lines<'_> {
-    /// Each stretch fills its own part of the final columns, so that no value is held twice.
-    fn read_in_stretches(
+    /// Each chunk fills its own part of the final columns, so that no value is held twice.
+    fn read_in_chunks(
         &self,
         bytes: usize,
         converter: &Converter,
         progress: &Progress,
-    ) -> Result<ReadColumns, Stop> {
+    ) -> Result<ReadColumns, ChunkError> {
         progress.begin(Stage::Reading, self.text.len());
         let work = self.text.len() * NANOSECONDS_PER_BYTE;
-        let stretches = self.stretches(bytes);
-        let capacities = parallel::map(work, &stretches, |stretch| {
-            most_records(&self.text[stretch.clone()])
+        let chunks = self.chunks(bytes);
+        let capacities = parallel::map(work, &chunks, |chunk| {
+            record_capacity(&self.text[chunk.clone()])
         });
         let total = capacities.iter().sum();
         let mut columns: Vec<_> = converter.used.iter().map(|_| vec![0.0; total]).collect();
         let parts = divide(&mut columns, &capacities);
-        let tallies = parallel::map(
-            work,
-            stretches.into_iter().zip(parts),
-            |(stretch, mut part)| {
-                progress.advance(stretch.len());
-                self.read_stretch(stretch, converter, &mut part)
-            },
-        );
+        let chunk_counts =
+            parallel::map(work, chunks.into_iter().zip(parts), |(chunk, mut part)| {
+                progress.advance(chunk.len());
+                self.read_chunk(chunk, converter, &mut part)
+            });
 
         // Close the gaps that skipped rows and blank lines left.
         let mut skipped = Skipped::default();
         let (mut from, mut to) = (0, 0);
-        for (tally, capacity) in tallies.into_iter().zip(capacities) {
-            let tally = tally?;
+        for (counts, capacity) in chunk_counts.into_iter().zip(capacities) {
+            let counts = counts?;
             if from != to {
                 for column in &mut columns {
-                    column.copy_within(from..from + tally.rows, to);
+                    column.copy_within(from..from + counts.rows, to);
                 }
             }
-            skipped.add(tally.skipped.rows, tally.skipped.gaps.into_iter());
+            skipped.add(counts.skipped.rows, counts.skipped.gaps.into_iter());
             from += capacity;
-            to += tally.rows;
+            to += counts.rows;
         }
         for column in &mut columns {
             column.truncate(to);
@@ -121,63 +120,63 @@ impl Lines<'_> {
     }
 
     /// Whole lines, of at least `bytes` each.
-    fn stretches(&self, bytes: usize) -> Vec<Range<usize>> {
-        let mut stretches = Vec::new();
+    fn chunks(&self, bytes: usize) -> Vec<Range<usize>> {
+        let mut chunks = Vec::new();
         // What is left of the header's line end would leave a gap in every column.
         let mut start = self.start + usize::from(self.text.get(self.start) == Some(&b'\n'));
         while start < self.text.len() {
             let least = self.text.len().min(start + bytes);
             let end = memchr::memchr(b'\n', &self.text[least..])
                 .map_or(self.text.len(), |newline| least + newline + 1);
-            stretches.push(start..end);
+            chunks.push(start..end);
             start = end;
         }
-        stretches
+        chunks
     }
 
-    fn read_stretch(
+    fn read_chunk(
         &self,
-        stretch: Range<usize>,
+        chunk: Range<usize>,
         converter: &Converter,
         part: &mut [&mut [f64]],
-    ) -> Result<Tally, Stop> {
-        let text = &self.text[stretch.clone()];
+    ) -> Result<ChunkCounts, ChunkError> {
+        let text = &self.text[chunk.clone()];
         let plain = PlainReader::new(converter, self.syntax);
         // Making a reader costs as much as reading a thousand plain rows.
         let mut records = LazyCell::new(|| Records::new(text, self.syntax));
         let mut row = vec![0.0; part.len()];
-        let mut tally = Tally::default();
+        let mut counts = ChunkCounts::default();
         let mut offset = 0;
         loop {
             if let Some(plain) = &plain {
-                offset = plain.read(text, offset, part, &mut tally.rows);
+                offset = plain.read(text, offset, part, &mut counts.rows);
             }
             if offset == text.len() {
-                return Ok(tally);
+                return Ok(counts);
             }
             let Some(line) = records.read_at(offset) else {
-                return Ok(tally);
+                return Ok(counts);
             };
             offset = line.span.end;
-            let start = stretch.start + line.span.start;
+            let start = chunk.start + line.span.start;
             if line.is_commented && !is_row(line, converter.columns) {
                 continue;
             }
             if has_open_quote(line, &text[line.span.clone()], self.syntax.quote) {
-                return Err(Stop::OpenQuote(start));
+                return Err(ChunkError::OpenQuote(start));
             }
             match converter
                 .read(line, &mut row)
-                .map_err(|why| Stop::Fault(start, why))?
+                .map_err(|why| ChunkError::Fault(start, why))?
             {
-                Verdict::Keep => {
+                RowAction::Keep => {
                     for (column, &value) in part.iter_mut().zip(&row) {
-                        column[tally.rows] = value;
+                        column[counts.rows] = value;
                     }
-                    tally.rows += 1;
+                    counts.rows += 1;
                 }
-                Verdict::Skip => tally.skipped.add_row(&row),
-                Verdict::Ignore => {}
+                RowAction::Skip => counts.skipped.add_row(&row),
+                RowAction::Ignore => {}
             }
         }
     }
@@ -211,7 +210,7 @@ fn is_row(line: &TextRecord, columns: &[ColumnProfile]) -> bool {
 }
 
 /// The csv crate ends a record at either `\r` or `\n`.
-fn most_records(text: &[u8]) -> usize {
+fn record_capacity(text: &[u8]) -> usize {
     let newlines = memchr::memchr_iter(b'\n', text).count();
     let lone_returns = memchr::memchr_iter(b'\r', text)
         .filter(|&at| text.get(at + 1) != Some(&b'\n'))
