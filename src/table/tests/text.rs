@@ -399,12 +399,12 @@ fn a_labelled_closing_sum_is_a_total_in_any_language() {
 
 #[test]
 fn skipping_most_rows_is_a_warning_that_names_the_column() {
-    let warning = read("a,b,c\n1,2,3\n4,,6\n7,,\n2,,2\n")
+    let warning = read("a,b,c\n1,2,3\n4,,6\n7,,\n2,,2\n5,3,\n")
         .unwrap()
         .warning
         .unwrap();
     assert!(
-        warning.contains("1 of 4") && warning.contains("'b' has no value in 3"),
+        warning.contains("1 of 5") && warning.contains("'b' has no value in 3"),
         "{warning}"
     );
     assert_eq!(read("a,b\n1,2\n4,\n7,8\n").unwrap().warning, None);
