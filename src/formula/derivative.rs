@@ -14,6 +14,12 @@ impl Program {
         rules.builder.finish(&outputs)
     }
 
+    /// The derivative of the first output by one parameter.
+    pub fn derivative(&self, parameter: usize) -> Self {
+        let both = self.with_gradient(&[parameter]);
+        both.extract(&both.outputs[1..])
+    }
+
     /// As `with_gradient`, followed by the second derivatives row by row.
     pub(super) fn with_hessian(&self, parameters: &[usize]) -> Self {
         let mut rules = ChainRule::default();

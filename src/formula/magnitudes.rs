@@ -113,14 +113,20 @@ impl Program {
         })
     }
 
-    /// Whether a parameter can set the frequency of a wave.
-    pub fn oscillates(&self) -> bool {
-        self.nodes.iter().any(|node| match *node {
-            Node::Call(function, x) => {
-                self.varies[x].by_parameter && self.varies[x].by_row && is_periodic(function)
+    /// The arguments of periodic functions that change with both the row and a parameter.
+    pub fn angles(&self) -> Vec<Self> {
+        let mut angles = Vec::new();
+        for &node in &self.nodes {
+            if let Node::Call(function, x) = node
+                && self.varies[x].by_parameter
+                && self.varies[x].by_row
+                && is_periodic(function)
+                && !angles.contains(&x)
+            {
+                angles.push(x);
             }
-            _ => false,
-        })
+        }
+        angles.iter().map(|&angle| self.extract(&[angle])).collect()
     }
 }
 

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub use function::Function;
 pub use linear::Linear;
-pub use model::Model;
+pub use model::{Hint, Model};
 pub use profile::Profile;
 pub use sampled::Sampled;
 pub use scoring::Scoring;

@@ -1,5 +1,7 @@
 //! Typed models and functions.
 
+use std::f64::consts::{PI, TAU};
+
 use crate::scratch::{Scratch, assert_near};
 
 /// 3 × 2⁻ˣ.
@@ -111,4 +113,83 @@ fn a_sigmoid_is_not_applied_twice() {
             .run(&format!("{options} w*sigmoid(x)+b"))
             .contains("global minimum")
     );
+}
+
+/// Writes `curve` at `times` to w.csv with six decimals, as a logger would.
+fn record(scratch: &Scratch, times: impl Iterator<Item = f64>, curve: impl Fn(f64) -> f64) {
+    let rows: String = times.map(|t| format!("{t:.6},{:.6}\n", curve(t))).collect();
+    scratch.write("w.csv", format!("t,y\n{rows}"));
+}
+
+#[test]
+fn a_wave_is_found_at_its_own_frequency() {
+    let scratch = Scratch::new();
+    let mut random = fastrand::Rng::with_seed(1);
+    for (rows, is_even) in [(50, true), (50, false), (5000, true), (5000, false)] {
+        let span = f64::from(rows) / 7.0;
+        let (frequency, phase) = (0.5 + 2.5 * random.f64(), 0.5 + 5.0 * random.f64());
+        let time = |row| {
+            if is_even {
+                f64::from(row) / 7.0
+            } else {
+                span * random.f64()
+            }
+        };
+        let times: Vec<f64> = (0..rows).map(time).collect();
+        let wave = |t: f64| 2.0 * (TAU * frequency * t + phase).sin();
+
+        record(&scratch, times.iter().copied(), wave);
+        let found = scratch.result("cost w.csv --model a*sin(2*pi*f*t+p)");
+        assert_near(&found["minimum"]["theta"], &[2.0, frequency, phase], 1e-4);
+        assert_eq!(found["minimum"]["unique"], false);
+
+        record(&scratch, times.iter().copied(), |t| {
+            (-0.3 * t).exp() * wave(t)
+        });
+        let found = scratch.result("cost w.csv --model a*exp(-g*t)*sin(2*pi*t/T+p)");
+        assert_near(
+            &found["minimum"]["theta"],
+            &[2.0, 0.3, frequency.recip(), phase],
+            1e-4,
+        );
+    }
+}
+
+#[test]
+fn a_guess_or_range_chooses_among_aliases() {
+    let scratch = Scratch::new();
+    let times = (0..50).map(|row| f64::from(row) / 7.0);
+    record(&scratch, times, |t| 2.0 * (TAU * 1.1 * t + 1.0).sin());
+    for (options, frequency, phase) in [
+        ("--guess f=1", 1.1, 1.0),
+        ("--guess f=85", 85.1, 1.0),
+        ("--guess f=6", 5.9, PI - 1.0),
+        ("--range f=8:9", 8.1, 1.0),
+        ("--range f=0.5:20", 1.1, 1.0),
+    ] {
+        let found = scratch.result(&format!(
+            "w.csv --model a*sin(2*pi*f*t+p) {options} -o a.svg"
+        ));
+        assert_near(&found["minimum"]["theta"], &[2.0, frequency, phase], 1e-3);
+    }
+}
+
+#[test]
+fn a_level_valley_is_a_minimum_that_is_not_unique() {
+    // Every a and c with a(6 − c) = 3 and 4 ≤ c < 6 fits the last row and predicts 0 for the others.
+    for (first, cost) in [(0, 0.0), (-1, 0.1)] {
+        let options = format!("cost --points '1,{first} 2,0 3,0 4,0 6,3' --model a*relu(x-c)");
+        let found = Scratch::new().result(&options);
+        assert_near(&found["minimum"]["cost"], &[cost], 1e-12);
+        assert_eq!(found["minimum"]["unique"], false);
+    }
+}
+
+#[test]
+fn a_sigmoid_that_steepens_into_a_step_has_no_minimum() {
+    let points = "--points '0,0 1,0.1 2,0 3,0 4,0.6 5,1.3 6,0.8 7,1'";
+    for model in ["b/(1+exp(-(c+d*x)))", "b*sigmoid(k*(x-m))"] {
+        let found = Scratch::new().result(&format!("cost {points} --model {model}"));
+        assert!(found["minimum"].is_null(), "{model}: {found}");
+    }
 }

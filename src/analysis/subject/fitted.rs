@@ -10,7 +10,7 @@ use crate::error::{Error, Result, refuse};
 use crate::field::Field;
 use crate::formula::{Formula, Input};
 use crate::lattice;
-use crate::objective::{Linear, Model, Scoring};
+use crate::objective::{Hint, Linear, Model, Scoring};
 use crate::progress::Progress;
 use crate::request::{Guess, Request, Variant};
 use crate::table::{Purpose, Table};
@@ -74,10 +74,10 @@ pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<Subje
             .map(Input::Parameter),
     };
     let parameters = Parameters::Variables(names.clone());
-    let guess = first_guess(request, &parameters)?;
+    let hints = hints(request, &parameters)?;
     let mut costs = Vec::new();
     for scoring in scorings {
-        let model = Model::new(&formula, &binding, scoring, guess.clone())?;
+        let model = Model::new(&formula, &binding, scoring, hints.clone())?;
         costs.push(SizedCost {
             cost: Arc::new(model),
             size: names.len(),
@@ -90,18 +90,18 @@ pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<Subje
     })
 }
 
-/// Where `--guess` is silent, the middle of a parameter's range, so that of equal minima the one in view is taken.
-fn first_guess(request: &Request, parameters: &Parameters) -> Result<Vec<Option<f64>>> {
-    let mut guess = vec![None; parameters.count()];
+/// Where `--guess` is silent, a parameter's range, so that of equal minima the one in view is taken.
+fn hints(request: &Request, parameters: &Parameters) -> Result<Vec<Option<Hint>>> {
+    let mut hints = vec![None; parameters.count()];
     for range in &request.sweep.ranges {
         if let Some(index) = range.name.as_ref().and_then(|name| parameters.find(name)) {
-            guess[index] = Some(range.interval.at(0.5));
+            hints[index] = Some(Hint::range(range.interval.at(0.0), range.interval.at(1.0)));
         }
     }
     for Guess { name, value } in &request.cost.guesses {
-        guess[parameters.resolve(Field::Guess, name)?] = Some(*value);
+        hints[parameters.resolve(Field::Guess, name)?] = Some(Hint::guess(*value));
     }
-    Ok(guess)
+    Ok(hints)
 }
 
 fn classifies(request: &Request) -> bool {

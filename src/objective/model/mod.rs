@@ -23,6 +23,34 @@ const ROUNDING: f64 = 4.0 * f64::EPSILON;
 /// An enclosure is rounded outwards, by far less than this.
 const CHANCE_SLACK: f64 = 1e-9;
 
+/// Where the user expects a parameter: a range, or a guess, which is a range of no width.
+#[derive(Clone, Copy, Debug)]
+pub struct Hint {
+    from: f64,
+    to: f64,
+}
+
+impl Hint {
+    pub fn guess(value: f64) -> Self {
+        Self::range(value, value)
+    }
+
+    pub fn range(from: f64, to: f64) -> Self {
+        Self {
+            from: from.min(to),
+            to: from.max(to),
+        }
+    }
+
+    fn middle(self) -> f64 {
+        self.from.midpoint(self.to)
+    }
+
+    fn distance(self, value: f64) -> f64 {
+        (self.from - value).max(value - self.to).max(0.0)
+    }
+}
+
 /// All of a model that does not depend on how it is scored.
 #[derive(Debug)]
 struct Hypothesis {
@@ -30,7 +58,7 @@ struct Hypothesis {
     names: Vec<(String, Input)>,
     program: Program,
     /// One entry for each parameter.
-    guess: Vec<Option<f64>>,
+    hints: Vec<Option<Hint>>,
     /// The first parameter that is only added, with the constant that it is multiplied by.
     intercept: Option<Intercept>,
 }
@@ -67,12 +95,12 @@ pub struct Model {
 
 impl Model {
     /// `binding` says which parameter or feature each name stands for; the column after the
-    /// features is the target. `guess` has an entry for each parameter.
+    /// features is the target. `hints` has an entry for each parameter.
     pub fn new(
         formula: &Formula,
         binding: Binding,
         scoring: Scoring,
-        guess: Vec<Option<f64>>,
+        hints: Vec<Option<Hint>>,
     ) -> Result<Self> {
         let program = formula.program(binding)?;
         let mut names = Vec::new();
@@ -84,9 +112,9 @@ impl Model {
         let hypothesis = Hypothesis {
             formula: formula.clone(),
             names,
-            intercept: Intercept::of(&program, guess.len()),
+            intercept: Intercept::of(&program, hints.len()),
             program,
-            guess,
+            hints,
         };
         Ok(Self::scored(Arc::new(hypothesis), scoring))
     }
@@ -227,7 +255,7 @@ impl Predictor for Model {
     }
 
     fn parameters(&self) -> usize {
-        self.hypothesis.guess.len()
+        self.hypothesis.hints.len()
     }
 
     fn hypothesis(&self) -> Program {

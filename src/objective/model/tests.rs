@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::Model;
+use super::{Hint, Model};
 use crate::dataset::Dataset;
 use crate::error::Result;
 use crate::field::Field;
@@ -48,7 +48,7 @@ fn guessed(text: &str, scoring: &Scoring, guess: &[f64]) -> Result<Cost> {
             .map(Input::Parameter),
     };
     let guess = (0..names.len())
-        .map(|index| guess.get(index).copied())
+        .map(|index| guess.get(index).copied().map(Hint::guess))
         .collect();
     Ok(Arc::new(Model::new(
         &formula,

@@ -56,6 +56,15 @@ impl Squares {
         }
     }
 
+    /// Plain least squares against `goals`, with no penalty on the `count` parameters.
+    pub fn matching(goals: Vec<f64>, count: usize) -> Self {
+        Self {
+            weights: None,
+            goals,
+            stiffness: vec![0.0; count],
+        }
+    }
+
     fn near(problem: &ModelProblem, point: &[f64], predictions: &[f64]) -> Self {
         let mut squares = Self::plain(problem, point.len());
         for (parameter, value) in point.iter().enumerate() {

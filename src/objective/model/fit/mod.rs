@@ -2,20 +2,28 @@
 
 mod kinks;
 mod marquardt;
+mod periodogram;
 mod polish;
 mod problem;
 mod redundancy;
 mod runaway;
 mod search;
+mod spectra;
 mod starts;
+mod ties;
+mod waves;
 
 use marquardt::Patience;
 use polish::Polished;
 use problem::ModelProblem;
+use runaway::Unbounded;
 use search::{Depth, Search};
+use spectra::Spectra;
 use starts::Starts;
+use ties::Ties;
+use waves::Wave;
 
-use super::{Hypothesis, Intercept, ROUNDING};
+use super::{Hint, Hypothesis, Intercept, ROUNDING};
 use crate::dataset::sample_with_extremes;
 use crate::error::{Error, Result, refuse};
 use crate::field::Field;
@@ -75,11 +83,12 @@ pub fn solve(
             LARGEST_FIT
         );
     }
-    let guess: Vec<Option<f64>> = free.iter().map(|&index| hypothesis.guess[index]).collect();
+    let hints: Vec<Option<Hint>> = free.iter().map(|&index| hypothesis.hints[index]).collect();
+    let guess: Vec<Option<f64>> = hints.iter().map(|hint| hint.map(Hint::middle)).collect();
     let found = if problem.nonlinear().is_empty() {
         solve_linear(&problem)
     } else {
-        solve_nonlinear(&problem, &guess)
+        solve_nonlinear(&problem, &guess, &hints)
     };
     let solution = found.map_err(|point| undefined(hypothesis, &problem, &point))?;
     if !solution.unique && !problem.nonlinear().is_empty() {
@@ -122,9 +131,14 @@ fn solve_linear(problem: &ModelProblem) -> Fitted {
     problem.solve_tangent(&origin).ok_or(origin.point)
 }
 
-fn solve_nonlinear(problem: &ModelProblem, guess: &[Option<f64>]) -> Fitted {
-    let mut rows = sample_rows(problem);
-    let best = match best_on_all_rows(problem, &rows, guess) {
+fn solve_nonlinear(
+    problem: &ModelProblem,
+    guess: &[Option<f64>],
+    hints: &[Option<Hint>],
+) -> Fitted {
+    let waves = find_waves(problem, guess);
+    let mut rows = sample_rows(problem, !waves.is_empty());
+    let best = match best_on_all_rows(problem, &rows, guess, &waves) {
         Ok(best) => best,
         // The sample may have missed the few rows that rule out what it likes.
         Err(point) if rows.len() < problem.rows() => {
@@ -134,19 +148,21 @@ fn solve_nonlinear(problem: &ModelProblem, guess: &[Option<f64>]) -> Fitted {
                     .iter()
                     .step_by(missed.len().div_ceil(SAMPLE_ROWS).max(1)),
             );
-            best_on_all_rows(problem, &rows, guess)?
+            best_on_all_rows(problem, &rows, guess, &waves)?
         }
         Err(point) => return Err(point),
     };
-    let Finalist { polished, has_twin } = best;
+    let Finalist { polished, has_twin } = resolve_ties(problem, &waves, hints, best);
+    let mut unique = polished.unique && !has_twin;
     let mut fit = polished.fit;
     let mut attained = true;
     if !polished.is_settled {
         attained =
             !(problem.scoring.loss.classifies() && fit.cost < SEPARATED * problem.baseline());
-        if let Some(stand_in) = problem.stand_in(&fit) {
-            fit = stand_in;
-            attained = false;
+        match problem.unbounded(&fit) {
+            Some(Unbounded::NoMinimum(modest)) => (fit, attained) = (modest, false),
+            Some(Unbounded::LevelValley(modest)) => (fit, unique) = (modest, false),
+            None => {}
         }
     }
     if attained && !polished.is_stationary {
@@ -155,8 +171,36 @@ fn solve_nonlinear(problem: &ModelProblem, guess: &[Option<f64>]) -> Fitted {
     Ok(Solution {
         theta: fit.point,
         attained,
-        unique: attained && polished.unique && !has_twin,
+        unique: attained && unique,
     })
+}
+
+fn find_waves(problem: &ModelProblem, guess: &[Option<f64>]) -> Vec<Wave> {
+    if problem.hypothesis.angles().is_empty() {
+        return Vec::new();
+    }
+    let typical = Starts::new(problem, &vec![None; guess.len()]).likeliest();
+    Wave::find_all(&problem.hypothesis, &problem.features, &typical)
+}
+
+/// Replaces a fit of waves by the tied fit that should be shown.
+fn resolve_ties(
+    problem: &ModelProblem,
+    waves: &[Wave],
+    hints: &[Option<Hint>],
+    mut best: Finalist,
+) -> Finalist {
+    if waves.is_empty() {
+        return best;
+    }
+    let point = &best.polished.fit.point;
+    let ties = Ties::new(problem, waves, hints, point);
+    best.has_twin |= ties.has_copy(point);
+    let preferred = ties.preferred(point.clone());
+    if preferred != *point {
+        best.polished = problem.polish(problem.fit_at(preferred));
+    }
+    best
 }
 
 struct Finalist {
@@ -168,9 +212,10 @@ fn best_on_all_rows(
     problem: &ModelProblem,
     rows: &[usize],
     guess: &[Option<f64>],
+    waves: &[Wave],
 ) -> std::result::Result<Finalist, Vec<f64>> {
     let sample = problem.on_rows(rows);
-    let search = Search::run(&sample, guess);
+    let search = Search::run(&sample, guess, Spectra::new(problem, waves));
     let patience = if problem.scoring.loss.is_quadratic() {
         THOROUGH
     } else {
@@ -202,17 +247,39 @@ fn best_on_all_rows(
 
 /// Every row of a small table. Of a large one, a seeded sample and the extremes of each column, which
 /// is where a model is likeliest to be undefined.
-fn sample_rows(problem: &ModelProblem) -> Vec<usize> {
+fn sample_rows(problem: &ModelProblem, has_waves: bool) -> Vec<usize> {
     let wanted = SAMPLE_ROWS.max(SAMPLE_ROWS_PER_PARAMETER * problem.free.len());
     if problem.rows() <= 2 * wanted {
         return (0..problem.rows()).collect();
     }
     let used = problem.hypothesis.columns().into_iter();
-    sample_with_extremes(
+    let mut rows = sample_with_extremes(
         problem.rows(),
         wanted,
         used.map(|feature| &problem.features[feature]),
-    )
+    );
+    // A damped wave may fill only a small part of the table.
+    if has_waves {
+        rows.extend(sample_by_variance(&problem.target, wanted / 2));
+    }
+    rows
+}
+
+/// A seeded sample in which a row's chance is its share of the variance of `values`.
+fn sample_by_variance(values: &[f64], count: usize) -> Vec<usize> {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    let mut total = 0.0;
+    let mut cumulative = Vec::with_capacity(values.len());
+    for value in values {
+        total += (value - mean).powi(2);
+        cumulative.push(total);
+    }
+    let mut random = fastrand::Rng::with_seed(0);
+    let draw = |_| {
+        let level = total * random.f64();
+        cumulative.partition_point(|&sum| sum < level)
+    };
+    (0..count).map(draw).collect()
 }
 
 /// Turns 1.9999999999999996 into 2, and 10⁻¹⁷ into 0, where the rows show that to be as good.

@@ -1,7 +1,8 @@
-//! Fits that the optimality conditions do not settle, examined one parameter at a time.
+//! Tells a cost that has no minimum from one that is level, where the optimality conditions cannot.
 //!
-//! A parameter's *profile* is the least cost with that parameter pinned. There is no minimum if a
-//! profile never rises as the parameter grows, and does as it shrinks.
+//! A parameter's *profile* is the least cost with that parameter fixed. Suppose it never rises as the
+//! parameter grows, and does as it shrinks. If the rise begins at a definite value, the minimum is a
+//! level valley. If it fades in gradually, the cost only approaches its bound and has no minimum.
 
 use super::marquardt::{Patience, Squares};
 use crate::nelder_mead::Spot;
@@ -27,6 +28,23 @@ const CLEAR_RISE: f64 = 10.0;
 const STAND_IN_EXCESS: f64 = 0.05;
 const STAND_IN_BASELINE: f64 = 2e-3;
 
+/// The edge of a valley is where the profile has risen by this share of the baseline cost.
+const EDGE_RISE: f64 = 1e-6;
+/// These bisections of one inward step place the edge to within 1%.
+const EDGE_BISECTIONS: usize = 7;
+/// At this multiple of the edge, a valley keeps less than `EDGE_REMAINDER` of that rise. A tail like
+/// exp(−θ) keeps half of it, and even exp(−exp(θ)) a tenth.
+const PAST_EDGE: f64 = 1.05;
+const EDGE_REMAINDER: f64 = 1e-4;
+/// The fit shown for a valley is at this multiple of the edge, clear of the kink there.
+const INSIDE_VALLEY: f64 = 2.0;
+
+/// What happens as a parameter grows without raising the cost. Each has a fit of modest size to show.
+pub enum Unbounded {
+    NoMinimum(Spot),
+    LevelValley(Spot),
+}
+
 fn is_boundless(value: f64) -> bool {
     value != 0.0 && !(BOUNDLESS.recip()..BOUNDLESS).contains(&value.abs())
 }
@@ -34,16 +52,24 @@ fn is_boundless(value: f64) -> bool {
 impl ModelProblem {
     /// The best fit with one parameter at `factor` times its value in `fit`.
     fn profile(&self, fit: &Spot, parameter: usize, factor: f64) -> Spot {
-        let mut point = fit.point.clone();
-        point[parameter] *= factor;
         let pinned = self.pinning(parameter);
-        let projected = pinned.project(&Squares::plain(&pinned, point.len()), point.clone());
-        let moved = pinned.fit_at(point);
-        let start = if projected.cost < moved.cost {
-            projected
-        } else {
-            moved
+        let squares = Squares::plain(&pinned, fit.point.len());
+        let scaled = |others: &[usize]| {
+            let mut point = fit.point.clone();
+            for &index in others.iter().chain([&parameter]) {
+                point[index] *= factor;
+            }
+            point
         };
+        // Parameters may have to grow together, as c and d do when sigmoid(c + d·x) becomes a step.
+        let groups = [&[], pinned.nonlinear()].into_iter();
+        let mut start = pinned.fit_at(scaled(&[]));
+        for others in groups.chain(pinned.nonlinear().chunks(1)) {
+            let projected = pinned.project(&squares, scaled(others));
+            if projected.cost < start.cost {
+                start = projected;
+            }
+        }
         if pinned.free.is_empty() {
             return start;
         }
@@ -65,12 +91,12 @@ impl ModelProblem {
         LEVEL * fit.cost + 4.0 * self.rounding(&table, &fit.point)
     }
 
-    /// If the cost falls for ever as a parameter grows, a fit nearly as good and of modest size.
-    pub fn stand_in(&self, fit: &Spot) -> Option<Spot> {
+    /// `None` unless some parameter can grow from `fit` without raising the cost, but cannot shrink.
+    pub fn unbounded(&self, fit: &Spot) -> Option<Unbounded> {
         let level = self.level(fit);
         // The nonlinear parameters come first, because the linear ones follow them exactly.
         let mut parameters = self.nonlinear().iter().chain(self.linear());
-        let modest = parameters.find_map(|&parameter| {
+        let (parameter, modest) = parameters.find_map(|&parameter| {
             let mut outer = fit.clone();
             for _ in 0..OUTWARD_STRIDES {
                 if outer.point.iter().copied().any(is_boundless) {
@@ -81,8 +107,11 @@ impl ModelProblem {
                     return None;
                 }
             }
-            self.shrunk(fit, parameter, level)
+            Some((parameter, self.shrunk(fit, parameter, level)?))
         })?;
+        if let Some(inside) = self.level_valley(fit, parameter, level) {
+            return Some(Unbounded::LevelValley(inside));
+        }
         // Large terms that cancel run away together, and one may still be there.
         let size = |&&parameter: &&usize| modest.point[parameter].abs();
         let largest = self
@@ -90,7 +119,34 @@ impl ModelProblem {
             .iter()
             .max_by(|a, b| size(a).total_cmp(&size(b)));
         let smaller = largest.and_then(|&parameter| self.shrunk(&modest, parameter, 0.0));
-        Some(smaller.unwrap_or(modest))
+        Some(Unbounded::NoMinimum(smaller.unwrap_or(modest)))
+    }
+
+    /// A fit as good as `fit`, if the parameter's profile is level right up to where it rises.
+    fn level_valley(&self, fit: &Spot, parameter: usize, level: f64) -> Option<Spot> {
+        let rise = EDGE_RISE * self.baseline() + CLEAR_RISE * level;
+        let mut edge = fit.clone();
+        let mut factor = INWARD_STRIDE.recip();
+        let mut bisections = 0;
+        for _ in 0..INWARD_STRIDES + EDGE_BISECTIONS {
+            let inner = self.profile(&edge, parameter, factor);
+            let has_risen = inner.cost > fit.cost + rise;
+            if !has_risen {
+                edge = inner;
+            }
+            if has_risen || bisections > 0 {
+                factor = factor.sqrt();
+                bisections += 1;
+            }
+            if bisections > EDGE_BISECTIONS {
+                let past = self.profile(&edge, parameter, PAST_EDGE);
+                let inside = self.profile(&past, parameter, INSIDE_VALLEY / PAST_EDGE);
+                let is_level = past.cost <= fit.cost + level + EDGE_REMAINDER * rise
+                    && !self.is_lower(fit, &inside);
+                return is_level.then_some(inside);
+            }
+        }
+        None
     }
 
     /// The fit with a parameter as small as it can be at little cost. `None` if it never costs anything.

@@ -7,6 +7,7 @@ use fastrand::Rng;
 
 use super::marquardt::{Patience, Squares};
 use super::problem::ModelProblem;
+use super::spectra::Spectra;
 use super::starts::Starts;
 use crate::nelder_mead::Spot;
 use crate::parallel;
@@ -16,6 +17,8 @@ const ROUND: usize = 12;
 const DRAWS: usize = 12;
 /// Each frequency is a narrow dip of its own, which a draw must all but hit.
 const DRAWS_FOR_WAVES: usize = 100;
+/// The residuals are scanned for waves again once the cost is below this share of what it was.
+const RESCAN_RATIO: f64 = 0.9;
 /// A hasty start makes this many times fewer draws.
 const HASTE: usize = 6;
 /// The parameters of a good fit that one start may replace.
@@ -46,37 +49,49 @@ pub struct Depth {
 pub struct Search<'a> {
     problem: &'a ModelProblem,
     starts: Starts<'a>,
+    spectra: Spectra<'a>,
     squares: Squares,
     /// The end of every descent, lowest first.
     fits: Vec<Spot>,
 }
 
 impl<'a> Search<'a> {
-    pub fn run(problem: &'a ModelProblem, guess: &'a [Option<f64>]) -> Self {
+    pub fn run(problem: &'a ModelProblem, guess: &'a [Option<f64>], spectra: Spectra<'a>) -> Self {
         let mut search = Self {
             problem,
             starts: Starts::new(problem, guess),
+            spectra,
             squares: Squares::plain(problem, guess.len()),
             fits: Vec::new(),
         };
         let likeliest = problem.project(&search.squares, search.starts.likeliest());
         search.record(vec![problem.descend(likeliest, SHORT)]);
 
-        let draws = if problem.hypothesis.oscillates() {
-            DRAWS_FOR_WAVES
-        } else {
+        let draws = if problem.hypothesis.angles().is_empty() {
             DRAWS
+        } else {
+            DRAWS_FOR_WAVES
         };
         let price = ROUND * (draws / 2 + USUAL_STEPS) * problem.step_price();
         let unknowns = problem.nonlinear().len();
         // The search ends once this many rounds in a row have found nothing lower.
         let patience = 1 + unknowns * unknowns;
         let mut idle_rounds = 0;
+        let mut scanned_cost = f64::INFINITY;
         for round in 0..(BUDGET / price).max(2) {
             let before = search.fits.first().cloned();
+            if let Some(best) = &before
+                && best.cost < RESCAN_RATIO * scanned_cost
+            {
+                search.spectra.scan_residuals(&best.point);
+                scanned_cost = best.cost;
+            }
             let parents: Vec<&Spot> = search.depths().take(PARENTS).map(|fits| &fits[0]).collect();
             let seeds = round * ROUND..(round + 1) * ROUND;
-            let found = parallel::map(price, seeds, |seed| search.attempt(seed, &parents, draws));
+            let mut found =
+                parallel::map(price, seeds, |seed| search.attempt(seed, &parents, draws));
+            // Rounded times let an alias fit slightly better than the wave itself.
+            found.retain(|fit| !search.spectra.has_unwanted_alias(&fit.point, guess));
             search.record(found);
             idle_rounds = match (before, search.fits.first()) {
                 (Some(before), Some(now)) if now.cost < before.cost - search.margin(&before) => 0,
@@ -127,6 +142,10 @@ impl<'a> Search<'a> {
         };
         for _ in 0..draws {
             self.starts.redraw(&mut point, &redrawn, &mut random);
+            self.spectra.redraw(&mut point, &redrawn, &mut random);
+            if self.spectra.has_unwanted_alias(&point, self.starts.guess) {
+                continue;
+            }
             let fit = self.problem.project(&self.squares, point.clone());
             if fit.cost < best.cost {
                 best = fit;
