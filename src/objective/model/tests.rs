@@ -123,25 +123,29 @@ fn a_typed_line_is_the_built_in_line() {
 
 #[test]
 fn a_line_in_disguise_reaches_the_cost_of_the_line() {
-    for scoring in every_scoring() {
-        if scoring.penalty == Penalty::None {
-            let typed = model("sinh(p) + q^3*x", &scoring);
-            let built: Cost = Arc::new(Linear(scoring));
-            let [found, exact] = [&typed, &built].map(|cost| cost.sample(&solve(cost).theta).cost);
-            assert_near(found, exact, 1e-11);
-        }
+    // A penalty on p and q is not the penalty on the line's own parameters.
+    let mut scorings = every_scoring();
+    scorings.retain(|scoring| scoring.penalty == Penalty::None);
+    assert_eq!(scorings.len(), Loss::ALL.len());
+    for scoring in scorings {
+        let typed = model("sinh(p) + q^3*x", &scoring);
+        let built: Cost = Arc::new(Linear(scoring));
+        let [found, exact] = [&typed, &built].map(|cost| cost.sample(&solve(cost).theta).cost);
+        assert_near(found, exact, 1e-11);
     }
 }
 
 #[test]
 fn nothing_near_a_curved_fit_costs_less() {
     let mut random = fastrand::Rng::with_seed(3);
+    let mut checked = 0;
     for scoring in every_scoring() {
         let cost = model("c + a*exp(k*x)", &scoring);
         let solution = solve(&cost);
         if !solution.attained {
             continue;
         }
+        checked += 1;
         let slice = cost.slice(&solution.theta, &[0, 1, 2]);
         let least = slice.value(&solution.theta);
         for trial in 0..300 {
@@ -159,6 +163,11 @@ fn nothing_near_a_curved_fit_costs_less() {
             );
         }
     }
+    // A penalty always gives a minimum, and two of each loss's three scorings have one.
+    assert!(
+        checked >= 2 * Loss::ALL.len(),
+        "only {checked} fits had a minimum"
+    );
 }
 
 #[test]
