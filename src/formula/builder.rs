@@ -1,4 +1,4 @@
-//! Writes programs. It shares what is repeated and folds what is constant, and never simplifies
+//! Builds programs. It shares common subexpressions and folds constants, and never simplifies
 //! away a place where the formula is undefined.
 
 use std::collections::HashMap;

@@ -1,4 +1,4 @@
-//! A formula to a program: each name is given its meaning, or pointed at.
+//! Compiles a formula to a program. An unknown name is an error that shows its position.
 
 use super::builder::Builder;
 use super::equation::Equation;

@@ -1,27 +1,28 @@
 //! Rewrites an equation so that the rows are visited as little as its algebra allows.
 //!
-//! What no parameter touches is worked out once. A sum is taken inside whatever is the same on every
-//! row. If u = Σ sⱼgⱼ, with each sⱼ free of the rows and each gⱼ free of the parameters, then Σu² is
+//! Terms without parameters are computed once. Factors that are the same on every row move out of
+//! sums. If u = Σ sⱼgⱼ, with each sⱼ free of the rows and each gⱼ free of the parameters, then Σu² is
 //! ‖Rs‖² for the triangular factor R of the columns gⱼ, and needs the rows no more.
 
 use std::sync::Arc;
 
 use super::builder::Builder;
 use super::equation::Equation;
-use super::functions::{Function, NEGATE, OF_A_SUM, SQUARE};
+use super::functions::{ADDITION_FORMULAS, Function, NEGATE, SQUARE};
 use super::operator::Operator::{self, Add, Divide, Multiply, Subtract};
 use super::program::{Input, Node, NodeId, Program};
 use crate::factor::Factor;
 use crate::vector;
 use crate::vector::Column;
 
-/// Past this many products, ‖Rs‖² is too long a program to repay its factorisation.
+/// ‖Rs‖² has a term for each pair of products, so beyond this many it saves little.
 const MOST_PRODUCTS: usize = 32;
-/// A column with this share of its length left by the earlier ones is one of their combinations.
+/// A column is dependent on the earlier ones if only this share of its norm remains: some 50 rounding
+/// errors.
 const DEPENDENT: f64 = 1e-14;
 
 impl Equation {
-    /// The same function, made quick to evaluate. Batches mean nothing to it.
+    /// The same function, faster to evaluate. It cannot be evaluated on a batch of rows.
     pub fn condensed(&self) -> Self {
         let program = self.program.rewritten(|builder, _, node| {
             let mut condenser = Condenser {
@@ -85,9 +86,11 @@ impl Condenser<'_> {
         !self.builder.varies(id).by_row
     }
 
-    /// A wave whose phase alone moves is a mixture of two fixed waves, and needs no sine for each row.
+    /// Expands sin(s + g) where only the phase s has parameters, so that no row needs a new sine.
     fn split_angle(&mut self, function: &Function, angle: NodeId) -> Option<NodeId> {
-        let (_, identity) = OF_A_SUM.iter().find(|(name, _)| *name == function.name)?;
+        let (_, identity) = ADDITION_FORMULAS
+            .iter()
+            .find(|(name, _)| *name == function.name)?;
         let varies = self.builder.varies(angle);
         if !(varies.by_row && varies.by_parameter) {
             return None;
@@ -271,7 +274,7 @@ impl Condenser<'_> {
         (products.len() <= MOST_PRODUCTS).then_some(products)
     }
 
-    /// The values of a node that no parameter touches.
+    /// The values of a node that has no parameters.
     fn column(&self, id: NodeId) -> Column {
         let Equation { columns, rows, .. } = self.equation;
         if let Node::Input(Input::Column(column)) = self.builder.node(id) {

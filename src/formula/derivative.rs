@@ -1,4 +1,4 @@
-//! Exact derivatives, written as more of the same program.
+//! Exact derivatives by forward-mode differentiation, as further nodes of the program.
 
 use std::collections::HashMap;
 

@@ -9,9 +9,9 @@ use crate::enclosure::Enclosure;
 use crate::vector::Column;
 use crate::{parallel, vector};
 
-/// Rows to a thread.
+/// Rows in one parallel task. It is fixed, so that sums do not depend on the thread count.
 const RUN: usize = 8192;
-/// Vector lanes do about this many additions in a nanosecond, and a lone node takes this many nanoseconds.
+/// Rough speeds of SIMD and scalar code. They only estimate work; no clock is read.
 const ADDITIONS_PER_NANOSECOND: usize = 6;
 const NANOSECONDS_PER_NODE: usize = 4;
 
@@ -70,7 +70,7 @@ impl Equation {
     }
 }
 
-/// A sum waits for the pass after those of the sums inside it.
+/// Groups the sums by nesting depth, since inner sums must be computed first.
 fn sums_by_pass(program: &Program) -> Vec<Vec<NodeId>> {
     let mut passes: Vec<Vec<NodeId>> = Vec::new();
     let mut depths: Vec<usize> = Vec::with_capacity(program.nodes.len());
@@ -130,7 +130,7 @@ impl Evaluator {
     }
 
     fn nanoseconds_of(&self, pass: &Program) -> usize {
-        let additions = (pass.price_per_row() + pass.outputs.len()) * self.rows;
+        let additions = (pass.work_per_row() + pass.outputs.len()) * self.rows;
         additions / ADDITIONS_PER_NANOSECOND + 2 * NANOSECONDS_PER_NODE * pass.nodes.len()
     }
 

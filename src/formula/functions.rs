@@ -21,8 +21,8 @@ pub struct Function {
     /// `#` stands for the argument, here and in `latex`.
     pub javascript: &'static str,
     pub latex: &'static str,
-    /// The price of one lane, in additions.
-    pub price: usize,
+    /// The work for one value, in additions.
+    pub work: usize,
 }
 
 impl PartialEq for Function {
@@ -39,11 +39,13 @@ impl Hash for Function {
     }
 }
 
+/// The work for one value, in additions: of plain arithmetic, a vectorised series and a scalar library
+/// call.
 const ARITHMETIC: usize = 1;
 const SERIES: usize = 8;
 const LIBRARY_CALL: usize = 100;
 
-/// Vector code for a function. One that holds only `if` a test passes leaves the rest to another.
+/// SIMD code for a function. With `if`, arguments that fail the test use the `else` function.
 macro_rules! lanes {
     ($quick:expr $(, if $holds:expr, else $general:expr)?) => {{
         #[multiversion(targets = "simd")]
@@ -80,7 +82,7 @@ pub fn is_positive_normal(x: f64) -> bool {
 }
 
 #[inline(always)]
-fn is_modest_angle(x: f64) -> bool {
+fn is_in_series_range(x: f64) -> bool {
     x.abs() <= vector::LARGEST_ANGLE
 }
 
@@ -102,7 +104,7 @@ pub static NEGATE: Function = Function {
     slope: "-1",
     javascript: "-#",
     latex: "-#",
-    price: ARITHMETIC,
+    work: ARITHMETIC,
 };
 
 pub static SQUARE: Function = Function {
@@ -113,7 +115,7 @@ pub static SQUARE: Function = Function {
     slope: "2*x",
     javascript: "# * #",
     latex: "#^2",
-    price: ARITHMETIC,
+    work: ARITHMETIC,
 };
 
 /// Those that can be typed.
@@ -126,7 +128,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "sign(x)",
         javascript: "Math.abs(#)",
         latex: r"\left|#\right|",
-        price: ARITHMETIC,
+        work: ARITHMETIC,
     },
     Function {
         name: "sqrt",
@@ -136,7 +138,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "0.5/f",
         javascript: "Math.sqrt(#)",
         latex: r"\sqrt{#}",
-        price: 3 * ARITHMETIC,
+        work: 3 * ARITHMETIC,
     },
     Function {
         name: "exp",
@@ -146,7 +148,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "f",
         javascript: "Math.exp(#)",
         latex: r"\exp(#)",
-        price: SERIES,
+        work: SERIES,
     },
     LN,
     Function {
@@ -162,7 +164,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "log2(e)/x",
         javascript: "Math.log2(#)",
         latex: r"\log_2(#)",
-        price: SERIES,
+        work: SERIES,
     },
     Function {
         name: "log10",
@@ -172,27 +174,27 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "log10(e)/x",
         javascript: "Math.log10(#)",
         latex: r"\log_{10}(#)",
-        price: SERIES,
+        work: SERIES,
     },
     Function {
         name: "sin",
         value: f64::sin,
-        lanes: lanes!(vector::sin, if is_modest_angle, else f64::sin),
+        lanes: lanes!(vector::sin, if is_in_series_range, else f64::sin),
         enclose: Enclosure::sin,
         slope: "cos(x)",
         javascript: "Math.sin(#)",
         latex: r"\sin(#)",
-        price: SERIES,
+        work: SERIES,
     },
     Function {
         name: "cos",
         value: f64::cos,
-        lanes: lanes!(vector::cos, if is_modest_angle, else f64::cos),
+        lanes: lanes!(vector::cos, if is_in_series_range, else f64::cos),
         enclose: Enclosure::cos,
         slope: "-sin(x)",
         javascript: "Math.cos(#)",
         latex: r"\cos(#)",
-        price: SERIES,
+        work: SERIES,
     },
     Function {
         name: "tan",
@@ -202,7 +204,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "1 + f^2",
         javascript: "Math.tan(#)",
         latex: r"\tan(#)",
-        price: LIBRARY_CALL,
+        work: LIBRARY_CALL,
     },
     Function {
         name: "asin",
@@ -212,7 +214,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "1/sqrt(1 - x^2)",
         javascript: "Math.asin(#)",
         latex: r"\arcsin(#)",
-        price: LIBRARY_CALL,
+        work: LIBRARY_CALL,
     },
     Function {
         name: "acos",
@@ -222,7 +224,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "-1/sqrt(1 - x^2)",
         javascript: "Math.acos(#)",
         latex: r"\arccos(#)",
-        price: LIBRARY_CALL,
+        work: LIBRARY_CALL,
     },
     Function {
         name: "atan",
@@ -232,7 +234,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "1/(1 + x^2)",
         javascript: "Math.atan(#)",
         latex: r"\arctan(#)",
-        price: LIBRARY_CALL,
+        work: LIBRARY_CALL,
     },
     Function {
         name: "sinh",
@@ -242,7 +244,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "cosh(x)",
         javascript: "Math.sinh(#)",
         latex: r"\sinh(#)",
-        price: LIBRARY_CALL,
+        work: LIBRARY_CALL,
     },
     Function {
         name: "cosh",
@@ -252,18 +254,18 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "sinh(x)",
         javascript: "Math.cosh(#)",
         latex: r"\cosh(#)",
-        price: LIBRARY_CALL,
+        work: LIBRARY_CALL,
     },
     Function {
         name: "tanh",
         value: f64::tanh,
         lanes: lanes!(vector::tanh),
         enclose: Enclosure::tanh,
-        // 1 − f² would cancel to nothing in the tails.
+        // 1 − f² would lose all its digits in the tails.
         slope: "4*sigmoid(2*x)*sigmoid(-2*x)",
         javascript: "Math.tanh(#)",
         latex: r"\tanh(#)",
-        price: SERIES,
+        work: SERIES,
     },
     Function {
         name: "sigmoid",
@@ -273,7 +275,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "f*sigmoid(-x)",
         javascript: "1 / (1 + Math.exp(-#))",
         latex: r"\sigma(#)",
-        price: SERIES,
+        work: SERIES,
     },
     Function {
         name: "softplus",
@@ -283,7 +285,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "sigmoid(x)",
         javascript: "Math.max(#, 0) + Math.log1p(Math.exp(-Math.abs(#)))",
         latex: r"\operatorname{softplus}(#)",
-        price: 2 * SERIES,
+        work: 2 * SERIES,
     },
     Function {
         name: "relu",
@@ -293,7 +295,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "relu(sign(x))",
         javascript: "Math.max(#, 0)",
         latex: r"\operatorname{ReLU}(#)",
-        price: ARITHMETIC,
+        work: ARITHMETIC,
     },
     Function {
         name: "sign",
@@ -303,7 +305,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "0",
         javascript: "Math.sign(#)",
         latex: r"\operatorname{sign}(#)",
-        price: ARITHMETIC,
+        work: ARITHMETIC,
     },
     Function {
         name: "floor",
@@ -313,7 +315,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "0",
         javascript: "Math.floor(#)",
         latex: r"\left\lfloor #\right\rfloor ",
-        price: ARITHMETIC,
+        work: ARITHMETIC,
     },
     Function {
         name: "ceil",
@@ -323,7 +325,7 @@ pub static FUNCTIONS: [Function; 22] = [
         slope: "0",
         javascript: "Math.ceil(#)",
         latex: r"\left\lceil #\right\rceil ",
-        price: ARITHMETIC,
+        work: ARITHMETIC,
     },
 ];
 
@@ -335,11 +337,11 @@ const LN: Function = Function {
     slope: "1/x",
     javascript: "Math.log(#)",
     latex: r"\ln(#)",
-    price: SERIES,
+    work: SERIES,
 };
 
-/// The functions of a sum `s + g` that can be had from functions of its parts, with no risk of overflow.
-pub const OF_A_SUM: [(&str, &str); 2] = [
+/// Addition formulas for f(s + g). That of exp is left out, since its factors could overflow.
+pub const ADDITION_FORMULAS: [(&str, &str); 2] = [
     ("sin", "sin(s)*cos(g) + cos(s)*sin(g)"),
     ("cos", "cos(s)*cos(g) - sin(s)*sin(g)"),
 ];

@@ -21,7 +21,7 @@ impl Formula {
     }
 }
 
-/// How tightly a piece holds together, loosest first.
+/// The precedence of a piece, lowest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Tightness {
     Sum,

@@ -1,4 +1,4 @@
-//! What a program's shape says about the likely size of its parameters.
+//! What a formula's structure says about its parameters: their sizes, shifts and angles.
 
 use std::f64::consts::TAU;
 
@@ -8,10 +8,11 @@ use super::functions::Function;
 use super::operator::Operator;
 use super::program::{Input, Node, NodeId, Program};
 
-/// The weight of the belief that a parameter is about 1, which settles those that nothing else does.
+/// A weak pull of each size towards 1. It only decides sizes that the formula leaves open.
 const PRIOR: f64 = 1e-6;
-/// Two arguments at which a function's nature is tried, and how nearly the trials must agree.
+/// Arbitrary arguments at which a function is tested for being periodic or a power.
 const PROBES: [f64; 2] = [0.37, 1.91];
+/// The tolerance of those tests: far above rounding, and far below a chance agreement.
 const AGREEMENT: f64 = 1e-9;
 
 /// A parameter that is added to something which varies by row, as c is in x − c.
@@ -30,7 +31,7 @@ impl Shift {
 }
 
 impl Program {
-    /// Dimensional analysis in logarithms: terms that are added are of a size, the argument of a
+    /// Dimensional analysis in logarithms: terms that are added have similar sizes, the argument of a
     /// function such as exp is about 1, and the output is about `output`. These are linear equations
     /// in the logarithms of the parameters, solved by least squares.
     pub fn magnitudes(&self, parameters: usize, columns: &[f64], output: f64) -> Vec<f64> {
@@ -76,8 +77,8 @@ impl Program {
                     b,
                 ) => {
                     near_zero.push(&sizes[a] - &sizes[b]);
-                    let surer = if self.varies[a].by_parameter { b } else { a };
-                    sizes[surer].clone()
+                    let better_known = if self.varies[a].by_parameter { b } else { a };
+                    sizes[better_known].clone()
                 }
             };
             sizes.push(size);
@@ -144,17 +145,17 @@ fn is_periodic(function: &Function) -> bool {
 /// The unknowns that bring the affine `forms` nearest to zero.
 fn least_squares(forms: &[DVector<f64>], unknowns: usize) -> Vec<f64> {
     let mut normal = DMatrix::identity(unknowns, unknowns) * PRIOR;
-    let mut pull = DVector::zeros(unknowns);
+    let mut right_side = DVector::zeros(unknowns);
     for form in forms
         .iter()
         .filter(|form| form.iter().all(|entry| entry.is_finite()))
     {
         let slopes = form.rows(0, unknowns).into_owned();
         normal.ger(1.0, &slopes, &slopes, 1.0);
-        pull -= slopes * form[unknowns];
+        right_side -= slopes * form[unknowns];
     }
     match normal.cholesky() {
-        Some(cholesky) => cholesky.solve(&pull).as_slice().to_vec(),
+        Some(cholesky) => cholesky.solve(&right_side).as_slice().to_vec(),
         None => vec![0.0; unknowns],
     }
 }

@@ -6,7 +6,7 @@ use super::functions::is_positive_normal;
 use crate::enclosure::Enclosure;
 use crate::vector;
 
-/// Whole powers up to this one are multiplied out.
+/// Whole powers up to this use repeated squaring, which is faster and more accurate than exp and ln.
 const LARGEST_WHOLE_POWER: f64 = 32.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,8 +18,8 @@ pub enum Operator {
     Power,
     Min,
     Max,
-    /// The product in the chain rule. What does not move adds nothing, even through an infinite
-    /// slope, as xᵇ has at x = 0.
+    /// The product in the chain rule. It is 0 if either factor is, even where the other is
+    /// infinite, as the slope of xᵇ can be at x = 0.
     Chain,
 }
 
@@ -31,7 +31,7 @@ impl Operator {
             Self::Subtract => a - b,
             Self::Multiply => a * b,
             Self::Divide => a / b,
-            // `powf`, `min` and `max` would each paper over a place where one side is undefined.
+            // `powf`, `min` and `max` can return a number although one argument is NaN.
             Self::Power | Self::Min | Self::Max if a.is_nan() | b.is_nan() => f64::NAN,
             Self::Power => a.powf(b),
             Self::Min => vector::lesser(a, b),
@@ -72,8 +72,8 @@ impl Operator {
         }
     }
 
-    /// The price of one lane, in additions.
-    pub(super) fn price(self) -> usize {
+    /// The work for one value, in additions.
+    pub(super) fn work(self) -> usize {
         match self {
             Self::Add | Self::Subtract | Self::Multiply | Self::Min | Self::Max | Self::Chain => 1,
             Self::Divide => 2,
@@ -90,7 +90,7 @@ impl Operator {
     }
 }
 
-/// A slope that is undefined says nothing, unless it is multiplied by an exact zero.
+/// An undefined slope gives an unbounded interval, unless it is multiplied by an exact zero.
 fn enclose_chain(a: Enclosure, b: Enclosure) -> Enclosure {
     let is_zero = |factor: Enclosure| factor.low() == 0.0 && factor.high() == 0.0;
     if !a.is_empty() && !b.is_empty() {
@@ -102,7 +102,7 @@ fn enclose_chain(a: Enclosure, b: Enclosure) -> Enclosure {
     }
 }
 
-/// Naming each operator apart lets the compiler fold the match out of the vector loop.
+/// One arm for each operator lets the compiler fold the match out of the vector loop.
 #[multiversion(targets = "simd")]
 fn apply_to_lanes(operator: Operator, a: &[f64], b: &[f64], values: &mut [f64]) {
     match operator {

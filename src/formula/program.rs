@@ -113,7 +113,7 @@ impl Program {
         values[self.outputs[0]]
     }
 
-    /// Holds the first output, whatever the parameters and the row.
+    /// An interval that contains the first output, whatever the parameters and the row.
     pub fn range(&self) -> Enclosure {
         let mut values = Vec::with_capacity(self.nodes.len());
         for &node in &self.nodes {
@@ -125,7 +125,7 @@ impl Program {
         values[self.outputs[0]]
     }
 
-    /// The value of each node that is the same on every row. The others wait for `visit_row`.
+    /// The value of each node that is the same on every row. `visit_row` fills in the others.
     pub(super) fn constants<T: Scalar>(&self, parameters: &[T]) -> Vec<T> {
         let mut values = Vec::with_capacity(self.nodes.len());
         for (&node, varies) in self.nodes.iter().zip(&self.varies) {
@@ -197,16 +197,16 @@ impl Program {
         }
     }
 
-    /// The price of one row in vector lanes, in additions.
-    pub fn price_per_row(&self) -> usize {
-        let price = |id: NodeId| match self.nodes[id] {
+    /// The work for one row in SIMD code, in additions.
+    pub fn work_per_row(&self) -> usize {
+        let work = |id: NodeId| match self.nodes[id] {
             Node::Number(_) | Node::Input(_) | Node::Sum(_) => 1,
-            Node::Call(function, _) => function.price,
-            Node::Binary(operator, ..) => operator.price(),
+            Node::Call(function, _) => function.work,
+            Node::Binary(operator, ..) => operator.work(),
         };
         self.ids()
             .filter(|&id| self.varies[id].by_row)
-            .map(price)
+            .map(work)
             .sum()
     }
 }

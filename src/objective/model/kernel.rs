@@ -1,4 +1,4 @@
-//! A typed model's J: its equation, and what is known of it from being a fit.
+//! A typed model's J: its equation, with the rounding level and Gauss–Newton curvature of a fit.
 
 use nalgebra::DMatrix;
 
@@ -39,7 +39,7 @@ impl ModelKernel {
     }
 
     /// The cost that rounding alone would leave an exact fit.
-    fn noise(&self) -> f64 {
+    fn rounding_cost(&self) -> f64 {
         let Scoring { data, loss, .. } = &self.scoring;
         if loss.classifies() {
             return 0.0;
@@ -56,7 +56,11 @@ impl Kernel for ModelKernel {
 
     fn careful_value(&self, point: &[f64]) -> f64 {
         let cost = self.cost.careful_value(point);
-        if cost <= self.noise() { 0.0 } else { cost }
+        if cost <= self.rounding_cost() {
+            0.0
+        } else {
+            cost
+        }
     }
 
     fn gradient(&self, point: &[f64], batch: Option<&[u32]>, gradient: &mut [f64]) {
@@ -86,13 +90,13 @@ impl Kernel for ModelKernel {
         self.cost.work()
     }
 
-    /// Gauss and Newton's: the shape of the linear model that touches h at the anchor.
+    /// The factor R of the Gauss–Newton Hessian RᵀR at the anchor.
     fn shape(&self) -> Option<DMatrix<f64>> {
         let Scoring { data, loss, .. } = &self.scoring;
         let (rows, size) = (data.rows(), self.anchor.len());
         let gradient = self.hypothesis.with_gradient(&self.axes());
         let table = gradient.tabulate(&self.anchor, &data.features, rows);
-        // Absolute error has no curvature to speak of, and takes that of the squares.
+        // Absolute error has no curvature, so that of squared error is used.
         let curvature = if loss.has_kink() {
             1.0
         } else {

@@ -16,12 +16,12 @@ use crate::objective::Scoring;
 use crate::request::{Loss, Penalty};
 use kernel::ModelKernel;
 
-/// A search among more than this would be slow, and blind.
+/// A multistart search in more dimensions than this is slow and unreliable.
 const MOST_PARAMETERS: usize = 40;
-/// How far a number may be off, as a share of its size, through rounding alone.
+/// The relative error that a few floating-point operations leave.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
-/// An enclosure is rounded outwards, by far less than this.
-const CHANCE_SLACK: f64 = 1e-9;
+/// Allows for the outward rounding of an interval, which is far smaller.
+const PROBABILITY_SLACK: f64 = 1e-9;
 
 /// Where the user expects a parameter: a range, or a guess, which is a range of no width.
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +70,7 @@ struct Intercept {
 }
 
 impl Intercept {
-    fn of(program: &Program, parameters: usize) -> Option<Self> {
+    fn find(program: &Program, parameters: usize) -> Option<Self> {
         (0..parameters).find_map(|parameter| {
             let factor = program.with_gradient(&[parameter]).constant_output(1)?;
             let is_added = factor.is_normal() && program.is_affine_in(&[parameter]);
@@ -89,7 +89,7 @@ struct Solved {
 pub struct Model {
     hypothesis: Arc<Hypothesis>,
     scoring: Scoring,
-    /// A fit is a search, and a figure may ask for the same one several times.
+    /// Earlier fits, since fitting is slow and a figure may ask for the same one several times.
     solved: Mutex<Vec<Solved>>,
 }
 
@@ -112,7 +112,7 @@ impl Model {
         let hypothesis = Hypothesis {
             formula: formula.clone(),
             names,
-            intercept: Intercept::of(&program, hints.len()),
+            intercept: Intercept::find(&program, hints.len()),
             program,
             hints,
         };
@@ -133,10 +133,13 @@ impl Model {
     }
 }
 
-/// The sigmoid of a chance lies between 0.5 and 0.73, and could never predict class 0.
+/// The sigmoid of a probability lies between 0.5 and 0.73, and could never predict class 0.
 fn refuse_second_sigmoid(program: &Program, loss: Loss) -> Result<()> {
     let range = program.range();
-    if loss.classifies() && range.low() >= -CHANCE_SLACK && range.high() <= 1.0 + CHANCE_SLACK {
+    if loss.classifies()
+        && range.low() >= -PROBABILITY_SLACK
+        && range.high() <= 1.0 + PROBABILITY_SLACK
+    {
         refuse!(
             Field::Model,
             "--model is always between 0 and 1, and --loss {} applies the sigmoid itself: give what goes into it, as in w*x + b",

@@ -1,23 +1,25 @@
-//! Nelder and Mead's simplex, for a fit that has stalled on a kink or an edge of the model itself.
+//! The Nelder–Mead method, for a fit that has stalled on a kink or an edge of the model itself.
 //!
 //! There the derivatives of h hold on one side only, and every step that they suggest crosses over.
-//! The simplex needs none, and stretches itself along the kink.
+//! Nelder–Mead uses no derivatives, and can follow the kink.
 
-use super::marquardt::Squares;
+use super::marquardt::WeightedSquares;
 use super::problem::ModelProblem;
 use crate::nelder_mead;
 use crate::nelder_mead::Spot;
 
-/// The first simplex's edges, as shares of each parameter. A collapsed one is begun again, smaller.
+/// The simplex's first edges, relative to each parameter. A simplex can collapse early, so it is
+/// restarted smaller.
 const EDGES: [f64; 3] = [1e-2, 1e-3, 1e-5];
+/// The customary limit on iterations.
 const MOVES_PER_PARAMETER: usize = 200;
-/// The nanoseconds that one simplex may take.
+/// The work allowed for one simplex, in estimated nanoseconds. No clock is read.
 const BUDGET: usize = 500_000_000;
-/// A simplex whose corners differ by this share of the cost has converged.
+/// A simplex has converged when its corners' costs differ by this share, a few rounding errors.
 const CONVERGED: f64 = 1e-15;
 
 impl ModelProblem {
-    pub fn along_kinks(&self, mut fit: Spot) -> Spot {
+    pub fn refine_by_nelder_mead(&self, mut fit: Spot) -> Spot {
         // Where that is exact, the linear parameters are solved for and leave a smaller simplex.
         let projects = self.scoring.loss.is_quadratic() && self.scoring.price().lasso == 0.0;
         let moving = if projects {
@@ -25,7 +27,7 @@ impl ModelProblem {
         } else {
             &self.free
         };
-        let squares = Squares::plain(self, fit.point.len());
+        let squares = WeightedSquares::plain(self, fit.point.len());
         let corner = |point| {
             if projects {
                 self.project(&squares, point)
@@ -33,7 +35,7 @@ impl ModelProblem {
                 self.fit_at(point)
             }
         };
-        let moves = (MOVES_PER_PARAMETER * moving.len()).min(BUDGET / self.step_price());
+        let moves = (MOVES_PER_PARAMETER * moving.len()).min(BUDGET / self.step_nanoseconds());
         for edge in EDGES {
             let mut corners = vec![fit.clone()];
             for &parameter in moving {

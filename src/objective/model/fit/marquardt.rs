@@ -1,4 +1,4 @@
-//! Levenberg and Marquardt's descent, with variable projection.
+//! The Levenberg–Marquardt method, with variable projection.
 //!
 //! Each step minimises a weighted sum of squares that has the slope of the true cost, and is kept only
 //! if the true cost falls. The linear parameters are solved for afresh at every trial (Golub and
@@ -12,34 +12,38 @@ use crate::loss::Price;
 use crate::nelder_mead::Spot;
 use crate::vector::add_scaled;
 
+/// The customary starting value, for columns scaled to unit size.
 const FIRST_DAMPING: f64 = 1e-3;
-/// A good step divides the damping by this. Failures multiply it by ever more.
+/// A successful step divides the damping by this. Each failure in a row multiplies it by a larger
+/// factor.
 const RELAXATION: f64 = 5.0;
-/// Keeps a step finite where two columns are the same.
+/// Keeps a step finite where two columns are equal. Its square root is a few hundred rounding errors.
 const LEAST_DAMPING: f64 = 1e-26;
-/// Failed trials in a row after which no step is to be found.
+/// After this many failed trials the damping has grown by over 10²⁵, and the step is negligible.
 const MOST_FAILURES: usize = 12;
-/// A residual or parameter this much smaller than usual is weighted as if it were no smaller.
+/// Weights such as 1/|r| treat a residual as at least this share of the mean, so that they stay finite.
 const KINK_WIDTH: f64 = 1e-7;
 
-/// When a descent has gone far enough.
+/// When a descent stops.
 #[derive(Clone, Copy)]
-pub struct Patience {
+pub struct StoppingRule {
     pub steps: usize,
     /// A step that gains less than this share of the cost is the last.
     pub least_gain: f64,
 }
 
-/// Σ weight² (h − goal)² + Σ stiffness² θ², which stands in for the cost near one fit.
-pub struct Squares {
+/// Σ weight² (h − goal)² + Σ ridge θ²: the approximation of the cost in iteratively reweighted
+/// least squares.
+pub struct WeightedSquares {
     /// `None` where every row has the weight 1.
     weights: Option<Vec<f64>>,
     goals: Vec<f64>,
-    stiffness: Vec<f64>,
+    ridge_roots: Vec<f64>,
 }
 
-impl Squares {
-    /// For want of any fit: the targets themselves, or the logits of a first Newton step.
+impl WeightedSquares {
+    /// Unweighted, for use before any fit: the goals are the targets, or the logits of a first Newton
+    /// step.
     pub fn plain(problem: &ModelProblem, count: usize) -> Self {
         let mut goals = problem.target.to_vec();
         if problem.scoring.loss.classifies() {
@@ -50,8 +54,8 @@ impl Squares {
         Self {
             weights: None,
             goals,
-            stiffness: (0..count)
-                .map(|parameter| problem.price(parameter).ridge.sqrt())
+            ridge_roots: (0..count)
+                .map(|parameter| problem.penalty(parameter).ridge.sqrt())
                 .collect(),
         }
     }
@@ -61,15 +65,15 @@ impl Squares {
         Self {
             weights: None,
             goals,
-            stiffness: vec![0.0; count],
+            ridge_roots: vec![0.0; count],
         }
     }
 
     fn near(problem: &ModelProblem, point: &[f64], predictions: &[f64]) -> Self {
         let mut squares = Self::plain(problem, point.len());
         for (parameter, value) in point.iter().enumerate() {
-            let Price { ridge, lasso } = problem.price(parameter);
-            squares.stiffness[parameter] =
+            let Price { ridge, lasso } = problem.penalty(parameter);
+            squares.ridge_roots[parameter] =
                 (ridge + lasso / value.abs().max(KINK_WIDTH * KINK_WIDTH)).sqrt();
         }
         if !problem.scoring.loss.is_quadratic() {
@@ -118,12 +122,12 @@ impl Squares {
             let (data, penalty) = column.split_at_mut(rows);
             if let Some(&parameter) = parameters.get(index) {
                 data.copy_from_slice(&table[1 + index]);
-                penalty[index] = self.stiffness[parameter];
+                penalty[index] = self.ridge_roots[parameter];
             } else {
                 data.copy_from_slice(&table[0]);
                 add_scaled(data, -1.0, &self.goals);
                 for (entry, &parameter) in penalty.iter_mut().zip(parameters) {
-                    *entry = self.stiffness[parameter] * point[parameter];
+                    *entry = self.ridge_roots[parameter] * point[parameter];
                 }
             }
             for (entry, weight) in data.iter_mut().zip(self.weights.iter().flatten()) {
@@ -158,13 +162,13 @@ struct Linearised {
 }
 
 impl Linearised {
-    /// The step that minimises the squares plus Σ (restraint × step)².
-    fn step(&self, restraints: &[f64]) -> Vec<f64> {
+    /// The step that minimises the squares plus Σ (damping × step)².
+    fn step(&self, dampings: &[f64]) -> Vec<f64> {
         let size = self.units.len();
         let mut stacked = self.factor.clone().resize_vertically(2 * size + 1, 0.0);
         for (index, unit) in self.units.iter().enumerate() {
             let least = LEAST_DAMPING.sqrt() * self.factor.column(index).norm();
-            stacked[(size + 1 + index, index)] = least.max(restraints[index] * unit);
+            stacked[(size + 1 + index, index)] = least.max(dampings[index] * unit);
         }
         let damped = Factor::of_matrix(&stacked);
         let mut step = vec![0.0; size];
@@ -177,15 +181,15 @@ impl Linearised {
             .collect()
     }
 
-    /// How much a parameter moves the residuals, once the first `solved` have done what they can.
-    fn leverage(&self, index: usize, solved: usize) -> f64 {
+    /// The norm of a parameter's column after projecting out the first `solved` columns.
+    fn column_norm(&self, index: usize, solved: usize) -> f64 {
         self.factor.column(index).rows_range(solved..).norm() / self.units[index]
     }
 }
 
 impl ModelProblem {
     /// The fit at `point`, with the linear parameters at their best.
-    pub fn project(&self, squares: &Squares, mut point: Vec<f64>) -> Spot {
+    pub fn project(&self, squares: &WeightedSquares, mut point: Vec<f64>) -> Spot {
         if self.linear_count == 0 {
             return self.fit_at(point);
         }
@@ -209,34 +213,35 @@ impl ModelProblem {
         Spot { point, cost }
     }
 
-    /// A fit no worse than `fit`, at or near the bottom of its dip.
-    pub fn descend(&self, mut fit: Spot, patience: Patience) -> Spot {
+    /// Levenberg–Marquardt from `fit`. The result is no worse, and at or near a local minimum.
+    pub fn descend(&self, mut fit: Spot, stopping: StoppingRule) -> Spot {
         let mut damping = FIRST_DAMPING;
-        let mut leverages = vec![0.0; self.free.len()];
-        for _ in 0..patience.steps {
+        let mut column_norms = vec![0.0; self.free.len()];
+        for _ in 0..stopping.steps {
             if fit.cost == 0.0 || fit.cost.is_infinite() {
                 break;
             }
             let table = self.tabulate(&self.jacobian, &fit.point);
-            let squares = Squares::near(self, &fit.point, &table[0]);
+            let squares = WeightedSquares::near(self, &fit.point, &table[0]);
             let Some(linearised) = squares.linearised(&table, &self.free, &fit.point) else {
                 break;
             };
-            // A parameter that has lost its effect keeps some restraint, or it would fly off (Moré).
-            for (index, leverage) in leverages.iter_mut().enumerate().skip(self.linear_count) {
-                *leverage = linearised
-                    .leverage(index, self.linear_count)
-                    .max(*leverage / 2.0);
+            // A parameter that has lost its effect keeps some damping, or its step would be huge (Moré's scaling).
+            for (index, column_norm) in column_norms.iter_mut().enumerate().skip(self.linear_count)
+            {
+                *column_norm = linearised
+                    .column_norm(index, self.linear_count)
+                    .max(*column_norm / 2.0);
             }
             let before = fit.cost;
-            let least_gain = patience.least_gain * before;
+            let least_gain = stopping.least_gain * before;
             for failures in 0..MOST_FAILURES {
-                let restraints: Vec<f64> = leverages
+                let dampings: Vec<f64> = column_norms
                     .iter()
-                    .map(|leverage| damping.sqrt() * leverage)
+                    .map(|column_norm| damping.sqrt() * column_norm)
                     .collect();
                 let mut point = fit.point.clone();
-                for (&parameter, step) in self.free.iter().zip(linearised.step(&restraints)) {
+                for (&parameter, step) in self.free.iter().zip(linearised.step(&dampings)) {
                     point[parameter] += step;
                 }
                 let trial = self.project(&squares, point);

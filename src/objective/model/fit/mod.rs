@@ -13,11 +13,11 @@ mod starts;
 mod ties;
 mod waves;
 
-use marquardt::Patience;
+use marquardt::StoppingRule;
 use polish::Polished;
 use problem::ModelProblem;
 use runaway::Unbounded;
-use search::{Depth, Search};
+use search::{EqualMinima, Search};
 use spectra::Spectra;
 use starts::Starts;
 use ties::Ties;
@@ -33,29 +33,33 @@ use crate::nelder_mead::Spot;
 use crate::number::{counted, plain, round_to_digits};
 use crate::objective::Scoring;
 
-/// The most rows × parameters² that are fitted.
+/// The most rows × parameters² that are fitted. One QR factorisation of that size takes about a second.
 const LARGEST_FIT: f64 = 1e9;
-/// The search sees this many rows, or this many for each parameter.
+/// The search uses a sample of this many rows: enough to rank local minima, and quick to evaluate.
 const SAMPLE_ROWS: usize = 256;
+/// A model with many parameters gets a larger sample, so that it cannot overfit it.
 const SAMPLE_ROWS_PER_PARAMETER: usize = 32;
-/// The dips that are followed to the bottom on every row: so many, within this ratio of the lowest.
+/// The sample may misrank local minima, so the best few are refined on every row.
 const FINALISTS: usize = 4;
+/// A local minimum that costs more than this times the lowest is beyond sampling error.
 const FINALIST_RATIO: f64 = 1.25;
-const THOROUGH: Patience = Patience {
+/// For squared error: continue until the gain is near the rounding error.
+const THOROUGH: StoppingRule = StoppingRule {
     steps: 500,
     least_gain: 1e-12,
 };
-/// Reweighting crawls towards a kink, which polishing reaches at once.
-const BRIEF: Patience = Patience {
+/// For other losses: reweighted least squares converges slowly at a kink, so polishing takes over
+/// early.
+const BRIEF: StoppingRule = StoppingRule {
     steps: 20,
     least_gain: 1e-6,
 };
-/// Classes that cost this share of even odds are separated.
+/// Classes count as separated if the cost is below this share of the cost of even odds.
 const SEPARATED: f64 = 1e-9;
-/// A fit that costs no more than this many times its rounding is exact.
+/// A fit is exact if its cost is within this factor of the estimated rounding error.
 const EXACT: f64 = 16.0;
-/// An exact fit is rounded to this many digits if that costs nothing.
-const TIDY_DIGITS: usize = 8;
+/// An exact fit is rounded to this many digits, half a float's, if that does not raise the cost.
+const EXACT_FIT_DIGITS: usize = 8;
 
 /// The best θ that keeps the values in `fixed`.
 pub fn solve(
@@ -92,11 +96,11 @@ pub fn solve(
     };
     let solution = found.map_err(|point| undefined(hypothesis, &problem, &point))?;
     if !solution.unique && !problem.nonlinear().is_empty() {
-        // Pinning what is redundant at its likely size gives a modest θ, if that costs nothing.
-        let likeliest = Starts::new(&problem, &guess).likeliest();
+        // Fix redundant parameters at their typical sizes, unless that raises the cost.
+        let default_start = Starts::new(&problem, &guess).default_start();
         let mut pinned = fixed.to_vec();
-        for parameter in problem.redundant(&likeliest) {
-            pinned[free[parameter]] = Some(round_to_digits(likeliest[parameter], 1));
+        for parameter in problem.redundant(&default_start) {
+            pinned[free[parameter]] = Some(round_to_digits(default_start[parameter], 1));
         }
         if pinned != fixed
             && let Ok(modest) = solve(hypothesis, scoring, &pinned)
@@ -113,7 +117,7 @@ pub fn solve(
             }
         }
     }
-    for (&index, value) in free.iter().zip(tidy(&problem, solution.theta)) {
+    for (&index, value) in free.iter().zip(round_exact_fit(&problem, solution.theta)) {
         // Adding zero turns −0 into 0.
         theta[index] = value + 0.0;
     }
@@ -128,7 +132,7 @@ fn solve_linear(problem: &ModelProblem) -> Fitted {
     if origin.cost.is_infinite() {
         return Err(origin.point);
     }
-    problem.solve_tangent(&origin).ok_or(origin.point)
+    problem.solve_linearised(&origin).ok_or(origin.point)
 }
 
 fn solve_nonlinear(
@@ -140,7 +144,7 @@ fn solve_nonlinear(
     let mut rows = sample_rows(problem, !waves.is_empty());
     let best = match best_on_all_rows(problem, &rows, guess, &waves) {
         Ok(best) => best,
-        // The sample may have missed the few rows that rule out what it likes.
+        // The sample's best fit may be undefined on rows outside it. Add those and search again.
         Err(point) if rows.len() < problem.rows() => {
             let missed = undefined_rows(problem, &point);
             rows.extend(
@@ -152,11 +156,14 @@ fn solve_nonlinear(
         }
         Err(point) => return Err(point),
     };
-    let Finalist { polished, has_twin } = resolve_ties(problem, &waves, hints, best);
-    let mut unique = polished.unique && !has_twin;
+    let Finalist {
+        polished,
+        has_equal_minimum,
+    } = resolve_ties(problem, &waves, hints, best);
+    let mut unique = polished.unique && !has_equal_minimum;
     let mut fit = polished.fit;
     let mut attained = true;
-    if !polished.is_settled {
+    if !polished.is_determined {
         attained =
             !(problem.scoring.loss.classifies() && fit.cost < SEPARATED * problem.baseline());
         match problem.unbounded(&fit) {
@@ -166,7 +173,7 @@ fn solve_nonlinear(
         }
     }
     if attained && !polished.is_stationary {
-        fit = problem.along_kinks(fit);
+        fit = problem.refine_by_nelder_mead(fit);
     }
     Ok(Solution {
         theta: fit.point,
@@ -179,7 +186,7 @@ fn find_waves(problem: &ModelProblem, guess: &[Option<f64>]) -> Vec<Wave> {
     if problem.hypothesis.angles().is_empty() {
         return Vec::new();
     }
-    let typical = Starts::new(problem, &vec![None; guess.len()]).likeliest();
+    let typical = Starts::new(problem, &vec![None; guess.len()]).default_start();
     Wave::find_all(&problem.hypothesis, &problem.features, &typical)
 }
 
@@ -195,7 +202,7 @@ fn resolve_ties(
     }
     let point = &best.polished.fit.point;
     let ties = Ties::new(problem, waves, hints, point);
-    best.has_twin |= ties.has_copy(point);
+    best.has_equal_minimum |= ties.has_copy(point);
     let preferred = ties.preferred(point.clone());
     if preferred != *point {
         best.polished = problem.polish(problem.fit_at(preferred));
@@ -205,7 +212,7 @@ fn resolve_ties(
 
 struct Finalist {
     polished: Polished,
-    has_twin: bool,
+    has_equal_minimum: bool,
 }
 
 fn best_on_all_rows(
@@ -216,7 +223,7 @@ fn best_on_all_rows(
 ) -> std::result::Result<Finalist, Vec<f64>> {
     let sample = problem.on_rows(rows);
     let search = Search::run(&sample, guess, Spectra::new(problem, waves));
-    let patience = if problem.scoring.loss.is_quadratic() {
+    let stopping = if problem.scoring.loss.is_quadratic() {
         THOROUGH
     } else {
         BRIEF
@@ -224,7 +231,11 @@ fn best_on_all_rows(
     let mut best: Option<Finalist> = None;
     let mut failure = None;
     let mut limit = f64::INFINITY;
-    for Depth { fit, has_twin } in search.dips().take(FINALISTS) {
+    for EqualMinima {
+        fit,
+        has_equal_minimum,
+    } in search.minima().take(FINALISTS)
+    {
         if fit.cost > limit {
             break;
         }
@@ -234,19 +245,22 @@ fn best_on_all_rows(
             continue;
         }
         limit = limit.min(FINALIST_RATIO * fit.cost);
-        let polished = problem.polish(problem.descend(start, patience));
+        let polished = problem.polish(problem.descend(start, stopping));
         if best
             .as_ref()
             .is_none_or(|best| problem.is_lower(&polished.fit, &best.polished.fit))
         {
-            best = Some(Finalist { polished, has_twin });
+            best = Some(Finalist {
+                polished,
+                has_equal_minimum,
+            });
         }
     }
-    best.ok_or_else(|| failure.unwrap_or_else(|| search.likeliest()))
+    best.ok_or_else(|| failure.unwrap_or_else(|| search.default_start()))
 }
 
 /// Every row of a small table. Of a large one, a seeded sample and the extremes of each column, which
-/// is where a model is likeliest to be undefined.
+/// is where a model is default_start to be undefined.
 fn sample_rows(problem: &ModelProblem, has_waves: bool) -> Vec<usize> {
     let wanted = SAMPLE_ROWS.max(SAMPLE_ROWS_PER_PARAMETER * problem.free.len());
     if problem.rows() <= 2 * wanted {
@@ -283,7 +297,7 @@ fn sample_by_variance(values: &[f64], count: usize) -> Vec<usize> {
 }
 
 /// Turns 1.9999999999999996 into 2, and 10⁻¹⁷ into 0, where the rows show that to be as good.
-fn tidy(problem: &ModelProblem, point: Vec<f64>) -> Vec<f64> {
+fn round_exact_fit(problem: &ModelProblem, point: Vec<f64>) -> Vec<f64> {
     let predictions = problem.predictions(&point);
     let cost = problem.cost_of(&predictions, &point);
     let rounding = problem.uncertainty(&predictions, ROUNDING);
@@ -294,7 +308,7 @@ fn tidy(problem: &ModelProblem, point: Vec<f64>) -> Vec<f64> {
     let rounded = best
         .point
         .iter()
-        .map(|&value| round_to_digits(value, TIDY_DIGITS));
+        .map(|&value| round_to_digits(value, EXACT_FIT_DIGITS));
     let short = problem.fit_at(rounded.collect());
     if short.cost <= cost + rounding {
         best = short;

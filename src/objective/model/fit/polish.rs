@@ -1,8 +1,8 @@
 //! The last steps of a fit, and the test of its optimality conditions.
 //!
-//! Near a point, h is a linear model whose features are its derivatives, and the linear model is solved
-//! exactly under every loss and penalty. A fit is stationary just when that solution gains nothing. So
-//! absolute error ends on its vertex and the lasso on its zeros.
+//! This is the Gauss–Newton method for any loss: h is linearised, and the linear model is solved exactly
+//! under the loss and penalty. A fit is stationary when that solution does not lower the cost. Absolute
+//! error therefore ends exactly on a vertex, and the lasso has exact zeros.
 
 use std::sync::Arc;
 
@@ -16,34 +16,36 @@ use crate::request::Penalty;
 use crate::vector::Column;
 use crate::vector::{add_scaled, sum_by};
 
+/// Enough for a step that halves each time to reach the precision of a float.
 const MOST_STEPS: usize = 60;
-const MOST_RETREATS: usize = 12;
+/// Each backtrack shortens the step about fourfold, so these reach 10⁻⁷ of it.
+const MOST_BACKTRACKS: usize = 12;
 
-/// The share of the cost that adding up its rows may lose.
+/// The relative rounding error of a sum over the rows.
 const SUMMATION_ERROR: f64 = 64.0 * f64::EPSILON;
-/// A step is kept if it gains this share of what it promised.
+/// A step is kept if it achieves this share of the predicted decrease (Armijo's condition).
 const SUFFICIENT_GAIN: f64 = 0.05;
-/// Steps that are no shorter than this share of the last have reached the noise.
+/// A step longer than this share of the previous one is rounding noise, not convergence.
 const SHRINKING: f64 = 0.85;
-/// A step of this share of each parameter changes no digit that is reported.
+/// A relative step this small changes no digit that is reported.
 const NEGLIGIBLE_STEP: f64 = 1e-11;
-/// A last step longer than this share of a parameter leaves doubt that there is a minimum.
+/// A last relative step above this suggests that the cost is still falling.
 const DOUBTFUL_STEP: f64 = 1e-5;
-/// A parameter whose whole effect is this share of h is idle.
+/// A parameter has no effect if it changes h by less than this share, too little for the cost to show.
 const IDLE: f64 = 1e-10;
 
 pub struct Polished {
     pub fit: Spot,
     /// Whether the optimality conditions hold.
     pub is_stationary: bool,
-    /// Whether they pin the point down, which rules out a cost that is still falling imperceptibly.
-    pub is_settled: bool,
+    /// Whether they determine the point, which rules out a cost that is still falling very slowly.
+    pub is_determined: bool,
     /// Whether the last linear model had only one minimum.
     pub unique: bool,
 }
 
-/// The linear model that touches h at one fit. Its unknowns are (θ − origin) / unit.
-struct Tangent<'a> {
+/// The linearisation of h at one fit. Its unknowns are (θ − origin) / unit.
+struct LinearModel<'a> {
     problem: &'a ModelProblem,
     fit: &'a Spot,
     /// The parameters that have a feature each: all that are free but the intercept.
@@ -54,22 +56,22 @@ struct Tangent<'a> {
     data: Arc<Dataset>,
     /// A change in cost that rounding could make.
     rounding: f64,
-    /// Whether a parameter could be doubled unnoticed, as a rate of decay can once the curve has died.
+    /// Whether a parameter could be doubled unnoticed, as a very fast rate of decay can.
     has_idle_parameter: bool,
 }
 
 /// Where a linear model's minimum lies.
-struct Goal {
+struct LinearSolution {
     point: Vec<f64>,
-    /// What it would gain if h were linear.
-    promise: f64,
+    /// The decrease in cost if h were linear.
+    predicted_decrease: f64,
     /// The sum of the squared unknowns.
     squared_length: f64,
     attained: bool,
     unique: bool,
 }
 
-impl<'a> Tangent<'a> {
+impl<'a> LinearModel<'a> {
     fn at(problem: &'a ModelProblem, fit: &'a Spot) -> Option<Self> {
         let mut table = problem.tabulate(&problem.jacobian, &fit.point);
         if !table.iter().flatten().all(|value| value.is_finite()) {
@@ -117,7 +119,7 @@ impl<'a> Tangent<'a> {
         })
     }
 
-    fn goal(&self, penalty: Penalty) -> Option<Goal> {
+    fn solve(&self, penalty: Penalty) -> Option<LinearSolution> {
         let problem = self.problem;
         let intercept = problem
             .intercept
@@ -144,8 +146,8 @@ impl<'a> Tangent<'a> {
         for (feature, &slope) in self.data.features.iter().zip(&solution.theta[1..]) {
             add_scaled(&mut predictions, slope, feature);
         }
-        Some(Goal {
-            promise: self.fit.cost - problem.cost_of(&predictions, &point),
+        Some(LinearSolution {
+            predicted_decrease: self.fit.cost - problem.cost_of(&predictions, &point),
             point,
             squared_length: unknowns.iter().map(|unknown| unknown * unknown).sum(),
             attained: solution.attained,
@@ -153,22 +155,23 @@ impl<'a> Tangent<'a> {
         })
     }
 
-    /// A lower fit short of a goal that overshot. `retreats` is how far back the last one lay.
-    fn retreat(&self, overshot: &Goal, retreats: &mut usize) -> Option<Spot> {
-        for count in retreats.saturating_sub(1)..MOST_RETREATS {
-            let caution = 4f64.powi(count as i32 + 1);
-            let damping = caution * overshot.promise / overshot.squared_length;
+    /// Backtracks from a step that was too long. `backtracks` holds how many backtracks the last step
+    /// needed.
+    fn backtrack(&self, overshot: &LinearSolution, backtracks: &mut usize) -> Option<Spot> {
+        for count in backtracks.saturating_sub(1)..MOST_BACKTRACKS {
+            let shortening = 4f64.powi(count as i32 + 1);
+            let damping = shortening * overshot.predicted_decrease / overshot.squared_length;
             // A ridge on the step lets it bend along a curved kink, where a shorter step would leave it.
             let point = if self.problem.is_penalised() || !damping.is_normal() {
                 let ends = self.fit.point.iter().zip(&overshot.point);
-                ends.map(|(from, to)| from + (to - from) / caution)
+                ends.map(|(from, to)| from + (to - from) / shortening)
                     .collect()
             } else {
-                self.goal(Penalty::Ridge(damping))?.point
+                self.solve(Penalty::Ridge(damping))?.point
             };
             let trial = self.problem.fit_at(point);
             if trial.cost < self.fit.cost - self.rounding {
-                *retreats = count;
+                *backtracks = count;
                 return Some(trial);
             }
         }
@@ -187,12 +190,12 @@ fn relative_step(from: &[f64], to: &[f64]) -> f64 {
 
 impl ModelProblem {
     /// The exact solution of a problem whose parameters are all linear.
-    pub fn solve_tangent(&self, fit: &Spot) -> Option<Solution> {
-        let goal = Tangent::at(self, fit)?.goal(self.scoring.penalty)?;
+    pub fn solve_linearised(&self, fit: &Spot) -> Option<Solution> {
+        let proposal = LinearModel::at(self, fit)?.solve(self.scoring.penalty)?;
         Some(Solution {
-            theta: goal.point,
-            attained: goal.attained,
-            unique: goal.unique,
+            theta: proposal.point,
+            attained: proposal.attained,
+            unique: proposal.unique,
         })
     }
 
@@ -200,38 +203,38 @@ impl ModelProblem {
         let mut polished = Polished {
             fit,
             is_stationary: false,
-            is_settled: false,
+            is_determined: false,
             unique: true,
         };
         let mut last_step = f64::INFINITY;
-        let mut retreats = 0;
+        let mut backtracks = 0;
         for _ in 0..MOST_STEPS {
-            let Some(tangent) = Tangent::at(self, &polished.fit) else {
+            let Some(linear) = LinearModel::at(self, &polished.fit) else {
                 break;
             };
-            let Some(goal) = tangent.goal(self.scoring.penalty) else {
+            let Some(proposal) = linear.solve(self.scoring.penalty) else {
                 break;
             };
-            let step = relative_step(&polished.fit.point, &goal.point);
-            let trial = self.fit_at(goal.point.clone());
+            let step = relative_step(&polished.fit.point, &proposal.point);
+            let trial = self.fit_at(proposal.point.clone());
             let gain = polished.fit.cost - trial.cost;
-            let is_stationary = goal.promise <= tangent.rounding;
+            let is_stationary = proposal.predicted_decrease <= linear.rounding;
             let next = if is_stationary {
-                // The cost can show no more, but each shrinking step adds digits to θ.
-                (gain >= -tangent.rounding && step < SHRINKING * last_step).then_some(trial)
-            } else if gain >= SUFFICIENT_GAIN * goal.promise {
+                // The cost no longer changes, but each shrinking step adds digits to θ.
+                (gain >= -linear.rounding && step < SHRINKING * last_step).then_some(trial)
+            } else if gain >= SUFFICIENT_GAIN * proposal.predicted_decrease {
                 Some(trial)
             } else {
-                tangent.retreat(&goal, &mut retreats)
+                linear.backtrack(&proposal, &mut backtracks)
             };
             last_step = if is_stationary { step } else { f64::INFINITY };
             polished.is_stationary = is_stationary;
-            polished.is_settled = goal.attained
-                && goal.unique
+            polished.is_determined = proposal.attained
+                && proposal.unique
                 && step <= DOUBTFUL_STEP
-                && !tangent.has_idle_parameter;
+                && !linear.has_idle_parameter;
 
-            polished.unique = goal.unique;
+            polished.unique = proposal.unique;
             let Some(next) = next else { break };
             polished.fit = next;
             if step <= NEGLIGIBLE_STEP {

@@ -69,8 +69,8 @@ impl ModelProblem {
         }
     }
 
-    /// The same problem, in which one parameter stays where it starts.
-    pub fn pinning(&self, pinned: usize) -> Self {
+    /// The same problem with one parameter fixed at its starting value.
+    pub fn with_fixed(&self, pinned: usize) -> Self {
         self.moving(
             self.free
                 .iter()
@@ -100,10 +100,11 @@ impl ModelProblem {
         &self.free[self.linear_count..]
     }
 
-    /// Roughly the nanoseconds that one step of a descent takes.
-    pub fn step_price(&self) -> usize {
+    /// Estimated nanoseconds for one step of a descent: the Jacobian, its QR factorisation and a fixed
+    /// overhead.
+    pub fn step_nanoseconds(&self) -> usize {
         let columns = self.free.len() + 1;
-        self.rows() * (self.jacobian.price_per_row() + 2 * columns * columns) / 3 + 3000
+        self.rows() * (self.jacobian.work_per_row() + 2 * columns * columns) / 3 + 3000
     }
 
     /// The outputs of one of the problem's programs on every row.
@@ -115,8 +116,8 @@ impl ModelProblem {
         self.tabulate(&self.hypothesis, point).swap_remove(0)
     }
 
-    /// What one parameter is charged. A sample of the rows bears its share of the penalty.
-    pub fn price(&self, parameter: usize) -> Price {
+    /// The penalty on one parameter, scaled by the sample's share of the rows.
+    pub fn penalty(&self, parameter: usize) -> Price {
         if self
             .intercept
             .is_some_and(|intercept| intercept.parameter == parameter)
@@ -139,11 +140,11 @@ impl ModelProblem {
         let loss = self.scoring.loss;
         let mut cost = 0.0;
         for (&h, &y) in predictions.iter().zip(self.target.iter()) {
-            // A sigmoid would make something finite of an infinite h; 0 × h does not.
+            // 0 × h is NaN for an infinite h, which a sigmoid would otherwise hide.
             cost += loss.value(loss.z(h, y)) + 0.0 * h;
         }
         for (parameter, value) in point.iter().enumerate() {
-            cost += self.price(parameter).value(*value);
+            cost += self.penalty(parameter).value(*value);
         }
         if cost.is_finite() {
             cost

@@ -1,12 +1,13 @@
-//! Parameters that the others can stand in for, as in a·b·x.
+//! Finds redundant parameters, as in a·b·x, by Gram–Schmidt on the Jacobian's columns.
 //!
-//! A fit can drift along such a valley to any size, and look as if it ran away.
+//! A fit can drift along such a valley to any size, and look as if it had no minimum.
 
 use nalgebra::DVector;
 
 use super::problem::ModelProblem;
 
-/// A derivative is made up of the others if less than this share of it is left over.
+/// A column is dependent if less than this share of it remains: well above rounding, and below what
+/// ill-conditioned models leave.
 const DEPENDENT: f64 = 1e-11;
 
 impl ModelProblem {

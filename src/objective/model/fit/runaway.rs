@@ -4,29 +4,35 @@
 //! parameter grows, and does as it shrinks. If the rise begins at a definite value, the minimum is a
 //! level valley. If it fades in gradually, the cost only approaches its bound and has no minimum.
 
-use super::marquardt::{Patience, Squares};
+use super::marquardt::{StoppingRule, WeightedSquares};
 use crate::nelder_mead::Spot;
 
 use super::problem::ModelProblem;
 
-const REFIT: Patience = Patience {
+/// Tighter than `COST_TOLERANCE`, so that an unfinished descent is not read as a rise.
+const REFIT: StoppingRule = StoppingRule {
     steps: 100,
     least_gain: 1e-13,
 };
-/// Short strides let the other parameters keep up, and no wave repeats at this ratio.
-const OUTWARD_STRIDE: f64 = 1.7;
-const OUTWARD_STRIDES: usize = 5;
-const INWARD_STRIDE: f64 = 2.3;
-const INWARD_STRIDES: usize = 60;
-/// A parameter this large, or this many times smaller than 1, would soon leave the floats.
-const BOUNDLESS: f64 = 1e60;
-/// A change of less than this share of the cost is no rise.
-const LEVEL: f64 = 1e-9;
-/// A rise must be this many times more than that before it rules out a level stretch.
+/// A parameter grows by this factor a step: small enough for the others to follow, and not a whole
+/// number, at which a wave could repeat.
+const GROWTH_FACTOR: f64 = 1.7;
+/// Together these multiply the parameter by 14.
+const GROWTH_STEPS: usize = 5;
+/// A parameter shrinks by this factor a step, which is not a whole number either.
+const SHRINK_FACTOR: f64 = 2.3;
+/// Together these cover 21 decades, more than the digits of a float.
+const SHRINK_STEPS: usize = 60;
+/// Beyond this size or its reciprocal, products of a few parameters would overflow.
+const NEAR_OVERFLOW: f64 = 1e60;
+/// A relative change in cost below this is within the error of a fit.
+const COST_TOLERANCE: f64 = 1e-9;
+/// A rise counts only if it is this many times that error.
 const CLEAR_RISE: f64 = 10.0;
-/// A fit that stands in for a missing minimum may cost this share more, and this share of the baseline.
-const STAND_IN_EXCESS: f64 = 0.05;
-const STAND_IN_BASELINE: f64 = 2e-3;
+/// The fit shown in place of a missing minimum may cost this share more than the best found.
+const SHOWN_EXCESS: f64 = 0.05;
+/// It may also cost this share of the baseline more, for when the best cost is near zero.
+const SHOWN_BASELINE_EXCESS: f64 = 2e-3;
 
 /// The edge of a valley is where the profile has risen by this share of the baseline cost.
 const EDGE_RISE: f64 = 1e-6;
@@ -45,15 +51,15 @@ pub enum Unbounded {
     LevelValley(Spot),
 }
 
-fn is_boundless(value: f64) -> bool {
-    value != 0.0 && !(BOUNDLESS.recip()..BOUNDLESS).contains(&value.abs())
+fn is_near_overflow(value: f64) -> bool {
+    value != 0.0 && !(NEAR_OVERFLOW.recip()..NEAR_OVERFLOW).contains(&value.abs())
 }
 
 impl ModelProblem {
     /// The best fit with one parameter at `factor` times its value in `fit`.
     fn profile(&self, fit: &Spot, parameter: usize, factor: f64) -> Spot {
-        let pinned = self.pinning(parameter);
-        let squares = Squares::plain(&pinned, fit.point.len());
+        let pinned = self.with_fixed(parameter);
+        let squares = WeightedSquares::plain(&pinned, fit.point.len());
         let scaled = |others: &[usize]| {
             let mut point = fit.point.clone();
             for &index in others.iter().chain([&parameter]) {
@@ -83,26 +89,26 @@ impl ModelProblem {
 
     /// Whether `fit` costs less than `other` by more than the error in either.
     pub fn is_lower(&self, fit: &Spot, other: &Spot) -> bool {
-        fit.cost < other.cost - self.level(other)
+        fit.cost < other.cost - self.cost_tolerance(other)
     }
 
-    fn level(&self, fit: &Spot) -> f64 {
+    fn cost_tolerance(&self, fit: &Spot) -> f64 {
         let table = self.tabulate(&self.jacobian, &fit.point);
-        LEVEL * fit.cost + 4.0 * self.rounding(&table, &fit.point)
+        COST_TOLERANCE * fit.cost + 4.0 * self.rounding(&table, &fit.point)
     }
 
     /// `None` unless some parameter can grow from `fit` without raising the cost, but cannot shrink.
     pub fn unbounded(&self, fit: &Spot) -> Option<Unbounded> {
-        let level = self.level(fit);
+        let level = self.cost_tolerance(fit);
         // The nonlinear parameters come first, because the linear ones follow them exactly.
         let mut parameters = self.nonlinear().iter().chain(self.linear());
         let (parameter, modest) = parameters.find_map(|&parameter| {
             let mut outer = fit.clone();
-            for _ in 0..OUTWARD_STRIDES {
-                if outer.point.iter().copied().any(is_boundless) {
+            for _ in 0..GROWTH_STEPS {
+                if outer.point.iter().copied().any(is_near_overflow) {
                     break;
                 }
-                outer = self.profile(&outer, parameter, OUTWARD_STRIDE);
+                outer = self.profile(&outer, parameter, GROWTH_FACTOR);
                 if outer.cost.is_infinite() || self.is_lower(fit, &outer) {
                     return None;
                 }
@@ -112,7 +118,7 @@ impl ModelProblem {
         if let Some(inside) = self.level_valley(fit, parameter, level) {
             return Some(Unbounded::LevelValley(inside));
         }
-        // Large terms that cancel run away together, and one may still be there.
+        // Large terms that cancel grow together, so shrink the largest linear parameter too.
         let size = |&&parameter: &&usize| modest.point[parameter].abs();
         let largest = self
             .linear()
@@ -126,9 +132,9 @@ impl ModelProblem {
     fn level_valley(&self, fit: &Spot, parameter: usize, level: f64) -> Option<Spot> {
         let rise = EDGE_RISE * self.baseline() + CLEAR_RISE * level;
         let mut edge = fit.clone();
-        let mut factor = INWARD_STRIDE.recip();
+        let mut factor = SHRINK_FACTOR.recip();
         let mut bisections = 0;
-        for _ in 0..INWARD_STRIDES + EDGE_BISECTIONS {
+        for _ in 0..SHRINK_STEPS + EDGE_BISECTIONS {
             let inner = self.profile(&edge, parameter, factor);
             let has_risen = inner.cost > fit.cost + rise;
             if !has_risen {
@@ -151,11 +157,11 @@ impl ModelProblem {
 
     /// The fit with a parameter as small as it can be at little cost. `None` if it never costs anything.
     fn shrunk(&self, fit: &Spot, parameter: usize, level: f64) -> Option<Spot> {
-        let allowed = STAND_IN_EXCESS * fit.cost + STAND_IN_BASELINE * self.baseline();
+        let allowed = SHOWN_EXCESS * fit.cost + SHOWN_BASELINE_EXCESS * self.baseline();
         let mut path = vec![fit.clone()];
         let mut rise = 0.0;
-        while path.len() <= INWARD_STRIDES && rise <= allowed {
-            let inner = self.profile(&path[path.len() - 1], parameter, INWARD_STRIDE.recip());
+        while path.len() <= SHRINK_STEPS && rise <= allowed {
+            let inner = self.profile(&path[path.len() - 1], parameter, SHRINK_FACTOR.recip());
             rise = f64::max(rise, inner.cost - fit.cost);
             path.push(inner);
         }

@@ -1,56 +1,60 @@
-//! The search for the lowest dip: short descents from many seeded starts.
+//! Multistart search for the global minimum: short Levenberg–Marquardt runs from seeded starts.
 //!
 //! Each start is the best of a handful of random draws. Some draw every nonlinear parameter; others keep
 //! most of a good fit and redraw the rest, which places a second peak or wave once the first is found.
 
 use fastrand::Rng;
 
-use super::marquardt::{Patience, Squares};
+use super::marquardt::{StoppingRule, WeightedSquares};
 use super::problem::ModelProblem;
 use super::spectra::Spectra;
 use super::starts::Starts;
 use crate::nelder_mead::Spot;
 use crate::parallel;
 
-/// Descents that run side by side, from what the earlier rounds found.
+/// Descents that run in parallel. It is fixed, so that results do not depend on the thread count.
 const ROUND: usize = 12;
+/// Random points tried for one start. A draw is much cheaper than a descent.
 const DRAWS: usize = 12;
-/// Each frequency is a narrow dip of its own, which a draw must all but hit.
+/// A wave needs its frequency, phase and damping all near their best, which takes more draws.
 const DRAWS_FOR_WAVES: usize = 100;
 /// The residuals are scanned for waves again once the cost is below this share of what it was.
 const RESCAN_RATIO: f64 = 0.9;
-/// A hasty start makes this many times fewer draws.
-const HASTE: usize = 6;
-/// The parameters of a good fit that one start may replace.
+/// Some starts make this many times fewer draws, which keeps the starts varied.
+const FEW_DRAWS_DIVISOR: usize = 6;
+/// The most parameters of a good fit that one start replaces: as many as a peak or wave has.
 const MOST_REDRAWN: usize = 3;
-const SHORT: Patience = Patience {
+/// Enough to rank local minima. The best are refined later.
+const SHORT: StoppingRule = StoppingRule {
     steps: 50,
     least_gain: 1e-9,
 };
-/// The steps that a usual descent takes, and the nanoseconds that a whole search may.
+/// The steps of a typical descent, for estimating the work of a round.
 const USUAL_STEPS: usize = 30;
+/// The work allowed for a search, in estimated nanoseconds. No clock is read.
 const BUDGET: usize = 4_000_000_000;
-/// Costs that differ by less than this share, or by this error in each prediction, are the same dip's.
+/// Costs are equal within this relative difference, a hundred times the tolerance of a descent.
 const SAME_COST: f64 = 1e-7;
+/// For nearly exact fits: costs are equal within the effect of this relative error in each prediction.
 const SAME_PREDICTION: f64 = 1e-11;
-/// The best dips, which later rounds start from.
+/// How many of the best local minima later rounds start from.
 const PARENTS: usize = 4;
-/// A ridge between two equal fits that is this share above them makes them two minima.
+/// Two equal fits are separate minima if their midpoint costs this share more, well above `SAME_COST`.
 const BARRIER: f64 = 1e-3;
 
-/// One depth that descents reached.
-pub struct Depth {
-    /// The plainest of the fits at that depth.
+/// The local minima that share one cost.
+pub struct EqualMinima {
+    /// The preferred one of the fits with that cost.
     pub fit: Spot,
-    /// Whether there is another, some way off.
-    pub has_twin: bool,
+    /// Whether another has the same cost, with higher costs between the two.
+    pub has_equal_minimum: bool,
 }
 
 pub struct Search<'a> {
     problem: &'a ModelProblem,
     starts: Starts<'a>,
     spectra: Spectra<'a>,
-    squares: Squares,
+    squares: WeightedSquares,
     /// The end of every descent, lowest first.
     fits: Vec<Spot>,
 }
@@ -61,24 +65,24 @@ impl<'a> Search<'a> {
             problem,
             starts: Starts::new(problem, guess),
             spectra,
-            squares: Squares::plain(problem, guess.len()),
+            squares: WeightedSquares::plain(problem, guess.len()),
             fits: Vec::new(),
         };
-        let likeliest = problem.project(&search.squares, search.starts.likeliest());
-        search.record(vec![problem.descend(likeliest, SHORT)]);
+        let default_start = problem.project(&search.squares, search.starts.default_start());
+        search.record(vec![problem.descend(default_start, SHORT)]);
 
         let draws = if problem.hypothesis.angles().is_empty() {
             DRAWS
         } else {
             DRAWS_FOR_WAVES
         };
-        let price = ROUND * (draws / 2 + USUAL_STEPS) * problem.step_price();
+        let work = ROUND * (draws / 2 + USUAL_STEPS) * problem.step_nanoseconds();
         let unknowns = problem.nonlinear().len();
         // The search ends once this many rounds in a row have found nothing lower.
-        let patience = 1 + unknowns * unknowns;
+        let most_idle_rounds = 1 + unknowns * unknowns;
         let mut idle_rounds = 0;
         let mut scanned_cost = f64::INFINITY;
-        for round in 0..(BUDGET / price).max(2) {
+        for round in 0..(BUDGET / work).max(2) {
             let before = search.fits.first().cloned();
             if let Some(best) = &before
                 && best.cost < RESCAN_RATIO * scanned_cost
@@ -86,10 +90,14 @@ impl<'a> Search<'a> {
                 search.spectra.scan_residuals(&best.point);
                 scanned_cost = best.cost;
             }
-            let parents: Vec<&Spot> = search.depths().take(PARENTS).map(|fits| &fits[0]).collect();
+            let parents: Vec<&Spot> = search
+                .groups_by_cost()
+                .take(PARENTS)
+                .map(|fits| &fits[0])
+                .collect();
             let seeds = round * ROUND..(round + 1) * ROUND;
             let mut found =
-                parallel::map(price, seeds, |seed| search.attempt(seed, &parents, draws));
+                parallel::map(work, seeds, |seed| search.attempt(seed, &parents, draws));
             // Rounded times let an alias fit slightly better than the wave itself.
             found.retain(|fit| !search.spectra.has_unwanted_alias(&fit.point, guess));
             search.record(found);
@@ -97,7 +105,7 @@ impl<'a> Search<'a> {
                 (Some(before), Some(now)) if now.cost < before.cost - search.margin(&before) => 0,
                 _ => idle_rounds + 1,
             };
-            if idle_rounds >= patience {
+            if idle_rounds >= most_idle_rounds {
                 break;
             }
         }
@@ -113,11 +121,11 @@ impl<'a> Search<'a> {
     fn attempt(&self, seed: usize, parents: &[&Spot], draws: usize) -> Spot {
         let mut random = Rng::with_seed(seed as u64);
         let mut redrawn = self.problem.nonlinear().to_vec();
-        let mut point = self.starts.likeliest();
+        let mut point = self.starts.default_start();
         let keeps_guess = seed < ROUND / 2;
         let keeps_parent = seed >= ROUND && seed % 2 == 1 && redrawn.len() > 1;
-        // The best of many draws is often in the widest dip, so one start in six is less choosy.
-        let is_hasty = seed % 6 == 4;
+        // The best of many draws is often in the widest basin, so one start in six makes fewer.
+        let draws_few = seed % 6 == 4;
         if keeps_guess {
             redrawn.retain(|&parameter| self.starts.guess[parameter].is_none());
         } else if keeps_parent && !parents.is_empty() {
@@ -135,8 +143,8 @@ impl<'a> Search<'a> {
             point: point.clone(),
             cost: f64::INFINITY,
         };
-        let draws = if is_hasty {
-            draws.div_ceil(HASTE)
+        let draws = if draws_few {
+            draws.div_ceil(FEW_DRAWS_DIVISOR)
         } else {
             draws
         };
@@ -161,7 +169,7 @@ impl<'a> Search<'a> {
     }
 
     /// The fits in runs of equal cost, lowest first.
-    fn depths(&self) -> impl Iterator<Item = &[Spot]> {
+    fn groups_by_cost(&self) -> impl Iterator<Item = &[Spot]> {
         let mut rest = self.fits.as_slice();
         std::iter::from_fn(move || {
             let first = rest.first()?;
@@ -171,17 +179,18 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// The dips found, lowest first.
-    pub fn dips(&self) -> impl Iterator<Item = Depth> {
-        self.depths().map(|equals| self.dip(equals))
+    /// The local minima found, lowest first.
+    pub fn minima(&self) -> impl Iterator<Item = EqualMinima> {
+        self.groups_by_cost()
+            .map(|equals| self.choose_among(equals))
     }
 
-    fn dip(&self, equals: &[Spot]) -> Depth {
+    fn choose_among(&self, equals: &[Spot]) -> EqualMinima {
         let limit = equals[0].cost + 2.0 * self.margin(&equals[0]);
         let mut equals = equals.to_vec();
         // A width that enters squared is as good negative, and chance should not choose its sign.
         for &parameter in self.problem.nonlinear() {
-            let mut point = self.plainest(&equals).point.clone();
+            let mut point = self.preferred(&equals).point.clone();
             point[parameter] = -point[parameter];
             let mirrored = [
                 self.problem.fit_at(point.clone()),
@@ -189,9 +198,9 @@ impl<'a> Search<'a> {
             ];
             equals.extend(mirrored.into_iter().filter(|fit| fit.cost <= limit));
         }
-        let fit = self.plainest(&equals).clone();
+        let fit = self.preferred(&equals).clone();
         let barrier = limit + BARRIER * (fit.cost + BARRIER * self.problem.baseline());
-        let has_twin = equals.iter().any(|other| {
+        let has_equal_minimum = equals.iter().any(|other| {
             let middle = fit
                 .point
                 .iter()
@@ -199,19 +208,22 @@ impl<'a> Search<'a> {
                 .map(|(a, b)| (a + b) / 2.0);
             self.problem.fit_at(middle.collect()).cost > barrier
         });
-        Depth { fit, has_twin }
+        EqualMinima {
+            fit,
+            has_equal_minimum,
+        }
     }
 
-    fn plainest<'f>(&self, fits: &'f [Spot]) -> &'f Spot {
-        let strangeness = |fit: &Spot| self.starts.strangeness(&fit.point);
-        let plainest = fits
+    fn preferred<'f>(&self, fits: &'f [Spot]) -> &'f Spot {
+        let tie_rank = |fit: &Spot| self.starts.tie_rank(&fit.point);
+        let preferred = fits
             .iter()
-            .min_by(|a, b| strangeness(a).total_cmp(&strangeness(b)));
-        plainest.unwrap_or(&fits[0])
+            .min_by(|a, b| tie_rank(a).total_cmp(&tie_rank(b)));
+        preferred.unwrap_or(&fits[0])
     }
 
     /// A point at which to look for what is wrong, when no descent could begin.
-    pub fn likeliest(&self) -> Vec<f64> {
-        self.starts.likeliest()
+    pub fn default_start(&self) -> Vec<f64> {
+        self.starts.default_start()
     }
 }

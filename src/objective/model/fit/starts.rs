@@ -5,18 +5,22 @@ use fastrand::Rng;
 use super::problem::ModelProblem;
 use crate::formula::Shift;
 
-/// Most draws fall within about this many decades of the likely size; the rest range over the second.
+/// Most draws are within this many decades of the typical size, which is only a rough estimate.
 const USUAL_DECADES: f64 = 1.8;
+/// The rest range this far, for formulas whose sizes were misjudged.
 const WIDEST_DECADES: f64 = 3.0;
-/// The shares of draws that range widely, that are negative, and that take their size from a guess.
+/// The share of draws that use the wider range.
 const WIDE_SHARE: f64 = 0.3;
+/// The share of draws that are negative: under half, as most models are written for positive values.
 const NEGATIVE_SHARE: f64 = 0.3;
+/// The share of draws that take their size from a guess: under half, as it may be poor.
 const GUESSED_SHARE: f64 = 0.4;
-/// The share of draws in which the c of x − c is placed on a row.
+/// The share of draws that put the c of x − c near a row, since a peak outside the data has no
+/// gradient.
 const CENTRED_SHARE: f64 = 0.6;
-/// Such a place is at least this share of the way to another row.
+/// Such a c is at least this share of the way to another row, which avoids kinks and poles.
 const LEAST_OFFSET: f64 = 0.01;
-/// How much a minus sign counts against a fit, beside the logarithm of a parameter's size.
+/// In ranking equal fits, a minus sign counts as much as a factor of e in size.
 const MINUS_SIGN: f64 = 1.0;
 
 pub struct Starts<'a> {
@@ -52,7 +56,7 @@ impl<'a> Starts<'a> {
     }
 
     /// The guess, with each parameter that it leaves out at its likely size.
-    pub fn likeliest(&self) -> Vec<f64> {
+    pub fn default_start(&self) -> Vec<f64> {
         let pairs = self.guess.iter().zip(&self.sizes[0]);
         pairs.map(|(guess, size)| guess.unwrap_or(*size)).collect()
     }
@@ -95,8 +99,8 @@ impl<'a> Starts<'a> {
             .collect()
     }
 
-    /// Orders fits that cost the same: near the guess is best, then small and positive.
-    pub fn strangeness(&self, point: &[f64]) -> f64 {
+    /// Ranks fits that cost the same, lowest first: near the guess, then small and positive.
+    pub fn tie_rank(&self, point: &[f64]) -> f64 {
         let mut total = 0.0;
         for (parameter, &value) in point.iter().enumerate() {
             let size = self.sizes[1][parameter];

@@ -5,7 +5,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::marquardt::Squares;
+use super::marquardt::WeightedSquares;
 use super::problem::ModelProblem;
 use super::waves::{Angle, Wave};
 use crate::objective::model::Hint;
@@ -86,7 +86,7 @@ impl<'a> Ties<'a> {
 
     /// `copy` with its linear parameters solved for, if it then ties with `point`.
     fn tied(&self, point: &[f64], copy: Vec<f64>, range_share: f64) -> Option<Vec<f64>> {
-        let squares = Squares::matching(self.predictions.clone(), point.len());
+        let squares = WeightedSquares::matching(self.predictions.clone(), point.len());
         let copy = self.problem.project(&squares, copy).point;
         let tolerance = f64::max(SCATTER_SHARE * self.scatter, range_share * self.range);
         let predictions = self.problem.predictions(&copy);
