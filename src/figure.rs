@@ -71,7 +71,7 @@ impl Figure {
     /// The grid of each cost.
     pub fn grids(&self) -> impl Iterator<Item = &Grid> {
         self.analysis
-            .studies
+            .swept_studies()
             .iter()
             .filter_map(|study| study.grid.as_deref())
     }
@@ -348,7 +348,7 @@ impl Figure {
                 "-o .csv writes the grid, and these panels sweep nothing: add --sweep"
             );
         }
-        let moving = self.analysis.plan.moving.iter();
+        let moving = self.analysis.swept_studies()[0].slice.moving.iter();
         let names: Vec<String> = moving
             .map(|&index| self.analysis.parameters.key(index))
             .collect();

@@ -34,7 +34,7 @@ use crate::error::{Result, refuse};
 use crate::field::Field;
 use crate::objective::{Cost, Sample, Slice};
 use crate::progress::{Progress, Stage};
-use crate::request::{Request, Theta, limits};
+use crate::request::{DescentOptions, Look, Request, Theta, limits};
 use crate::sweep::{Grid, Linspace};
 
 #[derive(Debug)]
@@ -43,6 +43,8 @@ pub struct Analysis {
     pub parameters: Parameters,
     pub plan: Plan,
     pub studies: Vec<Study>,
+    /// The same costs swept for a CSV, where the figure itself sweeps nothing.
+    swept_for_export: Vec<Study>,
 }
 
 /// One cost, and all that was found about it.
@@ -65,9 +67,30 @@ pub struct Study {
 impl Analysis {
     pub fn for_figure(request: &Request, progress: &Progress) -> Result<Self> {
         let subject = Subject::of(request, progress)?;
-        let plan = Plan::of(request, &subject)?;
+        let mut analysis = Self::from_subject(request, &subject, progress)?;
+        if request.sweep.exports_grid && analysis.plan.swept.is_empty() {
+            // The grid is that of the default panel, so that asking for it changes no picture.
+            let mut swept = request.clone();
+            swept.look = Look::default();
+            swept.descent = DescentOptions::default();
+            analysis.swept_for_export = Self::from_subject(&swept, &subject, progress)?.studies;
+        }
+        Ok(analysis)
+    }
+
+    /// The studies whose grids the user can have.
+    pub fn swept_studies(&self) -> &[Study] {
+        if self.swept_for_export.is_empty() {
+            &self.studies
+        } else {
+            &self.swept_for_export
+        }
+    }
+
+    fn from_subject(request: &Request, subject: &Subject, progress: &Progress) -> Result<Self> {
+        let plan = Plan::of(request, subject)?;
         let recorded = descents::read_recorded(&request.descent, &plan, &subject.parameters)?;
-        let mut drafts = solve(request, &subject, &plan, progress)?;
+        let mut drafts = solve(request, subject, &plan, progress)?;
         let mut unpenalised = Vec::new();
         let mut extents = Vec::new();
         let slices: Vec<Slice> = drafts.iter().map(|draft| draft.slice.clone()).collect();
@@ -102,10 +125,11 @@ impl Analysis {
         }
         levels::check_cost_axes(&studies, &plan.cells, &request.look)?;
         Ok(Self {
-            data: subject.data,
-            parameters: subject.parameters,
+            data: subject.data.clone(),
+            parameters: subject.parameters.clone(),
             plan,
             studies,
+            swept_for_export: Vec::new(),
         })
     }
 
@@ -136,6 +160,7 @@ impl Analysis {
             parameters: subject.parameters,
             plan,
             studies,
+            swept_for_export: Vec::new(),
         })
     }
 }

@@ -286,7 +286,6 @@ fn needs_sweep(request: &Request) -> bool {
     request.look.panels.is_empty()
         || request.look.shows(Panel::Curve)
         || sweep.steps.is_some()
-        || sweep.exports_grid
         || !request.look.notes.is_empty()
         || sweep.marks.iter().any(|mark| !mark.0.is_empty())
 }

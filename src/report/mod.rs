@@ -147,7 +147,8 @@ impl Report {
         let costs = analysis
             .studies
             .iter()
-            .map(|study| CostReport::of(analysis, study))
+            .zip(analysis.swept_studies())
+            .map(|(study, swept)| CostReport::of(analysis, study, swept))
             .collect();
         Self {
             data: analysis.data.clone(),
@@ -158,7 +159,8 @@ impl Report {
 }
 
 impl CostReport {
-    fn of(analysis: &Analysis, study: &Study) -> Self {
+    /// `swept` is the same cost with its grid.
+    fn of(analysis: &Analysis, study: &Study, swept: &Study) -> Self {
         let parameters = &analysis.parameters;
         let scoring = study.cost.scoring();
         let (ridge, lasso) = match scoring.map(|scoring| scoring.penalty) {
@@ -167,7 +169,7 @@ impl CostReport {
             Some(Penalty::None) | None => (None, None),
         };
         let size = study.slice.parameter_count();
-        let grid = study.grid.as_deref();
+        let grid = swept.grid.as_deref();
         Self {
             loss: match scoring {
                 Some(scoring) => scoring.loss.to_string(),
@@ -179,7 +181,7 @@ impl CostReport {
             scale: (study.scale() != Scale::None).then(|| study.scale().name()),
             degree: scoring.and_then(|scoring| scoring.data.degree),
             parameters: (0..size).map(|index| parameters.key(index)).collect(),
-            sweep: SweepReport::all(analysis, study),
+            sweep: SweepReport::all(analysis, swept),
             held: study
                 .slice
                 .held()
@@ -192,7 +194,7 @@ impl CostReport {
             saddles: study.minima.saddles.clone(),
             grid_minimum: grid
                 .and_then(Grid::lowest)
-                .map(|point| study.slice.sample(&point)),
+                .map(|point| swept.slice.sample(&point)),
             levels: study.levels.clone(),
             marks: study.marks.clone(),
             descents: study
