@@ -76,18 +76,7 @@ proptest! {
             request.descent.rates = vec![Rate::Auto];
         }
 
-        let picture = Picture::of(&request);
-        let (texts, stars) = (picture.texts(), picture.stars());
-        for (index, Lettering { characters, footprint, .. }) in texts.iter().enumerate() {
-            prop_assert!(picture.canvas.contains_rect(footprint.bounds()), "{characters} leaves the canvas");
-            for other in &texts[..index] {
-                prop_assert!(!footprint.overlaps(&other.footprint), "{characters} overlaps {}", other.characters);
-            }
-            for &star in &stars {
-                let heart = Rect::from_center_size(star, (9.0, 9.0));
-                prop_assert!(!footprint.overlaps(&heart.into()), "{characters} covers the star");
-            }
-        }
+        Picture::of(&request).assert_texts_stay_apart("a noisy line");
     }
 
     #[test]

@@ -1,8 +1,10 @@
 //! Geometry read back from the scene.
 
 mod axes;
+mod invariants;
 mod labels;
 mod layout;
+mod pairs;
 mod panels;
 mod paths;
 mod rings;
@@ -109,6 +111,39 @@ impl Picture {
             }
         }
         texts
+    }
+
+    #[track_caller]
+    fn assert_texts_stay_apart(&self, case: &str) {
+        let (texts, stars) = (self.texts(), self.stars());
+        for (
+            index,
+            Lettering {
+                characters,
+                footprint,
+                ..
+            },
+        ) in texts.iter().enumerate()
+        {
+            assert!(
+                self.canvas.contains_rect(footprint.bounds()),
+                "{case}: {characters} leaves the canvas"
+            );
+            for other in &texts[..index] {
+                assert!(
+                    !footprint.overlaps(&other.footprint),
+                    "{case}: {characters} overlaps {}",
+                    other.characters
+                );
+            }
+            for &star in &stars {
+                let centre = Rect::from_center_size(star, (9.0, 9.0));
+                assert!(
+                    !footprint.overlaps(&centre.into()),
+                    "{case}: {characters} covers the star"
+                );
+            }
+        }
     }
 
     /// The centres of the texts that hold `words`.
