@@ -37,75 +37,41 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
-// Each group imports only from those above it.
-mod field;
-mod golden;
-mod greek;
-mod nelder_mead;
-mod number;
-mod parallel;
-mod progress;
-#[cfg(test)]
-mod testing;
-mod vector;
-
-mod error;
-mod factor;
-
-mod loss;
-mod optimizer;
-mod srgb;
-
-mod enclosure;
-
-mod formula;
-
+// In the order in which a request passes through them.
 pub mod request;
 
-#[doc(hidden)]
-pub mod files;
+mod math;
 
-mod table;
+mod data;
 
-mod monomials;
-
-mod dataset;
-mod lattice;
-
-mod objective;
-
-mod descent;
-mod sweep;
-
-mod search;
+mod cost;
 
 mod analysis;
 
-mod scene;
-
-mod wording;
+mod figure;
 
 mod draw;
+
 mod export;
 
-mod page;
-mod report;
+mod api;
 
-mod figure;
-mod fit;
+#[cfg(test)]
+mod testing;
 
+pub use analysis::sweep::{Grid, Linspace};
 pub use analysis::{DataSummary, Minimum, MinimumKind};
-pub use error::{Error, Refusal, Result};
-pub use field::Field;
-pub use figure::Figure;
-pub use fit::Fit;
+pub use api::{Figure, Fit};
+pub use cost::Sample;
+pub use figure::report::{CostReport, DescentReport, Errors, Report, SweepReport};
+pub use math::progress::{Progress, Stage};
 pub use ndarray;
-pub use objective::Sample;
-pub use progress::{Progress, Stage};
-pub use report::{CostReport, DescentReport, Errors, Report, SweepReport};
 pub use request::Request;
-pub use sweep::{Grid, Linspace};
+pub use request::error::{Error, Refusal, Result};
+pub use request::field::Field;
 
 // For the command, which is a crate of its own.
 #[doc(hidden)]
-pub use scene::maths_in;
+pub use draw::scene::maths_in;
+#[doc(hidden)]
+pub use export::files;

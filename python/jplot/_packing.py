@@ -26,7 +26,7 @@ class Dates(NamedTuple):
 
 
 def pack_columns(columns: Sequence[Column]) -> bytes:
-    """The format is described where it is read, in src/table/packed.rs."""
+    """The format is described where it is read, in src/data/table/packed.rs."""
     listing: list[dict[str, Any]] = []
     blocks = []
     for name, cells in columns:

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::draft::Draft;
 use super::plan::Plan;
-use crate::error::Result;
-use crate::loss::Solution;
-use crate::objective::{Cost, Profile, Sample, Slice};
+use crate::analysis::sweep::Pair;
+use crate::cost::loss::Solution;
+use crate::cost::{Cost, Profile, Sample, Slice};
 use crate::request::Penalty;
-use crate::sweep::Pair;
+use crate::request::error::Result;
 
 const CIRCLE_CORNERS: u32 = 120;
 

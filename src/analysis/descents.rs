@@ -2,15 +2,15 @@
 
 use super::parameters::Parameters;
 use super::plan::Plan;
-use crate::descent::{Course, Descent, recipes, shared_start};
-use crate::error::{Error, Result, refuse};
-use crate::field::Field;
-use crate::number::counted;
-use crate::objective::Slice;
-use crate::parallel;
-use crate::progress::{Progress, Stage};
+use crate::analysis::descent::{Course, Descent, recipes, shared_start};
+use crate::cost::Slice;
+use crate::data::table::{self, Purpose, Table};
+use crate::math::number::counted;
+use crate::math::parallel;
+use crate::math::progress::{Progress, Stage};
+use crate::request::error::{Error, Result, refuse};
+use crate::request::field::Field;
 use crate::request::{DescentOptions, Interval, Source, TableOptions};
-use crate::table::{self, Purpose, Table};
 
 /// The work of an update beside its gradient, in visits to a row.
 const UPDATE_WORK: usize = 20;

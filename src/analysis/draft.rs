@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::plan::Plan;
-use crate::dataset::Dataset;
-use crate::descent::Descent;
-use crate::error::{Result, refuse};
-use crate::field::Field;
-use crate::loss::{Solution, zeros_but_for};
-use crate::objective::{Cost, Linear, Objective, Scoring, Slice};
+use crate::analysis::descent::Descent;
+use crate::cost::loss::{Solution, zeros_but_for};
+use crate::cost::{Cost, Linear, Objective, Scoring, Slice};
+use crate::data::dataset::Dataset;
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
 use crate::request::{Loss, Penalty, Scale};
 
 pub(super) struct Draft {

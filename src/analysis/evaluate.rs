@@ -3,10 +3,10 @@
 use super::draft::Draft;
 use super::parameters::Parameters;
 use super::plan::{Plan, Role, roles};
-use crate::error::{Result, refuse};
-use crate::field::Field;
-use crate::number::counted;
+use crate::math::number::counted;
 use crate::request::Theta;
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
 
 /// Parameters that `at` leaves out are at their best fit, except that a lone slope goes through the origin.
 pub(super) fn whole_theta(

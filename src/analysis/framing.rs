@@ -8,13 +8,13 @@ use nalgebra::{DMatrix, DVector};
 use super::constraint::Unpenalised;
 use super::draft::Draft;
 use super::plan::Plan;
-use crate::descent::{Descent, Step};
-use crate::error::Result;
-use crate::loss::Solution;
-use crate::number::RoundStep;
-use crate::objective::{Cost, Linear, Predictor, Scoring, Slice};
+use crate::analysis::descent::{Descent, Step};
+use crate::analysis::sweep::{Bowl, Linspace};
+use crate::cost::loss::Solution;
+use crate::cost::{Cost, Linear, Predictor, Scoring, Slice};
+use crate::math::number::RoundStep;
+use crate::request::error::Result;
 use crate::request::{Interval, Loss, Note, Panel, Penalty, Request, Scale};
-use crate::sweep::{Bowl, Linspace};
 
 /// The frame reaches past a mark or a step by this share of its distance from the minimum, to leave
 /// room for its marker and label.

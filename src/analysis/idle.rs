@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use super::parameters::Parameters;
-use crate::field::Field;
+use crate::request::field::Field;
 use crate::request::{Format, Notation, Output, Panel, Request, Samples, Size, Source};
 
 impl Analysis {

@@ -2,12 +2,12 @@
 
 use super::Draft;
 use super::plan::Plan;
-use crate::loss::free_parameters;
-use crate::objective::Sample;
+use crate::analysis::search::{Lowest, Optimality, SearchResult, cost_of_residuals};
+use crate::analysis::sweep::is_in_view;
+use crate::analysis::sweep::{Grid, flat_stretch};
+use crate::cost::Sample;
+use crate::cost::loss::free_parameters;
 use crate::request::Interval;
-use crate::search::{Lowest, Optimality, SearchResult, cost_of_residuals};
-use crate::sweep::is_in_view;
-use crate::sweep::{Grid, flat_stretch};
 
 /// J counts as constant within this share of its range over the view, plus this share of its least
 /// value. The first covers the solver's error, and the second rounding.

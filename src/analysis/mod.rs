@@ -1,6 +1,7 @@
 //! Everything numerical that a request asks for: its costs solved, framed, swept and descended.
 
 mod constraint;
+pub mod descent;
 mod descents;
 mod draft;
 mod evaluate;
@@ -9,9 +10,12 @@ mod framing;
 mod idle;
 mod levels;
 mod minimum;
+pub mod optimizer;
 mod parameters;
 mod plan;
+pub mod search;
 mod subject;
+pub mod sweep;
 mod terrain;
 #[cfg(test)]
 mod tests;
@@ -29,13 +33,13 @@ pub use subject::DataSummary;
 use subject::{SizedCost, Subject};
 pub use terrain::Terrain;
 
-use crate::descent::Descent;
-use crate::error::{Result, refuse};
-use crate::field::Field;
-use crate::objective::{Cost, Sample, Slice};
-use crate::progress::{Progress, Stage};
+use crate::analysis::descent::Descent;
+use crate::analysis::sweep::{Grid, Linspace};
+use crate::cost::{Cost, Sample, Slice};
+use crate::math::progress::{Progress, Stage};
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
 use crate::request::{DescentOptions, Look, Request, Theta, limits};
-use crate::sweep::{Grid, Linspace};
 
 #[derive(Debug)]
 pub struct Analysis {

@@ -1,11 +1,11 @@
 //! What the parameters are called, by the user and in the figure.
 
-use crate::error::{Result, refuse};
-use crate::field::Field;
-use crate::greek;
-use crate::number::digit_among;
-use crate::number::{SUBSCRIPTS, subscript};
+use crate::math::greek;
+use crate::math::number::digit_among;
+use crate::math::number::{SUBSCRIPTS, subscript};
 use crate::request::Notation;
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
 
 const MOST_LISTED: usize = 30;
 

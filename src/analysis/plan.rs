@@ -2,9 +2,9 @@
 
 use super::parameters::Parameters;
 use super::subject::Subject;
-use crate::error::{Result, refuse};
-use crate::field::Field;
-use crate::number::counted;
+use crate::math::number::counted;
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
 use crate::request::{Fix, Interval, Panel, Request, Steps, limits};
 
 const CURVE_STEPS: usize = 61;

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use super::constraint::{Constraint, Unpenalised};
 use super::draft::Draft;
 use super::plan::CONSTRAINED_STEPS;
-use crate::error::{Result, refuse};
-use crate::field::Field;
-use crate::progress::Progress;
+use crate::analysis::sweep::{Grid, Linspace, Pair};
+use crate::math::progress::Progress;
 use crate::request::Interval;
-use crate::sweep::{Grid, Linspace, Pair};
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
 
-use crate::objective::Slice;
+use crate::cost::Slice;
 
 /// A valley narrower than this share of its length cannot be drawn as rings.
 const THIN: f64 = 0.03;

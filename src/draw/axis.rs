@@ -9,10 +9,10 @@ use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 
 use super::calendar::Period;
 use super::canvas::{Canvas, TICK_TEXT};
-use crate::number::{RoundStep, decimal, magnitude};
+use crate::draw::scene::Span;
+use crate::figure::wording::Wording;
+use crate::math::number::{RoundStep, decimal, magnitude};
 use crate::request::{Interval, Look};
-use crate::scene::Span;
-use crate::wording::Wording;
 
 /// The logarithm that stands for zero: below any axis, but finite, so that a line to it can be clipped.
 const LOG_OF_ZERO: f64 = -400.0;

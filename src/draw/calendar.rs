@@ -3,10 +3,10 @@
 use jiff::civil::{Date, DateTime, Time};
 use jiff::{SignedDuration, ToSpan as _};
 
-use crate::number::RoundStep;
+use crate::math::number::RoundStep;
 use crate::request::Interval;
 
-use crate::table::{DAYS_PER_YEAR, SECONDS_PER_DAY};
+use crate::data::table::{DAYS_PER_YEAR, SECONDS_PER_DAY};
 
 const SECONDS_IN_YEAR: f64 = DAYS_PER_YEAR * SECONDS_PER_DAY;
 const MINUTES: [i32; 10] = [1, 2, 5, 10, 15, 30, 60, 180, 360, 720];

@@ -11,10 +11,10 @@ use super::key::Key;
 use super::moments::Moment;
 use super::palette::Palette;
 use crate::analysis::{Analysis, Study, Terrain};
-use crate::error::Result;
+use crate::draw::scene::{Fonts, Layer, Pen, Plot};
+use crate::figure::wording::Wording;
+use crate::request::error::Result;
 use crate::request::{Look, Panel};
-use crate::scene::{Fonts, Layer, Pen, Plot};
-use crate::wording::Wording;
 
 pub const TICK_TEXT: f64 = 11.0;
 pub const LABEL_TEXT: f64 = 11.5;

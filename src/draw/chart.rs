@@ -13,13 +13,13 @@ use plotters::prelude::{
 use super::axis::Axis;
 use super::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
 use super::footprint::Footprint;
-use crate::error::{Result, refuse};
-use crate::field::Field;
-use crate::scene::geometry::{clip_line, thinned};
-use crate::scene::{
+use crate::analysis::sweep::Pair;
+use crate::draw::scene::geometry::{clip_line, thinned};
+use crate::draw::scene::{
     Color, Dash, FlatPlot, Fonts, Layer, Pen, Plot, Recorder, SUBUNITS, Text, to_subunits,
 };
-use crate::sweep::Pair;
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
 
 /// A plot any smaller than this shows nothing.
 pub const SMALLEST: f64 = 36.0;

@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Point, Rect, Size};
 
-use crate::scene::geometry::overlap;
+use crate::draw::scene::geometry::overlap;
 
 /// A rectangle that may be turned.
 #[derive(Clone, Copy, Debug)]

@@ -5,11 +5,11 @@ use ndarray::ArrayView1;
 
 use super::palette::Palette;
 use crate::analysis::Terrain;
-use crate::parallel;
+use crate::analysis::sweep::{Bowl, Pair, march, undefined_region};
+use crate::draw::scene::geometry::{clip_line, clip_polygon, polygon, thinned};
+use crate::draw::scene::{Color, Layer};
+use crate::math::parallel;
 use crate::request::Interval;
-use crate::scene::geometry::{clip_line, clip_polygon, polygon, thinned};
-use crate::scene::{Color, Layer};
-use crate::sweep::{Bowl, Pair, march, undefined_region};
 
 const UNIT: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
 /// Up to this many rows, rays cost too little to be worth saving.

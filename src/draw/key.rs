@@ -8,8 +8,8 @@ use kurbo::{Point, Rect, Size, Vec2};
 use super::marker::Marker;
 use super::moments::Moment;
 use super::palette::Palette;
-use crate::scene::{Color, Fonts, Layer, Pen, Text};
-use crate::wording::Wording;
+use crate::draw::scene::{Color, Fonts, Layer, Pen, Text};
+use crate::figure::wording::Wording;
 
 /// The width of the sample that stands before an entry's text, with the space after it.
 pub const SWATCH: f64 = 21.0;

@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use kurbo::{BezPath, Circle, Point, Shape as _, Vec2};
 
 use super::palette::Palette;
-use crate::scene::geometry::polygon;
-use crate::scene::{Color, Layer, Pen};
+use crate::draw::scene::geometry::polygon;
+use crate::draw::scene::{Color, Layer, Pen};
 
 const GHOST_OPACITY: f64 = 0.5;
 

@@ -15,6 +15,7 @@ mod palette;
 mod panels;
 mod placer;
 mod ring_labels;
+pub mod scene;
 #[cfg(test)]
 mod tests;
 
@@ -30,10 +31,10 @@ pub use palette::Palette;
 pub use panels::fit::{Plane, Scatter};
 
 use crate::analysis::Analysis;
-use crate::error::Result;
+use crate::draw::scene::{Color, Fonts, Group, Layer, Scene};
+use crate::figure::wording::Wording;
 use crate::request::Look;
-use crate::scene::{Color, Fonts, Group, Layer, Scene};
-use crate::wording::Wording;
+use crate::request::error::Result;
 
 /// Making room for the key can push more labels into it. After this many tries it is closed.
 const LAYOUT_TRIES: usize = 4;

@@ -1,7 +1,7 @@
 //! The frames of a slide build or an animation.
 
+use crate::analysis::descent::{Descent, Step};
 use crate::analysis::{Analysis, Study};
-use crate::descent::{Descent, Step};
 use crate::request::{Interval, Panel};
 
 const USUAL_FRAMES: usize = 60;

@@ -8,8 +8,8 @@ use super::footprint::Footprint;
 use super::isolines::Isolines;
 use super::placer::{Placer, SOLID};
 use crate::analysis::Study;
-use crate::number::roundest;
-use crate::scene::{Layer, Pen};
+use crate::draw::scene::{Layer, Pen};
+use crate::math::number::roundest;
 
 const TEXT: f64 = 10.0;
 /// The gap in the line is this much longer than its label.

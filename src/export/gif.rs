@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 use super::lzw::Compressor;
 use super::palette::{ColorTable, ENTRIES, Rgb, UNCHANGED};
 use super::raster::{self, Pixel, Region};
-use crate::error::{Error, Result, refuse};
-use crate::field::Field;
-use crate::parallel;
-use crate::progress::Progress;
+use crate::draw::scene::{Layer, Scene};
+use crate::math::parallel;
+use crate::math::progress::Progress;
+use crate::request::error::{Error, Result, refuse};
+use crate::request::field::Field;
 use crate::request::limits;
-use crate::scene::{Layer, Scene};
 
 /// Frames in hand at once. Memory depends on this, not on their number.
 const BATCH: usize = 16;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::error::{Error, Result};
-use crate::parallel;
-use crate::sweep::Grid;
+use crate::analysis::sweep::Grid;
+use crate::math::parallel;
+use crate::request::error::{Error, Result};
 
 /// Points to a thread.
 const RUN: usize = 1 << 14;

@@ -1,8 +1,10 @@
 //! A scene to PNG, SVG, PDF or GIF; a grid to CSV.
 
+pub mod files;
 pub mod gif;
 pub mod grid;
 mod lzw;
+pub mod page;
 mod palette;
 pub mod pdf;
 pub mod png;

@@ -13,10 +13,10 @@ use krilla::text::{Font, GlyphId, KrillaGlyph, Tag};
 use krilla::{Data, Document, SerializeSettings};
 use kurbo::{Affine, Circle, PathEl, Point, Shape as _};
 
-use crate::error::{Error, Result};
-use crate::scene::{
+use crate::draw::scene::{
     Color, Fonts, Layer, Pen, PlacedGlyph, REGULAR_WEIGHT, Scene, Shape, Text, Typeface,
 };
+use crate::request::error::{Error, Result};
 
 const POINTS_PER_INCH: f64 = 72.0;
 /// Coordinates are rounded to this many parts of a unit: finer than any printer, in half the bytes.

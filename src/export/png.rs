@@ -5,9 +5,9 @@ use std::io::Write;
 use png::{ColorType, DeflateCompression, EncodingError, Filter};
 
 use super::raster::{self, Pixel, Region};
-use crate::error::{Error, Result};
-use crate::parallel;
-use crate::scene::{Layer, Plot, Scene};
+use crate::draw::scene::{Layer, Plot, Scene};
+use crate::math::parallel;
+use crate::request::error::{Error, Result};
 
 /// Few enough to stay in cache until they are compressed.
 const BAND_ROWS: usize = 64;

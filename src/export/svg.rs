@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use kurbo::{Affine, BezPath, PathEl, Point};
 
-use crate::scene::{Color, Layer, Pen, PlacedGlyph, Scene, Shape, Text, Typeface};
+use crate::draw::scene::{Color, Layer, Pen, PlacedGlyph, Scene, Shape, Text, Typeface};
 
 /// Glyph outlines are written in whole numbers of this part of an em.
 const EM: f64 = 1000.0;

@@ -5,8 +5,8 @@ use std::str::FromStr;
 use super::limits;
 use super::loss::{Loss, Penalty};
 use super::value::{choice, named, number, within};
-use crate::error::{Error, Result, refuse};
-use crate::field::Field;
+use crate::request::error::{Error, Result, refuse};
+use crate::request::field::Field;
 
 choice! {
     /// How the features are rescaled before anything else.

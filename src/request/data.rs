@@ -8,8 +8,8 @@ use std::sync::Arc;
 use ndarray::ArrayView2;
 
 use super::value::{choice, numbers};
-use crate::error::{Error, Result, refuse};
-use crate::field::Field;
+use crate::request::error::{Error, Result, refuse};
+use crate::request::field::Field;
 
 /// Data to fit, or a function that is itself the cost.
 #[derive(Clone, Debug)]

@@ -6,10 +6,10 @@ use std::str::FromStr;
 use super::limits;
 use super::sweep::Values;
 use super::value::{Choice, count, number, within};
-use crate::error::{Error, Result, refuse};
-use crate::field::Field;
-pub use crate::optimizer::Rule;
-use crate::optimizer::{Needs, constant_for_each_rule};
+pub use crate::analysis::optimizer::Rule;
+use crate::analysis::optimizer::{Needs, constant_for_each_rule};
+use crate::request::error::{Error, Result, refuse};
+use crate::request::field::Field;
 
 const USUAL_ITERATIONS: usize = 100;
 

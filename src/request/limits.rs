@@ -1,6 +1,6 @@
 //! The sizes past which a request is refused at once.
 
-use crate::formula;
+use crate::math::formula;
 
 /// The largest size of any number that is typed or read, so that its square stays finite.
 pub const MAGNITUDE: f64 = 1e100;

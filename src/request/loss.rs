@@ -4,9 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::value::number;
-use crate::error::{Error, Result, refuse};
-pub use crate::loss::{Loss, Penalty};
-use crate::number::{TYPED_DIGITS, plain};
+pub use crate::cost::loss::{Loss, Penalty};
+use crate::math::number::{TYPED_DIGITS, plain};
+use crate::request::error::{Error, Result, refuse};
 
 impl fmt::Display for Loss {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

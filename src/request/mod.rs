@@ -3,10 +3,13 @@
 mod cost;
 mod data;
 mod descent;
+pub(crate) mod error;
+pub(crate) mod field;
 pub mod limits;
 mod look;
 mod loss;
 mod output;
+pub(crate) mod srgb;
 mod sweep;
 mod value;
 
@@ -24,9 +27,9 @@ pub use sweep::*;
 pub use value::items;
 pub use value::{Choice, Interval, count, number};
 
-use crate::error::{Result, refuse};
-use crate::field::Field;
-use crate::formula::Formula;
+use crate::math::formula::Formula;
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
 
 /// One figure. The default is the lesson's U-curve.
 #[derive(Clone, Debug, Default)]

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::value::{Choice, choice};
-use crate::error::{Result, refuse};
-use crate::field::Field;
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
 
 choice! {
     /// A kind of file.

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use super::limits;
 use super::value::{Interval, between, bounded, count, named, number, numbers};
-use crate::error::{Error, Result, refuse};
-use crate::field::Field;
+use crate::request::error::{Error, Result, refuse};
+use crate::request::field::Field;
 
 /// The grid and the points on it.
 #[derive(Clone, Debug, Default)]

@@ -1,9 +1,9 @@
 //! The pieces that typed values are made of.
 
 use super::limits;
-use crate::error::{Error, Result, refuse};
-use crate::field::Field;
-use crate::number::MINUS_SIGNS;
+use crate::math::number::MINUS_SIGNS;
+use crate::request::error::{Error, Result, refuse};
+use crate::request::field::Field;
 
 /// An interval is drawn within these sizes, so that its span is neither infinite nor lost to underflow.
 const LARGEST_END: f64 = 1e300;

@@ -4,11 +4,11 @@
 //! only as far as keeps it. Around a minimum the rings widen steadily; elsewhere heights are evenly spaced.
 
 use super::widening::{self, Widening};
+use crate::analysis::sweep::is_in_view;
 use crate::analysis::{Study, Terrain};
-use crate::golden::golden_section;
-use crate::number::roundest;
+use crate::math::golden::golden_section;
+use crate::math::number::roundest;
 use crate::request::Look;
-use crate::sweep::is_in_view;
 
 /// Rings around a minimum: as many as usual, and as many as may keep a long bowl's steady.
 const USUAL_COUNT: usize = 8;

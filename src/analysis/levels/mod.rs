@@ -6,9 +6,9 @@ mod widening;
 use automatic::Bottom;
 
 use super::{PanelGroup, Study};
-use crate::error::{Result, refuse};
-use crate::field::Field;
-use crate::number::plain;
+use crate::math::number::plain;
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
 use crate::request::{Levels, Look, Panel};
 
 /// The heights, rising; none unless two parameters are swept. Refuses a look that leaves nothing to see.

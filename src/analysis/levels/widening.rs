@@ -1,7 +1,7 @@
 //! The roundest heights whose rings still widen steadily.
 
-use crate::golden::golden_section;
-use crate::number::{RoundStep, decimal, magnitude};
+use crate::math::golden::golden_section;
+use crate::math::number::{RoundStep, decimal, magnitude};
 
 /// Rings are planned to widen at least this fast, so that rounding never has to narrow them.
 const LEAST_GROWTH: f64 = 1.07;

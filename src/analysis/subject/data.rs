@@ -1,9 +1,9 @@
 //! The table behind a cost, and what is reported of it.
 
-use crate::error::{Error, Result};
-use crate::progress::Progress;
+use crate::data::table::{self, ColumnDetails, Purpose, Table};
+use crate::math::progress::Progress;
 use crate::request::Request;
-use crate::table::{self, ColumnDetails, Purpose, Table};
+use crate::request::error::{Error, Result};
 
 /// What was read.
 #[derive(Clone, Debug, serde::Serialize)]

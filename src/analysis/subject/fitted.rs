@@ -5,15 +5,15 @@ use std::sync::Arc;
 use super::data::{self, DataSummary};
 use super::{SizedCost, Subject};
 use crate::analysis::parameters::Parameters;
-use crate::dataset::Dataset;
-use crate::error::{Error, Result, refuse};
-use crate::field::Field;
-use crate::formula::{Formula, Input};
-use crate::lattice;
-use crate::objective::{Hint, Linear, Model, Scoring};
-use crate::progress::Progress;
+use crate::cost::{Hint, Linear, Model, Scoring};
+use crate::data::dataset::Dataset;
+use crate::data::lattice;
+use crate::data::table::{Purpose, Table};
+use crate::math::formula::{Formula, Input};
+use crate::math::progress::Progress;
+use crate::request::error::{Error, Result, refuse};
+use crate::request::field::Field;
 use crate::request::{Guess, Request, Variant};
-use crate::table::{Purpose, Table};
 
 pub fn linear(request: &Request, progress: &Progress) -> Result<Subject> {
     let purpose = if classifies(request) {

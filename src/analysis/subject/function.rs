@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::Subject;
 use super::data::{self, DataSummary};
 use crate::analysis::parameters::Parameters;
-use crate::error::{Result, refuse};
-use crate::field::Field;
-use crate::formula::{Formula, Input};
-use crate::objective::Function;
-use crate::progress::Progress;
+use crate::cost::Function;
+use crate::data::table::Purpose;
+use crate::math::formula::{Formula, Input};
+use crate::math::progress::Progress;
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
 use crate::request::{Closure, Request};
-use crate::table::Purpose;
 
 pub fn closure(closure: &Closure, request: &Request) -> Result<Subject> {
     Ok(Subject::named(

@@ -8,9 +8,9 @@ mod sampled;
 pub use data::DataSummary;
 
 use super::parameters::Parameters;
-use crate::error::Result;
-use crate::objective::Cost;
-use crate::progress::Progress;
+use crate::cost::Cost;
+use crate::math::progress::Progress;
+use crate::request::error::Result;
 use crate::request::{Request, Source};
 
 pub struct Subject {

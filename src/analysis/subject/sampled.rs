@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use super::Subject;
 use super::function::range_names;
-use crate::error::{Error, Result, refuse};
-use crate::field::Field;
-use crate::lattice;
-use crate::objective::Sampled;
-use crate::progress::Progress;
+use crate::cost::Sampled;
+use crate::data::lattice;
+use crate::data::table::{self, Purpose, Table};
+use crate::math::progress::Progress;
+use crate::request::error::{Error, Result, refuse};
+use crate::request::field::Field;
 use crate::request::{Interval, Request};
-use crate::table::{self, Purpose, Table};
 
 /// Reads the `--grid` at `path`, or on standard input if that is `-`.
 pub fn grid(path: &Path, request: &Request, progress: &Progress) -> Result<Subject> {

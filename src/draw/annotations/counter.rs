@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::{Point, Rect};
 
 use super::Annotator;
-use crate::descent::Descent;
+use crate::analysis::descent::Descent;
 use crate::draw::canvas::{LABEL_TEXT, plate};
 use crate::draw::moments::Moment;
 use crate::draw::placer::PADDING;

@@ -9,7 +9,7 @@ use crate::draw::key::{Entry, Topic};
 use crate::draw::marker::Marker;
 use crate::draw::moments::Moment;
 use crate::draw::placer::{Placement, SOLID};
-use crate::scene::{Layer, Pen, Text};
+use crate::draw::scene::{Layer, Pen, Text};
 
 /// The price, as the placer counts, of each step to a shorter wording.
 const TERSENESS: f64 = 45.0;

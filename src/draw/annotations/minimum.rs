@@ -4,13 +4,13 @@ use kurbo::Point;
 
 use super::{Annotator, Ground, Label, Marker, arrowhead, spot};
 use crate::analysis::Study;
-use crate::descent::Step;
+use crate::analysis::descent::Step;
 use crate::draw::key::{Entry, Topic};
 use crate::draw::moments::Moment;
 use crate::draw::placer::SOLID;
+use crate::draw::scene::geometry::polygon;
+use crate::draw::scene::{Color, Layer, Pen};
 use crate::request::Panel;
-use crate::scene::geometry::polygon;
-use crate::scene::{Color, Layer, Pen};
 
 /// The arrow towards a minimum that is out of view ends this share of the way from the middle to the edge.
 const ARROW_REACH: f64 = 0.98;

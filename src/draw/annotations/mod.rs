@@ -16,8 +16,8 @@ use super::canvas::Canvas;
 pub use super::marker::{Marker, arrowhead};
 use super::moments::Moment;
 use super::placer::{PADDING, Placer};
-use crate::descent::Step;
-use crate::scene::{Color, Layer};
+use crate::analysis::descent::Step;
+use crate::draw::scene::{Color, Layer};
 
 /// Points nearer than this are one on the page.
 const SAME_POINT: f64 = 1.0;

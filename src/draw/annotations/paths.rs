@@ -7,14 +7,14 @@ use super::label::{Anchor, Label};
 use super::track::{Stop, Track};
 use super::{Annotator, Marker, spot};
 use crate::analysis::Study;
-use crate::descent::Descent;
+use crate::analysis::descent::Descent;
 use crate::draw::canvas::PATH_WIDTH;
 use crate::draw::key::{Entry, Topic};
 use crate::draw::moments::Moment;
 use crate::draw::placer::{Footprint, SOLID};
+use crate::draw::scene::{Layer, Pen};
+use crate::figure::wording::PathLabel;
 use crate::request::Panel;
-use crate::scene::{Layer, Pen};
-use crate::wording::PathLabel;
 
 /// The radius of an end that lies on the star, and must leave it to be seen.
 const END_ON_STAR: f64 = 3.4;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Annotator, Label, Marker, spot};
-use crate::descent::Step;
+use crate::analysis::descent::Step;
 use crate::draw::key::{Entry, Topic};
 use crate::draw::moments::Moment;
 

@@ -3,10 +3,10 @@
 use kurbo::{Point, Rect};
 
 use crate::analysis::Study;
-use crate::descent::Step;
+use crate::analysis::descent::Step;
 use crate::draw::chart::Chart;
 use crate::draw::marker::Marker;
-use crate::scene::geometry::overlap;
+use crate::draw::scene::geometry::overlap;
 
 /// A point this far outside the box is outside only by rounding.
 const ROUNDING: f64 = 1e-9;

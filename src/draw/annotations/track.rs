@@ -5,14 +5,14 @@ use kurbo::{Line, ParamCurveNearest as _, Point, Vec2};
 use super::Ground;
 use super::label::Anchor;
 use super::projection::{Projection, between, clip};
-use crate::descent::{Descent, Step};
+use crate::analysis::descent::{Descent, Step};
 use crate::draw::canvas::PATH_WIDTH;
 use crate::draw::footprint::bounds_of;
 use crate::draw::marker::{Marker, arrowhead};
 use crate::draw::moments::Moment;
 use crate::draw::palette::Palette;
-use crate::scene::geometry::thinned;
-use crate::scene::{Color, Layer, Pen};
+use crate::draw::scene::geometry::thinned;
+use crate::draw::scene::{Color, Layer, Pen};
 
 /// A path that is this many times as long as its box's diagonal is drawn thin, or it would be a blot.
 const TANGLED: f64 = 3.0;

@@ -6,7 +6,7 @@ use super::Outline;
 use super::arrangement::CellSpan;
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::Axes;
-use crate::scene::{Color, Text};
+use crate::draw::scene::{Color, Text};
 
 const NOTE_TEXT: f64 = 10.5;
 const UNDER_LINE: f64 = 2.0;

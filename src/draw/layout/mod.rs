@@ -14,7 +14,7 @@ use kurbo::{Insets, Point, Rect, Size};
 use super::canvas::Canvas;
 use super::chart::{Axes, Chart, check_room};
 use super::key::Strip;
-use crate::error::Result;
+use crate::request::error::Result;
 
 const MARGIN: f64 = 10.0;
 const TITLE_TEXT: f64 = 16.0;

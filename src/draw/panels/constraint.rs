@@ -11,9 +11,9 @@ use crate::draw::key::{Entry, Topic};
 use crate::draw::moments::Moment;
 use crate::draw::placer::{Placer, SOLID};
 
-use crate::scene::geometry::{clip_line, clip_polygon, polygon};
-use crate::scene::{Layer, Pen};
-use crate::sweep::Pair;
+use crate::analysis::sweep::Pair;
+use crate::draw::scene::geometry::{clip_line, clip_polygon, polygon};
+use crate::draw::scene::{Layer, Pen};
 
 /// Returns the label of the minimum that the penalty pulls away from.
 pub fn draw(

@@ -15,9 +15,9 @@ use crate::draw::moments::Moment;
 use crate::draw::palette::DASHED;
 use crate::draw::placer::{FAINT, Placer, SOLID};
 use crate::draw::ring_labels;
+use crate::draw::scene::geometry::{clip_line, polygon};
+use crate::draw::scene::{Layer, Pen};
 use crate::request::{Interval, Samples, Scale};
-use crate::scene::geometry::{clip_line, polygon};
-use crate::scene::{Layer, Pen};
 
 /// Standardised features get one scale unless their ranges differ by more than this factor.
 const LONGEST_EQUAL: f64 = 3.0;

@@ -2,15 +2,15 @@
 
 use kurbo::{Insets, Rect, Shape as _};
 
-use crate::descent::{Descent, Step};
+use crate::analysis::descent::{Descent, Step};
 use crate::draw::annotations::{Annotator, Flat, Ground, Label};
 use crate::draw::axis::Axis;
 use crate::draw::canvas::{Canvas, TICK_TEXT};
 use crate::draw::chart::{Aspect, Axes, Chart};
 use crate::draw::palette::DASHED;
 use crate::draw::placer::{FAINT, Placer, SOLID};
+use crate::draw::scene::Pen;
 use crate::request::Interval;
-use crate::scene::Pen;
 
 /// A logarithmic J axis spans at most this many powers of ten.
 const DECADES: f64 = 16.0;

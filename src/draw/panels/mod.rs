@@ -10,8 +10,8 @@ mod surface;
 use super::canvas::Canvas;
 use super::layout::{Heading, Outline, Room};
 use crate::analysis::{PanelGroup, Study};
-use crate::error::Result;
 use crate::request::Panel;
+use crate::request::error::Result;
 
 /// A panel's heading and axes.
 pub fn outline(canvas: &Canvas, group: &PanelGroup) -> Outline {

@@ -16,11 +16,11 @@ use kurbo::{PathEl, Point, Rect, Shape as _, Vec2};
 use super::footprint::Footprint;
 use super::{Drawing, Moment, Palette};
 use crate::analysis::Analysis;
-use crate::progress::Progress;
+use crate::analysis::sweep::Pair;
+use crate::draw::scene::Fonts;
+use crate::draw::scene::{Color, Group, Pen, Plot, Shape};
+use crate::math::progress::Progress;
 use crate::request::{Example, Points, Request, Source};
-use crate::scene::Fonts;
-use crate::scene::{Color, Group, Pen, Plot, Shape};
-use crate::sweep::Pair;
 
 fn of_rows(rows: impl IntoIterator<Item = Pair>) -> Request {
     let points = Points::new(rows.into_iter().map(Vec::from).collect()).unwrap();

@@ -3,9 +3,9 @@
 use kurbo::{PathEl, Point};
 
 use super::{Picture, of_rows};
+use crate::analysis::sweep::Pair;
+use crate::draw::scene::{Color, Shape};
 use crate::request::{Panel, Points, Request, Source};
-use crate::scene::{Color, Shape};
-use crate::sweep::Pair;
 
 /// The unbroken lines of one colour in the first panel.
 fn strokes(picture: &Picture, color: Color) -> Vec<Vec<Pair>> {

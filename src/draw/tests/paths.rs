@@ -1,7 +1,7 @@
 use super::*;
 use crate::draw::moments;
+use crate::draw::scene::Fonts;
 use crate::request::Rate;
-use crate::scene::Fonts;
 
 fn on_round_bowl(rates: &[f64], iterations: usize) -> Request {
     let mut request = of_formula("(a^2 + b^2)/2", ["a=-4:4", "b=-3:3"]);

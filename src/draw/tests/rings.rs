@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::draw::isolines::Isolines;
-use crate::field::Field;
+use crate::request::field::Field;
 use crate::request::{Levels, Scale};
 use crate::testing::{assert_near, seeded};
 

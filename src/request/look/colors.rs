@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result, refuse};
+use crate::request::error::{Error, Result, refuse};
 use crate::request::items;
-use crate::srgb::Color;
+use crate::request::srgb::Color;
 
 /// Reads CSS colours separated by commas, such as `navy,#c4071b,rgb(0, 101, 189)`.
 pub fn colors(text: &str) -> Result<Vec<Color>> {

@@ -12,9 +12,9 @@ pub use words::{Labels, Language, Locale, Note, Rename};
 
 use super::limits;
 use super::value::{Interval, between, choice, count, number, numbers, within};
-use crate::error::{Error, Result, refuse};
-use crate::field::Field;
-pub use crate::srgb::Color;
+use crate::request::error::{Error, Result, refuse};
+use crate::request::field::Field;
+pub use crate::request::srgb::Color;
 
 const DEFAULT_DPI: f64 = 200.0;
 /// The most colours in one list.

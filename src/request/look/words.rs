@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use crate::error::{Error, Result, refuse};
+use crate::request::error::{Error, Result, refuse};
 use crate::request::value::{Choice, choice, numbers};
 
 choice! {

@@ -4,6 +4,7 @@ pub mod graph;
 
 use kurbo::Point;
 
+use crate::analysis::sweep::{Grid, Pair};
 use crate::analysis::{Study, Terrain};
 use crate::draw::annotations::{Annotator, Flat, Ground, Label};
 use crate::draw::axis::Axis;
@@ -12,10 +13,9 @@ use crate::draw::chart::{Aspect, Axes, Chart};
 use crate::draw::moments::Moment;
 use crate::draw::palette::DASHED;
 use crate::draw::placer::{FAINT, Placer, SOLID};
+use crate::draw::scene::geometry::clip_line;
+use crate::draw::scene::{Layer, Pen};
 use crate::request::Samples;
-use crate::scene::geometry::clip_line;
-use crate::scene::{Layer, Pen};
-use crate::sweep::{Grid, Pair};
 
 const WIDTH: f64 = 2.2;
 /// A logarithmic J axis spans at most this many powers of ten.

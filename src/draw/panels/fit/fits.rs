@@ -5,8 +5,8 @@ use crate::draw::canvas::Canvas;
 use crate::draw::key::Topic;
 use crate::draw::marker::Marker;
 use crate::draw::moments::Moment;
+use crate::draw::scene::Pen;
 use crate::request::Panel;
-use crate::scene::Pen;
 
 /// The most marks that get a line.
 const MOST_MARKS: usize = 12;

@@ -3,16 +3,16 @@
 use kurbo::{BezPath, Point, Shape as _};
 
 use super::scatter::{Plane, Scatter, draw_markers};
+use crate::analysis::sweep::{Grid, Linspace, Pair, march};
+use crate::cost::Predictor;
+use crate::cost::loss::sigmoid;
 use crate::draw::chart::Chart;
 use crate::draw::marker::Marker;
 use crate::draw::palette::Palette;
 use crate::draw::panels::curve::graph;
-use crate::loss::sigmoid;
-use crate::objective::Predictor;
+use crate::draw::scene::geometry::{clip_polygon, polygon, thinned};
+use crate::draw::scene::{Layer, Pen};
 use crate::request::Interval;
-use crate::scene::geometry::{clip_polygon, polygon, thinned};
-use crate::scene::{Layer, Pen};
-use crate::sweep::{Grid, Linspace, Pair, march};
 
 /// Even samples of a curve, and the most that are added where it bends.
 const CURVE_SAMPLES: usize = 241;

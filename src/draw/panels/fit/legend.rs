@@ -6,7 +6,7 @@ use crate::draw::canvas::{Canvas, TICK_TEXT, plate};
 use crate::draw::key::{self, Entry};
 use crate::draw::moments::Moment;
 use crate::draw::placer::{PADDING, Placer};
-use crate::scene::{Layer, Text};
+use crate::draw::scene::{Layer, Text};
 
 const ROW: f64 = 15.0;
 

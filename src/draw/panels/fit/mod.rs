@@ -19,9 +19,9 @@ use crate::draw::key::{Entry, Topic};
 use crate::draw::marker::Marker;
 use crate::draw::moments::Moment;
 use crate::draw::placer::{Placer, SOLID};
+use crate::draw::scene::{Layer, Pen};
+use crate::figure::wording::Wording;
 use crate::request::{Interval, Scale};
-use crate::scene::{Layer, Pen};
-use crate::wording::Wording;
 
 /// Up to this many rows, this many fits have residual bars side by side, so far apart.
 const FEW_BARS: usize = 8;

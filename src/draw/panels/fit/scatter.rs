@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use kurbo::{BezPath, Rect};
 
-use crate::dataset::{Dataset, sample_with_extremes};
+use crate::analysis::sweep::Pair;
+use crate::data::dataset::{Dataset, sample_with_extremes};
 use crate::draw::chart::Chart;
 use crate::draw::marker::Marker;
 use crate::draw::palette::{DASHED, Palette};
-use crate::scene::{Color, Layer, Pen};
-use crate::sweep::Pair;
-use crate::wording::Wording;
+use crate::draw::scene::{Color, Layer, Pen};
+use crate::figure::wording::Wording;
 
 /// More rows than this are thinned for drawing.
 pub const MOST_ROWS: usize = 700;

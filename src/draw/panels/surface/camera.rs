@@ -4,9 +4,9 @@ use kurbo::{Affine, Point, Rect};
 use nalgebra::{Matrix3, Vector3};
 use plotters::coord::ranged3d::ProjectionMatrixBuilder;
 
+use crate::analysis::sweep::Pair;
 use crate::draw::annotations::Shares;
 use crate::request::View;
-use crate::sweep::Pair;
 
 /// The length of the J axis, where the floor's sides are 1.
 pub const HEIGHT: f64 = 0.66;

@@ -22,8 +22,8 @@ use relief::{Relief, Zone};
 use sight::Sight;
 use viewpoint::Sketch;
 
+use crate::analysis::descent::Step;
 use crate::analysis::{Study, Terrain};
-use crate::descent::Step;
 use crate::draw::annotations::{Annotator, Ground, Projection, Shares, between, spot};
 use crate::draw::axis::Axis;
 use crate::draw::canvas::{AXIS_TEXT, Canvas};
@@ -31,10 +31,10 @@ use crate::draw::isolines::Isolines;
 use crate::draw::moments::Moment;
 use crate::draw::palette::{DASHED, Palette};
 use crate::draw::placer::Placer;
-use crate::error::Result;
+use crate::draw::scene::geometry::clip_line;
+use crate::draw::scene::{Color, Layer, Pen, Plot, SolidPlot};
 use crate::request::Panel;
-use crate::scene::geometry::clip_line;
-use crate::scene::{Color, Layer, Pen, Plot, SolidPlot};
+use crate::request::error::Result;
 
 /// The most marks that get a plumb line, and the most points of one kind that sway the view.
 const MOST_POINTS: usize = 12;

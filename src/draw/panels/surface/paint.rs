@@ -16,9 +16,9 @@ use super::sight::{Side, Sight};
 use crate::draw::annotations::{Shares, between};
 use crate::draw::isolines::Isolines;
 use crate::draw::palette::Palette;
-use crate::parallel;
-use crate::scene::geometry::thinned;
-use crate::scene::{Color, Layer, Pen};
+use crate::draw::scene::geometry::thinned;
+use crate::draw::scene::{Color, Layer, Pen};
+use crate::math::parallel;
 
 /// Bands of height and layers of shade, and the share of the light that is left under all of those.
 pub const BANDS: usize = 36;

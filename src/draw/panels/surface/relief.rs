@@ -1,10 +1,10 @@
 //! J as a height over the unit square of its view.
 
+use crate::analysis::sweep::Pair;
 use crate::analysis::{Study, Terrain};
 use crate::draw::annotations::Shares;
 use crate::draw::axis::Axis;
 use crate::request::{Interval, Look};
-use crate::sweep::Pair;
 
 /// A logarithmic J axis spans at most this many powers of ten.
 const DECADES: f64 = 4.0;

@@ -10,11 +10,11 @@ use super::paint::{BANDS, RING_WIDTH};
 use super::relief::Relief;
 use crate::analysis::Analysis;
 use crate::draw::palette::Palette;
+use crate::draw::scene::Fonts;
+use crate::draw::scene::{Color, Plot, Shape, SolidPlot};
 use crate::draw::{Drawing, Moment};
-use crate::progress::Progress;
+use crate::math::progress::Progress;
 use crate::request::{Look, Panel, Request, Source};
-use crate::scene::Fonts;
-use crate::scene::{Color, Plot, Shape, SolidPlot};
 use crate::testing::seeded;
 
 /// Steps of a ray across the floor.

@@ -1,0 +1,276 @@
+//! Multistart local search: one search from each local minimum of the grid.
+
+use ndarray::ArrayView2;
+
+use super::classify::{PointKind, TINY_STEP};
+use super::problem::Problem;
+use super::refine::{self, Candidate, VALUES_PER_SEARCH};
+use crate::analysis::sweep::{Grid, coincide};
+use crate::math::nelder_mead::Spot;
+
+/// The most minima that are listed. The view resolves 500 points along an axis (`RESOLUTION`).
+const MOST_MINIMA: usize = 500;
+/// Work that may go into searches that find nothing new, in the units of `Kernel::work`: about 1.5
+/// ms, a small part of a figure's time.
+const SPARE_WORK: usize = 1_500_000;
+/// Isolated starts may waste this many searches more: under a tenth of the values of a map's grid.
+const SPARE_SEARCHES: usize = 8;
+/// A few seconds. Only hundreds of minima in a cost of many rows reach it.
+const MOST_WORK: usize = 3_000_000_000;
+/// Only noise gives a grid more low points than this, and each is compared with all the others.
+const MOST_STARTS: usize = 2 * MOST_MINIMA;
+/// A valley that crosses the grid at a slant leaves a low point every few cells. This share of the
+/// view is eight cells of a map.
+const CROWDED_WITHIN: f64 = 0.04;
+
+/// How likely a start is to lead to a minimum of its own, most likely first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum StartKind {
+    Isolated,
+    /// A lower one is near, so both may lie in one valley.
+    Crowded,
+    /// It is on the edge of the view, and J is lower just outside.
+    FallingOutward,
+}
+
+impl StartKind {
+    fn classify(problem: &Problem, start: &Spot, lower_starts: &[Spot]) -> Self {
+        let falls_outward = problem.directions().any(|direction| {
+            let beside = problem.beside(&start.point, direction, TINY_STEP);
+            !problem.contains(&beside) && problem.cost(&beside) < start.cost
+        });
+        let is_near = |other: &Spot| {
+            let mut axes = problem.view.iter().enumerate();
+            axes.all(|(axis, range)| {
+                (start.point[axis] - other.point[axis]).abs() <= CROWDED_WITHIN * range.span()
+            })
+        };
+        if falls_outward {
+            Self::FallingOutward
+        } else if lower_starts.iter().any(is_near) {
+            Self::Crowded
+        } else {
+            Self::Isolated
+        }
+    }
+}
+
+/// The end points of the local searches in one view. No two coincide.
+pub struct Candidates<'a> {
+    problem: &'a Problem<'a>,
+    found: Vec<Candidate>,
+    /// Whether a start that may hold a minimum was left untried.
+    pub has_more: bool,
+}
+
+impl<'a> Candidates<'a> {
+    pub fn new(problem: &'a Problem<'a>) -> Self {
+        Self {
+            problem,
+            found: Vec::new(),
+            has_more: false,
+        }
+    }
+
+    /// Searches from every local minimum of `grid`.
+    pub fn explore_all(&mut self, grid: &Grid) {
+        self.explore(grid, &starts(self.problem, grid), SPARE_WORK);
+    }
+
+    /// Searches from each of `starts`, which are points of `grid`, lowest first.
+    ///
+    /// Only searches that find no new minimum, as along a valley, count against `spare_work`. The
+    /// starts most likely to hold a minimum go first, so that such searches cannot crowd them out.
+    pub fn explore(&mut self, grid: &Grid, starts: &[Spot], spare_work: usize) {
+        let problem = self.problem;
+        let cell = 1.0 / (grid.axes()[0].steps - 1) as f64;
+        let search_work = problem.work_of(VALUES_PER_SEARCH);
+        let (starts, beyond_limit) = starts.split_at(starts.len().min(MOST_STARTS));
+        self.has_more |= !beyond_limit.is_empty();
+        let mut ranked: Vec<(StartKind, &Spot)> = (0..starts.len())
+            .map(|index| {
+                (
+                    StartKind::classify(problem, &starts[index], &starts[..index]),
+                    &starts[index],
+                )
+            })
+            .collect();
+        ranked.sort_by_key(|&(kind, _)| kind);
+
+        let mut wasted = 0;
+        for (kind, start) in ranked {
+            if self
+                .found
+                .iter()
+                .any(|candidate| self.is_near_solver_fit(candidate, start, cell))
+            {
+                continue;
+            }
+            let minima = self.count_minima();
+            let spare_searches = match kind {
+                StartKind::Isolated => minima + SPARE_SEARCHES,
+                StartKind::Crowded => minima,
+                StartKind::FallingOutward => 0,
+            };
+            let spent = problem.spent();
+            let is_affordable = wasted <= spare_work + spare_searches * search_work
+                && spent <= MOST_WORK
+                && minima < MOST_MINIMA;
+            // The lowest point is always worth finding.
+            let is_lowest = self
+                .found
+                .iter()
+                .all(|candidate| start.cost < candidate.spot.cost);
+            if !is_affordable && !is_lowest {
+                self.has_more |= kind != StartKind::FallingOutward;
+                continue;
+            }
+            let candidate = refine::by_newton(problem, start);
+            self.add(candidate.unwrap_or_else(|| refine::by_nelder_mead(problem, start, cell)));
+            if self.count_minima() == minima {
+                wasted += problem.spent() - spent;
+            }
+        }
+    }
+
+    fn count_minima(&self) -> usize {
+        let minima = self
+            .found
+            .iter()
+            .filter(|candidate| candidate.kind == PointKind::StrictMinimum);
+        minima.count()
+    }
+
+    /// Whether a start is only the grid's nearest point to the solver's fit.
+    fn is_near_solver_fit(&self, candidate: &Candidate, start: &Spot, cell: f64) -> bool {
+        let mut axes = self.problem.view.iter().enumerate();
+        candidate.kind == PointKind::SolverFit
+            && start.cost >= candidate.spot.cost - candidate.error
+            && axes.all(|(axis, range)| {
+                (start.point[axis] - candidate.spot.point[axis]).abs() <= cell * range.span()
+            })
+    }
+
+    /// Of two candidates that coincide, keeps the lower, or else the one more like a minimum.
+    pub fn add(&mut self, candidate: Candidate) {
+        let view = &self.problem.view;
+        let mut known = self.found.iter_mut();
+        match known.find(|other| coincide(view, &other.spot.point, &candidate.spot.point)) {
+            Some(other) if candidate.is_below(other) => *other = candidate,
+            Some(other) if candidate.kind < other.kind && !other.is_below(&candidate) => {
+                *other = candidate
+            }
+            Some(_) => {}
+            None => self.found.push(candidate),
+        }
+    }
+
+    pub fn all(&self) -> &[Candidate] {
+        &self.found
+    }
+
+    /// A pole if there is one. Among equals, the most like a minimum, and then the most central.
+    pub fn lowest(&self) -> Option<&Candidate> {
+        if let Some(pole) = self
+            .found
+            .iter()
+            .find(|candidate| candidate.kind == PointKind::Pole)
+        {
+            return Some(pole);
+        }
+        let by_cost = |a: &&Candidate, b: &&Candidate| a.spot.cost.total_cmp(&b.spot.cost);
+        let least = self.found.iter().min_by(by_cost)?;
+        let equals = self
+            .found
+            .iter()
+            .filter(|candidate| !least.is_below(candidate));
+        equals.min_by(|a, b| {
+            let [first, second] =
+                [a, b].map(|candidate| self.problem.distance_from_centre(&candidate.spot.point));
+            a.kind.cmp(&b.kind).then(first.total_cmp(&second))
+        })
+    }
+
+    /// Those apart from `lowest`.
+    fn others<'b>(&'b self, lowest: Option<&'b Candidate>) -> impl Iterator<Item = &'b Candidate> {
+        let point = lowest.map(|candidate| &candidate.spot.point);
+        self.found
+            .iter()
+            .filter(move |candidate| Some(&candidate.spot.point) != point)
+    }
+
+    /// The separate minima apart from `lowest`, lowest first.
+    pub fn other_minima<'b>(&'b self, lowest: Option<&'b Candidate>) -> Vec<&'b Candidate> {
+        // On a map, searches stall anywhere along the boundary of J's domain.
+        let is_curve = self.problem.view.len() == 1;
+        let mut minima: Vec<&Candidate> = self
+            .others(lowest)
+            .filter(|candidate| match candidate.kind {
+                PointKind::SolverFit | PointKind::StrictMinimum => true,
+                PointKind::DomainBoundary => is_curve,
+                PointKind::Flat | PointKind::Descending | PointKind::Jump | PointKind::Pole => {
+                    false
+                }
+            })
+            .collect();
+        minima.sort_by(|a, b| a.spot.cost.total_cmp(&b.spot.cost));
+        minima
+    }
+
+    /// A point where J is still falling does not tie with a true minimum of the same cost.
+    pub fn is_unique(&self, lowest: &Candidate) -> bool {
+        let mut equals = self
+            .others(Some(lowest))
+            .filter(|candidate| candidate.kind.is_attained() && !lowest.is_below(candidate));
+        lowest.kind != PointKind::Flat
+            && !equals.any(|candidate| {
+                candidate.kind != PointKind::Descending || lowest.kind == PointKind::Descending
+            })
+    }
+}
+
+/// The points of a grid to search from, lowest first.
+pub fn starts(problem: &Problem, grid: &Grid) -> Vec<Spot> {
+    let costs = grid.costs();
+    let spot = |index| Spot {
+        point: grid.point(index),
+        cost: costs[index],
+    };
+    let mut starts: Vec<Spot> = grid_minima(costs).into_iter().map(spot).collect();
+    starts.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    let Some(least) = starts.first().map(|start| start.cost) else {
+        return starts;
+    };
+    // A plateau's grid minimum is its first corner, and a marker is better placed towards the middle.
+    let plateau = costs.indexed_iter().filter(|(_, cost)| **cost == least);
+    let central = plateau
+        .map(|(index, _)| (problem.distance_from_centre(&grid.point(index)), index))
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, index)| spot(index))
+        .filter(|central| starts.iter().all(|start| start.point != central.point));
+    starts.splice(..0, central);
+    starts
+}
+
+/// The entries with no lower neighbour, diagonals included. Of equal neighbours, only the first
+/// counts.
+pub fn grid_minima(heights: ArrayView2<f64>) -> Vec<(usize, usize)> {
+    let (rows, columns) = heights.dim();
+    let around = |index: usize, count: usize| index.saturating_sub(1)..count.min(index + 2);
+    let mut grid_minima = Vec::new();
+    for (row, line) in heights.rows().into_iter().enumerate() {
+        for (column, &height) in line.iter().enumerate() {
+            let is_undercut_by = |other: (usize, usize)| {
+                heights[other] < height || (heights[other] == height && other < (row, column))
+            };
+            let is_minimum = height < f64::INFINITY
+                && around(column, columns).all(|i| !is_undercut_by((row, i)))
+                && around(row, rows)
+                    .all(|j| around(column, columns).all(|i| !is_undercut_by((j, i))));
+            if is_minimum {
+                grid_minima.push((row, column));
+            }
+        }
+    }
+    grid_minima
+}

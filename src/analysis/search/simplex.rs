@@ -1,0 +1,77 @@
+//! Nelder–Mead within the view. It needs only values, so it copes with kinks and undefined regions.
+
+use super::problem::{Direction, Problem};
+use crate::math::nelder_mead::{self, Spot};
+
+/// Enough to shrink a two-dimensional simplex from a grid cell to the last digit.
+const MOST_STEPS: usize = 300;
+/// A simplex smaller than this share of the view has converged, once its costs agree too.
+const CONVERGED: f64 = 1e-11;
+/// A simplex can collapse against a kink or a boundary, so the search restarts once. The second
+/// simplex is this multiple of the first: smaller, and facing the other way.
+const RESTART: f64 = -0.125;
+
+/// A local minimum of `cost_at` within the view, from a simplex that is a `share` of the view wide.
+pub fn minimise(
+    problem: &Problem,
+    cost_at: &dyn Fn(&[f64]) -> f64,
+    start: Vec<f64>,
+    share: f64,
+) -> Vec<f64> {
+    let search = Search { problem, cost_at };
+    let once = search.run(start, share);
+    search.run(once, RESTART * share)
+}
+
+struct Search<'a> {
+    problem: &'a Problem<'a>,
+    cost_at: &'a dyn Fn(&[f64]) -> f64,
+}
+
+impl Search<'_> {
+    fn run(&self, start: Vec<f64>, share: f64) -> Vec<f64> {
+        let mut corners = self.simplex(start, share);
+        for _ in 0..MOST_STEPS {
+            if self.has_converged(&corners) {
+                break;
+            }
+            nelder_mead::improve(&mut corners, &|point| self.corner(point));
+        }
+        corners.swap_remove(0).point
+    }
+
+    fn corner(&self, point: Vec<f64>) -> Spot {
+        let point = self.problem.clamped(point);
+        let cost = (self.cost_at)(&point);
+        Spot { point, cost }
+    }
+
+    /// Lowest corner first.
+    fn simplex(&self, start: Vec<f64>, share: f64) -> Vec<Spot> {
+        let mut corners = vec![self.corner(start.clone())];
+        for axis in 0..start.len() {
+            let [ahead, behind] = [1.0, -1.0]
+                .map(|sign| self.problem.beside(&start, Direction { axis, sign }, share));
+            let has_room = self.problem.contains(&ahead);
+            corners.push(self.corner(if has_room { ahead } else { behind }));
+        }
+        corners.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        corners
+    }
+
+    /// Beside a cusp or a pole the costs never agree, and the search goes on to the last digit.
+    fn has_converged(&self, corners: &[Spot]) -> bool {
+        let (best, worst) = (&corners[0], &corners[corners.len() - 1]);
+        let costs_agree = worst.cost - best.cost <= self.problem.tolerance(best.cost);
+        let is_close = |corner: &Spot, axis: usize| {
+            let reach = if costs_agree {
+                CONVERGED * self.problem.view[axis].span()
+            } else {
+                f64::EPSILON * best.point[axis].abs()
+            };
+            (corner.point[axis] - best.point[axis]).abs() <= reach
+        };
+        best.cost == f64::NEG_INFINITY
+            || (0..best.point.len()).all(|axis| corners.iter().all(|other| is_close(other, axis)))
+    }
+}

@@ -1,0 +1,246 @@
+//! J at every point of a one- or two-dimensional grid.
+
+use ndarray::{Array2, ArrayView2};
+
+use crate::cost::{Line, Slice};
+use crate::math::parallel;
+use crate::math::progress::{Progress, Stage};
+use crate::request::Interval;
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
+
+/// Lines are swept in pieces of this many points, which bounds both rounding and scratch memory.
+const PIECE: usize = 1024;
+/// A larger grid is thinned before its costs are sorted.
+const MOST_SORTED: usize = 8000;
+/// This shares no factor with a usual row length, so it favours no column or diagonal.
+const THINNING_STRIDE: usize = 13;
+
+/// Evenly spaced values, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Linspace {
+    /// The ends.
+    pub interval: Interval,
+    /// The number of values, at least two.
+    pub steps: usize,
+}
+
+impl Linspace {
+    /// One value, to the same bits as NumPy's `linspace`.
+    pub fn value(&self, index: usize) -> f64 {
+        self.interval.nth_of(index, self.steps)
+    }
+
+    /// Every value.
+    pub fn values(&self) -> impl Iterator<Item = f64> {
+        (0..self.steps).map(|index| self.value(index))
+    }
+
+    pub(crate) fn step(&self) -> f64 {
+        self.interval.span() / (self.steps - 1) as f64
+    }
+}
+
+/// The cost at each point of a grid.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    axes: Vec<Linspace>,
+    coordinates: Vec<Vec<f64>>,
+    costs: Array2<f64>,
+}
+
+/// A stretch of one line, for one thread to fill.
+struct Piece<'a> {
+    line: usize,
+    first: usize,
+    costs: &'a mut [f64],
+}
+
+impl Grid {
+    /// The user's grid: a sampled cost's own samples within the ranges, and for any other a sweep.
+    pub(crate) fn of(slice: &Slice, axes: &[Linspace], progress: &Progress) -> Result<Self> {
+        let mut coordinates: Vec<Vec<f64>> = Vec::new();
+        for (axis, &parameter) in axes.iter().zip(&slice.moving) {
+            let Some(positions) = slice.cost.sample_positions(parameter) else {
+                return Ok(Self::sweep(slice, axes, progress));
+            };
+            let inside = positions
+                .iter()
+                .copied()
+                .filter(|&at| axis.interval.contains(at));
+            coordinates.push(inside.collect());
+        }
+        if coordinates.iter().any(|values| values.len() < 2) {
+            refuse!(
+                Field::Range,
+                "--range holds fewer than two of the grid's values: widen or drop it"
+            );
+        }
+        let axes = coordinates.iter().map(|values| Linspace {
+            interval: Interval::around(values.iter().copied()),
+            steps: values.len(),
+        });
+        let shape = (coordinates.get(1).map_or(1, Vec::len), coordinates[0].len());
+        Ok(Self {
+            axes: axes.collect(),
+            costs: Array2::from_shape_fn(shape, |index| slice.value(&point(&coordinates, index))),
+            coordinates,
+        })
+    }
+
+    pub(crate) fn sweep(slice: &Slice, axes: &[Linspace], progress: &Progress) -> Self {
+        // A line has a price per row, so few long lines beat many short ones.
+        let longest = usize::from(axes.len() == 2 && axes[1].steps > axes[0].steps);
+        let along = slice.preferred_axis().unwrap_or(longest);
+        let run = axes[along];
+        let across = axes.get(1 - along);
+        let mut costs = Array2::zeros((across.map_or(1, |axis| axis.steps), run.steps));
+        let work = costs.len().saturating_mul(slice.work() + 2);
+        progress.begin(Stage::Sweeping, costs.len());
+
+        let mut pieces = Vec::new();
+        let lines = costs
+            .rows_mut()
+            .into_iter()
+            .filter_map(|row| row.into_slice());
+        for (line, costs) in lines.enumerate() {
+            for (first, costs) in (0..).step_by(PIECE).zip(costs.chunks_mut(PIECE)) {
+                pieces.push(Piece { line, first, costs });
+            }
+        }
+        parallel::map(work, pieces, |Piece { line, first, costs }| {
+            let mut start = vec![across.map_or(0.0, |axis| axis.value(line)); axes.len()];
+            start[along] = run.value(first);
+            let coordinate = &|index| run.value(first + index);
+            slice.line(
+                &Line {
+                    start: &start,
+                    axis: along,
+                    step: run.step(),
+                    coordinate,
+                },
+                costs,
+            );
+            progress.advance(costs.len());
+        });
+        Self {
+            axes: axes.to_vec(),
+            coordinates: axes.iter().map(|axis| axis.values().collect()).collect(),
+            costs: if along == 0 {
+                costs
+            } else {
+                costs.reversed_axes()
+            },
+        }
+    }
+
+    /// Any function of two numbers, on this thread.
+    pub(crate) fn tabulate(axes: [Linspace; 2], function: impl Fn([f64; 2]) -> f64) -> Self {
+        let [across, up] = axes;
+        Self {
+            axes: axes.into(),
+            coordinates: axes.iter().map(|axis| axis.values().collect()).collect(),
+            costs: Array2::from_shape_fn((up.steps, across.steps), |(row, column)| {
+                function([across.value(column), up.value(row)])
+            }),
+        }
+    }
+
+    /// The swept axes, horizontal first.
+    pub fn axes(&self) -> &[Linspace] {
+        &self.axes
+    }
+
+    pub(crate) fn view(&self) -> Vec<Interval> {
+        self.axes.iter().map(|axis| axis.interval).collect()
+    }
+
+    /// The values along one axis. They are its linspace, unless the samples came with a spacing of their own.
+    pub fn coordinates(&self, axis: usize) -> &[f64] {
+        &self.coordinates[axis]
+    }
+
+    /// `costs()[[j, i]]` is J at the first axis's `i`th value and the second's `j`th. A curve has one row.
+    pub fn costs(&self) -> ArrayView2<'_, f64> {
+        self.costs.view()
+    }
+
+    /// Every cost, in whichever order is quickest to read.
+    pub(crate) fn unordered(&self) -> &[f64] {
+        self.costs.as_slice_memory_order().unwrap_or_default()
+    }
+
+    pub(crate) fn point(&self, index: (usize, usize)) -> Vec<f64> {
+        point(&self.coordinates, index)
+    }
+
+    /// The point of least finite cost.
+    pub(crate) fn lowest(&self) -> Option<Vec<f64>> {
+        let mut lowest = None;
+        let mut least = f64::INFINITY;
+        for (row, costs) in self.costs.rows().into_iter().enumerate() {
+            for (column, &cost) in costs.iter().enumerate() {
+                if cost < least && cost.is_finite() {
+                    lowest = Some((row, column));
+                    least = cost;
+                }
+            }
+        }
+        lowest.map(|index| self.point(index))
+    }
+
+    /// The finite costs at a few thousand points spread over the grid, in rising order.
+    pub(crate) fn spread(&self) -> Vec<f64> {
+        let stride = if self.costs.len() > MOST_SORTED {
+            THINNING_STRIDE
+        } else {
+            1
+        };
+        let thinned = self.unordered().iter().copied().step_by(stride);
+        let mut costs: Vec<f64> = thinned.filter(|cost| cost.is_finite()).collect();
+        costs.sort_unstable_by(f64::total_cmp);
+        costs
+    }
+}
+
+fn point(coordinates: &[Vec<f64>], (row, column): (usize, usize)) -> Vec<f64> {
+    coordinates
+        .iter()
+        .zip([column, row])
+        .map(|(values, index)| values[index])
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::cost::{Cost, Linear, Scoring};
+    use crate::data::dataset::Dataset;
+    use crate::request::{Loss, Penalty};
+    use crate::testing::assert_near;
+
+    #[test]
+    fn each_point_has_its_own_cost_whichever_axis_is_longer() {
+        let rows = [[1.0, 2.0], [-2.0, 0.5], [4.0, 3.0]];
+        let [x, y] = [0, 1].map(|column| Arc::new(rows.map(|row| row[column]).to_vec()));
+        let data = Arc::new(Dataset::of_columns(vec![x], y));
+        let cost: Cost = Arc::new(Linear(Scoring {
+            data,
+            loss: Loss::Absolute,
+            penalty: Penalty::None,
+        }));
+        let interval = Interval::new(-1.0, 2.0).unwrap();
+        for steps in [[3, 2 * PIECE + 5], [2 * PIECE + 5, 3]] {
+            let axes = steps.map(|steps| Linspace { interval, steps });
+            let grid = Grid::sweep(&cost.slice(&[0.0; 2], &[0, 1]), &axes, &Progress::default());
+            assert_eq!(grid.costs().dim(), (steps[1], steps[0]));
+            for (index, &found) in grid.costs().indexed_iter() {
+                let theta = grid.point(index);
+                let errors = rows.map(|[x, y]| (theta[0] + theta[1] * x - y).abs());
+                assert_near(found, errors.iter().sum::<f64>() / 3.0, 1e-11);
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The cost of h(x) = θ₀ + θ₁x₁ + … + θₙxₙ.
+
+use std::sync::Arc;
+
+use nalgebra::DMatrix;
+
+use super::{Cost, Kernel, Line, Objective, Predictor, Scoring};
+use crate::cost::loss::{Design, LinearSlice, Solution};
+use crate::request::error::Result;
+use crate::request::{Loss, Penalty};
+
+#[derive(Debug)]
+pub struct Linear(pub Scoring);
+
+impl Linear {
+    fn design(&self) -> Design<'_> {
+        let data = &self.0.data;
+        Design {
+            features: &data.features,
+            target: &data.target,
+            factor: data.factor(),
+        }
+    }
+}
+
+impl Objective for Linear {
+    fn kernel(&self, theta: &[f64], moving: &[usize]) -> Arc<dyn Kernel> {
+        let Scoring { loss, penalty, .. } = self.0;
+        Arc::new(LinearSlice::new(
+            &self.design(),
+            loss,
+            penalty,
+            theta,
+            moving,
+        ))
+    }
+
+    fn solve(&self, fixed: &[Option<f64>]) -> Result<Option<Solution>> {
+        let Scoring { loss, penalty, .. } = self.0;
+        LinearSlice::solve(&self.design(), loss, penalty, fixed).map(Some)
+    }
+
+    fn is_convex(&self) -> bool {
+        self.0.loss.is_convex()
+    }
+
+    fn is_continuous(&self) -> bool {
+        true
+    }
+
+    fn rows(&self) -> Option<usize> {
+        Some(self.0.data.rows())
+    }
+
+    fn predictor(&self) -> Option<&dyn Predictor> {
+        Some(self)
+    }
+}
+
+impl Predictor for Linear {
+    fn scoring(&self) -> &Scoring {
+        &self.0
+    }
+
+    fn predict(&self, theta: &[f64], inputs: &[f64]) -> f64 {
+        let slopes = theta[1..].iter().enumerate();
+        let terms = slopes.map(|(feature, slope)| slope * self.0.data.feature_at(feature, inputs));
+        theta[0] + terms.sum::<f64>()
+    }
+
+    fn rescored(&self, loss: Loss, penalty: Penalty) -> Cost {
+        let data = Arc::clone(&self.0.data);
+        Arc::new(Self(Scoring {
+            data,
+            loss,
+            penalty,
+        }))
+    }
+}
+
+impl Kernel for LinearSlice {
+    fn value(&self, point: &[f64]) -> f64 {
+        self.value(point)
+    }
+
+    fn careful_value(&self, point: &[f64]) -> f64 {
+        self.careful_value(point)
+    }
+
+    fn gradient(&self, point: &[f64], batch: Option<&[u32]>, gradient: &mut [f64]) {
+        self.gradient(point, batch, gradient);
+    }
+
+    fn hessian(&self, point: &[f64], batch: Option<&[u32]>) -> Option<DMatrix<f64>> {
+        (!self.loss.has_kink()).then(|| self.hessian(point, batch))
+    }
+
+    fn line(&self, line: &Line, costs: &mut [f64]) {
+        self.line(line.start, line.axis, line.step, costs);
+    }
+
+    fn work(&self) -> usize {
+        if self.is_quadratic() {
+            1
+        } else {
+            self.row_count()
+        }
+    }
+
+    fn point_price(&self) -> f64 {
+        if self.is_quadratic() {
+            1.0
+        } else {
+            self.row_count() as f64 * self.loss.sweep_price()
+        }
+    }
+
+    fn shape(&self) -> Option<DMatrix<f64>> {
+        Some(self.shape())
+    }
+
+    fn is_quadratic(&self) -> bool {
+        self.loss.is_quadratic()
+    }
+}

@@ -1,0 +1,60 @@
+//! The Nelder–Mead method, for a fit that has stalled on a kink or an edge of the model itself.
+//!
+//! There the derivatives of h hold on one side only, and every step that they suggest crosses over.
+//! Nelder–Mead uses no derivatives, and can follow the kink.
+
+use super::marquardt::WeightedSquares;
+use super::problem::ModelProblem;
+use crate::math::nelder_mead;
+use crate::math::nelder_mead::Spot;
+
+/// The simplex's first edges, relative to each parameter. A simplex can collapse early, so it is
+/// restarted smaller.
+const EDGES: [f64; 3] = [1e-2, 1e-3, 1e-5];
+/// The customary limit on iterations.
+const MOVES_PER_PARAMETER: usize = 200;
+/// The work allowed for one simplex, in estimated nanoseconds. No clock is read.
+const BUDGET: usize = 500_000_000;
+/// A simplex has converged when its corners' costs differ by this share, a few rounding errors.
+const CONVERGED: f64 = 1e-15;
+
+impl ModelProblem {
+    pub fn refine_by_nelder_mead(&self, mut fit: Spot) -> Spot {
+        // Where that is exact, the linear parameters are solved for and leave a smaller simplex.
+        let projects = self.scoring.loss.is_quadratic() && self.scoring.price().lasso == 0.0;
+        let moving = if projects {
+            self.nonlinear()
+        } else {
+            &self.free
+        };
+        let squares = WeightedSquares::plain(self, fit.point.len());
+        let corner = |point| {
+            if projects {
+                self.project(&squares, point)
+            } else {
+                self.fit_at(point)
+            }
+        };
+        let moves = (MOVES_PER_PARAMETER * moving.len()).min(BUDGET / self.step_nanoseconds());
+        for edge in EDGES {
+            let mut corners = vec![fit.clone()];
+            for &parameter in moving {
+                let mut point = fit.point.clone();
+                point[parameter] *= 1.0 + edge;
+                corners.push(corner(point));
+            }
+            corners.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+            for _ in 0..moves {
+                if corners[moving.len()].cost - corners[0].cost <= CONVERGED * corners[0].cost {
+                    break;
+                }
+                nelder_mead::improve(&mut corners, &corner);
+            }
+            if !self.is_lower(&corners[0], &fit) {
+                break;
+            }
+            fit = corners.swap_remove(0);
+        }
+        fit
+    }
+}

@@ -1,0 +1,119 @@
+//! A typed model's J: its equation, with the rounding level and Gauss–Newton curvature of a fit.
+
+use nalgebra::DMatrix;
+
+use super::{Model, ROUNDING};
+use crate::cost::Scoring;
+use crate::cost::typed::TypedKernel;
+use crate::cost::{Kernel, Line, Predictor, scored};
+use crate::math::factor::Factor;
+use crate::math::formula::Program;
+
+#[derive(Debug)]
+pub struct ModelKernel {
+    cost: TypedKernel,
+    /// h, as a function of the point.
+    hypothesis: Program,
+    anchor: Vec<f64>,
+    /// The ridge on each axis.
+    ridges: Vec<f64>,
+    scoring: Scoring,
+}
+
+impl ModelKernel {
+    pub fn new(model: &Model, theta: &[f64], moving: &[usize]) -> Self {
+        let ridge = |&index: &usize| {
+            f64::from(model.intercept() != Some(index)) * model.scoring.price().ridge
+        };
+        Self {
+            cost: TypedKernel::new(&scored::equation(model), theta, moving),
+            hypothesis: model.hypothesis.program.holding(theta, moving),
+            anchor: moving.iter().map(|&index| theta[index]).collect(),
+            ridges: moving.iter().map(ridge).collect(),
+            scoring: model.scoring.clone(),
+        }
+    }
+
+    fn axes(&self) -> Vec<usize> {
+        (0..self.anchor.len()).collect()
+    }
+
+    /// The cost that rounding alone would leave an exact fit.
+    fn rounding_cost(&self) -> f64 {
+        let Scoring { data, loss, .. } = &self.scoring;
+        if loss.classifies() {
+            return 0.0;
+        }
+        let total: f64 = data.target.iter().map(|y| loss.value(ROUNDING * y)).sum();
+        loss.weight(data.rows()) * total
+    }
+}
+
+impl Kernel for ModelKernel {
+    fn value(&self, point: &[f64]) -> f64 {
+        self.cost.value(point)
+    }
+
+    fn careful_value(&self, point: &[f64]) -> f64 {
+        let cost = self.cost.careful_value(point);
+        if cost <= self.rounding_cost() {
+            0.0
+        } else {
+            cost
+        }
+    }
+
+    fn gradient(&self, point: &[f64], batch: Option<&[u32]>, gradient: &mut [f64]) {
+        self.cost.gradient(point, batch, gradient);
+    }
+
+    fn hessian(&self, point: &[f64], batch: Option<&[u32]>) -> Option<DMatrix<f64>> {
+        if self.scoring.loss.has_kink() {
+            return None;
+        }
+        self.cost.hessian(point, batch)
+    }
+
+    fn line(&self, line: &Line, costs: &mut [f64]) {
+        self.cost.line(line, costs);
+    }
+
+    fn preferred_axis(&self) -> Option<usize> {
+        self.cost.preferred_axis()
+    }
+
+    fn point_price(&self) -> f64 {
+        self.cost.point_price()
+    }
+
+    fn work(&self) -> usize {
+        self.cost.work()
+    }
+
+    /// The factor R of the Gauss–Newton Hessian RᵀR at the anchor.
+    fn shape(&self) -> Option<DMatrix<f64>> {
+        let Scoring { data, loss, .. } = &self.scoring;
+        let (rows, size) = (data.rows(), self.anchor.len());
+        let gradient = self.hypothesis.with_gradient(&self.axes());
+        let table = gradient.tabulate(&self.anchor, &data.features, rows);
+        // Absolute error has no curvature, so that of squared error is used.
+        let curvature = if loss.has_kink() {
+            1.0
+        } else {
+            loss.curvature(0.0)
+        };
+        let Factor(slopes) = Factor::of(rows, size, |axis, rows, out| {
+            out.copy_from_slice(&table[1 + axis][rows]);
+        });
+        let mut stacked = (slopes * curvature.sqrt()).resize_vertically(2 * size, 0.0);
+        for (axis, ridge) in self.ridges.iter().enumerate() {
+            stacked[(size + axis, axis)] = ridge.sqrt();
+        }
+        let shape = Factor::of_matrix(&stacked).0 * loss.weight(rows).sqrt();
+        shape.iter().all(|entry| entry.is_finite()).then_some(shape)
+    }
+
+    fn is_quadratic(&self) -> bool {
+        self.scoring.loss.is_quadratic() && self.hypothesis.is_affine_in(&self.axes())
+    }
+}

@@ -1,0 +1,40 @@
+//! A hypothesis, a loss and a penalty, composed into one equation for J.
+
+use super::Predictor;
+use crate::cost::loss::Price;
+use crate::math::formula::{Builder, Equation, Input, Operator};
+
+/// J = weight × (Σ loss(z) + Σ ridge θ²/2 + Σ lasso |θ|), over the whole θ.
+pub fn equation(predictor: &dyn Predictor) -> Equation {
+    let scoring = predictor.scoring();
+    let data = &scoring.data;
+    let mut builder = Builder::default();
+    let h = builder.import(&predictor.hypothesis())[0];
+    let y = builder.input(Input::Column(data.features.len()));
+    let z = if scoring.loss.classifies() {
+        "h*(1 - 2*y)"
+    } else {
+        "h - y"
+    };
+    let z = builder.formula(z, &[("h", h), ("y", y)]);
+    let loss = builder.formula(&scoring.loss.formula(), &[("z", z)]);
+    let mut total = builder.sum(loss);
+
+    let parameters = predictor.parameters();
+    let Price { ridge, lasso } = scoring.price();
+    let prices = [("k*t^2/2", ridge), ("k*abs(t)", lasso)];
+    for (price, strength) in prices.into_iter().filter(|(_, strength)| *strength > 0.0) {
+        let strength = builder.number(strength);
+        for index in (0..parameters).filter(|&index| predictor.intercept() != Some(index)) {
+            let parameter = builder.input(Input::Parameter(index));
+            let price = builder.formula(price, &[("k", strength), ("t", parameter)]);
+            total = builder.binary(Operator::Add, total, price);
+        }
+    }
+    let weight = builder.number(scoring.loss.weight(data.rows()));
+    let cost = builder.binary(Operator::Multiply, weight, total);
+
+    let mut columns = data.features.clone();
+    columns.push(data.target.clone());
+    Equation::new(&builder.finish(&[cost]), parameters, &columns, data.rows())
+}

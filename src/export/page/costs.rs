@@ -1,0 +1,215 @@
+//! What a page needs to evaluate each cost and its hypothesis, and no more of the data than that.
+
+use serde_json::{Value, json};
+
+use super::pool::Pool;
+use crate::analysis::descent::{Descent, Recipe};
+use crate::analysis::optimizer::Needs;
+use crate::analysis::{Analysis, Study};
+use crate::cost::{Scoring, Slice};
+use crate::data::dataset::Dataset;
+use crate::draw::{Plane, Scatter};
+use crate::math::formula::{Equation, Order};
+use crate::math::number::counted;
+use crate::math::vector::Column;
+use crate::request::Panel;
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
+
+/// The Hessian's code grows as the square of the parameters. Past this many, it is there only if a descent used it.
+const MOST_FOR_HESSIAN: usize = 12;
+/// The summary names this many columns, and counts more.
+const MOST_NAMED: usize = 8;
+
+pub struct Costs {
+    pub pool: Pool,
+    /// One for each study, and then any that a surface shows in a study's place.
+    pub sources: Vec<ScriptCost>,
+    /// For each study, the source of its surface.
+    pub reliefs: Vec<usize>,
+    /// For each study, its `FitData` or null.
+    pub fits: Vec<Value>,
+}
+
+/// Where the script gets J from.
+pub struct ScriptCost {
+    /// Its `CostData`.
+    pub data: Value,
+    /// The highest derivative that it offers.
+    pub order: Order,
+    /// Its `Formulas`: each name with its code.
+    pub formulas: Vec<(&'static str, String)>,
+}
+
+impl Costs {
+    pub fn of(analysis: &Analysis) -> Result<Self> {
+        let mut costs = Self {
+            pool: Pool::default(),
+            sources: Vec::new(),
+            reliefs: (0..analysis.studies.len()).collect(),
+            fits: Vec::new(),
+        };
+
+        for study in &analysis.studies {
+            let mut source =
+                ScriptCost::of(study, &study.slice, highest_order(study), &mut costs.pool)?;
+            let mut fit = Value::Null;
+            if let Some(predictor) = study
+                .cost
+                .predictor()
+                .filter(|_| analysis.plan.shows(Panel::Fit))
+            {
+                let (theta, free) = free_parameters(&study.slice);
+                let hypothesis = predictor.hypothesis().holding(&theta, &free);
+                source.formulas.push(("predict", hypothesis.javascript()));
+                fit = fit_data(predictor.scoring(), &mut costs.pool)?;
+            }
+            costs.sources.push(source);
+            costs.fits.push(fit);
+        }
+        for (index, study) in analysis.studies.iter().enumerate() {
+            // Under a constraint the surface is that of the loss alone.
+            if let Some(terrain) = &study.terrain
+                && terrain.constraint.is_some()
+                && analysis.plan.shows(Panel::Surface)
+            {
+                let relief =
+                    ScriptCost::of(study, &terrain.slice, Order::Gradient, &mut costs.pool)?;
+                costs.reliefs[index] = costs.sources.len();
+                costs.sources.push(relief);
+            }
+        }
+        Ok(costs)
+    }
+}
+
+impl ScriptCost {
+    fn of(study: &Study, slice: &Slice, order: Order, pool: &mut Pool) -> Result<Self> {
+        let Some(equation) = slice.cost.equation() else {
+            return Self::sampled(study, pool);
+        };
+        let (theta, free) = free_parameters(slice);
+        let mut equation: Equation = equation.holding(&theta, &free);
+        if !recipes(study).any(|recipe| recipe.batch.is_some()) {
+            equation = equation.condensed();
+        }
+        let columns = pool.add_rows(equation.columns())?;
+        let mut formulas = vec![
+            ("value", equation.evaluator(Order::Value).javascript()),
+            ("gradient", equation.evaluator(Order::Gradient).javascript()),
+        ];
+        if order == Order::Hessian {
+            formulas.push(("hessian", equation.evaluator(order).javascript()));
+        }
+        let follower = slice.follower().map(|index| theta[index]);
+        Ok(Self {
+            data: json!({ "columns": columns, "follower": follower, "lattice": null }),
+            order,
+            formulas,
+        })
+    }
+
+    fn sampled(study: &Study, pool: &mut Pool) -> Result<Self> {
+        let Some(grid) = &study.grid else {
+            refuse!(
+                Field::Show,
+                "-o .html interpolates a cost that has no formula, so it needs a sweep: show a curve, contour or surface"
+            );
+        };
+        let mut axes = Vec::new();
+        for axis in 0..grid.axes().len() {
+            axes.push(pool.add_samples(grid.coordinates(axis).to_vec())?);
+        }
+        let costs = pool.add_samples(grid.costs().iter().copied().collect())?;
+        let lattice = json!({ "axes": axes, "costs": costs });
+        Ok(Self {
+            data: json!({ "columns": [], "follower": null, "lattice": lattice }),
+            order: Order::Value,
+            formulas: Vec::new(),
+        })
+    }
+}
+
+/// Those of the descents that the request ran.
+pub fn recipes(study: &Study) -> impl Iterator<Item = &Recipe> {
+    study.descents.iter().filter_map(Descent::recipe)
+}
+
+fn highest_order(study: &Study) -> Order {
+    let slice = &study.slice;
+    let mut needs = recipes(study).map(|recipe| recipe.rule.definition().needs);
+    let is_wanted = slice.moving.len() <= MOST_FOR_HESSIAN || needs.any(|it| it == Needs::Hessian);
+    if is_wanted && slice.hessian(&slice.anchor(), None).is_some() {
+        Order::Hessian
+    } else {
+        Order::Gradient
+    }
+}
+
+/// A whole θ, and the parameters that a formula leaves open in it: those that move, and then any that follows.
+fn free_parameters(slice: &Slice) -> (Vec<f64>, Vec<usize>) {
+    let mut free = slice.moving.clone();
+    free.extend(slice.follower());
+    (slice.theta(&slice.anchor()), free)
+}
+
+/// The rows that a fit panel draws.
+fn fit_data(scoring: &Scoring, pool: &mut Pool) -> Result<Value> {
+    let data = &scoring.data;
+    let scatter = Scatter::of(data);
+    let mut drawn: Vec<Column> = Vec::new();
+    // A boundary moves no row.
+    if scatter.plane != Plane::Boundary {
+        for column in [&data.target].into_iter().chain(&data.inputs) {
+            let values: Vec<f64> = scatter.rows.iter().map(|&row| column[row]).collect();
+            drawn.push(values.into());
+        }
+    }
+    let plane = match scatter.plane {
+        Plane::Curve => "curve",
+        Plane::Boundary => "boundary",
+        Plane::Agreement => "agreement",
+    };
+    // The still figure shows its rows, even where the script has no need of them.
+    pool.rows = pool.rows.max(scatter.rows.len());
+    Ok(json!({
+        "plane": plane,
+        "columns": pool.add_rows(&drawn)?,
+        "classifies": scoring.loss.classifies(),
+        "monomials": monomials(data),
+    }))
+}
+
+fn monomials(data: &Dataset) -> Vec<Value> {
+    let mut monomials = Vec::new();
+    for (feature, powers) in data.powers.iter().enumerate() {
+        let [centre, divisor] = data.rescaling(feature);
+        monomials.push(json!({ "powers": powers, "centre": centre, "divisor": divisor }));
+    }
+    monomials
+}
+
+/// What a page gives away of the data, for the summary.
+pub fn contents(analysis: &Analysis) -> Result<String> {
+    let pool = Costs::of(analysis)?.pool;
+    let Some(data) = analysis.data.as_ref().filter(|_| pool.rows > 0) else {
+        let is_sampled = !pool.columns.is_empty();
+        let held = if is_sampled {
+            "the grid's costs"
+        } else {
+            "no rows of data"
+        };
+        return Ok(format!("holds {held}"));
+    };
+    let mut names = data.features.clone();
+    names.extend((!data.target.is_empty()).then(|| data.target.clone()));
+    let columns = if names.len() > MOST_NAMED {
+        counted(names.len(), "column")
+    } else {
+        names.join(", ")
+    };
+    Ok(format!(
+        "holds {} of {columns}, which its readers can see",
+        counted(pool.rows, "row")
+    ))
+}

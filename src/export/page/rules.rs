@@ -1,0 +1,138 @@
+//! Where the handle starts, and how the controls first have each optimizer.
+
+use serde_json::{Value, json};
+
+use super::costs::{Costs, recipes};
+use crate::analysis::descent::{Course, Pace, Recipe, automatic_rate, default_start, up_the_slope};
+use crate::analysis::optimizer::Needs;
+use crate::analysis::{Analysis, Study};
+use crate::math::formula::Order;
+use crate::request::{Choice, DescentOptions, Interval, Optimizer, Rule};
+
+/// The handle starts within this share of each axis from its ends, where its line is in sight.
+const MARGIN: f64 = 0.15;
+/// The slider reaches this many times below a rate that suits the cost, and above it.
+const CRAWL: f64 = 100.0;
+const RUSH: f64 = 30.0;
+
+/// An optimizer that the page offers.
+pub struct Offer {
+    pub recipe: Recipe,
+    /// The first rate of each study. Empty if the rule takes none.
+    rates: Vec<f64>,
+    /// The slider's range, in logarithms.
+    reach: Interval,
+}
+
+/// Those that the costs allow: none, for a cost with no gradient.
+pub fn offers(analysis: &Analysis, costs: &Costs) -> Vec<Offer> {
+    let studies = &analysis.studies;
+    let orders = || {
+        costs.sources[..studies.len()]
+            .iter()
+            .map(|source| source.order)
+    };
+    let mut offers = Vec::new();
+    for &rule in Rule::ALL {
+        let is_allowed = match rule.definition().needs {
+            Needs::Gradient | Needs::Line => orders().all(|order| order != Order::Value),
+            Needs::Hessian => orders().all(|order| order == Order::Hessian),
+        };
+        if is_allowed {
+            offers.push(Offer::of(rule, studies));
+        }
+    }
+    offers
+}
+
+/// The rule of the request's first descent.
+pub fn chosen_rule(analysis: &Analysis) -> Rule {
+    let first = recipes(&analysis.studies[0]).next();
+    first.map_or(Rule::Gd, |recipe| recipe.rule)
+}
+
+/// The updates of one run.
+pub fn iterations(study: &Study) -> usize {
+    let given = recipes(study).next().map(|recipe| recipe.iterations);
+    given.unwrap_or(DescentOptions::default().iterations())
+}
+
+impl Offer {
+    fn of(rule: Rule, studies: &[Study]) -> Self {
+        let recipe = given(&studies[0], rule).cloned().unwrap_or(Recipe {
+            rule,
+            decays: Optimizer::new(rule).decays(None),
+            pace: Pace::Searched,
+            batch: None,
+            seed: 0,
+            iterations: iterations(&studies[0]),
+        });
+        let mut rates = Vec::new();
+        let mut reach = Vec::new();
+        if rule.definition().first_rate.is_some() {
+            for study in studies {
+                let suited = suited_rate(study, &recipe);
+                let rate = given(study, rule).map_or(suited, |given| given.pace.rate(0));
+                rates.push(rate);
+                reach.extend([suited / CRAWL, suited * RUSH, rate]);
+            }
+        }
+        let reach = Interval::around(reach.into_iter().map(f64::log10));
+        Self {
+            recipe,
+            rates,
+            reach,
+        }
+    }
+
+    /// Its `RuleData`.
+    pub fn data(&self) -> Value {
+        let recipe = &self.recipe;
+        json!({
+            "name": recipe.rule.name(),
+            "decays": recipe.decays,
+            "rates": self.rates,
+            "reach": self.reach.ends(),
+            "batch": recipe.batch,
+        })
+    }
+
+    /// The code of its schedule.
+    pub fn schedule(&self) -> Option<String> {
+        match &self.recipe.pace {
+            Pace::Scheduled(schedule) => Some(schedule.javascript()),
+            Pace::Constant(_) | Pace::Searched => None,
+        }
+    }
+}
+
+fn given(study: &Study, rule: Rule) -> Option<&Recipe> {
+    recipes(study).find(|recipe| recipe.rule == rule)
+}
+
+fn suited_rate(study: &Study, recipe: &Recipe) -> f64 {
+    let starts = [start(study)];
+    let course = Course::new(&study.slice, &starts);
+    automatic_rate(&course, recipe)
+}
+
+/// The ranges of the swept parameters.
+pub fn view(study: &Study) -> Vec<Interval> {
+    let terrain = study.terrain.as_ref();
+    terrain.map(|terrain| terrain.view()).unwrap_or_default()
+}
+
+/// Where the request's first descent started, or else part of the way up the slope.
+pub fn start(study: &Study) -> Vec<f64> {
+    if let Some(descent) = study.descents.first() {
+        return descent.steps[0].point.clone();
+    }
+    let mut inner = view(study);
+    if inner.is_empty() {
+        return default_start(&study.slice, &[]);
+    }
+    for range in &mut inner {
+        *range = range.padded(-MARGIN, -MARGIN);
+    }
+    up_the_slope(&study.slice, &inner)
+}

@@ -1,0 +1,4 @@
+//! What a figure shows and says.
+
+pub mod report;
+pub mod wording;

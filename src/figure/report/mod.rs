@@ -1,0 +1,283 @@
+//! What was found, as data that serialises to the JSON report.
+
+mod summary;
+mod verdict;
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+pub use summary::{figure_summary, numbers_summary};
+
+use crate::analysis::sweep::Grid;
+use crate::analysis::{Analysis, DataSummary, Minimum, Study};
+use crate::cost::Sample;
+
+use crate::analysis::descent::{Descent, Recipe, largest_stable_rate};
+use crate::request::{Choice, Loss, Penalty, Scale};
+
+/// Everything that a figure or a fit found.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// `None` where J has no rows.
+    pub data: Option<DataSummary>,
+    /// One entry for each cost compared.
+    pub costs: Vec<CostReport>,
+    /// The files written.
+    #[serde(serialize_with = "lossy_paths")]
+    pub files: Vec<PathBuf>,
+}
+
+/// What was found about one cost.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CostReport {
+    /// As `--loss` has it, or `function` or `grid`.
+    pub loss: String,
+    /// Ridge's λ.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ridge: Option<f64>,
+    /// The lasso's λ.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lasso: Option<f64>,
+    /// As `--scale` has it, if the features are scaled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<&'static str>,
+    /// The degree of a polynomial.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub degree: Option<usize>,
+    /// The names that go with each `theta`.
+    pub parameters: Vec<String>,
+    /// The swept axes.
+    pub sweep: Vec<SweepReport>,
+    /// The parameters that do not move, with their values.
+    #[serde(serialize_with = "as_map")]
+    pub held: Vec<(String, f64)>,
+    /// `None` where no minimum is attained.
+    pub minimum: Option<Minimum>,
+    /// The best θ of the full model, when the minimum is constrained.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub full_fit: Option<Sample>,
+    /// Under a constraint, the best θ with no penalty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unpenalised: Option<Sample>,
+    /// The other dips of a cost that is not convex, lowest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub local_minima: Vec<Sample>,
+    /// The saddle points of a range that holds no dip.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub saddles: Vec<Sample>,
+    /// The best of the grid's own points.
+    pub grid_minimum: Option<Sample>,
+    /// The heights of a map's contours.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub levels: Vec<f64>,
+    /// The sampled points.
+    pub marks: Vec<Sample>,
+    /// The paths.
+    pub descents: Vec<DescentReport>,
+    /// For squared loss with a descent, the rate above which plain descent diverges.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub largest_stable_rate: Option<f64>,
+    /// From `jplot cost` on a regression: the errors at the minimum, then at each mark.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<Errors>,
+}
+
+/// One swept axis.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SweepReport {
+    /// `theta1`, or a function's variable.
+    pub parameter: String,
+    /// The first value.
+    pub from: f64,
+    /// The last value.
+    pub to: f64,
+    /// The number of values.
+    pub steps: usize,
+}
+
+/// Where one path ended.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct DescentReport {
+    /// `None` for a schedule, a line search or a recorded path.
+    pub rate: Option<f64>,
+    /// The rate as a formula in t.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<String>,
+    /// As `--optimizer` has it, or `recorded`.
+    pub optimizer: &'static str,
+    /// The rule's decays.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub decays: Vec<f64>,
+    /// Rows per update, if not all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub batch_size: Option<usize>,
+    /// The first θ.
+    pub start: Vec<f64>,
+    /// The updates made.
+    pub iterations: usize,
+    /// Why they are fewer than were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<&'static str>,
+    /// Whether J is running away or has overflowed.
+    pub diverged: bool,
+    /// The last θ.
+    pub theta: Vec<f64>,
+    /// Its cost.
+    pub cost: f64,
+}
+
+/// The usual measures of a regression's error, without any penalty.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Errors {
+    /// Mean squared error.
+    pub mse: f64,
+    /// Its square root.
+    pub rmse: f64,
+    /// Mean absolute error.
+    pub mae: f64,
+}
+
+impl Report {
+    pub(crate) fn of(analysis: &Analysis) -> Self {
+        let costs = analysis
+            .studies
+            .iter()
+            .zip(analysis.swept_studies())
+            .map(|(study, swept)| CostReport::of(analysis, study, swept))
+            .collect();
+        Self {
+            data: analysis.data.clone(),
+            costs,
+            files: Vec::new(),
+        }
+    }
+}
+
+impl CostReport {
+    /// `swept` is the same cost with its grid.
+    fn of(analysis: &Analysis, study: &Study, swept: &Study) -> Self {
+        let parameters = &analysis.parameters;
+        let scoring = study.cost.scoring();
+        let (ridge, lasso) = match scoring.map(|scoring| scoring.penalty) {
+            Some(Penalty::Ridge(strength)) => (Some(strength), None),
+            Some(Penalty::Lasso(strength)) => (None, Some(strength)),
+            Some(Penalty::None) | None => (None, None),
+        };
+        let size = study.slice.parameter_count();
+        let grid = swept.grid.as_deref();
+        Self {
+            loss: match scoring {
+                Some(scoring) => scoring.loss.to_string(),
+                None if study.cost.is_sampled() => "grid".to_owned(),
+                None => "function".to_owned(),
+            },
+            ridge,
+            lasso,
+            scale: (study.scale() != Scale::None).then(|| study.scale().name()),
+            degree: scoring.and_then(|scoring| scoring.data.degree),
+            parameters: (0..size).map(|index| parameters.key(index)).collect(),
+            sweep: SweepReport::all(analysis, swept),
+            held: study
+                .slice
+                .held()
+                .map(|(index, value)| (parameters.key(index), value))
+                .collect(),
+            minimum: study.minima.lowest.clone(),
+            full_fit: study.minima.full_fit.clone(),
+            unpenalised: study.unpenalised.clone(),
+            local_minima: study.minima.local.clone(),
+            saddles: study.minima.saddles.clone(),
+            grid_minimum: grid
+                .and_then(Grid::lowest)
+                .map(|point| swept.slice.sample(&point)),
+            levels: study.levels.clone(),
+            marks: study.marks.clone(),
+            descents: study
+                .descents
+                .iter()
+                .map(|descent| DescentReport::of(study, descent))
+                .collect(),
+            largest_stable_rate: study
+                .descents
+                .first()
+                .and_then(|_| largest_stable_rate(&study.slice)),
+            errors: if analysis.plan.panels.is_empty() {
+                Errors::all(study)
+            } else {
+                Vec::new()
+            },
+        }
+    }
+}
+
+impl SweepReport {
+    fn all(analysis: &Analysis, study: &Study) -> Vec<Self> {
+        let axes = study.grid.iter().flat_map(|grid| grid.axes());
+        axes.zip(&study.slice.moving)
+            .map(|(axis, &index)| Self {
+                parameter: analysis.parameters.key(index),
+                from: axis.interval.from(),
+                to: axis.interval.to(),
+                steps: axis.steps,
+            })
+            .collect()
+    }
+}
+
+impl DescentReport {
+    fn of(study: &Study, descent: &Descent) -> Self {
+        let recipe = descent.recipe();
+        Self {
+            rate: recipe.and_then(Recipe::constant_rate),
+            schedule: recipe.and_then(Recipe::schedule).map(str::to_owned),
+            optimizer: recipe.map_or("recorded", |recipe| recipe.rule.name()),
+            decays: recipe.map_or(Vec::new(), |recipe| recipe.decays.clone()),
+            batch_size: recipe.and_then(|recipe| recipe.batch),
+            start: study.slice.theta(&descent.steps[0].point),
+            iterations: descent.iterations,
+            stopped: descent.ending.key(),
+            diverged: descent.diverged(),
+            theta: study.slice.theta(&descent.end().point),
+            cost: descent.end().cost,
+        }
+    }
+}
+
+impl Errors {
+    /// At the minimum and at each mark of a regression.
+    fn all(study: &Study) -> Vec<Self> {
+        let regression = study
+            .cost
+            .predictor()
+            .filter(|predictor| !predictor.scoring().loss.classifies());
+        let Some(regression) = regression else {
+            return Vec::new();
+        };
+        let squared = regression.rescored(Loss::Mse, Penalty::None);
+        let absolute = regression.rescored(Loss::Absolute, Penalty::None);
+        let minimum = study.minima.lowest.iter().map(|minimum| &minimum.theta);
+        let mut all = Vec::new();
+        for theta in minimum.chain(study.marks.iter().map(|mark| &mark.theta)) {
+            let mse = squared.sample(theta).cost;
+            all.push(Self {
+                mse,
+                rmse: mse.sqrt(),
+                mae: absolute.sample(theta).cost,
+            });
+        }
+        all
+    }
+}
+
+fn as_map<S: serde::Serializer>(pairs: &[(String, f64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
+}
+
+fn lossy_paths<S: serde::Serializer>(paths: &[PathBuf], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(paths.iter().map(|path| path.to_string_lossy()))
+}

@@ -1,0 +1,358 @@
+//! What was found, as a few lines for a terminal.
+
+use std::path::PathBuf;
+
+use super::verdict;
+use super::{CostReport, DescentReport, Errors, Report};
+use crate::analysis::descent::{Descent, Method};
+use crate::analysis::{Analysis, DataSummary, Role, Study};
+use crate::cost::Sample;
+use crate::figure::wording::precision::{clean_cost, clean_theta};
+use crate::math::number::{TYPED_DIGITS, counted, plain};
+use crate::request::Scale;
+
+const DIGITS: usize = 6;
+/// Longer lists are left to the report.
+const MOST_MARKS: usize = 20;
+const MOST_DIPS: usize = 5;
+const MOST_FILES: usize = 6;
+
+/// Rows of a heading and its text.
+#[derive(Default)]
+struct Lines(String);
+
+impl Lines {
+    fn add(&mut self, heading: &str, text: impl AsRef<str>) {
+        self.0 += &format!("{heading:<9}{}\n", text.as_ref());
+    }
+
+    fn about(data: Option<&DataSummary>) -> Self {
+        let mut lines = Self::default();
+        if let Some(data) = data {
+            lines.add("Data", describe_data(data));
+            for note in &data.notes {
+                lines.add("", note);
+            }
+        }
+        lines
+    }
+}
+
+/// `page` says what a page that was written holds.
+pub fn figure_summary(analysis: &Analysis, report: &Report, page: Option<String>) -> String {
+    let mut lines = Lines::about(report.data.as_ref());
+    for (study, found) in analysis.studies.iter().zip(&report.costs) {
+        let writer = Writer {
+            analysis,
+            study,
+            found,
+            shown: study.slice.moving.clone(),
+        };
+        writer.cost(&mut lines);
+        writer.minimum(&mut lines);
+        writer.other_points(&mut lines);
+        for mark in found.marks.iter().take(MOST_MARKS) {
+            lines.add("Mark", writer.sample(mark));
+        }
+        writer.descents(&mut lines);
+        if has_thin_valley(study) {
+            lines.add(
+                "Note",
+                "the valley is very thin because the feature lies far from 0; --scale center opens it into a bowl",
+            );
+        }
+    }
+    if let Some(contents) = page {
+        lines.add("Page", contents);
+    }
+    if !report.files.is_empty() {
+        lines.add("Wrote", describe_files(&report.files));
+    }
+    lines.0
+}
+
+pub fn numbers_summary(analysis: &Analysis, report: &Report) -> String {
+    let mut lines = Lines::about(report.data.as_ref());
+    for (study, found) in analysis.studies.iter().zip(&report.costs) {
+        let shown = (0..found.parameters.len()).collect();
+        let writer = Writer {
+            analysis,
+            study,
+            found,
+            shown,
+        };
+        let mut errors = found.errors.iter().map(describe_errors);
+        writer.cost(&mut lines);
+        writer.minimum(&mut lines);
+        if found.minimum.is_some()
+            && let Some(errors) = errors.next()
+        {
+            lines.add("", errors);
+        }
+        writer.other_points(&mut lines);
+        for mark in &found.marks {
+            lines.add("At", writer.sample(mark));
+            if let Some(errors) = errors.next() {
+                lines.add("", errors);
+            }
+        }
+    }
+    lines.0
+}
+
+fn has_thin_valley(study: &Study) -> bool {
+    let is_thin = study
+        .terrain
+        .as_ref()
+        .is_some_and(|terrain| terrain.thin_valley().is_some());
+    is_thin && study.scale() == Scale::None && study.slice.moving.contains(&0)
+}
+
+fn describe_data(data: &DataSummary) -> String {
+    let mut text = format!("{}: {}", data.origin, counted(data.rows, "row"));
+    if data.skipped > 0 {
+        text += &format!(" ({} skipped for missing values)", data.skipped);
+    }
+    if !data.features.is_empty() {
+        text += &format!("; x = {}", data.features.join(", "));
+    }
+    if !data.target.is_empty() {
+        text += &format!("; y = {}", data.target);
+    }
+    if let Some([no, yes]) = &data.classes {
+        text += &format!(" (0 = {no}, 1 = {yes})");
+    }
+    text
+}
+
+fn describe_errors(errors: &Errors) -> String {
+    let [mse, rmse, mae] = [errors.mse, errors.rmse, errors.mae].map(|error| plain(error, DIGITS));
+    format!("MSE = {mse}, RMSE = {rmse}, MAE = {mae}")
+}
+
+fn describe_files(files: &[PathBuf]) -> String {
+    let names: Vec<String> = files
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect();
+    match &names[..] {
+        [first, .., last] if names.len() > MOST_FILES => {
+            format!("{} files, {first} … {last}", names.len())
+        }
+        _ => names.join(", "),
+    }
+}
+
+/// Writes the lines of one cost.
+struct Writer<'a> {
+    analysis: &'a Analysis,
+    study: &'a Study,
+    found: &'a CostReport,
+    /// The parameters that a point is given by.
+    shown: Vec<usize>,
+}
+
+impl Writer<'_> {
+    fn symbol(&self, index: usize) -> String {
+        self.analysis.parameters.symbol(index)
+    }
+
+    fn theta(&self, theta: &[f64], indices: &[usize]) -> String {
+        // A narrow range far from zero needs more digits than usual.
+        let offsets = self
+            .found
+            .sweep
+            .iter()
+            .map(|axis| axis.from.abs() / (axis.to - axis.from));
+        let extra = offsets.fold(1.0, f64::max).log10() as usize;
+        let digits = (DIGITS + extra).min(TYPED_DIGITS) + 1;
+        let theta = clean_theta(self.study, theta);
+        let named = indices
+            .iter()
+            .map(|&index| format!("{} = {}", self.symbol(index), plain(theta[index], digits)));
+        named.collect::<Vec<_>>().join(", ")
+    }
+
+    fn point(&self, cost: f64, theta: &[f64], indices: &[usize]) -> String {
+        let cost = plain(clean_cost(self.study, cost), DIGITS);
+        format!("J = {cost} at {}", self.theta(theta, indices))
+    }
+
+    fn sample(&self, sample: &Sample) -> String {
+        self.point(sample.cost, &sample.theta, &self.shown)
+    }
+
+    fn whole_sample(&self, sample: &Sample) -> String {
+        let all: Vec<usize> = (0..sample.theta.len()).collect();
+        self.point(sample.cost, &sample.theta, &all)
+    }
+
+    fn cost(&self, lines: &mut Lines) {
+        let found = self.found;
+        let mut parts = vec![found.loss.clone()];
+        parts.extend(found.degree.map(|degree| format!("degree {degree}")));
+        parts.extend(
+            found
+                .scale
+                .map(|scale| format!("scale {scale} (θ is in scaled units)")),
+        );
+        parts.extend(
+            found
+                .ridge
+                .map(|strength| format!("ridge {}", plain(strength, TYPED_DIGITS))),
+        );
+        parts.extend(
+            found
+                .lasso
+                .map(|strength| format!("lasso {}", plain(strength, TYPED_DIGITS))),
+        );
+        if self.study.cost.is_sampled() {
+            parts.push("interpolated between its samples".to_owned());
+        }
+        lines.add("Cost", parts.join(", "));
+
+        let mut axes = Vec::new();
+        for (axis, &index) in found.sweep.iter().zip(&self.study.slice.moving) {
+            let [from, to] = [axis.from, axis.to].map(|end| plain(end, TYPED_DIGITS));
+            axes.push(format!(
+                "{} from {from} to {to} in {} steps",
+                self.symbol(index),
+                axis.steps
+            ));
+        }
+        if !axes.is_empty() {
+            lines.add("Sweep", axes.join("; "));
+        }
+        let held = self.held();
+        if !held.is_empty() {
+            lines.add("Held", held.join(", "));
+        }
+    }
+
+    fn held(&self) -> Vec<String> {
+        let slice = &self.study.slice;
+        let mut held = Vec::from_iter(
+            slice
+                .follower()
+                .map(|index| format!("{} at its best for each point", self.symbol(index))),
+        );
+        for (index, value) in slice.held() {
+            let reason = match self.analysis.plan.roles[index] {
+                Role::Fixed(_) => "",
+                Role::Free | Role::Best if self.found.minimum.is_some() => " (best fit)",
+                Role::Free | Role::Best => " (a good fit)",
+            };
+            held.push(format!(
+                "{} = {}{reason}",
+                self.symbol(index),
+                plain(value, DIGITS)
+            ));
+        }
+        held
+    }
+
+    fn minimum(&self, lines: &mut Lines) {
+        let minima = &self.study.minima;
+        match &minima.lowest {
+            Some(minimum) => {
+                let point = self.point(minimum.cost, &minimum.theta, &self.shown);
+                lines.add(
+                    "Minimum",
+                    format!("{point}: {}", verdict::of_minimum(minimum, self.analysis)),
+                );
+            }
+            None => lines.add("Minimum", verdict::of_no_minimum(minima.why_none)),
+        }
+    }
+
+    fn other_points(&self, lines: &mut Lines) {
+        let minima = &self.study.minima;
+        if let Some(lower) = &minima.lower {
+            lines.add("Lower", self.whole_sample(lower));
+        }
+        if let Some(full) = &minima.full_fit {
+            lines.add("Full fit", self.whole_sample(full));
+        }
+        if let Some(unpenalised) = &self.study.unpenalised {
+            lines.add(
+                "",
+                format!("with no penalty, {}", self.whole_sample(unpenalised)),
+            );
+        }
+        for (rank, dip) in minima.local.iter().enumerate().take(MOST_DIPS) {
+            let heading = if rank < minima.ties {
+                "As low"
+            } else {
+                "Local"
+            };
+            lines.add(heading, self.sample(dip));
+        }
+        if minima.local.len() > MOST_DIPS {
+            let at_least = if minima.has_more_dips {
+                "at least "
+            } else {
+                ""
+            };
+            lines.add(
+                "",
+                format!("and {at_least}{} more", minima.local.len() - MOST_DIPS),
+            );
+        }
+        for saddle in minima.saddles.iter().take(MOST_DIPS) {
+            lines.add("Saddle", self.sample(saddle));
+        }
+    }
+
+    fn descents(&self, lines: &mut Lines) {
+        let reports = &self.found.descents;
+        let has_one_start = reports
+            .iter()
+            .all(|report| report.start == reports[0].start);
+        for (descent, report) in self.study.descents.iter().zip(reports) {
+            let mut name = match &descent.method {
+                Method::Run(recipe) => recipe.to_string(),
+                Method::Recorded(_) => report.optimizer.to_owned(),
+            };
+            if !has_one_start {
+                name += &format!(", from {}", self.theta(&report.start, &self.shown));
+            }
+            lines.add(
+                "Descent",
+                format!("{name}: {}", self.outcome(descent, report)),
+            );
+        }
+        if let Some(rate) = self.found.largest_stable_rate {
+            let mut text = format!(
+                "the largest stable rate for plain descent is {}",
+                plain(rate, 5)
+            );
+            // A descent of the whole model would move these too, and may need a smaller rate.
+            let roles = &self.analysis.plan.roles;
+            if self
+                .study
+                .slice
+                .held()
+                .any(|(index, _)| roles[index] == Role::Free)
+            {
+                let moving: Vec<String> =
+                    self.shown.iter().map(|&index| self.symbol(index)).collect();
+                text += &format!(", moving only {}", moving.join(" and "));
+            }
+            lines.add("", text);
+        }
+    }
+
+    fn outcome(&self, descent: &Descent, report: &DescentReport) -> String {
+        let verdict = if report.diverged { "diverged to " } else { "" };
+        let end = self.point(report.cost, &report.theta, &self.shown);
+        let note = descent
+            .ending
+            .note()
+            .map(|note| format!(", {note}"))
+            .unwrap_or_default();
+        format!(
+            "{verdict}{end} after {}{note}",
+            counted(report.iterations, "step")
+        )
+    }
+}

@@ -1,0 +1,48 @@
+//! What the summary calls a minimum.
+
+use crate::analysis::{Analysis, Minimum, MinimumKind, NoMinimum};
+use crate::math::number::{TYPED_DIGITS, plain};
+
+use crate::figure::wording::NAMED_FIXED;
+
+pub fn of_minimum(minimum: &Minimum, analysis: &Analysis) -> String {
+    let mut verdict = match minimum.kind {
+        MinimumKind::Global => "global minimum".to_owned(),
+        MinimumKind::Constrained => format!("minimum with {}", fixed_values(analysis)),
+        MinimumKind::Local => "local minimum".to_owned(),
+        MinimumKind::LowestFound => "lowest found".to_owned(),
+        MinimumKind::Edge => {
+            return "no minimum, only the edge of the range, where J is still falling".to_owned();
+        }
+    };
+    if !minimum.unique {
+        verdict += " (not unique)";
+    }
+    if !minimum.in_view {
+        verdict += ", outside the range";
+    }
+    verdict
+}
+
+pub fn of_no_minimum(reason: Option<NoMinimum>) -> &'static str {
+    match reason {
+        Some(NoMinimum::Separable) => "no minimum: the classes are separable",
+        Some(NoMinimum::KeepsFalling) => "no minimum found: J keeps falling as the parameters grow",
+        Some(NoMinimum::FallsWithoutLimit) => "no minimum: J falls without limit",
+        Some(NoMinimum::AtJump) => "no minimum: J only approaches its lowest value, at a jump",
+        None => "no minimum found",
+    }
+}
+
+fn fixed_values(analysis: &Analysis) -> String {
+    let mut fixed = Vec::new();
+    for (index, value) in analysis.plan.fixed().into_iter().enumerate() {
+        let symbol = analysis.parameters.symbol(index);
+        fixed.extend(value.map(|value| format!("{symbol} = {}", plain(value, TYPED_DIGITS))));
+    }
+    if fixed.len() > NAMED_FIXED {
+        format!("{} fixed", fixed.len())
+    } else {
+        fixed.join(", ")
+    }
+}

@@ -1,0 +1,138 @@
+//! How many digits a cost or a parameter deserves, and which are only rounding noise.
+
+use crate::analysis::Study;
+use crate::math::number::{MOST_DIGITS, resolving_digits, round_to_digits};
+
+/// A solver leaves θ wrong by up to this share of itself.
+const THETA_ERROR: f64 = 1e-13;
+/// Only a value this small beside its neighbours can be noise.
+const NEGLIGIBLE: f64 = 1e-9;
+/// A cost this near the minimum, relatively, is printed as the minimum is.
+const AT_MINIMUM: f64 = 1e-5;
+/// J at a point as it is printed must be this near, relatively, to the J printed beside it.
+const FAITHFUL: f64 = 0.004;
+const MOST_EXTRA_DIGITS: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rounded {
+    pub value: f64,
+    pub digits: usize,
+}
+
+/// A cost with the digits that its terrain calls for, the same in every panel.
+pub fn cost(study: &Study, cost: f64) -> Rounded {
+    let value = clean_cost(study, cost);
+    let mut span = relief(study).min(9.0 * value.abs());
+    // Beside the minimum, the digits must show the difference from it.
+    if let Some(minimum) = &study.minima.lowest
+        && value - minimum.cost > AT_MINIMUM * value.abs()
+    {
+        span = span.min(500.0 * (value - minimum.cost));
+    }
+    Rounded {
+        value,
+        digits: resolving_digits(value, span),
+    }
+}
+
+/// Zero, if rounding the minimum's θ would change J by more than `cost`.
+pub fn clean_cost(study: &Study, cost: f64) -> f64 {
+    let Some(minimum) = &study.minima.lowest else {
+        return cost;
+    };
+    let may_be_noise = cost != 0.0 && cost.abs() < NEGLIGIBLE * relief(study).min(1.0 / NEGLIGIBLE);
+    if may_be_noise && cost.abs() <= noise(study, &study.slice.point(&minimum.theta)) {
+        0.0
+    } else {
+        cost
+    }
+}
+
+/// θ, with zero for each value that is tiny beside the largest and does nothing to J.
+pub fn clean_theta(study: &Study, theta: &[f64]) -> Vec<f64> {
+    let largest = theta.iter().fold(0.0, |most, value| value.abs().max(most));
+    let zeroed = |&value: &f64| {
+        if value.abs() < NEGLIGIBLE * largest {
+            0.0
+        } else {
+            value
+        }
+    };
+    let cleaned: Vec<f64> = theta.iter().map(zeroed).collect();
+    if cleaned == theta {
+        return cleaned;
+    }
+    let before = study.cost.sample(theta).cost;
+    let after = study.cost.sample(&cleaned).cost;
+    let allowed = THETA_ERROR * before.abs() + noise(study, &study.slice.point(theta));
+    if (after - before).abs() <= allowed {
+        cleaned
+    } else {
+        theta.to_vec()
+    }
+}
+
+/// A point's coordinates, each as fine as its axis, and finer where J would otherwise come out wrong.
+pub fn coordinates(study: &Study, point: &[f64]) -> Vec<Rounded> {
+    let point = study
+        .slice
+        .point(&clean_theta(study, &study.slice.theta(point)));
+    let spans: Vec<f64> = match &study.terrain {
+        Some(terrain) => terrain.view().iter().map(|range| range.span()).collect(),
+        None => point.iter().map(|value| value.abs()).collect(),
+    };
+    let cost = study.slice.value(&point);
+    let allowed = FAITHFUL * cost.abs() + noise(study, &point);
+    let keeps_cost = |other: &[f64]| (study.slice.value(other) - cost).abs() <= allowed;
+
+    let mut cleaned = point.clone();
+    for axis in 0..point.len() {
+        if point[axis] != 0.0 && point[axis].abs() < NEGLIGIBLE * spans[axis] {
+            cleaned[axis] = 0.0;
+            if !keeps_cost(&cleaned) {
+                cleaned[axis] = point[axis];
+            }
+        }
+    }
+    for extra in 0..=MOST_EXTRA_DIGITS {
+        let shown = with_extra_digits(&cleaned, &spans, extra);
+        let printed: Vec<f64> = shown
+            .iter()
+            .map(|rounded| round_to_digits(rounded.value, rounded.digits))
+            .collect();
+        if keeps_cost(&printed) {
+            return shown;
+        }
+    }
+    // J is then all but zero, at a point such as 1/3 that no decimal reaches.
+    with_extra_digits(&cleaned, &spans, 0)
+}
+
+fn with_extra_digits(point: &[f64], spans: &[f64], extra: usize) -> Vec<Rounded> {
+    let mut shown = Vec::new();
+    for (&value, &span) in point.iter().zip(spans) {
+        let digits = resolving_digits(value, 2.0 * span) + extra;
+        shown.push(Rounded {
+            value,
+            digits: digits.min(MOST_DIGITS),
+        });
+    }
+    shown
+}
+
+fn relief(study: &Study) -> f64 {
+    let terrain = study.terrain.as_ref();
+    terrain.map_or(f64::INFINITY, |terrain| terrain.costs.span())
+}
+
+/// How much J changes when a point is wrong in its last digits.
+fn noise(study: &Study, point: &[f64]) -> f64 {
+    let cost = study.slice.sample(point).cost;
+    let mut most: f64 = 0.0;
+    // On the edge of J's domain, one side is not a number.
+    for factor in [1.0 - THETA_ERROR, 1.0 + THETA_ERROR] {
+        let nudged: Vec<f64> = point.iter().map(|value| value * factor).collect();
+        most = most.max((study.slice.sample(&nudged).cost - cost).abs());
+    }
+    most
+}

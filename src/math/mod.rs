@@ -1,0 +1,12 @@
+//! Numerical tools that know nothing of costs or figures.
+
+pub mod enclosure;
+pub mod factor;
+pub mod formula;
+pub mod golden;
+pub mod greek;
+pub mod nelder_mead;
+pub mod number;
+pub mod parallel;
+pub mod progress;
+pub mod vector;
