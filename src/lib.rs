@@ -59,11 +59,11 @@ mod api;
 #[cfg(test)]
 mod testing;
 
-pub use analysis::sweep::{Grid, Linspace};
 pub use analysis::{DataSummary, Minimum, MinimumKind};
 pub use api::{Figure, Fit};
 pub use cost::Sample;
 pub use figure::report::{CostReport, DescentReport, Errors, Report, SweepReport};
+pub use math::grid::{Grid, Linspace};
 pub use math::progress::{Progress, Stage};
 pub use ndarray;
 pub use request::Request;
@@ -72,6 +72,6 @@ pub use request::field::Field;
 
 // For the command, which is a crate of its own.
 #[doc(hidden)]
-pub use draw::scene::maths_in;
-#[doc(hidden)]
 pub use export::files;
+#[doc(hidden)]
+pub use figure::markup::maths_in;

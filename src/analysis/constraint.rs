@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::draft::Draft;
 use super::plan::Plan;
-use crate::analysis::sweep::Pair;
 use crate::cost::loss::Solution;
 use crate::cost::{Cost, Profile, Sample, Slice};
+use crate::math::grid::Pair;
 use crate::request::Penalty;
 use crate::request::error::Result;
 

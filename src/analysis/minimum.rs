@@ -3,10 +3,10 @@
 use super::Draft;
 use super::plan::Plan;
 use crate::analysis::search::{Lowest, Optimality, SearchResult, cost_of_residuals};
-use crate::analysis::sweep::is_in_view;
-use crate::analysis::sweep::{Grid, flat_stretch};
+use crate::analysis::sweep::{flat_stretch, is_in_view};
 use crate::cost::Sample;
 use crate::cost::loss::free_parameters;
+use crate::math::grid::Grid;
 use crate::request::Interval;
 
 /// J counts as constant within this share of its range over the view, plus this share of its least

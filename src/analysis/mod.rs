@@ -34,8 +34,8 @@ use subject::{SizedCost, Subject};
 pub use terrain::Terrain;
 
 use crate::analysis::descent::Descent;
-use crate::analysis::sweep::{Grid, Linspace};
 use crate::cost::{Cost, Sample, Slice};
+use crate::math::grid::{Grid, Linspace};
 use crate::math::progress::{Progress, Stage};
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;

@@ -1,8 +1,7 @@
 //! What the parameters are called, by the user and in the figure.
 
 use crate::math::greek;
-use crate::math::number::digit_among;
-use crate::math::number::{SUBSCRIPTS, subscript};
+use crate::math::number::{SUBSCRIPTS, digit_among, subscript};
 use crate::request::Notation;
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::constraint::{Constraint, Unpenalised};
 use super::draft::Draft;
 use super::plan::CONSTRAINED_STEPS;
-use crate::analysis::sweep::{Grid, Linspace, Pair};
+use crate::math::grid::{Grid, Linspace, Pair};
 use crate::math::progress::Progress;
 use crate::request::Interval;
 use crate::request::error::{Result, refuse};

@@ -4,13 +4,15 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::analysis::sweep::{Grid, is_in_view};
+use crate::analysis::sweep::is_in_view;
 use crate::analysis::{Analysis, Minimum};
 use crate::draw::scene::{Fonts, Layer, Scene};
-use crate::draw::{Drawing, Moment, moments};
+use crate::draw::{Drawing, moments};
 use crate::export::files::{Staging, check_outputs};
 use crate::export::{self, page};
 use crate::figure::report::{self, Report};
+use crate::figure::spec::Moment;
+use crate::math::grid::Grid;
 use crate::math::number::{TYPED_DIGITS, counted, plain};
 use crate::math::parallel;
 use crate::math::progress::{Progress, Stage};

@@ -8,10 +8,9 @@ use kurbo::{Rect, Shape as _};
 
 use super::isolines::Isolines;
 use super::key::Key;
-use super::moments::Moment;
-use super::palette::Palette;
 use crate::analysis::{Analysis, Study, Terrain};
-use crate::draw::scene::{Fonts, Layer, Pen, Plot};
+use crate::draw::scene::{Fonts, Layer, Plot};
+use crate::figure::spec::{Moment, Palette, Pen};
 use crate::figure::wording::Wording;
 use crate::request::error::Result;
 use crate::request::{Look, Panel};

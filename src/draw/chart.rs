@@ -13,11 +13,12 @@ use plotters::prelude::{
 use super::axis::Axis;
 use super::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
 use super::footprint::Footprint;
-use crate::analysis::sweep::Pair;
-use crate::draw::scene::geometry::{clip_line, thinned};
 use crate::draw::scene::{
-    Color, Dash, FlatPlot, Fonts, Layer, Pen, Plot, Recorder, SUBUNITS, Text, to_subunits,
+    Color, FlatPlot, Fonts, Layer, Plot, Recorder, SUBUNITS, Text, to_subunits,
 };
+use crate::figure::spec::{Dash, Pen};
+use crate::math::geometry::{clip_line, thinned};
+use crate::math::grid::Pair;
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
 

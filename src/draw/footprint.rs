@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Point, Rect, Size};
 
-use crate::draw::scene::geometry::overlap;
+use crate::math::geometry::overlap;
 
 /// A rectangle that may be turned.
 #[derive(Clone, Copy, Debug)]

@@ -3,11 +3,13 @@
 use kurbo::{BezPath, Point, Rect};
 use ndarray::ArrayView1;
 
-use super::palette::Palette;
 use crate::analysis::Terrain;
-use crate::analysis::sweep::{Bowl, Pair, march, undefined_region};
-use crate::draw::scene::geometry::{clip_line, clip_polygon, polygon, thinned};
+use crate::analysis::sweep::Bowl;
 use crate::draw::scene::{Color, Layer};
+use crate::figure::spec::Palette;
+use crate::math::geometry::{clip_line, clip_polygon, polygon, thinned};
+use crate::math::grid::Pair;
+use crate::math::marching_squares::{march, undefined_region};
 use crate::math::parallel;
 use crate::request::Interval;
 
@@ -57,7 +59,7 @@ impl Isolines {
         let undefined = if terrain.slice.cost.is_continuous() {
             Vec::new()
         } else {
-            undefined_region(&terrain.grid, &terrain.slice)
+            undefined_region(&terrain.grid, &|point| terrain.slice.value(&point))
         };
         Self {
             heights,

@@ -5,10 +5,8 @@ use std::mem::discriminant;
 
 use kurbo::{Point, Rect, Size, Vec2};
 
-use super::marker::Marker;
-use super::moments::Moment;
-use super::palette::Palette;
-use crate::draw::scene::{Color, Fonts, Layer, Pen, Text};
+use crate::draw::scene::{Color, Fonts, Layer, Text};
+use crate::figure::spec::{Marker, Moment, Palette, Pen};
 use crate::figure::wording::Wording;
 
 /// The width of the sample that stands before an entry's text, with the space after it.

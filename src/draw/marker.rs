@@ -1,59 +1,14 @@
-//! One shape for each kind of point.
+//! Paints markers and arrowheads.
 
-use std::f64::consts::TAU;
+use kurbo::{Point, Vec2};
 
-use kurbo::{BezPath, Circle, Point, Shape as _, Vec2};
-
-use super::palette::Palette;
-use crate::draw::scene::geometry::polygon;
-use crate::draw::scene::{Color, Layer, Pen};
+use crate::draw::scene::{Color, Layer};
+use crate::figure::spec::{Marker, Palette, Pen};
+use crate::math::geometry::polygon;
 
 const GHOST_OPACITY: f64 = 0.5;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Marker {
-    /// A star.
-    Minimum,
-    /// A hollow triangle, point down.
-    LocalMinimum,
-    /// A solid triangle, point down.
-    LowestInRange,
-    /// A cross.
-    Saddle,
-    /// A ring with a dot in it.
-    Unpenalised,
-    /// A disc.
-    Sample,
-    /// A hollow square.
-    Start,
-    /// A diamond.
-    End,
-    /// A small ring.
-    Note,
-    /// An arrow that points down, at a point that lies below the J axis.
-    Below,
-    /// An arrow that points up, at one that lies above it.
-    Above,
-    /// A ring, for a row of the first class.
-    Negative,
-    /// A triangle, point up, for a row of the second class.
-    Positive,
-}
-
 impl Marker {
-    pub fn radius(self) -> f64 {
-        match self {
-            Self::Minimum => 8.5,
-            Self::LowestInRange | Self::Saddle | Self::Below | Self::Above => 7.0,
-            Self::LocalMinimum | Self::Start => 5.5,
-            Self::End => 4.8,
-            Self::Sample | Self::Unpenalised => 4.6,
-            Self::Note => 3.2,
-            Self::Negative => 4.0,
-            Self::Positive => 5.2,
-        }
-    }
-
     pub fn draw(self, layer: &mut Layer, at: Point, color: Color, palette: Palette) {
         self.draw_sized(layer, at, self.radius(), color, palette);
     }
@@ -67,17 +22,7 @@ impl Marker {
         palette: Palette,
     ) {
         let outline = self.outline(at, radius - 0.4);
-        let (fill, edge) = match self {
-            Self::Minimum | Self::LowestInRange | Self::Below | Self::Above => {
-                (color, Pen::solid(star_rim(palette), 0.9))
-            }
-            Self::Saddle | Self::Sample | Self::End | Self::Positive => {
-                (color, Pen::solid(palette.paper, 0.8))
-            }
-            Self::LocalMinimum | Self::Unpenalised | Self::Start | Self::Note | Self::Negative => {
-                (palette.paper, Pen::solid(color, 1.4))
-            }
-        };
+        let (fill, edge) = self.paint(color, palette);
         layer.path(outline, Some(fill), Some(edge));
         if self == Self::Unpenalised {
             layer.dot(at, radius / 3.0, color);
@@ -94,61 +39,6 @@ impl Marker {
         };
         layer.path(outline, Some(color.with_opacity(GHOST_OPACITY)), Some(pen));
     }
-
-    pub fn outline(self, at: Point, radius: f64) -> BezPath {
-        match self {
-            Self::Minimum => rosette(at, 5, 0.0, &[(0.0, radius), (0.5, 0.46 * radius)]),
-            Self::LocalMinimum | Self::LowestInRange => rosette(at, 3, 0.5, &[(0.0, radius)]),
-            Self::Positive => rosette(at, 3, 0.0, &[(0.0, radius)]),
-            Self::Start => rosette(at, 4, 0.5, &[(0.0, radius)]),
-            Self::End => rosette(at, 4, 0.0, &[(0.0, radius)]),
-            Self::Below => arrow(at, radius),
-            Self::Above => arrow(at, -radius),
-            Self::Saddle => {
-                let arm = [(-0.16, radius), (0.16, radius), (0.5, 0.35 * radius)];
-                rosette(at, 4, 0.5, &arm)
-            }
-            Self::Sample | Self::Unpenalised | Self::Note | Self::Negative => {
-                Circle::new(at, radius).to_path(0.02)
-            }
-        }
-    }
-}
-
-/// A broad arrow whose tip lies `reach` below its centre.
-fn arrow(centre: Point, reach: f64) -> BezPath {
-    let corners = [
-        (0.0, 1.0),
-        (0.8, 0.0),
-        (0.3, 0.0),
-        (0.3, -1.0),
-        (-0.3, -1.0),
-        (-0.3, 0.0),
-        (-0.8, 0.0),
-    ];
-    polygon(&corners.map(|corner| centre + Vec2::from(corner) * reach))
-}
-
-/// A dark rim on light paper, and the paper's own on dark.
-fn star_rim(palette: Palette) -> Color {
-    if palette.paper == Color::WHITE {
-        palette.ink
-    } else {
-        palette.paper
-    }
-}
-
-/// A polygon of like sectors, the first `turn` of a sector round from the top.
-/// Each corner of a sector is its share of the sector's angle, and its distance from the centre.
-fn rosette(centre: Point, sectors: u32, turn: f64, corners: &[(f64, f64)]) -> BezPath {
-    let mut points = Vec::new();
-    for sector in 0..sectors {
-        for &(share, distance) in corners {
-            let turns = (f64::from(sector) + turn + share) / f64::from(sectors);
-            points.push(centre + Vec2::from_angle(TAU * (turns - 0.25)) * distance);
-        }
-    }
-    polygon(&points)
 }
 
 /// An arrowhead of `length` with its tip at `tip`.

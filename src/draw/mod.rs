@@ -11,7 +11,6 @@ mod key;
 mod layout;
 mod marker;
 mod moments;
-mod palette;
 mod panels;
 mod placer;
 mod ring_labels;
@@ -22,12 +21,13 @@ mod tests;
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::figure::spec::Moment;
 pub use canvas::{AXIS_TEXT, TICK_TEXT};
 use canvas::{Animation, Canvas, PATH_WIDTH};
 use kurbo::Size;
 use layout::{Arrangement, Layout, Outline, Room};
-pub use moments::{Moment, moments};
-pub use palette::Palette;
+pub use moments::moments;
+
 pub use panels::fit::{Plane, Scatter};
 
 use crate::analysis::Analysis;

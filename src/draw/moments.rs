@@ -2,6 +2,7 @@
 
 use crate::analysis::descent::{Descent, Step};
 use crate::analysis::{Analysis, Study};
+use crate::figure::spec::Moment;
 use crate::request::{Interval, Panel};
 
 const USUAL_FRAMES: usize = 60;
@@ -11,42 +12,6 @@ const SETTLED: f64 = 0.999;
 const CLOCK: f64 = 0.15;
 /// Without a map, a cost of more than this many times the first is off the picture.
 const HIGHEST_SEEN: f64 = 2.0;
-
-/// How much of a figure has happened.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Moment {
-    Finished,
-    /// Finished, but with nothing of any descent.
-    WithoutDescents,
-    /// The descents, up to this iteration.
-    Iteration(usize),
-    /// This many of the marks.
-    Marks(usize),
-}
-
-impl Moment {
-    /// The moment that every other has reached.
-    pub const ALWAYS: Self = Self::Marks(0);
-    /// The moment that every other with descents has reached.
-    pub const START: Self = Self::Iteration(0);
-
-    /// How far the descents have gone, if they show.
-    pub fn iteration(self) -> usize {
-        match self {
-            Self::Iteration(iteration) => iteration,
-            Self::Finished | Self::WithoutDescents | Self::Marks(_) => usize::MAX,
-        }
-    }
-
-    /// A build of the marks shows every descent whole, and the other way round.
-    pub fn has_reached(self, other: Self) -> bool {
-        match other {
-            Self::Iteration(then) => self != Self::WithoutDescents && self.iteration() >= then,
-            Self::Marks(then) => !matches!(self, Self::Marks(now) if now < then),
-            Self::Finished | Self::WithoutDescents => true,
-        }
-    }
-}
 
 /// At most `asked` moments, from the start to the end. Empty if nothing moves.
 pub fn moments(analysis: &Analysis, asked: Option<usize>) -> Vec<Moment> {

@@ -8,7 +8,8 @@ use super::footprint::Footprint;
 use super::isolines::Isolines;
 use super::placer::{Placer, SOLID};
 use crate::analysis::Study;
-use crate::draw::scene::{Layer, Pen};
+use crate::draw::scene::Layer;
+use crate::figure::spec::Pen;
 use crate::math::number::roundest;
 
 const TEXT: f64 = 10.0;

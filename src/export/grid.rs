@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::analysis::sweep::Grid;
+use crate::math::grid::Grid;
 use crate::math::parallel;
 use crate::request::error::{Error, Result};
 

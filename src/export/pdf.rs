@@ -14,8 +14,9 @@ use krilla::{Data, Document, SerializeSettings};
 use kurbo::{Affine, Circle, PathEl, Point, Shape as _};
 
 use crate::draw::scene::{
-    Color, Fonts, Layer, Pen, PlacedGlyph, REGULAR_WEIGHT, Scene, Shape, Text, Typeface,
+    Color, Fonts, Layer, PlacedGlyph, REGULAR_WEIGHT, Scene, Shape, Text, Typeface,
 };
+use crate::figure::spec::Pen;
 use crate::request::error::{Error, Result};
 
 const POINTS_PER_INCH: f64 = 72.0;

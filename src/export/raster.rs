@@ -10,7 +10,8 @@ use vello_cpu::color::{AlphaColor, Srgb};
 use vello_cpu::peniko::Fill;
 use vello_cpu::{PixmapMut, RasterizerSettings, RenderContext, Resources, TargetInit};
 
-use crate::draw::scene::{Color, Pen, Scene, Shape, Text};
+use crate::draw::scene::{Color, Scene, Shape, Text};
+use crate::figure::spec::Pen;
 use crate::math::parallel;
 
 /// Red, green and blue, each multiplied by the alpha that follows them.

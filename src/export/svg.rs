@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use kurbo::{Affine, BezPath, PathEl, Point};
 
-use crate::draw::scene::{Color, Layer, Pen, PlacedGlyph, Scene, Shape, Text, Typeface};
+use crate::draw::scene::{Color, Layer, PlacedGlyph, Scene, Shape, Text, Typeface};
+use crate::figure::spec::Pen;
 
 /// Glyph outlines are written in whole numbers of this part of an em.
 const EM: f64 = 1000.0;

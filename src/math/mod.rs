@@ -3,8 +3,11 @@
 pub mod enclosure;
 pub mod factor;
 pub mod formula;
+pub mod geometry;
 pub mod golden;
 pub mod greek;
+pub mod grid;
+pub mod marching_squares;
 pub mod nelder_mead;
 pub mod number;
 pub mod parallel;

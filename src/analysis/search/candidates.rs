@@ -5,7 +5,8 @@ use ndarray::ArrayView2;
 use super::classify::{PointKind, TINY_STEP};
 use super::problem::Problem;
 use super::refine::{self, Candidate, VALUES_PER_SEARCH};
-use crate::analysis::sweep::{Grid, coincide};
+use crate::analysis::sweep::coincide;
+use crate::math::grid::Grid;
 use crate::math::nelder_mead::Spot;
 
 /// The most minima that are listed. The view resolves 500 points along an axis (`RESOLUTION`).

@@ -27,8 +27,9 @@ use proof::{FunctionProof, SOLVER_ERROR, Surroundings};
 pub use proof::{Optimality, cost_of_residuals};
 use refine::Candidate;
 
-use crate::analysis::sweep::{Grid, RESOLUTION};
+use crate::analysis::sweep::RESOLUTION;
 use crate::cost::Slice;
+use crate::math::grid::Grid;
 
 /// Saddles between minima are sought for this many minima. Among more, no one saddle is worth
 /// showing.

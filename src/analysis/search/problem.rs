@@ -6,9 +6,9 @@ use std::cell::Cell;
 use nalgebra::{DMatrix, DVector};
 
 use super::bounds::{Bounds, Enclosed};
-use crate::analysis::sweep::Grid;
 use crate::cost::Slice;
 use crate::math::enclosure::Enclosure;
+use crate::math::grid::Grid;
 use crate::math::nelder_mead::Spot;
 use crate::math::number::roundest;
 use crate::request::Interval;

@@ -6,9 +6,10 @@ use super::candidates::{self, Candidates};
 use super::classify::PointKind;
 use super::problem::Problem;
 use super::refine::{self, Candidate};
-use crate::analysis::sweep::{Grid, Linspace, coincide};
+use crate::analysis::sweep::coincide;
 use crate::cost::{Sample, Scoring, Slice};
 use crate::math::enclosure::Enclosure;
+use crate::math::grid::{Grid, Linspace};
 use crate::math::progress::Progress;
 use crate::request::Interval;
 

@@ -5,7 +5,8 @@ use ndarray::{Array2, ArrayView2};
 use super::candidates::grid_minima;
 use super::problem::Problem;
 use super::{classify, newton};
-use crate::analysis::sweep::{Grid, RESOLUTION, coincide};
+use crate::analysis::sweep::{RESOLUTION, coincide};
+use crate::math::grid::Grid;
 
 /// A fall over `TINY_STEP` is a jump only if it exceeds this share of the change over the circle,
 /// whose radius is 20,000 times as long.

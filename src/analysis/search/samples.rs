@@ -1,7 +1,7 @@
 //! The lowest point of a cost that is known only from samples.
 
 use super::{Lowest, Optimality, SearchResult};
-use crate::analysis::sweep::Grid;
+use crate::math::grid::Grid;
 
 impl SearchResult {
     /// For a cost that is known only at the points of `grid`: the lowest of them.

@@ -4,10 +4,10 @@ use fastrand::Rng;
 
 use super::bounds::Bounds;
 use super::{Optimality, SearchResult};
-use crate::analysis::sweep::{Grid, Linspace};
 use crate::cost::{Cost, Function, Slice};
 use crate::math::enclosure::Enclosure;
 use crate::math::formula::{Formula, Input};
+use crate::math::grid::{Grid, Linspace};
 use crate::math::progress::Progress;
 use crate::request::field::Field;
 use crate::request::{Closure, Interval};

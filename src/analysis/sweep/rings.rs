@@ -4,8 +4,8 @@
 
 use nalgebra::DMatrix;
 
-use super::Pair;
 use crate::cost::Slice;
+use crate::math::grid::Pair;
 use crate::request::Interval;
 
 /// A contour is refined until its chords are off by less than this share of the view: under half a

@@ -3,9 +3,8 @@
 use nalgebra::DMatrix;
 
 use super::{Model, ROUNDING};
-use crate::cost::Scoring;
 use crate::cost::typed::TypedKernel;
-use crate::cost::{Kernel, Line, Predictor, scored};
+use crate::cost::{Kernel, Line, Predictor, Scoring, scored};
 use crate::math::factor::Factor;
 use crate::math::formula::Program;
 

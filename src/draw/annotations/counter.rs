@@ -7,8 +7,8 @@ use kurbo::{Point, Rect};
 use super::Annotator;
 use crate::analysis::descent::Descent;
 use crate::draw::canvas::{LABEL_TEXT, plate};
-use crate::draw::moments::Moment;
 use crate::draw::placer::PADDING;
+use crate::figure::spec::Moment;
 
 impl Annotator<'_, '_> {
     pub fn count_steps(&mut self) {

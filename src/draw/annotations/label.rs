@@ -6,10 +6,9 @@ use super::SAME_POINT;
 use super::{Annotator, Ground};
 use crate::draw::canvas::{LABEL_TEXT, plate};
 use crate::draw::key::{Entry, Topic};
-use crate::draw::marker::Marker;
-use crate::draw::moments::Moment;
 use crate::draw::placer::{Placement, SOLID};
-use crate::draw::scene::{Layer, Pen, Text};
+use crate::draw::scene::{Layer, Text};
+use crate::figure::spec::{Marker, Moment, Pen};
 
 /// The price, as the placer counts, of each step to a shorter wording.
 const TERSENESS: f64 = 45.0;

@@ -2,14 +2,14 @@
 
 use kurbo::Point;
 
-use super::{Annotator, Ground, Label, Marker, arrowhead, spot};
+use super::{Annotator, Ground, Label, arrowhead, spot};
 use crate::analysis::Study;
 use crate::analysis::descent::Step;
 use crate::draw::key::{Entry, Topic};
-use crate::draw::moments::Moment;
 use crate::draw::placer::SOLID;
-use crate::draw::scene::geometry::polygon;
-use crate::draw::scene::{Color, Layer, Pen};
+use crate::draw::scene::{Color, Layer};
+use crate::figure::spec::{Marker, Moment, Pen};
+use crate::math::geometry::polygon;
 use crate::request::Panel;
 
 /// The arrow towards a minimum that is out of view ends this share of the way from the middle to the edge.

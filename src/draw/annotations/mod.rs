@@ -13,11 +13,11 @@ pub use label::Label;
 pub use projection::{Flat, Projection, Shares, between, spot};
 
 use super::canvas::Canvas;
-pub use super::marker::{Marker, arrowhead};
-use super::moments::Moment;
+pub use super::marker::arrowhead;
 use super::placer::{PADDING, Placer};
 use crate::analysis::descent::Step;
 use crate::draw::scene::{Color, Layer};
+use crate::figure::spec::{Marker, Moment};
 
 /// Points nearer than this are one on the page.
 const SAME_POINT: f64 = 1.0;

@@ -5,14 +5,14 @@ use kurbo::{Point, Rect, Size};
 use super::SAME_POINT;
 use super::label::{Anchor, Label};
 use super::track::{Stop, Track};
-use super::{Annotator, Marker, spot};
+use super::{Annotator, spot};
 use crate::analysis::Study;
 use crate::analysis::descent::Descent;
 use crate::draw::canvas::PATH_WIDTH;
 use crate::draw::key::{Entry, Topic};
-use crate::draw::moments::Moment;
 use crate::draw::placer::{Footprint, SOLID};
-use crate::draw::scene::{Layer, Pen};
+use crate::draw::scene::Layer;
+use crate::figure::spec::{Marker, Moment, Pen};
 use crate::figure::wording::PathLabel;
 use crate::request::Panel;
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Annotator, Label, Marker, spot};
+use super::{Annotator, Label, spot};
 use crate::analysis::descent::Step;
 use crate::draw::key::{Entry, Topic};
-use crate::draw::moments::Moment;
+use crate::figure::spec::{Marker, Moment};
 
 /// Further marks are drawn without labels.
 const LABELLED_MARKS: usize = 30;

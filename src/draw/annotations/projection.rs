@@ -5,8 +5,8 @@ use kurbo::{Point, Rect};
 use crate::analysis::Study;
 use crate::analysis::descent::Step;
 use crate::draw::chart::Chart;
-use crate::draw::marker::Marker;
-use crate::draw::scene::geometry::overlap;
+use crate::figure::spec::Marker;
+use crate::math::geometry::overlap;
 
 /// A point this far outside the box is outside only by rounding.
 const ROUNDING: f64 = 1e-9;

@@ -8,11 +8,10 @@ use super::projection::{Projection, between, clip};
 use crate::analysis::descent::{Descent, Step};
 use crate::draw::canvas::PATH_WIDTH;
 use crate::draw::footprint::bounds_of;
-use crate::draw::marker::{Marker, arrowhead};
-use crate::draw::moments::Moment;
-use crate::draw::palette::Palette;
-use crate::draw::scene::geometry::thinned;
-use crate::draw::scene::{Color, Layer, Pen};
+use crate::draw::marker::arrowhead;
+use crate::draw::scene::{Color, Layer};
+use crate::figure::spec::{Marker, Moment, Palette, Pen};
+use crate::math::geometry::thinned;
 
 /// A path that is this many times as long as its box's diagonal is drawn thin, or it would be a blot.
 const TANGLED: f64 = 3.0;

@@ -3,17 +3,16 @@
 use kurbo::Point;
 
 use crate::analysis::{Constraint, Terrain};
-use crate::draw::annotations::{Label, Marker};
+use crate::draw::annotations::Label;
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::Chart;
 use crate::draw::isolines::Isolines;
 use crate::draw::key::{Entry, Topic};
-use crate::draw::moments::Moment;
 use crate::draw::placer::{Placer, SOLID};
-
-use crate::analysis::sweep::Pair;
-use crate::draw::scene::geometry::{clip_line, clip_polygon, polygon};
-use crate::draw::scene::{Layer, Pen};
+use crate::draw::scene::Layer;
+use crate::figure::spec::{Marker, Moment, Pen};
+use crate::math::geometry::{clip_line, clip_polygon, polygon};
+use crate::math::grid::Pair;
 
 /// Returns the label of the minimum that the penalty pulls away from.
 pub fn draw(

@@ -3,20 +3,18 @@
 use kurbo::{BezPath, Point, Shape as _, Vec2};
 
 use super::constraint;
-use crate::analysis::MOST_MARKED_DIPS;
-use crate::analysis::{Study, Terrain};
+use crate::analysis::{MOST_MARKED_DIPS, Study, Terrain};
 use crate::draw::annotations::{Annotator, Flat, Ground, Label, arrowhead};
 use crate::draw::axis::Axis;
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::{Aspect, Axes, Chart};
 use crate::draw::isolines::Isolines;
 use crate::draw::key::{Entry, Topic};
-use crate::draw::moments::Moment;
-use crate::draw::palette::DASHED;
 use crate::draw::placer::{FAINT, Placer, SOLID};
 use crate::draw::ring_labels;
-use crate::draw::scene::geometry::{clip_line, polygon};
-use crate::draw::scene::{Layer, Pen};
+use crate::draw::scene::Layer;
+use crate::figure::spec::{DASHED, Moment, Pen};
+use crate::math::geometry::{clip_line, polygon};
 use crate::request::{Interval, Samples, Scale};
 
 /// Standardised features get one scale unless their ranges differ by more than this factor.

@@ -7,9 +7,8 @@ use crate::draw::annotations::{Annotator, Flat, Ground, Label};
 use crate::draw::axis::Axis;
 use crate::draw::canvas::{Canvas, TICK_TEXT};
 use crate::draw::chart::{Aspect, Axes, Chart};
-use crate::draw::palette::DASHED;
 use crate::draw::placer::{FAINT, Placer, SOLID};
-use crate::draw::scene::Pen;
+use crate::figure::spec::{DASHED, Pen};
 use crate::request::Interval;
 
 /// A logarithmic J axis spans at most this many powers of ten.

@@ -11,8 +11,9 @@ use plotters_backend::{
 };
 
 use super::fonts::Fonts;
-use super::geometry::thinned;
-use super::layer::{Dash, Layer, Pen};
+use super::layer::Layer;
+use crate::figure::spec::{Dash, Pen};
+use crate::math::geometry::thinned;
 use crate::request::srgb::Color;
 
 pub const SUBUNITS: f64 = 64.0;

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use kurbo::{Point, Rect};
 
-use super::{Color, Pen, Text};
+use super::{Color, Text};
+use crate::figure::spec::Pen;
 use crate::request::{Interval, Panel, View};
 
 /// One panel of a scene.

@@ -2,43 +2,13 @@
 
 use kurbo::{Affine, BezPath, Point, Rect, Shape as _};
 
-use super::geometry;
 use super::text::Text;
+use crate::figure::spec::Pen;
+use crate::math::geometry;
 use crate::request::srgb::Color;
 
 /// Accents and italics reach outside a text's box by less than this share of its height.
 const OVERHANG: f64 = 0.3;
-
-/// Lengths of dash and gap, as multiples of a line's width; empty for a solid line.
-pub type Dash = &'static [f64];
-
-/// Lines have round ends and joins.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pen {
-    pub color: Color,
-    pub width: f64,
-    pub dash: Dash,
-}
-
-impl From<Color> for Pen {
-    fn from(color: Color) -> Self {
-        Self::solid(color, 1.0)
-    }
-}
-
-impl Pen {
-    pub const fn solid(color: Color, width: f64) -> Self {
-        Self {
-            color,
-            width,
-            dash: &[],
-        }
-    }
-
-    pub fn dashes(&self) -> impl Iterator<Item = f64> {
-        self.dash.iter().map(|share| share * self.width)
-    }
-}
 
 #[derive(Clone, Debug)]
 pub enum Shape {

@@ -1,8 +1,8 @@
 //! The fonts that a request asks for.
 
 use super::fonts::Fonts;
-use super::markup;
-use super::maths::check_maths;
+use crate::figure::latex::check_maths;
+use crate::figure::markup;
 use crate::request::Look;
 use crate::request::error::{Result, refuse};
 

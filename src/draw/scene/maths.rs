@@ -4,22 +4,19 @@ use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape, Stroke, StrokeOpts};
 use ratex_font::FontId;
+use ratex_layout::LayoutBox;
 use ratex_layout::layout_box::BoxContent;
-use ratex_layout::{LayoutBox, LayoutOptions};
 use ratex_types::color::Color as Ink;
 use ratex_types::display_item::DisplayItem;
-use ratex_types::math_style::MathStyle;
+
 use ratex_types::path_command::PathCommand;
 
 use super::face::{COMPUTER_MODERN_SCALE, Glyph, Style, Typeface};
 use super::fonts::Fonts;
-use super::markup::{self, Run};
 use super::text::{PlacedGlyph, Rule, Text};
+use crate::figure::latex::lay_out;
 use crate::request::srgb::Color;
 
-/// The largest formula, in ems.
-const MOST_WIDTH: f64 = 1000.0;
-const MOST_HEIGHT: f64 = 20.0;
 /// Bars are thickened by this factor, to match type that is heavier than Computer Modern.
 const BAR_WEIGHT: f64 = 1.4;
 /// The width of a line that RaTeX does not fill, and the accuracy of its outline, in ems.
@@ -27,32 +24,6 @@ const LINE_WIDTH: f64 = 0.05;
 const OUTLINE_TOLERANCE: f64 = 1e-3;
 /// A user's font is one face, so its bold is each letter struck again this far apart, in ems.
 const BOLD_STRIKES: [f64; 2] = [0.025, 0.05];
-
-/// Fails with RaTeX's account of the first formula in `markup` that it cannot set.
-pub fn check_maths(markup: &str) -> Result<(), String> {
-    for run in markup::runs(markup) {
-        if let Run::Maths(source) = run {
-            lay_out(source).map_err(|why| format!("in ${source}$: {why}"))?;
-        }
-    }
-    Ok(())
-}
-
-fn lay_out(source: &str) -> Result<LayoutBox, String> {
-    let nodes = ratex_parser::parse(source).map_err(|error| error.message)?;
-    let options = LayoutOptions {
-        style: MathStyle::Text,
-        ..LayoutOptions::default()
-    };
-    let layout = ratex_layout::layout(&nodes, &options);
-    ratex_layout::validate_layout(&layout)?;
-    let list = ratex_layout::to_display_list(&layout);
-    if list.width.abs() < MOST_WIDTH && list.total_height().abs() < MOST_HEIGHT {
-        Ok(layout)
-    } else {
-        Err("it is too large to draw".to_owned())
-    }
-}
 
 pub(super) fn set(fonts: &Fonts, source: &str, size: f64) -> Result<Text, String> {
     let mut layout = lay_out(source)?;

@@ -6,11 +6,9 @@ mod backend;
 
 mod face;
 mod fonts;
-pub mod geometry;
 mod group;
 mod layer;
 mod look;
-pub mod markup;
 mod maths;
 #[cfg(test)]
 mod tests;
@@ -25,9 +23,7 @@ pub use face::{REGULAR_WEIGHT, Typeface};
 pub use fonts::Fonts;
 pub use group::{FlatPlot, Group, Plot, SolidPlot, Span};
 use kurbo::Size;
-pub use layer::{Dash, Layer, Pen, Shape};
-pub use markup::maths_in;
-pub use maths::check_maths;
+pub use layer::{Layer, Shape};
 pub use text::{PlacedGlyph, Text};
 
 /// What all the frames of a figure share.

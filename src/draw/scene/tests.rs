@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::face::Style;
-use super::markup::{maths, typed, variable};
 use super::{Color, Fonts, Text, Typeface};
+use crate::figure::markup::{maths, typed, variable};
 use crate::request::Family;
 
 const SIZE: f64 = 10.0;

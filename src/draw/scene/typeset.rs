@@ -8,11 +8,10 @@ use unicode_linebreak::linebreaks;
 
 use super::face::{Style, Typeface};
 use super::fonts::Fonts;
-use super::markup::{self, Run};
 use super::maths;
 use super::text::{PlacedGlyph, Text};
-use crate::math::number::digit_among;
-use crate::math::number::{SUBSCRIPTS, SUPERSCRIPTS};
+use crate::figure::markup::{self, Run};
+use crate::math::number::{SUBSCRIPTS, SUPERSCRIPTS, digit_among};
 
 /// The clear space on each side of a variable's ink, in ems.
 const VARIABLE_MARGIN: f64 = 0.03;

@@ -13,12 +13,12 @@ use std::sync::Arc;
 
 use kurbo::{PathEl, Point, Rect, Shape as _, Vec2};
 
+use super::Drawing;
 use super::footprint::Footprint;
-use super::{Drawing, Moment, Palette};
 use crate::analysis::Analysis;
-use crate::analysis::sweep::Pair;
-use crate::draw::scene::Fonts;
-use crate::draw::scene::{Color, Group, Pen, Plot, Shape};
+use crate::draw::scene::{Color, Fonts, Group, Plot, Shape};
+use crate::figure::spec::{Moment, Palette, Pen};
+use crate::math::grid::Pair;
 use crate::math::progress::Progress;
 use crate::request::{Example, Points, Request, Source};
 

@@ -3,8 +3,8 @@
 use kurbo::{PathEl, Point};
 
 use super::{Picture, of_rows};
-use crate::analysis::sweep::Pair;
 use crate::draw::scene::{Color, Shape};
+use crate::math::grid::Pair;
 use crate::request::{Panel, Points, Request, Source};
 
 /// The unbroken lines of one colour in the first panel.

@@ -10,10 +10,10 @@ use super::rules::{self, Offer};
 use super::studies::Studies;
 use super::{panels, script};
 use crate::analysis::Analysis;
-use crate::draw::{Drawing, Palette, TICK_TEXT};
-use crate::request::Family;
+use crate::draw::{Drawing, TICK_TEXT};
+use crate::figure::spec::Palette;
 use crate::request::error::Result;
-use crate::request::{Choice, Look};
+use crate::request::{Choice, Family, Look};
 
 /// The browser itself refuses any request.
 const POLICY: &str =

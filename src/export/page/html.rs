@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::draw::scene::markup::{self, Run};
 use crate::draw::scene::{Color, Fonts};
+use crate::figure::markup::{self, Run};
 
 /// For an element's content or a quoted attribute.
 pub fn escaped(text: &str) -> String {

@@ -2,9 +2,10 @@
 
 use kurbo::{Rect, Vec2};
 
+use crate::draw::Drawing;
 use crate::draw::scene::{Layer, Scene, Shape};
-use crate::draw::{Drawing, Moment};
 use crate::export::svg;
+use crate::figure::spec::Moment;
 
 /// Around a panel, for a handle on its edge.
 const MARGIN: Vec2 = Vec2::new(10.0, 6.0);

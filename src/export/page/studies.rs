@@ -6,8 +6,9 @@ use super::costs::Costs;
 use super::html::css;
 use super::{panels, rules};
 use crate::analysis::{Analysis, Study};
+use crate::draw::Drawing;
 use crate::draw::scene::Color;
-use crate::draw::{Drawing, Palette};
+use crate::figure::spec::Palette;
 use crate::math::number::{decimal, magnitude, round_to_digits};
 use crate::request::{Look, Panel};
 

@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use serde::Serialize;
 pub use summary::{figure_summary, numbers_summary};
 
-use crate::analysis::sweep::Grid;
 use crate::analysis::{Analysis, DataSummary, Minimum, Study};
 use crate::cost::Sample;
+use crate::math::grid::Grid;
 
 use crate::analysis::descent::{Descent, Recipe, largest_stable_rate};
 use crate::request::{Choice, Loss, Penalty, Scale};

@@ -3,7 +3,7 @@
 use super::{Wording, equation, raised};
 use crate::analysis::Study;
 use crate::data::dataset::Dataset;
-use crate::draw::scene::markup;
+use crate::figure::markup;
 use crate::request::Scale;
 
 /// A longer name gives way, so that wrapping never cuts off the word for its scaling.

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
-use crate::draw::scene::check_maths;
-use crate::draw::scene::markup::{self, Run};
+use crate::figure::latex::check_maths;
+use crate::figure::markup::{self, Run};
 use crate::math::number;
 use crate::request::error::{Error, Result};
 use crate::request::field::Field;

@@ -4,7 +4,7 @@ use super::catalogue::Section;
 use super::paths::PathLabel;
 use super::{Wording, capitalised};
 use crate::analysis::{Analysis, Study};
-use crate::draw::scene::markup;
+use crate::figure::markup;
 use crate::request::Choice;
 
 impl Wording {

@@ -1,8 +1,7 @@
 //! The minimum, the other dips and the saddles.
 
 use super::{LISTED, Wording};
-use crate::analysis::MOST_MARKED_DIPS;
-use crate::analysis::{Minimum, MinimumKind, NoMinimum, Study};
+use crate::analysis::{MOST_MARKED_DIPS, Minimum, MinimumKind, NoMinimum, Study};
 
 /// A minimum's name gives the values of this many fixed parameters.
 pub const NAMED_FIXED: usize = 2;

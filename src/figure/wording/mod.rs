@@ -1,6 +1,6 @@
 //! Every word on a figure, from one catalogue per language.
 //!
-//! Each `String` here is [markup](crate::draw::scene::markup). A label is a `Vec` of ways to say it,
+//! Each `String` here is [markup](crate::figure::markup). A label is a `Vec` of ways to say it,
 //! longest first, which is empty where `--labels` allows none.
 
 mod axes;
@@ -27,7 +27,7 @@ use crate::math::number::superscript;
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
 
-use crate::draw::scene::markup;
+use crate::figure::markup;
 use crate::request::{Labels, Look};
 
 /// Longer lists of parameters are summed up.

@@ -5,7 +5,7 @@ use super::{LISTED, Wording, equation};
 use crate::analysis::Study;
 use crate::analysis::descent::{Descent, Ending, Method, Setting, Step, settings, shared_settings};
 use crate::analysis::optimizer::Halt;
-use crate::draw::scene::markup;
+use crate::figure::markup;
 use crate::request::{Choice, Labels, Rule};
 
 const COUNTER_DIGITS: usize = 4;

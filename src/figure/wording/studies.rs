@@ -4,7 +4,7 @@ use super::catalogue::Section;
 use super::{Wording, capitalised, equation};
 use crate::analysis::Study;
 use crate::cost::Scoring;
-use crate::draw::scene::markup;
+use crate::figure::markup;
 use crate::request::{Loss, Penalty, Scale};
 
 /// A way in which costs can differ.

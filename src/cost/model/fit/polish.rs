@@ -12,8 +12,7 @@ use crate::cost::loss::Solution;
 use crate::cost::{Linear, Objective, Scoring};
 use crate::data::dataset::Dataset;
 use crate::math::nelder_mead::Spot;
-use crate::math::vector::Column;
-use crate::math::vector::{add_scaled, sum_by};
+use crate::math::vector::{Column, add_scaled, sum_by};
 use crate::request::Penalty;
 
 /// Enough for a step that halves each time to reach the precision of a float.

@@ -1,7 +1,7 @@
 //! The graph of a function of one variable, sampled more finely where it bends and broken where it jumps.
 
-use crate::analysis::sweep::Pair;
 use crate::draw::chart::Chart;
+use crate::math::grid::Pair;
 
 /// A sample further than this, in units, from the line between its neighbours is on a bend.
 const BEND: f64 = 0.15;

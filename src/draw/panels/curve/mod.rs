@@ -4,17 +4,16 @@ pub mod graph;
 
 use kurbo::Point;
 
-use crate::analysis::sweep::{Grid, Pair};
 use crate::analysis::{Study, Terrain};
 use crate::draw::annotations::{Annotator, Flat, Ground, Label};
 use crate::draw::axis::Axis;
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::{Aspect, Axes, Chart};
-use crate::draw::moments::Moment;
-use crate::draw::palette::DASHED;
 use crate::draw::placer::{FAINT, Placer, SOLID};
-use crate::draw::scene::geometry::clip_line;
-use crate::draw::scene::{Layer, Pen};
+use crate::draw::scene::Layer;
+use crate::figure::spec::{DASHED, Moment, Pen};
+use crate::math::geometry::clip_line;
+use crate::math::grid::{Grid, Pair};
 use crate::request::Samples;
 
 const WIDTH: f64 = 2.2;

@@ -9,9 +9,8 @@ use super::scatter::{Plane, Scatter};
 use crate::cost::Predictor;
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::Chart;
-use crate::draw::marker::Marker;
-use crate::draw::moments::Moment;
-use crate::draw::scene::{Layer, Pen};
+use crate::draw::scene::Layer;
+use crate::figure::spec::{Marker, Moment, Pen};
 
 pub const WIDTH: f64 = 1.8;
 const TRAIL_WIDTH: f64 = 0.8;

@@ -3,9 +3,7 @@
 use super::scatter::Plane;
 use crate::draw::canvas::Canvas;
 use crate::draw::key::Topic;
-use crate::draw::marker::Marker;
-use crate::draw::moments::Moment;
-use crate::draw::scene::Pen;
+use crate::figure::spec::{Marker, Moment, Pen};
 use crate::request::Panel;
 
 /// The most marks that get a line.

@@ -3,15 +3,15 @@
 use kurbo::{BezPath, Point, Shape as _};
 
 use super::scatter::{Plane, Scatter, draw_markers};
-use crate::analysis::sweep::{Grid, Linspace, Pair, march};
 use crate::cost::Predictor;
 use crate::cost::loss::sigmoid;
 use crate::draw::chart::Chart;
-use crate::draw::marker::Marker;
-use crate::draw::palette::Palette;
 use crate::draw::panels::curve::graph;
-use crate::draw::scene::geometry::{clip_polygon, polygon, thinned};
-use crate::draw::scene::{Layer, Pen};
+use crate::draw::scene::Layer;
+use crate::figure::spec::{Marker, Palette, Pen};
+use crate::math::geometry::{clip_polygon, polygon, thinned};
+use crate::math::grid::{Grid, Linspace, Pair};
+use crate::math::marching_squares::march;
 use crate::request::Interval;
 
 /// Even samples of a curve, and the most that are added where it bends.

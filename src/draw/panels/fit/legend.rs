@@ -4,9 +4,9 @@ use kurbo::{Point, Size};
 
 use crate::draw::canvas::{Canvas, TICK_TEXT, plate};
 use crate::draw::key::{self, Entry};
-use crate::draw::moments::Moment;
 use crate::draw::placer::{PADDING, Placer};
 use crate::draw::scene::{Layer, Text};
+use crate::figure::spec::Moment;
 
 const ROW: f64 = 15.0;
 

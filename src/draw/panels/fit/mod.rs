@@ -16,10 +16,9 @@ use crate::draw::axis::Axis;
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::{Aspect, Axes, Chart};
 use crate::draw::key::{Entry, Topic};
-use crate::draw::marker::Marker;
-use crate::draw::moments::Moment;
 use crate::draw::placer::{Placer, SOLID};
-use crate::draw::scene::{Layer, Pen};
+use crate::draw::scene::Layer;
+use crate::figure::spec::{Marker, Moment, Pen};
 use crate::figure::wording::Wording;
 use crate::request::{Interval, Scale};
 

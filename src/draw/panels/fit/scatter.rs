@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use kurbo::{BezPath, Rect};
 
-use crate::analysis::sweep::Pair;
 use crate::data::dataset::{Dataset, sample_with_extremes};
 use crate::draw::chart::Chart;
-use crate::draw::marker::Marker;
-use crate::draw::palette::{DASHED, Palette};
-use crate::draw::scene::{Color, Layer, Pen};
+use crate::draw::scene::{Color, Layer};
+use crate::figure::spec::{DASHED, Marker, Palette, Pen};
 use crate::figure::wording::Wording;
+use crate::math::grid::Pair;
 
 /// More rows than this are thinned for drawing.
 pub const MOST_ROWS: usize = 700;

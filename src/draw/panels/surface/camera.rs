@@ -4,8 +4,8 @@ use kurbo::{Affine, Point, Rect};
 use nalgebra::{Matrix3, Vector3};
 use plotters::coord::ranged3d::ProjectionMatrixBuilder;
 
-use crate::analysis::sweep::Pair;
 use crate::draw::annotations::Shares;
+use crate::math::grid::Pair;
 use crate::request::View;
 
 /// The length of the J axis, where the floor's sides are 1.

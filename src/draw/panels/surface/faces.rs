@@ -7,7 +7,7 @@ use super::mesh::Mesh;
 use super::sheet::{Crossing, Sheet};
 use super::sight::Side;
 use crate::draw::annotations::{Shares, between};
-use crate::draw::scene::geometry::{polygon, thinned};
+use crate::math::geometry::{polygon, thinned};
 
 /// A fold that is narrower than this, in units, gets no outline.
 const THINNEST_FOLD: f64 = 0.4;

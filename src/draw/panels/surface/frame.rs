@@ -8,7 +8,8 @@ use crate::draw::axis::Axis;
 use crate::draw::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
 use crate::draw::chart::check_room;
 use crate::draw::placer::{FAINT, Footprint, Placer};
-use crate::draw::scene::{Color, Pen, Text};
+use crate::draw::scene::{Color, Text};
+use crate::figure::spec::Pen;
 use crate::request::error::Result;
 
 /// An axis seen shorter than this is end on, and gets no ticks.

@@ -28,11 +28,10 @@ use crate::draw::annotations::{Annotator, Ground, Projection, Shares, between, s
 use crate::draw::axis::Axis;
 use crate::draw::canvas::{AXIS_TEXT, Canvas};
 use crate::draw::isolines::Isolines;
-use crate::draw::moments::Moment;
-use crate::draw::palette::{DASHED, Palette};
 use crate::draw::placer::Placer;
-use crate::draw::scene::geometry::clip_line;
-use crate::draw::scene::{Color, Layer, Pen, Plot, SolidPlot};
+use crate::draw::scene::{Color, Layer, Plot, SolidPlot};
+use crate::figure::spec::{DASHED, Moment, Palette, Pen};
+use crate::math::geometry::clip_line;
 use crate::request::Panel;
 use crate::request::error::Result;
 

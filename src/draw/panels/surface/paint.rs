@@ -15,9 +15,9 @@ use super::sheet::Sheet;
 use super::sight::{Side, Sight};
 use crate::draw::annotations::{Shares, between};
 use crate::draw::isolines::Isolines;
-use crate::draw::palette::Palette;
-use crate::draw::scene::geometry::thinned;
-use crate::draw::scene::{Color, Layer, Pen};
+use crate::draw::scene::{Color, Layer};
+use crate::figure::spec::{Palette, Pen};
+use crate::math::geometry::thinned;
 use crate::math::parallel;
 
 /// Bands of height and layers of shade, and the share of the light that is left under all of those.

@@ -1,9 +1,9 @@
 //! J as a height over the unit square of its view.
 
-use crate::analysis::sweep::Pair;
 use crate::analysis::{Study, Terrain};
 use crate::draw::annotations::Shares;
 use crate::draw::axis::Axis;
+use crate::math::grid::Pair;
 use crate::request::{Interval, Look};
 
 /// A logarithmic J axis spans at most this many powers of ten.

@@ -126,7 +126,7 @@ pub fn plain(markup: &str) -> String {
 
 /// The same length in bytes, with each variable and formula as one long Latin word, which
 /// Unicode's algorithms neither break nor reverse.
-pub(super) fn masked(markup: &str) -> String {
+pub fn masked(markup: &str) -> String {
     let mut mask = String::with_capacity(markup.len());
     for run in runs(markup) {
         match run {

@@ -3,8 +3,8 @@
 use kurbo::{Point, Rect};
 use ndarray::{Array2, ArrayView2, Zip};
 
-use super::{Grid, Pair};
-use crate::cost::Slice;
+use crate::math::grid::{Grid, Pair};
+
 use crate::math::parallel;
 
 /// The crate would pass infinities into its vertices, so costs are kept within this.
@@ -60,7 +60,7 @@ pub fn march(grid: &Grid, heights: &[f64]) -> Vec<Vec<Vec<Pair>>> {
 }
 
 /// The outlines of where J is not a number.
-pub fn undefined_region(grid: &Grid, slice: &Slice) -> Vec<Vec<Pair>> {
+pub fn undefined_region(grid: &Grid, cost: &dyn Fn(Pair) -> f64) -> Vec<Vec<Pair>> {
     let costs = grid.costs();
     if !costs.iter().any(|cost| cost.is_nan()) {
         return Vec::new();
@@ -71,7 +71,7 @@ pub fn undefined_region(grid: &Grid, slice: &Slice) -> Vec<Vec<Pair>> {
         region.push(
             outline
                 .iter()
-                .map(|&at| domain_boundary(grid, slice, at))
+                .map(|&at| domain_boundary(grid, cost, at))
                 .collect(),
         );
     }
@@ -79,22 +79,22 @@ pub fn undefined_region(grid: &Grid, slice: &Slice) -> Vec<Vec<Pair>> {
 }
 
 /// Where J stops being defined, between the two grid points that `at` lies halfway between.
-fn domain_boundary(grid: &Grid, slice: &Slice, at: Point) -> Pair {
+fn domain_boundary(grid: &Grid, cost: &dyn Fn(Pair) -> f64, at: Point) -> Pair {
     let (mut defined, mut undefined) = (at.floor(), at.ceil());
     let costs = grid.costs();
     let last = (undefined.y as usize, undefined.x as usize);
-    let Some(cost) = costs
+    let Some(corner) = costs
         .get(last)
         .filter(|_| defined.x >= 0.0 && defined.y >= 0.0)
     else {
         return place(grid, at.x, at.y);
     };
-    if !cost.is_nan() {
+    if !corner.is_nan() {
         std::mem::swap(&mut defined, &mut undefined);
     }
     for _ in 0..BISECTIONS {
         let middle = defined.midpoint(undefined);
-        if slice.value(&place(grid, middle.x, middle.y)).is_nan() {
+        if cost(place(grid, middle.x, middle.y)).is_nan() {
             undefined = middle;
         } else {
             defined = middle;

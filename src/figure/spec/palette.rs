@@ -2,8 +2,8 @@
 //!
 //! A theme's lines differ in lightness as well as hue, so that colour blindness keeps them apart.
 
-use crate::draw::scene::{Color, Dash, Pen};
-use crate::request::{Colormap, Look, MOST_COLORS, Theme};
+use crate::figure::spec::{Dash, Pen};
+use crate::request::{Color, Colormap, Look, MOST_COLORS, Theme};
 
 /// What tells lines apart in print, and elsewhere once the colours run out.
 const DASHES: [Dash; 6] = [

@@ -1,0 +1,133 @@
+//! J at every point of a one- or two-dimensional grid.
+
+use ndarray::{Array2, ArrayView2};
+
+use crate::request::Interval;
+
+/// A larger grid is thinned before its costs are sorted.
+const MOST_SORTED: usize = 8000;
+/// This shares no factor with a usual row length, so it favours no column or diagonal.
+const THINNING_STRIDE: usize = 13;
+
+/// A point of the plane that two swept parameters span.
+pub type Pair = [f64; 2];
+
+/// Evenly spaced values, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Linspace {
+    /// The ends.
+    pub interval: Interval,
+    /// The number of values, at least two.
+    pub steps: usize,
+}
+
+impl Linspace {
+    /// One value, to the same bits as NumPy's `linspace`.
+    pub fn value(&self, index: usize) -> f64 {
+        self.interval.nth_of(index, self.steps)
+    }
+
+    /// Every value.
+    pub fn values(&self) -> impl Iterator<Item = f64> {
+        (0..self.steps).map(|index| self.value(index))
+    }
+
+    pub(crate) fn step(&self) -> f64 {
+        self.interval.span() / (self.steps - 1) as f64
+    }
+}
+
+/// The cost at each point of a grid.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    axes: Vec<Linspace>,
+    coordinates: Vec<Vec<f64>>,
+    costs: Array2<f64>,
+}
+
+impl Grid {
+    /// `costs` has a row for each coordinate of the second axis.
+    pub(crate) fn new(axes: Vec<Linspace>, coordinates: Vec<Vec<f64>>, costs: Array2<f64>) -> Self {
+        Self {
+            axes,
+            coordinates,
+            costs,
+        }
+    }
+
+    /// Any function of two numbers, on this thread.
+    pub(crate) fn tabulate(axes: [Linspace; 2], function: impl Fn([f64; 2]) -> f64) -> Self {
+        let [across, up] = axes;
+        Self {
+            axes: axes.into(),
+            coordinates: axes.iter().map(|axis| axis.values().collect()).collect(),
+            costs: Array2::from_shape_fn((up.steps, across.steps), |(row, column)| {
+                function([across.value(column), up.value(row)])
+            }),
+        }
+    }
+
+    /// The swept axes, horizontal first.
+    pub fn axes(&self) -> &[Linspace] {
+        &self.axes
+    }
+
+    pub(crate) fn view(&self) -> Vec<Interval> {
+        self.axes.iter().map(|axis| axis.interval).collect()
+    }
+
+    /// The values along one axis. They are its linspace, unless the samples came with a spacing of their own.
+    pub fn coordinates(&self, axis: usize) -> &[f64] {
+        &self.coordinates[axis]
+    }
+
+    /// `costs()[[j, i]]` is J at the first axis's `i`th value and the second's `j`th. A curve has one row.
+    pub fn costs(&self) -> ArrayView2<'_, f64> {
+        self.costs.view()
+    }
+
+    /// Every cost, in whichever order is quickest to read.
+    pub(crate) fn unordered(&self) -> &[f64] {
+        self.costs.as_slice_memory_order().unwrap_or_default()
+    }
+
+    pub(crate) fn point(&self, index: (usize, usize)) -> Vec<f64> {
+        point(&self.coordinates, index)
+    }
+
+    /// The point of least finite cost.
+    pub(crate) fn lowest(&self) -> Option<Vec<f64>> {
+        let mut lowest = None;
+        let mut least = f64::INFINITY;
+        for (row, costs) in self.costs.rows().into_iter().enumerate() {
+            for (column, &cost) in costs.iter().enumerate() {
+                if cost < least && cost.is_finite() {
+                    lowest = Some((row, column));
+                    least = cost;
+                }
+            }
+        }
+        lowest.map(|index| self.point(index))
+    }
+
+    /// The finite costs at a few thousand points spread over the grid, in rising order.
+    pub(crate) fn spread(&self) -> Vec<f64> {
+        let stride = if self.costs.len() > MOST_SORTED {
+            THINNING_STRIDE
+        } else {
+            1
+        };
+        let thinned = self.unordered().iter().copied().step_by(stride);
+        let mut costs: Vec<f64> = thinned.filter(|cost| cost.is_finite()).collect();
+        costs.sort_unstable_by(f64::total_cmp);
+        costs
+    }
+}
+
+pub(crate) fn point(coordinates: &[Vec<f64>], (row, column): (usize, usize)) -> Vec<f64> {
+    coordinates
+        .iter()
+        .zip([column, row])
+        .map(|(values, index)| values[index])
+        .collect()
+}
