@@ -1,14 +1,13 @@
 // The surface: the still one until it is turned, and the handle's point on either.
 
 import { Camera } from "./camera.js";
-import { isInside, shares } from "./geometry.js";
-import { valueAt } from "./numbers.js";
+import { isInside, segmentsInside, shares } from "./geometry.js";
 import { Panel, drawPath } from "./panel.js";
 import { drawScaffold } from "./scaffold.js";
 import { DASHED, Sheet } from "./sheet.js";
 import { Terrain } from "./terrain.js";
 
-/** @import { PanelData, Solid, Spot, Vector } from "./types.js" */
+/** @import { PanelData, Solid, Vector } from "./types.js" */
 /** @import { Lesson } from "./lesson.js" */
 
 const DEGREES_PER_UNIT = 0.6;
@@ -16,10 +15,6 @@ const DEGREES_PER_KEY = 5;
 // The terrain is built this many milliseconds after the page opens, unless it is needed sooner.
 const IDLE_DELAY = 300;
 const GHOST_OPACITY = 0.45;
-const MARK_RADIUS = 3.5;
-// A dip's triangle points down.
-const DIP_RADII = [-5];
-const STAR_RADII = [8.5, 3.9];
 
 export class SurfacePanel extends Panel {
   /**
@@ -39,8 +34,7 @@ export class SurfacePanel extends Panel {
     this.wasTouched = false;
     /** @type {Terrain | null} */
     this.terrain = null;
-    /** @type {Vector[][] | null} */
-    this.stillPaths = null;
+
     this.steer(
       lesson.page.words.surface,
       ([x, y], from) =>
@@ -127,69 +121,37 @@ export class SurfacePanel extends Panel {
     if (!camera.isTurned) return;
     const terrain = this.survey();
     terrain.drawFloor(scenery, camera);
+    for (const { places, pen } of this.solid.items.outlines) {
+      const onFloor = segmentsInside(places).map((ends) =>
+        ends.map(([a, b]) => camera.project([a, b, this.solid.floor])),
+      );
+      scenery.lines(onFloor, pen);
+    }
     drawScaffold(scenery, camera, this.data);
     terrain.drawFacets(scenery, camera);
     const isSeen = terrain.sight(camera);
     scenery.opacity = this.wasTouched ? this.lesson.page.memory : 1;
-    this.stillPaths ??= this.walkers[0].study.paths.map(({ places }) =>
-      places.map((place) => this.lifted(place)),
-    );
-    for (const [index, line] of this.stillPaths.entries()) {
-      const color = this.walkers[0].study.paths[index].color;
-      drawPath(scenery, line, (position) => camera.project(position), color, isSeen);
+    for (const { places, color } of this.solid.items.paths) {
+      drawPath(scenery, places, (position) => camera.project(position), color, isSeen);
     }
     scenery.opacity = 1;
-    this.drawLandmarks(isSeen);
-  }
-
-  /** @param {Vector} place In shares of the floor. @returns {Vector} */
-  lifted(place) {
-    return this.positionOf(place.map((fraction, axis) => valueAt(this.data.spans[axis], fraction)));
+    this.drawPoints(isSeen);
   }
 
   /** @param {(position: Vector) => boolean} isSeen */
-  drawLandmarks(isSeen) {
-    const { scenery, camera, colors } = this;
-    const { marks, dips, minimum } = this.walkers[0].study;
-    for (const position of dips.map((point) => this.positionOf(point))) {
-      if (!isInside(position) || !isSeen(position)) continue;
-      const triangle = rosette(camera.project(position), 3, DIP_RADII);
-      scenery.fill(triangle, colors.paper);
-      scenery.stroke(triangle, { color: colors.ink, width: 1.1 });
+  drawPoints(isSeen) {
+    const { scenery, camera } = this;
+    for (const { at, color } of this.solid.items.plumbLines) {
+      if (isInside(at)) this.drawPlumbLine(scenery, at, color);
     }
-    for (const { point, color } of minimum
-      ? [...marks, { point: minimum, color: colors.ink }]
-      : marks) {
-      const position = this.positionOf(point);
-      if (!isInside(position)) continue;
-      const opacity = isSeen(position) ? 1 : GHOST_OPACITY;
-      const spot = camera.project(position);
-      this.drawPlumbLine(scenery, position, color);
-      if (point === minimum) {
-        const star = rosette(spot, 10, STAR_RADII);
-        scenery.fill(star, colors.star, opacity);
-        scenery.stroke(star, { color, width: 0.8, opacity });
-      } else {
-        scenery.dots([spot], MARK_RADIUS, color, opacity);
-      }
+    for (const { at, outline, fill, pen, showsThrough } of this.solid.items.points) {
+      if (!showsThrough && !isSeen(at)) continue;
+      const opacity = isSeen(at) ? 1 : GHOST_OPACITY;
+      const [e, f] = camera.project(at);
+      const marker = new Path2D();
+      marker.addPath(new Path2D(outline), { e, f });
+      scenery.fill(marker, fill, opacity);
+      scenery.stroke(marker, { ...pen, opacity });
     }
   }
-}
-
-/**
- * A polygon whose corners lie at each of `radii` in turn, from straight up.
- * @param {Spot} centre
- * @param {number} corners
- * @param {number[]} radii
- * @returns {Path2D}
- */
-function rosette([x, y], corners, radii) {
-  const path = new Path2D();
-  for (let corner = 0; corner < corners; corner++) {
-    const radius = radii[corner % radii.length];
-    const angle = (2 * Math.PI * corner) / corners;
-    path.lineTo(x + radius * Math.sin(angle), y - radius * Math.cos(angle));
-  }
-  path.closePath();
-  return path;
 }

@@ -15,6 +15,17 @@
  */
 
 /**
+ * What the still surface carries. Places are in shares of its axes.
+ * @typedef {object} Items
+ * @property {{at: Vector, color: string}[]} plumbLines
+ * @property {{places: Vector[], pen: Pen}[]} outlines On the floor.
+ * @property {{places: Vector[], color: string}[]} paths
+ * @property {{at: Vector, outline: string, fill: string, pen: Pen, showsThrough: boolean}[]} points
+ */
+
+/** @import { Pen } from "./sheet.js" */
+
+/**
  * @typedef {object} Solid
  * @property {number} azimuth In degrees, as is the elevation.
  * @property {number} elevation
@@ -23,6 +34,7 @@
  * @property {number[][]} colors Red, green and blue, at even steps of height.
  * @property {number[]} levels
  * @property {number[][]} bands
+ * @property {Items} items
  */
 
 /**
@@ -67,9 +79,6 @@
  * @property {string} color
  * @property {FitData | null} fit
  * @property {Vector | null} minimum
- * @property {Vector[]} dips
- * @property {{point: Vector, color: string}[]} marks
- * @property {{places: Vector[], color: string}[]} paths The still figure's, in shares of the axes.
  */
 
 /**

@@ -99,6 +99,13 @@ enum FullFit {
 }
 
 impl Minimum {
+    pub(crate) fn sample(&self) -> Sample {
+        Sample {
+            theta: self.theta.clone(),
+            cost: self.cost,
+        }
+    }
+
     fn at(
         point: &[f64],
         draft: &Draft,

@@ -6,12 +6,13 @@ use std::sync::{Arc, OnceLock};
 
 use crate::analysis::sweep::is_in_view;
 use crate::analysis::{Analysis, Minimum};
+use crate::draw::Drawing;
 use crate::draw::scene::{Fonts, Layer, Scene};
-use crate::draw::{Drawing, moments};
 use crate::export::files::{Staging, check_outputs};
 use crate::export::{self, page};
 use crate::figure::report::{self, Report};
-use crate::figure::spec::Moment;
+use crate::figure::resolve::{self, moments, page_contents};
+use crate::figure::spec::{FigureSpec, Moment};
 use crate::math::grid::Grid;
 use crate::math::number::{TYPED_DIGITS, counted, plain};
 use crate::math::parallel;
@@ -28,7 +29,7 @@ pub struct Figure {
     request: Request,
     analysis: Analysis,
     fonts: Arc<Fonts>,
-    drawing: OnceLock<Drawing>,
+    drawing: OnceLock<(FigureSpec, Drawing)>,
     progress: Arc<Progress>,
 }
 
@@ -97,7 +98,7 @@ impl Figure {
             .filter_map(|path| Output::new(path).ok());
         let has_page = outputs.any(|output| output.format() == Format::Html);
         let contents = has_page
-            .then(|| page::contents(&self.analysis).ok())
+            .then(|| page_contents(&self.analysis).ok())
             .flatten();
         report::figure_summary(&self.analysis, report, contents)
     }
@@ -305,12 +306,13 @@ impl Figure {
         Ok(moments)
     }
 
-    fn drawing(&self) -> Result<&Drawing> {
+    fn drawing(&self) -> Result<&(FigureSpec, Drawing)> {
         if let Some(drawing) = self.drawing.get() {
             return Ok(drawing);
         }
-        let drawing = Drawing::new(&self.analysis, &self.request.look, &self.fonts)?;
-        Ok(self.drawing.get_or_init(|| drawing))
+        let spec = resolve::figure(&self.analysis, &self.request.look)?;
+        let drawing = Drawing::new(&spec, &self.fonts)?;
+        Ok(self.drawing.get_or_init(|| (spec, drawing)))
     }
 
     fn encode(&self, format: Format, moment: Moment) -> Result<Vec<u8>> {
@@ -321,7 +323,11 @@ impl Figure {
             }),
             Format::Pdf => self.encode_still(moment, export::pdf::encode),
             Format::Gif => self.encode_animation(),
-            Format::Html => page::encode(&self.analysis, self.drawing()?, &self.request.look),
+            Format::Html => {
+                let (spec, drawing) = self.drawing()?;
+                let controls = resolve::page(&self.analysis, &self.request.look)?;
+                Ok(page::encode(spec, &controls, drawing))
+            }
             Format::Csv => self.encode_grids(),
         }
     }
@@ -331,13 +337,13 @@ impl Figure {
         moment: Moment,
         encode: fn(&Scene, &Layer) -> Result<Vec<u8>>,
     ) -> Result<Vec<u8>> {
-        let drawing = self.drawing()?;
+        let (_, drawing) = self.drawing()?;
         encode(&drawing.scene, &drawing.overlay(moment))
     }
 
     fn encode_animation(&self) -> Result<Vec<u8>> {
         let moments = self.moments()?;
-        let drawing = self.drawing()?;
+        let (_, drawing) = self.drawing()?;
         self.progress.begin(Stage::Drawing, moments.len());
         let overlay = |frame: usize| drawing.overlay(moments[frame]);
         export::gif::encode(&drawing.scene, moments.len(), overlay, &self.progress)

@@ -1,25 +1,17 @@
-//! One axis: its extent, its scale and its ticks.
+//! The ticks of one axis.
 //!
 //! plotters' own tick search hangs on extreme ranges and prints small ticks as "0.0", so it is
 //! given this axis instead.
 
-use jiff::civil::DateTime;
 use kurbo::Size;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 
 use super::calendar::Period;
 use super::canvas::{Canvas, TICK_TEXT};
-use crate::draw::scene::Span;
-use crate::figure::wording::Wording;
+use crate::figure::spec::{Catalogue, Scaling, Span};
 use crate::math::number::{RoundStep, decimal, magnitude};
-use crate::request::{Interval, Look};
+use crate::request::Interval;
 
-/// The logarithm that stands for zero: below any axis, but finite, so that a line to it can be clipped.
-const LOG_OF_ZERO: f64 = -400.0;
-/// Points further off an axis than this many lengths are brought in, so that clipping stays finite.
-const FURTHEST: f64 = 1e12;
-/// An axis of J starts at zero if its costs come within this share of the highest.
-const NEAR_ZERO: f64 = 0.4;
 /// Ticks stand at least this far apart, however short their labels, within these bounds on their number.
 const LEAST_SPACING: f64 = 30.0;
 const MOST_TICKS: std::ops::RangeInclusive<f64> = 5.0..=8.0;
@@ -27,16 +19,6 @@ const MOST_TICKS: std::ops::RangeInclusive<f64> = 5.0..=8.0;
 const SPACINGS: usize = 6;
 /// A logarithmic axis of fewer decades has ticks between the powers of ten.
 const FEW_DECADES: f64 = 2.5;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Scaling {
-    Linear,
-    /// Linear, with ticks at whole numbers only.
-    Counting,
-    /// Years since this date.
-    Calendar(DateTime),
-    Logarithmic,
-}
 
 #[derive(Clone, Debug)]
 pub struct Tick {
@@ -47,89 +29,28 @@ pub struct Tick {
 
 #[derive(Clone, Debug)]
 pub struct Axis {
-    /// In scaled values: logarithms, on a logarithmic axis.
-    pub extent: Interval,
-    scaling: Scaling,
+    pub span: Span,
     pub ticks: Vec<Tick>,
 }
 
-impl Axis {
-    fn new(extent: Interval, scaling: Scaling) -> Self {
+impl From<Span> for Axis {
+    fn from(span: Span) -> Self {
         Self {
-            extent,
-            scaling,
+            span,
             ticks: Vec::new(),
         }
     }
+}
 
-    pub fn linear(extent: Interval) -> Self {
-        Self::new(extent, Scaling::Linear)
+impl std::ops::Deref for Axis {
+    type Target = Span;
+
+    fn deref(&self) -> &Span {
+        &self.span
     }
+}
 
-    pub fn counting(extent: Interval) -> Self {
-        Self::new(extent, Scaling::Counting)
-    }
-
-    /// Values are years since `origin`, and ticks are dates.
-    pub fn calendar(extent: Interval, origin: impl Into<DateTime>) -> Self {
-        Self::new(extent, Scaling::Calendar(origin.into()))
-    }
-
-    /// `extent` is in powers of ten.
-    pub fn logarithmic(extent: Interval) -> Self {
-        Self::new(extent, Scaling::Logarithmic)
-    }
-
-    /// An axis of J that holds `costs`, unless the user set its range. A logarithmic one spans at most `decades`.
-    pub fn of_cost(look: &Look, costs: &[f64], decades: f64, (below, above): (f64, f64)) -> Self {
-        match (look.cost_range, look.log) {
-            (Some(range), false) => Self::linear(range),
-            (Some(range), true) => {
-                Self::logarithmic(Interval::around(range.ends().map(f64::log10)))
-            }
-            (None, true) => {
-                let held = Interval::around(costs.iter().map(|cost| cost.log10()));
-                let bottom = held.from().max(held.to() - decades);
-                Self::logarithmic(Interval::around([bottom, held.to()]).padded(below, above))
-            }
-            (None, false) => {
-                let held = Interval::around(costs.iter().copied());
-                if (0.0..NEAR_ZERO * held.to()).contains(&held.from()) {
-                    Self::linear(Interval::around([0.0, held.to()]).padded(below, above))
-                } else {
-                    Self::linear(held.padded(2.0 * below, above))
-                }
-            }
-        }
-    }
-
-    pub fn is_logarithmic(&self) -> bool {
-        self.scaling == Scaling::Logarithmic
-    }
-
-    pub fn span(&self) -> Span {
-        Span {
-            extent: self.extent,
-            is_logarithmic: self.is_logarithmic(),
-        }
-    }
-
-    pub fn scaled(&self, value: f64) -> f64 {
-        if !self.is_logarithmic() {
-            value
-        } else if value <= 0.0 {
-            LOG_OF_ZERO
-        } else {
-            value.log10()
-        }
-    }
-
-    /// How far along the axis a value lies, from 0 to 1 when it is on it.
-    pub fn fraction(&self, value: f64) -> f64 {
-        let fraction = self.extent.fraction(self.scaled(value));
-        fraction.clamp(-FURTHEST, FURTHEST)
-    }
-
+impl Axis {
     /// Chooses the finest round ticks that fit `length`, where a label of some size needs `room(size)`.
     pub fn with_ticks(mut self, canvas: &Canvas, length: f64, room: impl Fn(Size) -> f64) -> Self {
         let most = (length / LEAST_SPACING).clamp(*MOST_TICKS.start(), *MOST_TICKS.end());
@@ -165,7 +86,7 @@ impl Axis {
     /// Sets of no more than `most` ticks, best first.
     fn candidates<'a>(
         &self,
-        words: &'a Wording,
+        words: &'a Catalogue,
         most: f64,
     ) -> Box<dyn Iterator<Item = Vec<Tick>> + 'a> {
         let extent = self.extent;
@@ -183,7 +104,7 @@ impl Axis {
                 }));
             }
         };
-        let axis = Self::new(extent, self.scaling);
+        let axis = self.span;
         Box::new(sets.into_iter().map(move |values| {
             let labelled = words.ticks(&values).into_iter().zip(values);
             let ticks = labelled.map(|(label, value)| Tick {

@@ -13,10 +13,8 @@ use plotters::prelude::{
 use super::axis::Axis;
 use super::canvas::{AXIS_TEXT, Canvas, TICK_TEXT};
 use super::footprint::Footprint;
-use crate::draw::scene::{
-    Color, FlatPlot, Fonts, Layer, Plot, Recorder, SUBUNITS, Text, to_subunits,
-};
-use crate::figure::spec::{Dash, Pen};
+use crate::draw::scene::{Color, Fonts, Layer, Plot, Recorder, SUBUNITS, Text, to_subunits};
+use crate::figure::spec::{Dash, PanelSpec, Pen};
 use crate::math::geometry::{clip_line, thinned};
 use crate::math::grid::Pair;
 use crate::request::error::{Result, refuse};
@@ -41,26 +39,28 @@ const UPRIGHT_AMONG_OTHERS: f64 = 1.3 * AXIS_TEXT;
 const TITLE_OVERHANG: f64 = 16.0;
 const TITLE_LINES: usize = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Aspect {
-    Free,
-    /// A unit is as long on one axis as on the other.
-    Equal,
-}
-
 /// What a panel wants of its chart, before there is a place for it.
 #[derive(Clone, Debug)]
 pub struct Axes {
     pub x: Axis,
     pub y: Axis,
     pub titles: [String; 2],
-    pub aspect: Aspect,
+    /// Width over height, where that is fixed.
+    pub shape: Option<f64>,
 }
 
 impl Axes {
-    /// Width over height, where that is fixed.
-    pub fn shape(&self) -> Option<f64> {
-        (self.aspect == Aspect::Equal).then(|| self.x.extent.span() / self.y.extent.span())
+    /// `None` for a surface, which frames itself.
+    pub fn for_panel(panel: &PanelSpec) -> Option<Self> {
+        let [across, up] = &panel.axes[..] else {
+            return None;
+        };
+        Some(Self {
+            x: across.span.into(),
+            y: up.span.into(),
+            titles: [across, up].map(|axis| axis.titles[0].clone()),
+            shape: panel.shape(),
+        })
     }
 }
 
@@ -152,7 +152,7 @@ impl Chart {
                 TITLE_LINES,
             );
             let right = Point::new(area.x0 - TICK_ROOM - widest, area.center().y);
-            let is_alone = canvas.analysis.plan.cells.len() == 1;
+            let is_alone = canvas.figure.panels.len() == 1;
             titles.push(Title::beside(text, right, is_alone));
         }
         for title in &titles {
@@ -242,8 +242,7 @@ impl Chart {
                 .text(title.text, title.centre, title.angle, palette.ink);
         }
         // An inset comes after the axes that it lies in.
-        let plot = FlatPlot::new(self.area, [self.x.span(), self.y.span()]);
-        canvas.plot.get_or_insert(Plot::Flat(Box::new(plot)));
+        canvas.plot.get_or_insert(Plot::Flat(self.area));
     }
 
     /// Draws a line through data points, and returns its visible pieces on the canvas.
@@ -306,7 +305,7 @@ fn ticked(canvas: &Canvas, area: Rect, [x, y]: [Axis; 2], gap: f64) -> [Axis; 2]
 }
 
 fn plot_area(axes: &Axes, room: Rect) -> Result<Rect> {
-    let Some(shape) = axes.shape() else {
+    let Some(shape) = axes.shape else {
         check_room(room.size())?;
         return Ok(room);
     };

@@ -5,9 +5,8 @@ use std::mem::discriminant;
 
 use kurbo::{Point, Rect, Size, Vec2};
 
-use crate::draw::scene::{Color, Fonts, Layer, Text};
-use crate::figure::spec::{Marker, Moment, Palette, Pen};
-use crate::figure::wording::Wording;
+use crate::draw::scene::{Fonts, Layer, Text};
+use crate::figure::spec::{Catalogue, Entry, Moment, Palette, Pen, Topic};
 
 /// The width of the sample that stands before an entry's text, with the space after it.
 pub const SWATCH: f64 = 21.0;
@@ -18,47 +17,6 @@ const TEXT: f64 = 11.0;
 const BETWEEN_ROWS: f64 = 3.0;
 const BETWEEN_COLUMNS: f64 = 16.0;
 const MOST_LINES: usize = 3;
-
-/// What an entry is about, by the index of its study and then of its mark or path.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Topic {
-    Mark(usize, usize),
-    Minimum(usize),
-    Path(usize, usize),
-    End(usize, usize),
-    Other(String),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
-    pub topic: Topic,
-    pub line: Option<Pen>,
-    pub marker: Option<(Marker, Color)>,
-    pub text: String,
-    pub from: Moment,
-}
-
-impl Entry {
-    pub fn of_marker(topic: Topic, marker: Marker, color: Color, text: String) -> Self {
-        Self {
-            topic,
-            line: None,
-            marker: Some((marker, color)),
-            text,
-            from: Moment::ALWAYS,
-        }
-    }
-
-    pub fn of_line(topic: Topic, pen: Pen, text: String) -> Self {
-        Self {
-            topic,
-            line: Some(pen),
-            marker: None,
-            text,
-            from: Moment::ALWAYS,
-        }
-    }
-}
 
 /// The entries that all panels share, and those that stand under one. Each is in the order of topics.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -97,11 +55,11 @@ impl Key {
         merge(self.under.entry(panel).or_default(), entry);
     }
 
-    pub fn set_shared(&self, fonts: &Fonts, words: &Wording, room: Size) -> Strip {
+    pub fn set_shared(&self, fonts: &Fonts, words: &Catalogue, room: Size) -> Strip {
         Strip::new(&self.shared, fonts, words, room)
     }
 
-    pub fn set_under(&self, panel: usize, fonts: &Fonts, words: &Wording, room: Size) -> Strip {
+    pub fn set_under(&self, panel: usize, fonts: &Fonts, words: &Catalogue, room: Size) -> Strip {
         let entries = self.under.get(&panel).map(Vec::as_slice);
         Strip::new(entries.unwrap_or_default(), fonts, words, room)
     }
@@ -130,7 +88,7 @@ struct Item {
 }
 
 impl Item {
-    fn new(entry: &Entry, fonts: &Fonts, words: &Wording, width: f64) -> Self {
+    fn new(entry: &Entry, fonts: &Fonts, words: &Catalogue, width: f64) -> Self {
         let lines: Vec<String> = entry.text.lines().map(str::to_owned).collect();
         let mut text = fonts.set(&words.list(&lines), TEXT);
         if SWATCH + text.size().width > width {
@@ -159,7 +117,7 @@ pub struct Strip {
 
 impl Strip {
     /// In as few rows as the width of `room` allows, and no more than its height does.
-    fn new(entries: &[Entry], fonts: &Fonts, words: &Wording, room: Size) -> Self {
+    fn new(entries: &[Entry], fonts: &Fonts, words: &Catalogue, room: Size) -> Self {
         let items = entries
             .iter()
             .map(|entry| Item::new(entry, fonts, words, room.width));

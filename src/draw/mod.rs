@@ -1,4 +1,4 @@
-//! An analysis drawn as panels: a scene that stands still, and what moves over it.
+//! A resolved figure drawn as panels: a scene that stands still, and what moves over it.
 
 mod annotations;
 mod axis;
@@ -6,11 +6,11 @@ mod calendar;
 mod canvas;
 mod chart;
 mod footprint;
+mod graph;
 mod isolines;
 mod key;
 mod layout;
 mod marker;
-mod moments;
 mod panels;
 mod placer;
 mod ring_labels;
@@ -21,19 +21,14 @@ mod tests;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::figure::spec::Moment;
 pub use canvas::{AXIS_TEXT, TICK_TEXT};
-use canvas::{Animation, Canvas, PATH_WIDTH};
+use canvas::{Animation, Canvas};
 use kurbo::Size;
-use layout::{Arrangement, Layout, Outline, Room};
-pub use moments::moments;
+use layout::{Arrangement, Layout, Room};
+pub use panels::fit::dot_radius;
+use scene::{Fonts, Group, Layer, Scene};
 
-pub use panels::fit::{Plane, Scatter};
-
-use crate::analysis::Analysis;
-use crate::draw::scene::{Color, Fonts, Group, Layer, Scene};
-use crate::figure::wording::Wording;
-use crate::request::Look;
+use crate::figure::spec::{FigureSpec, Moment};
 use crate::request::error::Result;
 
 /// Making room for the key can push more labels into it. After this many tries it is closed.
@@ -41,10 +36,6 @@ const LAYOUT_TRIES: usize = 4;
 
 pub struct Drawing {
     pub scene: Scene,
-    pub words: Arc<Wording>,
-    /// The colour of each study's descents, and of each mark.
-    pub path_colors: Vec<Vec<Color>>,
-    pub mark_colors: Vec<Color>,
     animations: Vec<Animation>,
     /// Those of each of the scene's groups.
     spans: Vec<Range<usize>>,
@@ -59,36 +50,29 @@ struct DrawnPanel {
 }
 
 impl Drawing {
-    pub fn new(analysis: &Analysis, look: &Look, fonts: &Arc<Fonts>) -> Result<Self> {
-        let mut canvas = Canvas::new(analysis, look, fonts)?;
-        let cells = &analysis.plan.cells;
-        let outlines: Vec<Outline> = cells
-            .iter()
-            .map(|cell| panels::outline(&canvas, cell))
-            .collect();
-        let arrangement = Arrangement::best(cells, &outlines, look);
-        let size = arrangement.canvas_size(look);
-        let mut drawn = draw_page(&mut canvas, &outlines, &arrangement, size)?;
+    pub fn new(figure: &FigureSpec, fonts: &Arc<Fonts>) -> Result<Self> {
+        let mut canvas = Canvas::new(figure, fonts);
+        let paper = &figure.paper;
+        let arrangement = Arrangement::best(&figure.panels, paper);
+        let size = arrangement.canvas_size(paper);
+        let mut drawn = draw_page(&mut canvas, &arrangement, size)?;
         drawn.sort_by_key(|panel| panel.order);
         let spans = drawn.iter().map(|panel| panel.animations.clone()).collect();
-        let (path_colors, mark_colors) = (path_colors(&canvas), mark_colors(&canvas));
         let scene = Scene {
             size,
-            inches: look.inches(),
-            pixels: look.pixels().map(|side| side as u16),
-            background: canvas.palette.paper,
-            transparent: look.transparent,
-            title: canvas.words.title(),
-            description: canvas.words.description(analysis),
+            inches: paper.inches,
+            pixels: paper.pixels,
+            background: figure.palette.paper,
+            transparent: paper.is_transparent,
+            title: figure.name.clone(),
+            description: figure.description(),
             fonts: Arc::clone(fonts),
             backdrop: canvas.backdrop,
             groups: drawn.into_iter().map(|panel| panel.group).collect(),
         };
         Ok(Self {
             scene,
-            words: canvas.words,
-            path_colors,
-            mark_colors,
+
             animations: canvas.animations,
             spans,
         })
@@ -111,22 +95,6 @@ impl Drawing {
     }
 }
 
-fn path_colors(canvas: &Canvas) -> Vec<Vec<Color>> {
-    let mut colors = Vec::new();
-    for (index, study) in canvas.analysis.studies.iter().enumerate() {
-        let pens = (0..study.descents.len()).map(|path| canvas.path_pen(index, path, PATH_WIDTH));
-        colors.push(pens.map(|pen| pen.color).collect());
-    }
-    colors
-}
-
-fn mark_colors(canvas: &Canvas) -> Vec<Color> {
-    let marks = 0..canvas.analysis.plan.marks.len();
-    marks
-        .map(|mark| canvas.mark_pen(mark, PATH_WIDTH).color)
-        .collect()
-}
-
 fn play(animations: &[Animation], moment: Moment) -> Layer {
     let mut layer = Layer::default();
     for animation in animations {
@@ -138,7 +106,7 @@ fn play(animations: &[Animation], moment: Moment) -> Layer {
 /// Draws the panels, and starts again with more room for the key whenever they add to it.
 fn draw_page(
     canvas: &mut Canvas,
-    outlines: &[Outline],
+
     arrangement: &Arrangement,
     size: Size,
 ) -> Result<Vec<DrawnPanel>> {
@@ -146,7 +114,7 @@ fn draw_page(
     'tries: for tries_left in (0..LAYOUT_TRIES).rev() {
         canvas.start_again(tries_left > 0);
         drawn.clear();
-        let layout = Layout::new(canvas, outlines, arrangement, size)?;
+        let layout = Layout::new(canvas, arrangement, size)?;
         // A surface is the dearest to draw twice, so it waits until the flat plots have settled.
         for is_flat in [true, false] {
             for (order, room) in layout.rooms.iter().enumerate() {
@@ -165,20 +133,14 @@ fn draw_page(
 }
 
 fn draw_panel(canvas: &mut Canvas, order: usize, room: &Room) -> Result<Option<DrawnPanel>> {
-    let cell = &canvas.analysis.plan.cells[order];
+    let panel = &canvas.figure.panels[order];
     let (first_shape, first_animation) = (canvas.backdrop.0.len(), canvas.animations.len());
     canvas.panel = order;
-    panels::draw(canvas, cell, room)?;
+    panels::draw(canvas, panel, room)?;
     let Some(plot) = canvas.plot.take() else {
         return Ok(None);
     };
-    let mut studies = Vec::new();
-    for &index in &cell.studies {
-        studies.push((index, canvas.path_pen(index, 0, PATH_WIDTH)));
-    }
     let group = Group {
-        panel: cell.panel,
-        studies,
         room: room.bounds(),
         shapes: first_shape..canvas.backdrop.0.len(),
         plot,

@@ -5,12 +5,10 @@ use kurbo::{Point, Size};
 use super::canvas::Canvas;
 use super::chart::Chart;
 use super::footprint::Footprint;
-use super::isolines::Isolines;
+use super::isolines;
 use super::placer::{Placer, SOLID};
-use crate::analysis::Study;
-use crate::draw::scene::Layer;
-use crate::figure::spec::Pen;
-use crate::math::number::roundest;
+use super::scene::Layer;
+use crate::figure::spec::{MapSpec, Pen};
 
 const TEXT: f64 = 10.0;
 /// The gap in the line is this much longer than its label.
@@ -33,8 +31,6 @@ const DISTANCE: f64 = 0.25;
 const TOUCH: f64 = 60.0;
 const WIDTH: f64 = 0.7;
 const SPECIAL_WIDTH: f64 = 1.3;
-/// A height that is not round is labelled to this share of the span of the heights.
-const SPECIAL_PRECISION: f64 = 1e-3;
 
 /// A place for a label on its line.
 #[derive(Clone, Copy, Debug)]
@@ -51,30 +47,25 @@ impl Site {
 }
 
 /// Labels line up outwards from the minimum where they can.
-pub fn draw(
-    canvas: &mut Canvas,
-    chart: &Chart,
-    study: &Study,
-    isolines: &Isolines,
-    placer: &mut Placer,
-) {
-    let palette = canvas.palette;
-    let lines: Vec<Vec<Vec<Point>>> = (0..isolines.heights.len())
-        .map(|level| isolines.lines(level, |share| chart.at(share.x, share.y)))
+pub fn draw(canvas: &mut Canvas, chart: &Chart, map: &MapSpec, placer: &mut Placer) {
+    let (palette, field) = (canvas.palette, &map.field);
+    let contours = field.contours.iter();
+    let lines: Vec<Vec<Vec<Point>>> = contours
+        .map(|contour| isolines::lines(&contour.outlines, |share| chart.at(share.x, share.y)))
         .collect();
-    let special = study.special_heights();
-    let names = canvas
-        .words
-        .ring_heights(&shown_heights(&special, isolines));
-    let mut focus = focus(chart, study);
+    let focus = map.focus.map(|at| chart.place(at));
+    let mut focus = focus
+        .filter(|&at| chart.area.contains(at))
+        .unwrap_or(chart.area.center());
     let mut gaps = Vec::new();
     let mut labels = Layer::default();
-    for (level, name) in names.iter().enumerate() {
+    for (level, contour) in field.contours.iter().enumerate() {
+        let Some(name) = &contour.label else { continue };
         let text = canvas.fonts.set(name, TEXT);
         if let Some(site) = best_site(&lines, level, text.size(), focus, placer) {
             gaps.push(site.footprint(text.size() + Size::new(GAP, 0.0)));
             placer.take(site.footprint(text.size() + CLEARANCE));
-            labels.text(text, site.centre, site.angle, isolines.ink(level, palette));
+            labels.text(text, site.centre, site.angle, field.ink(level, palette));
             focus = site.centre;
         }
     }
@@ -82,11 +73,8 @@ pub fn draw(
         for gap in &gaps {
             pieces = pieces.iter().flat_map(|line| outside(line, gap)).collect();
         }
-        let (ink, band) = (
-            isolines.ink(level, palette),
-            isolines.band(level + 1, palette),
-        );
-        let pen = if special.contains(&isolines.heights[level]) {
+        let (ink, band) = (field.ink(level, palette), field.band(level + 1, palette));
+        let pen = if field.contours[level].is_special {
             Pen::solid(ink.mix(band, 0.15), SPECIAL_WIDTH)
         } else {
             Pen::solid(ink.mix(band, 0.5), WIDTH)
@@ -96,30 +84,6 @@ pub fn draw(
         }
     }
     canvas.backdrop.extend(&labels);
-}
-
-fn shown_heights(special: &[f64], isolines: &Isolines) -> Vec<f64> {
-    let mut heights = isolines.heights.clone();
-    let span = heights.last().zip(heights.first()).map(|(a, b)| a - b);
-    let slack = SPECIAL_PRECISION * span.unwrap_or(0.0);
-    for height in &mut heights {
-        if special.contains(height) {
-            *height = roundest(*height - slack, *height, *height + slack);
-        }
-    }
-    heights
-}
-
-/// The minimum, or else the middle of the map.
-fn focus(chart: &Chart, study: &Study) -> Point {
-    let terrain = study.terrain.as_ref();
-    let centre = terrain.and_then(|terrain| terrain.centre.clone());
-    let lowest = study.minima.marked();
-    centre
-        .or(lowest.map(|minimum| study.slice.point(&minimum.theta)))
-        .map(|point| chart.place([point[0], point[1]]))
-        .filter(|&at| chart.area.contains(at))
-        .unwrap_or(chart.area.center())
 }
 
 fn best_site(

@@ -62,8 +62,12 @@ pub fn outline(text: &Text) -> String {
     for rule in &text.rules {
         path.extend(&rule.outline);
     }
+    path_data(&path)
+}
+
+pub fn path_data(path: &BezPath) -> String {
     let mut data = Writer::default();
-    data.path_data(&path, 1.0, LENGTH_PLACES);
+    data.path_data(path, 1.0, LENGTH_PLACES);
     data.0
 }
 

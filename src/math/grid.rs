@@ -86,6 +86,12 @@ impl Grid {
         self.costs.view()
     }
 
+    /// Each value of a curve's one axis, with its cost.
+    pub(crate) fn curve(&self) -> impl Iterator<Item = Pair> {
+        let values = self.coordinates[0].iter().zip(&self.costs);
+        values.map(|(&value, &cost)| [value, cost])
+    }
+
     /// Every cost, in whichever order is quickest to read.
     pub(crate) fn unordered(&self) -> &[f64] {
         self.costs.as_slice_memory_order().unwrap_or_default()

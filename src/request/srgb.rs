@@ -26,6 +26,12 @@ impl Color {
         }
     }
 
+    /// As CSS writes it, without its opacity.
+    pub(crate) fn css(self) -> String {
+        let [red, green, blue] = self.rgb;
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+
     pub(crate) fn with_opacity(self, opacity: f64) -> Self {
         Self {
             alpha: (opacity * 255.0).round() as u8,

@@ -5,33 +5,27 @@ use std::sync::Arc;
 use kurbo::{Point, Rect};
 
 use super::Annotator;
-use crate::analysis::descent::Descent;
 use crate::draw::canvas::{LABEL_TEXT, plate};
 use crate::draw::placer::PADDING;
-use crate::figure::spec::Moment;
+use crate::figure::spec::{Moment, StepCounter};
 
 impl Annotator<'_, '_> {
-    pub fn count_steps(&mut self) {
-        let (analysis, palette) = (self.canvas.analysis, self.canvas.palette);
-        let fonts = Arc::clone(self.canvas.fonts);
-        let words = Arc::clone(&self.canvas.words);
-        let descents: Vec<&Descent> = self
-            .studies
-            .iter()
-            .flat_map(|&index| &analysis.studies[index].descents)
-            .collect();
-        let Some(last) = descents.iter().map(|descent| descent.iterations).max() else {
+    pub fn count_steps(&mut self, counter: Option<&StepCounter>) {
+        let Some(StepCounter {
+            last,
+            cost_name,
+            costs,
+        }) = counter.cloned()
+        else {
             return;
         };
-        let only = (descents.len() == 1).then(|| descents[0].clone());
-        let name = words.cost_name(&analysis.studies[self.studies[0]]);
+        let palette = self.canvas.palette;
+        let fonts = Arc::clone(self.canvas.fonts);
+        let words = Arc::clone(&self.canvas.words);
         // The longest costs of a run are at its ends. A frame that needs more room widens its plate.
-        let ends = [&descents[0].steps[0], descents[0].end()];
-        let sizes = ends.map(|step| {
-            let cost = only.as_ref().map(|_| step.cost);
-            fonts
-                .set(&words.step_counter(last, &name, cost), LABEL_TEXT)
-                .size()
+        let sizes = [costs.first(), costs.last()].map(|step| {
+            let counter = words.step_counter(last, &cost_name, step.map(|&(_, cost)| cost));
+            fonts.set(&counter, LABEL_TEXT).size()
         });
         let Some(placement) = self.placer.along_edge(sizes[0].max(sizes[1])) else {
             return;
@@ -42,10 +36,8 @@ impl Annotator<'_, '_> {
             let Moment::Iteration(iteration) = moment else {
                 return;
             };
-            let step = only
-                .as_ref()
-                .and_then(|only| only.steps_by(iteration).last());
-            let counter = words.step_counter(iteration, &name, step.map(|step| step.cost));
+            let step = costs.iter().rfind(|&&(done, _)| done <= iteration);
+            let counter = words.step_counter(iteration, &cost_name, step.map(|&(_, cost)| cost));
             let text = fonts.set(&counter, LABEL_TEXT);
             let width = placement
                 .rect

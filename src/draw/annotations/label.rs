@@ -2,13 +2,11 @@
 
 use kurbo::{Point, Size};
 
-use super::SAME_POINT;
-use super::{Annotator, Ground};
+use super::{Annotator, Ground, SAME_POINT};
 use crate::draw::canvas::{LABEL_TEXT, plate};
-use crate::draw::key::{Entry, Topic};
 use crate::draw::placer::{Placement, SOLID};
 use crate::draw::scene::{Layer, Text};
-use crate::figure::spec::{Marker, Moment, Pen};
+use crate::figure::spec::{Entry, Label, Marker, Moment, Pen, Topic};
 
 /// The price, as the placer counts, of each step to a shorter wording.
 const TERSENESS: f64 = 45.0;
@@ -36,77 +34,46 @@ pub struct Anchor {
 
 /// Text that waits for a place until every marker is known.
 #[derive(Clone, Debug)]
-pub struct Label {
+pub struct AnchoredLabel {
+    label: Label,
     /// Best first.
     anchors: Vec<Anchor>,
     /// What stands on the anchors.
     marker: Option<Marker>,
-    /// Longest first.
-    wordings: Vec<String>,
     /// Lines are wrapped at this width.
     width: Option<f64>,
-    pen: Pen,
     underline: Option<Pen>,
-    is_vital: bool,
-    /// What the key says in its place, and what then stays on the plot.
-    entry: Option<Entry>,
-    brief: Vec<String>,
 }
 
-impl Label {
-    /// A label beside one of `anchors`, in the colour of `pen`, and underlined by it if it is dashed.
-    pub fn new(
-        anchors: impl IntoIterator<Item = Point>,
-        wordings: Vec<String>,
-        pen: impl Into<Pen>,
-    ) -> Self {
-        let from = Moment::ALWAYS;
-        let anchors = anchors.into_iter().map(|at| Anchor { at, from });
-        Self::timed(anchors.collect(), wordings, pen.into())
+impl std::ops::Deref for AnchoredLabel {
+    type Target = Label;
+
+    fn deref(&self) -> &Label {
+        &self.label
+    }
+}
+
+impl AnchoredLabel {
+    pub fn new(label: &Label, anchors: impl IntoIterator<Item = Point>, from: Moment) -> Self {
+        Self::timed(
+            label,
+            anchors.into_iter().map(|at| Anchor { at, from }).collect(),
+        )
     }
 
-    pub(super) fn timed(anchors: Vec<Anchor>, wordings: Vec<String>, pen: Pen) -> Self {
+    pub(super) fn timed(label: &Label, anchors: Vec<Anchor>) -> Self {
         Self {
+            label: label.clone(),
             anchors,
             marker: None,
-            wordings,
             width: None,
-            pen,
-            underline: (!pen.dash.is_empty()).then_some(pen),
-            is_vital: false,
-            entry: None,
-            brief: Vec::new(),
+            underline: (!label.pen.dash.is_empty()).then_some(label.pen),
         }
     }
 
     /// Keeps clear of a marker on the anchor.
     pub fn around(mut self, marker: Marker) -> Self {
         self.marker = Some(marker);
-        self
-    }
-
-    /// Better drawn over a line, away from its anchor or in the key, than not at all.
-    pub fn vital(mut self, is_vital: bool) -> Self {
-        self.is_vital = is_vital;
-        self
-    }
-
-    pub fn from(mut self, moment: Moment) -> Self {
-        for anchor in &mut self.anchors {
-            anchor.from = moment;
-        }
-        self
-    }
-
-    /// Where room is short, `entry` goes to the key instead.
-    pub fn or_key(mut self, entry: impl Into<Option<Entry>>) -> Self {
-        self.entry = entry.into();
-        self
-    }
-
-    /// What may stay on the plot when the key has the rest.
-    pub(super) fn briefly(mut self, wordings: Vec<String>) -> Self {
-        self.brief = wordings;
         self
     }
 
@@ -138,7 +105,7 @@ struct PlacedText {
 
 impl Annotator<'_, '_> {
     /// Places the labels in order, and then what room is left for of those that went to the key.
-    pub(super) fn place_all(&mut self, labels: &[Label]) {
+    pub(super) fn place_all(&mut self, labels: &[AnchoredLabel]) {
         let mut keyed = Vec::new();
         for (index, label) in labels.iter().enumerate() {
             let is_repeat = labels[..index].iter().any(|other| label.repeats(other));
@@ -154,12 +121,12 @@ impl Annotator<'_, '_> {
         }
     }
 
-    pub fn place(&mut self, label: &Label) {
+    pub fn place(&mut self, label: &AnchoredLabel) {
         self.place_all(std::slice::from_ref(label));
     }
 
     /// Returns false if the label went to the key.
-    fn place_in_full(&mut self, label: &Label) -> bool {
+    fn place_in_full(&mut self, label: &AnchoredLabel) -> bool {
         if label.wordings.is_empty() {
             return true;
         }
@@ -182,7 +149,7 @@ impl Annotator<'_, '_> {
         false
     }
 
-    fn place_without_entry(&mut self, label: &Label) {
+    fn place_without_entry(&mut self, label: &AnchoredLabel) {
         let mut choice = self.choose(label, &label.wordings);
         // The key can name a line by its pen, but cannot say which point a label is about.
         if label.is_vital && label.marker.is_some() {
@@ -208,8 +175,9 @@ impl Annotator<'_, '_> {
     }
 
     /// Where costs have a panel each, what is said of one stands under its own.
-    fn add_to_key(&mut self, label: &Label, mut entry: Entry) {
-        let is_one_of_several = self.studies.len() < self.canvas.analysis.studies.len();
+    fn add_to_key(&mut self, label: &AnchoredLabel, mut entry: Entry) {
+        let figure = self.canvas.figure;
+        let is_one_of_several = figure.panels[self.canvas.panel].series.len() < figure.series.len();
         let is_about_the_cost = !matches!(entry.topic, Topic::Other(_));
         if is_one_of_several && is_about_the_cost && !self.canvas.key.has(&entry.topic) {
             entry.text.clone_from(&label.wordings[0]);
@@ -219,7 +187,7 @@ impl Annotator<'_, '_> {
         }
     }
 
-    fn set(&self, label: &Label, wording: &str) -> Text {
+    fn set(&self, label: &AnchoredLabel, wording: &str) -> Text {
         let fonts = self.canvas.fonts;
         match label.width {
             Some(width) => fonts.wrap(wording, LABEL_TEXT, width, MOST_LINES),
@@ -228,7 +196,7 @@ impl Annotator<'_, '_> {
     }
 
     /// The best of `wordings`, beside one of the label's anchors.
-    fn choose(&self, label: &Label, wordings: &[String]) -> Option<PlacedText> {
+    fn choose(&self, label: &AnchoredLabel, wordings: &[String]) -> Option<PlacedText> {
         let anchors: Vec<Point> = label.anchors.iter().map(|anchor| anchor.at).collect();
         let radius = label.marker.map_or(BARE_RADIUS, Marker::radius);
         let must_show = label.is_vital && label.entry.is_none();
@@ -259,7 +227,7 @@ impl Annotator<'_, '_> {
     }
 
     /// Whether one more plate would leave too little of the picture.
-    fn would_crowd(&self, label: &Label, plate: Size) -> bool {
+    fn would_crowd(&self, label: &AnchoredLabel, plate: Size) -> bool {
         let panel = self.placer.area();
         let topic = label.entry.as_ref().map(|entry| &entry.topic);
         let share = if matches!(topic, Some(Topic::Path(..))) {
@@ -273,7 +241,7 @@ impl Annotator<'_, '_> {
     }
 
     /// The longest wording that finds room along the panel's edge.
-    fn apart(&self, label: &Label) -> Option<PlacedText> {
+    fn apart(&self, label: &AnchoredLabel) -> Option<PlacedText> {
         label.wordings.iter().find_map(|wording| {
             let text = self.set(label, wording);
             let placement = self.placer.along_edge(text.size())?;
@@ -285,7 +253,7 @@ impl Annotator<'_, '_> {
         })
     }
 
-    fn draw_label(&mut self, label: &Label, choice: PlacedText) {
+    fn draw_label(&mut self, label: &AnchoredLabel, choice: PlacedText) {
         let PlacedText {
             text, placement, ..
         } = choice;

@@ -2,24 +2,15 @@
 
 use kurbo::{Point, Rect, Size};
 
-use super::SAME_POINT;
-use super::label::{Anchor, Label};
+use super::label::{Anchor, AnchoredLabel};
 use super::track::{Stop, Track};
-use super::{Annotator, spot};
-use crate::analysis::Study;
-use crate::analysis::descent::Descent;
-use crate::draw::canvas::PATH_WIDTH;
-use crate::draw::key::{Entry, Topic};
+use super::{Annotator, SAME_POINT};
 use crate::draw::placer::{Footprint, SOLID};
 use crate::draw::scene::Layer;
-use crate::figure::spec::{Marker, Moment, Pen};
-use crate::figure::wording::PathLabel;
-use crate::request::Panel;
+use crate::figure::spec::{Marker, Moment, PathItem, Pen};
 
 /// The radius of an end that lies on the star, and must leave it to be seen.
 const END_ON_STAR: f64 = 3.4;
-/// Up to this many paths are named on the plot even when the key lists them.
-const NAMED_TWICE: usize = 3;
 /// More widths than these could not be told apart.
 const DEEPEST: usize = 2;
 /// A name is as well off this far from the other paths as any further.
@@ -33,49 +24,34 @@ const NUMBER_SPACING: f64 = 6.0;
 /// The distances from a step's end at which its number is tried.
 const NUMBER_REACHES: [f64; 3] = [10.0, 14.0, 22.0];
 
-/// A track with the indices of its study and descent.
-pub(super) struct Drawn {
-    pub track: Track,
-    study: usize,
-    descent: usize,
-}
-
 impl Annotator<'_, '_> {
-    /// Draws the descents, and returns their names for placing.
-    pub fn draw_paths(&mut self) -> Vec<Label> {
-        let tracks = self.draw_tracks();
-        self.path_labels(&tracks)
+    /// Draws paths against time, which need no arrows or numbers, and returns their names for placing.
+    pub fn draw_histories(&mut self, paths: &[PathItem]) -> Vec<AnchoredLabel> {
+        let tracks = self.draw_tracks(paths, false);
+        self.path_labels(paths, &tracks)
     }
 
-    pub(super) fn draw_tracks(&mut self) -> Vec<Drawn> {
+    pub(super) fn draw_tracks(&mut self, paths: &[PathItem], is_directed: bool) -> Vec<Track> {
         let (palette, ground) = (self.canvas.palette, self.ground);
-        let mut all = Vec::new();
-        for &study in self.studies {
-            let descents = &self.canvas.analysis.studies[study].descents;
-            for (descent, path) in descents.iter().enumerate() {
-                let pen = self.canvas.path_pen(study, descent, PATH_WIDTH);
-                all.push(Drawn {
-                    track: Track::new(path, self.projection, pen),
-                    study,
-                    descent,
-                });
-            }
-        }
+        let mut all: Vec<Track> = paths
+            .iter()
+            .map(|path| Track::new(path, self.projection, is_directed))
+            .collect();
         // The shorter path goes on top, or it might not be seen at all.
         let mut order: Vec<usize> = (0..all.len()).collect();
-        order.sort_by_cached_key(|&index| all[index].track.length() as u64);
+        order.sort_by_cached_key(|&index| all[index].length() as u64);
         for (rank, &index) in order.iter().enumerate() {
             for &upper in &order[..rank] {
-                if all[upper].track.would_hide(&all[index].track) {
-                    let depth = (all[upper].track.depth + 1).min(DEEPEST);
-                    all[index].track.depth = all[index].track.depth.max(depth);
+                if all[upper].would_hide(&all[index]) {
+                    let depth = (all[upper].depth + 1).min(DEEPEST);
+                    all[index].depth = all[index].depth.max(depth);
                 }
-                if all[upper].track.start == all[index].track.start {
-                    all[upper].track.start_color = palette.ink;
+                if all[upper].start == all[index].start {
+                    all[upper].start_color = palette.ink;
                 }
             }
         }
-        for Drawn { track, .. } in &all {
+        for track in &all {
             self.placer.avoid(track.lines(), SOLID);
             for at in track.start.into_iter().chain(track.end()) {
                 self.placer.take_around(at, Marker::End.radius());
@@ -84,7 +60,7 @@ impl Annotator<'_, '_> {
         let tracks: Vec<Track> = order
             .iter()
             .rev()
-            .map(|&index| all[index].track.clone())
+            .map(|&index| all[index].clone())
             .collect();
         self.canvas.animate(move |moment, layer| {
             if moment.has_reached(Moment::START) {
@@ -96,99 +72,62 @@ impl Annotator<'_, '_> {
         all
     }
 
-    pub(super) fn path_labels(&self, all: &[Drawn]) -> Vec<Label> {
-        let waypoints: Vec<Vec<Anchor>> =
-            all.iter().map(|drawn| drawn.track.waypoints(60)).collect();
+    pub(super) fn path_labels(&self, paths: &[PathItem], tracks: &[Track]) -> Vec<AnchoredLabel> {
+        let palette = self.canvas.palette;
+        let waypoints: Vec<Vec<Anchor>> = tracks.iter().map(|track| track.waypoints(60)).collect();
         let mut labels = Vec::new();
-        for (index, drawn) in all.iter().enumerate() {
-            let study = &self.canvas.analysis.studies[drawn.study];
-            let descent = &study.descents[drawn.descent];
-            let others = [&waypoints[..index], &waypoints[index + 1..]].concat();
-            let others = others.concat();
-            let mut anchors = name_anchors(&drawn.track, descent, &others);
+        for (index, (path, track)) in paths.iter().zip(tracks).enumerate() {
+            let others = [&waypoints[..index], &waypoints[index + 1..]]
+                .concat()
+                .concat();
+            let mut anchors = name_anchors(track, path, &others);
             // A name must be plainly nearest its own path, unless that shares a line and has a colour.
-            let shares_a_line = drawn.track.depth > 0 || !drawn.track.retraced_stops().is_empty();
-            if self.canvas.palette.is_print() || !shares_a_line {
+            let shares_a_line = track.depth > 0 || !track.retraced_stops().is_empty();
+            if palette.is_print() || !shares_a_line {
                 let roomiest = anchors.first().map_or(0.0, |anchor| room(anchor, &others));
                 anchors.retain(|anchor| room(anchor, &others) >= ENOUGH_ROOM * roomiest);
             }
-            let form = PathLabel {
-                with_study: self.studies.len() > 1,
-                out_of_view: anchors.is_empty(),
+            let name = if anchors.is_empty() {
+                &path.name_out_of_view
+            } else {
+                &path.name
             };
-            let wordings = self.canvas.words.path_label(study, descent, form);
-            // Without its study's name, an entry would be read as the same path on every cost.
-            let keyed = PathLabel {
-                with_study: self.canvas.analysis.studies.len() > 1,
-                ..form
-            };
-            let texts = self.canvas.words.path_label(study, descent, keyed);
-            let pen = self.canvas.path_pen(drawn.study, drawn.descent, PATH_WIDTH);
-            let entry = texts.into_iter().next().map(|text| Entry {
-                from: Moment::START,
-                ..Entry::of_line(Topic::Path(drawn.study, drawn.descent), pen, text)
-            });
-            let mut label = Label::timed(anchors, wordings.clone(), pen);
-            if drawn.track.depth > 0 && self.canvas.palette.is_print() {
-                label = label.underlined(drawn.track.line_pen(self.canvas.palette));
+            let mut label = AnchoredLabel::timed(name, anchors).around(Marker::End);
+            if track.depth > 0 && palette.is_print() {
+                label = label.underlined(track.line_pen(palette));
             }
-            if all.len() <= NAMED_TWICE {
-                label = label.briefly(wordings);
-            }
-            labels.push(label.around(Marker::End).or_key(entry));
+            labels.push(label);
         }
         labels
     }
 
-    /// An end that is near the minimum but not on it goes over the star, and a lone path's end is labelled.
-    pub(super) fn draw_ends(&mut self) -> Option<Label> {
-        let mut label = None;
-        for &index in self.studies {
-            let study = &self.canvas.analysis.studies[index];
-            let dips = self.dips_in_view(study);
-            for (number, descent) in study.descents.iter().enumerate() {
-                let end = descent.end();
-                let Some(at) = self.projection.locate(end) else {
-                    continue;
-                };
-                let distances = dips.iter().map(|dip| dip.distance(at));
-                let nearest = distances.fold(f64::INFINITY, f64::min);
-                if nearest < SAME_POINT {
-                    continue;
-                }
-                let color = self.canvas.path_pen(index, number, 1.0).color;
-                let from = Moment::Iteration(end.iteration);
-                if nearest < Marker::Minimum.radius() && !self.is_hidden(end) {
-                    let mut layer = Layer::default();
-                    Marker::End.draw_sized(&mut layer, at, END_ON_STAR, color, self.canvas.palette);
-                    self.canvas.reveal(from, layer);
-                }
-                // A fit panel's legend already says where each path ends.
-                let is_alone = self.studies.len() == 1 && study.descents.len() == 1;
-                if is_alone && !self.canvas.look.shows(Panel::Fit) {
-                    let words = &self.canvas.words;
-                    let entry = words.step_caption(study, end).map(|text| Entry {
-                        from,
-                        ..Entry::of_marker(Topic::End(index, number), Marker::End, color, text)
-                    });
-                    let whole = Label::new([at], words.step_label(study, end), color);
-                    label = Some(whole.around(Marker::End).from(from).or_key(entry));
-                }
-            }
+    /// An end that is near a minimum but not on it goes over that minimum's marker.
+    pub(super) fn draw_end(&mut self, path: &PathItem) -> Option<AnchoredLabel> {
+        let end = path.steps.last()?;
+        let at = self.projection.locate(end.at)?;
+        let minima = path
+            .minima
+            .iter()
+            .filter_map(|&minimum| self.projection.locate(minimum));
+        let nearest = minima
+            .map(|minimum| minimum.distance(at))
+            .fold(f64::INFINITY, f64::min);
+        if nearest < SAME_POINT {
+            return None;
         }
-        label
-    }
-
-    fn dips_in_view(&self, study: &Study) -> Vec<Point> {
-        let mut dips = Vec::new();
-        if let Some(minimum) = study.minima.marked() {
-            dips.push(spot(study, &minimum.theta, minimum.cost));
+        let from = Moment::Iteration(end.iteration);
+        if nearest < Marker::Minimum.radius() && !self.is_hidden(end.at) {
+            let mut layer = Layer::default();
+            Marker::End.draw_sized(
+                &mut layer,
+                at,
+                END_ON_STAR,
+                path.pen.color,
+                self.canvas.palette,
+            );
+            self.canvas.reveal(from, layer);
         }
-        for dip in &study.minima.local {
-            dips.push(spot(study, &dip.theta, dip.cost));
-        }
-        let in_view = dips.iter().filter_map(|dip| self.projection.locate(dip));
-        in_view.collect()
+        Some(AnchoredLabel::new(&path.end_label, [at], from).around(Marker::End))
     }
 
     /// Numbers the steps of a path that retraces one line.
@@ -243,9 +182,9 @@ impl Annotator<'_, '_> {
 
 /// A name goes where its path is furthest from the others. Among equals it goes halfway along,
 /// or where a diverging path leaves the frame.
-fn name_anchors(track: &Track, descent: &Descent, others: &[Anchor]) -> Vec<Anchor> {
+fn name_anchors(track: &Track, path: &PathItem, others: &[Anchor]) -> Vec<Anchor> {
     let mut anchors = track.waypoints(16);
-    if others.is_empty() && !descent.diverged() {
+    if others.is_empty() && !path.diverges {
         let middle = anchors.len() / 2;
         anchors.rotate_left(middle);
     }

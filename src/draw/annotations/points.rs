@@ -1,152 +1,77 @@
-//! Sampled points, local minima, saddles and the user's notes.
+//! Marked points, and the arrow towards one that is out of view.
 
-use std::sync::Arc;
+use super::{AnchoredLabel, Annotator};
+use crate::draw::marker::arrowhead;
+use crate::draw::placer::SOLID;
+use crate::draw::scene::Layer;
+use crate::figure::spec::{Label, Moment, Pen, PointItem, Position, Priority};
+use crate::math::geometry::polygon;
 
-use super::{Annotator, Label, spot};
-use crate::analysis::descent::Step;
-use crate::draw::key::{Entry, Topic};
-use crate::figure::spec::{Marker, Moment};
-
-/// Further marks are drawn without labels.
-const LABELLED_MARKS: usize = 30;
-/// Of more marks than this, none goes to the key.
-const KEYED_MARKS: usize = 5;
-/// Up to this many dips or saddles have a label each. More share an entry in the key.
-const LABELLED_POINTS: usize = 3;
 /// A note is wrapped at this share of its panel's width.
 const NOTE_WIDTH: f64 = 0.55;
+const DOT_RADIUS: f64 = 2.3;
+/// The arrow ends this share of the way from the middle to the edge.
+const ARROW_REACH: f64 = 0.98;
+const ARROW_LENGTH: f64 = 20.0;
 
 impl Annotator<'_, '_> {
-    pub(super) fn draw_marks(&mut self, index: usize) -> Vec<Label> {
-        let (study, look) = (&self.canvas.analysis.studies[index], self.canvas.look);
-        let starred = self.canvas.starred_mark(study);
-        let mut labels = Vec::new();
-        for (number, mark) in study.marks.iter().enumerate() {
-            if Some(number) == starred {
-                continue;
-            }
-            let step = spot(study, &mark.theta, mark.cost);
-            let color = self.own_color(index, self.canvas.mark_pen(number, 1.0).color);
-            let from = Moment::Marks(number + 1);
-            let at = self.mark(Marker::Sample, &step, color, from);
-            let Some((marker, at)) = at.filter(|_| labels.len() < LABELLED_MARKS) else {
-                continue;
-            };
-            let words = &self.canvas.words;
-            let with_slope = look.tangents && step.point.len() == 1;
-            let wordings = words.mark_label(study, number, with_slope);
-            let brief = wordings.last().cloned().into_iter().collect();
-            let is_one_of_few = study.marks.len() <= KEYED_MARKS;
-            let caption = words.mark_caption(study, number).filter(|_| is_one_of_few);
-            let entry = caption.map(|text| Entry {
-                from,
-                ..Entry::of_marker(Topic::Mark(index, number), marker, color, text)
-            });
-            let label = Label::new([at], wordings, color)
-                .around(marker)
-                .from(from)
-                .vital(is_one_of_few);
-            labels.push(label.or_key(entry).briefly(brief));
+    pub(super) fn draw_point(&mut self, point: &PointItem) -> Option<AnchoredLabel> {
+        let PointItem { marker, color, .. } = *point;
+        self.draw_level_set(&point.level_set);
+        let Some(at) = self.projection.locate(point.at) else {
+            return self.point_the_way(point.at, point.pointer.as_ref()?);
+        };
+        let at = at + marker.offset();
+        let mut layer = Layer::default();
+        if !self.is_hidden(point.at) {
+            marker.draw(&mut layer, at, color, self.canvas.palette);
+        } else if point.shows_through {
+            marker.draw_ghost(&mut layer, at, color, self.canvas.palette);
+        } else {
+            return None;
         }
-        labels
+        if let Some(color) = point.dot {
+            layer.dot(at, DOT_RADIUS, color);
+        }
+        self.canvas.reveal(point.from, layer);
+        self.placer.take_around(at, marker.radius());
+        let mut label = AnchoredLabel::new(&point.label, [at], point.from).around(marker);
+        if label.priority == Priority::Note {
+            label = label.wrapped(NOTE_WIDTH * self.placer.area().width());
+        }
+        Some(label)
     }
 
-    pub(super) fn draw_dips(&mut self, index: usize) -> Vec<Label> {
-        let (study, palette) = (&self.canvas.analysis.studies[index], self.canvas.palette);
-        let words = Arc::clone(&self.canvas.words);
-        let dips = study.minima.marked_dips();
-        let (ties, higher) = dips.split_at(study.minima.ties.min(dips.len()));
-        for tie in ties {
-            let step = spot(study, &tie.theta, tie.cost);
-            self.mark(Marker::Minimum, &step, palette.star, Moment::ALWAYS);
-        }
-        let points = higher.iter().map(|dip| Landmark {
-            step: spot(study, &dip.theta, dip.cost),
-            wordings: words.dip_label(study, dip.cost),
-        });
-        let points = points
-            .filter(|point| !self.is_hidden(&point.step))
+    fn point_the_way(&mut self, position: Position, label: &Label) -> Option<AnchoredLabel> {
+        let offsets = self.projection.shares(position).map(|share| share - 0.5);
+        let furthest = offsets.map(f64::abs).into_iter().fold(0.0, f64::max);
+        let at_edge = offsets.map(|offset| 0.5 + 0.5 * ARROW_REACH * offset / furthest);
+        let middle = self.projection.project([0.5; 3]);
+        let tip = self.projection.project(at_edge);
+        let has_room = middle.distance(tip) > ARROW_LENGTH;
+        let tail = has_room.then(|| tip - (tip - middle).normalize() * ARROW_LENGTH)?;
+        let (mut layer, color) = (Layer::default(), label.pen.color);
+        layer.line(&[tail, tail.lerp(tip, 0.7)], Pen::solid(color, 1.4));
+        arrowhead(&mut layer, tip, tip - tail, 9.0, color);
+        self.canvas.reveal(Moment::ALWAYS, layer);
+        self.placer.avoid([vec![tail, tip]], SOLID);
+        Some(AnchoredLabel::new(label, [tail], Moment::ALWAYS))
+    }
+
+    fn draw_level_set(&mut self, positions: &[Position]) {
+        let outline: Vec<_> = positions
+            .iter()
+            .filter_map(|&at| self.projection.locate(at))
             .collect();
-        self.draw_alike(index, Marker::LocalMinimum, points, words.dip_name())
-    }
-
-    pub(super) fn draw_saddles(&mut self, index: usize) -> Vec<Label> {
-        let study = &self.canvas.analysis.studies[index];
-        let words = Arc::clone(&self.canvas.words);
-        let points = study.minima.saddles.iter().map(|saddle| Landmark {
-            step: spot(study, &saddle.theta, saddle.cost),
-            wordings: words.saddle_label(study, saddle.cost),
-        });
-        self.draw_alike(index, Marker::Saddle, points.collect(), words.saddle_name())
-    }
-
-    pub(super) fn draw_edge(&mut self, index: usize) -> Option<Label> {
-        let (study, palette) = (&self.canvas.analysis.studies[index], self.canvas.palette);
-        let edge = study.minima.marked_edge()?;
-        let step = spot(study, &edge.theta, edge.cost);
-        let (marker, at) = self.mark(Marker::LowestInRange, &step, palette.star, Moment::ALWAYS)?;
-        let wordings = self.canvas.words.edge_label(study, edge.cost);
-        let entry = wordings.last().map(|name| {
-            Entry::of_marker(
-                Topic::Other(name.clone()),
-                marker,
-                palette.star,
-                name.clone(),
-            )
-        });
-        let label = Label::new([at], wordings, self.own_color(index, palette.ink));
-        Some(label.around(marker).or_key(entry))
-    }
-
-    /// Marks points of one kind. The key gives its `name` where they cannot each have a label.
-    fn draw_alike(
-        &mut self,
-        index: usize,
-        marker: Marker,
-        points: Vec<Landmark>,
-        name: Option<String>,
-    ) -> Vec<Label> {
-        let color = self.own_color(index, self.canvas.palette.ink);
-        let entry =
-            name.map(|name| Entry::of_marker(Topic::Other(name.clone()), marker, color, name));
-        let mut labels = Vec::new();
-        for Landmark { step, wordings } in points {
-            if let Some((marker, at)) = self.mark(marker, &step, color, Moment::ALWAYS) {
-                let label = Label::new([at], wordings, color).around(marker);
-                labels.push(label.or_key(entry.clone()));
-            }
+        if outline.is_empty() {
+            return;
         }
-        if labels.len() > LABELLED_POINTS {
-            labels.clear();
-            if let Some(entry) = entry {
-                self.canvas.key.add(entry);
-            }
-        }
-        labels
+        let palette = self.canvas.palette;
+        let (rim, body) = (Pen::solid(palette.best, 5.0), Pen::solid(palette.star, 3.4));
+        let mut layer = Layer::default();
+        layer.path(polygon(&outline), None, Some(rim));
+        layer.path(polygon(&outline), Some(palette.star), Some(body));
+        self.canvas.reveal(Moment::ALWAYS, layer);
+        self.placer.avoid([outline], SOLID);
     }
-
-    pub(super) fn draw_notes(&mut self) -> Vec<Label> {
-        let study = &self.canvas.analysis.studies[self.studies[0]];
-        let (words, ink) = (Arc::clone(&self.canvas.words), self.canvas.palette.ink);
-        let width = NOTE_WIDTH * self.placer.area().width();
-        let mut labels = Vec::new();
-        for note in words.user_notes() {
-            let step = Step {
-                iteration: 0,
-                cost: study.slice.value(&note.point),
-                point: note.point.clone(),
-            };
-            if let Some((marker, at)) = self.mark(Marker::Note, &step, ink, Moment::ALWAYS) {
-                let label = Label::new([at], vec![note.text.clone()], ink);
-                labels.push(label.around(marker).wrapped(width).vital(true));
-            }
-        }
-        labels
-    }
-}
-
-/// A point of the cost with the ways to label it.
-struct Landmark {
-    step: Step,
-    wordings: Vec<String>,
 }

@@ -1,11 +1,9 @@
-//! How a panel shows points of the cost.
+//! How a panel shows the positions of its items.
 
 use kurbo::{Point, Rect};
 
-use crate::analysis::Study;
-use crate::analysis::descent::Step;
 use crate::draw::chart::Chart;
-use crate::figure::spec::Marker;
+use crate::figure::spec::Position;
 use crate::math::geometry::overlap;
 
 /// A point this far outside the box is outside only by rounding.
@@ -15,7 +13,7 @@ const ROUNDING: f64 = 1e-9;
 pub type Shares = [f64; 3];
 
 pub trait Projection {
-    fn shares(&self, step: &Step) -> Shares;
+    fn shares(&self, position: Position) -> Shares;
 
     fn project(&self, shares: Shares) -> Point;
 
@@ -25,43 +23,13 @@ pub trait Projection {
     }
 
     /// The positions that a path passes from one step to the next, both included.
-    fn route(&self, from: &Step, to: &Step) -> Vec<Shares> {
+    fn route(&self, from: Position, to: Position) -> Vec<Shares> {
         vec![self.shares(from), self.shares(to)]
     }
 
-    /// Whether a path needs arrows and numbers to show its order. Against time it does not.
-    fn needs_direction(&self) -> bool {
-        true
-    }
-
-    /// Which of the axes is J's, if one is.
-    fn cost_axis(&self) -> Option<usize> {
-        Some(2)
-    }
-
-    /// For a point that is in view but for its J: an arrow at that end of the J axis, and where it stands.
-    fn off_cost_axis(&self, step: &Step) -> Option<(Marker, Point)> {
-        let (axis, mut shares) = (self.cost_axis()?, self.shares(step));
-        let (marker, inwards) = if shares[axis] < 0.0 {
-            (Marker::Below, -1.0)
-        } else {
-            (Marker::Above, 1.0)
-        };
-        shares[axis] = shares[axis].clamp(0.0, 1.0);
-        let is_inside = shares
-            .iter()
-            .all(|share| (-ROUNDING..=1.0 + ROUNDING).contains(share));
-        is_inside.then(|| {
-            (
-                marker,
-                self.project(shares) + (0.0, inwards * marker.radius()),
-            )
-        })
-    }
-
     /// Where the point appears, if it is in view.
-    fn locate(&self, step: &Step) -> Option<Point> {
-        let shares = self.shares(step);
+    fn locate(&self, position: Position) -> Option<Point> {
+        let shares = self.shares(position);
         let inside = -ROUNDING..=1.0 + ROUNDING;
         let is_inside = shares.iter().all(|share| inside.contains(share));
         is_inside.then(|| self.project(shares))
@@ -82,64 +50,12 @@ pub fn between(a: Shares, b: Shares, share: f64) -> Shares {
     [0, 1, 2].map(|axis| a[axis] + share * (b[axis] - a[axis]))
 }
 
-/// Which two values of a step a flat chart plots.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Plotted {
-    Parameters,
-    CostByParameter,
-    CostByIteration,
-}
-
-pub struct Flat<'a> {
-    chart: &'a Chart,
-    plotted: Plotted,
-}
-
-impl<'a> Flat<'a> {
-    pub fn map(chart: &'a Chart) -> Self {
-        let plotted = Plotted::Parameters;
-        Self { chart, plotted }
-    }
-
-    pub fn curve(chart: &'a Chart) -> Self {
-        let plotted = Plotted::CostByParameter;
-        Self { chart, plotted }
-    }
-
-    pub fn history(chart: &'a Chart) -> Self {
-        let plotted = Plotted::CostByIteration;
-        Self { chart, plotted }
-    }
-}
-
-impl Projection for Flat<'_> {
-    fn shares(&self, step: &Step) -> Shares {
-        let (x, y) = match self.plotted {
-            Plotted::Parameters => (step.point[0], step.point[1]),
-            Plotted::CostByParameter => (step.point[0], step.cost),
-            Plotted::CostByIteration => (step.iteration as f64, step.cost),
-        };
-        [self.chart.x.fraction(x), self.chart.y.fraction(y), 0.5]
+impl Projection for Chart {
+    fn shares(&self, [across, up, _]: Position) -> Shares {
+        [self.x.fraction(across), self.y.fraction(up), 0.5]
     }
 
     fn project(&self, [across, up, _]: Shares) -> Point {
-        self.chart.at(across, up)
-    }
-
-    fn cost_axis(&self) -> Option<usize> {
-        (self.plotted != Plotted::Parameters).then_some(1)
-    }
-
-    fn needs_direction(&self) -> bool {
-        self.plotted != Plotted::CostByIteration
-    }
-}
-
-/// A θ as a point that a projection can show.
-pub fn spot(study: &Study, theta: &[f64], cost: f64) -> Step {
-    Step {
-        iteration: 0,
-        point: study.slice.point(theta),
-        cost,
+        self.at(across, up)
     }
 }

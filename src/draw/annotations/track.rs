@@ -5,12 +5,10 @@ use kurbo::{Line, ParamCurveNearest as _, Point, Vec2};
 use super::Ground;
 use super::label::Anchor;
 use super::projection::{Projection, between, clip};
-use crate::analysis::descent::{Descent, Step};
-use crate::draw::canvas::PATH_WIDTH;
 use crate::draw::footprint::bounds_of;
 use crate::draw::marker::arrowhead;
 use crate::draw::scene::{Color, Layer};
-use crate::figure::spec::{Marker, Moment, Palette, Pen};
+use crate::figure::spec::{Marker, Moment, Palette, PathItem, PathStep, Pen};
 use crate::math::geometry::thinned;
 
 /// A path that is this many times as long as its box's diagonal is drawn thin, or it would be a blot.
@@ -101,8 +99,8 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn new(descent: &Descent, projection: &dyn Projection, pen: Pen) -> Self {
-        let first = &descent.steps[0];
+    pub fn new(path: &PathItem, projection: &dyn Projection, is_directed: bool) -> Self {
+        let (first, pen) = (path.steps[0].at, path.pen);
         let start = projection.locate(first);
         let mut track = Self {
             pen,
@@ -110,14 +108,14 @@ impl Track {
             start_color: pen.color,
             depth: 0,
             is_start_hidden: start.is_some() && projection.hides(projection.shares(first)),
-            is_directed: projection.needs_direction(),
+            is_directed,
             segments: Vec::new(),
             legs: Vec::new(),
         };
-        for [from, to] in descent.steps.array_windows() {
+        for [from, to] in path.steps.array_windows() {
             track.add_leg(from, to, projection);
         }
-        if descent.diverged() {
+        if path.diverges {
             track.end_at_exit();
         }
         if track.retraced_stops().len() > 2 {
@@ -128,7 +126,7 @@ impl Track {
         track
     }
 
-    fn add_leg(&mut self, from: &Step, to: &Step, projection: &dyn Projection) {
+    fn add_leg(&mut self, from: &PathStep, to: &PathStep, projection: &dyn Projection) {
         // Swings from one far side to the other would only paint the panel over.
         let is_far = |step| {
             projection
@@ -136,7 +134,7 @@ impl Track {
                 .iter()
                 .any(|share| (share - 0.5).abs() > FAR)
         };
-        if is_far(from) && is_far(to) {
+        if is_far(from.at) && is_far(to.at) {
             return;
         }
         let segments = segments_between(from, to, projection);
@@ -147,7 +145,7 @@ impl Track {
             from: first.line.p0,
             middle: segments[segments.len() / 2],
             last,
-            arrives: projection.locate(to).is_some(),
+            arrives: projection.locate(to.at).is_some(),
             is_single: to.iteration == from.iteration + 1,
         });
         self.segments.extend(segments);
@@ -168,7 +166,7 @@ impl Track {
     }
 
     fn is_thin(&self) -> bool {
-        self.pen.width < PATH_WIDTH
+        self.pen.width <= THIN
     }
 
     pub fn length(&self) -> f64 {
@@ -261,7 +259,7 @@ impl Track {
         }
         let paler = 1.0 - (1.0 - PALER).powi(self.depth as i32);
         let color = self.pen.color.mix(palette.paper, paler);
-        Pen::solid(color, PATH_WIDTH + WIDER * self.depth as f64)
+        Pen::solid(color, self.pen.width + WIDER * self.depth as f64)
     }
 
     /// Draws it as far as `iteration`.
@@ -349,9 +347,9 @@ fn spaced(legs: &[Leg], spacing: f64) -> impl Iterator<Item = &Leg> {
 }
 
 /// The part of a step that is in the panel's box, cut where it passes in or out of sight.
-fn segments_between(from: &Step, to: &Step, projection: &dyn Projection) -> Vec<Segment> {
+fn segments_between(from: &PathStep, to: &PathStep, projection: &dyn Projection) -> Vec<Segment> {
     let mut segments: Vec<Segment> = Vec::new();
-    for &[a, b] in projection.route(from, to).array_windows() {
+    for &[a, b] in projection.route(from.at, to.at).array_windows() {
         let Some([a, b]) = clip(a, b) else { continue };
         let mut reached = projection.project(a);
         let length = reached.distance(projection.project(b));

@@ -2,9 +2,8 @@
 
 use kurbo::{Rect, Size};
 
-use super::Outline;
-use crate::analysis::PanelGroup;
-use crate::request::{self, Look, Panel};
+use crate::figure::spec::{PanelSpec, Paper};
+use crate::request::{self, Panel};
 
 /// Between cells. It is wide, so that an axis title is plainly nearer its own plot than the next.
 pub const GUTTER: Size = Size::new(22.0, 11.0);
@@ -59,23 +58,23 @@ pub struct Arrangement {
 
 impl Arrangement {
     /// The arrangement that gives the panels most room of a sane shape.
-    pub fn best(groups: &[PanelGroup], outlines: &[Outline], look: &Look) -> Self {
-        let count = groups.len();
+    pub fn best(panels: &[PanelSpec], paper: &Paper) -> Self {
+        let count = panels.len();
         let mut candidates: Vec<Self> = (1..=count).map(|rows| Self::grid(count, rows)).collect();
-        if let Some(main) = main_of_three(groups) {
+        if let Some(main) = main_of_three(panels) {
             candidates.extend([Self::beside(main), Self::beside(main).transposed()]);
         }
-        if let Some(two_rows) = Self::landscapes_on_top(groups) {
+        if let Some(two_rows) = Self::landscapes_on_top(panels) {
             candidates.retain(|grid| grid.heights.len() != 2);
             candidates.push(two_rows);
         }
         let mut best = Self::grid(count, 1);
         for candidate in candidates {
-            if candidate.merit(outlines, look) > best.merit(outlines, look) {
+            if candidate.merit(panels, paper) > best.merit(panels, paper) {
                 best = candidate;
             }
         }
-        best.suited_to(outlines)
+        best.suited_to(panels)
     }
 
     fn grid(count: usize, rows: usize) -> Self {
@@ -110,17 +109,17 @@ impl Arrangement {
     }
 
     /// Maps and surfaces in a tall row, over the fit and the history.
-    fn landscapes_on_top(groups: &[PanelGroup]) -> Option<Self> {
+    fn landscapes_on_top(panels: &[PanelSpec]) -> Option<Self> {
         let mut filled = [0, 0];
         let mut spans = Vec::new();
-        for group in groups {
-            let row = usize::from(!matches!(group.panel, Panel::Contour | Panel::Surface));
+        for panel in panels {
+            let row = usize::from(!matches!(panel.kind, Panel::Contour | Panel::Surface));
             spans.push(CellSpan::cell(filled[row], row));
             filled[row] += 1;
         }
-        let fits = groups
+        let fits = panels
             .iter()
-            .filter(|group| group.panel == Panel::Fit)
+            .filter(|panel| panel.kind == Panel::Fit)
             .count();
         let columns = filled[0];
         if !(2..=3).contains(&columns) || filled[1] != 2 || fits != 1 {
@@ -144,9 +143,9 @@ impl Arrangement {
     }
 
     /// Where some plots have a fixed shape, their columns take the width that it calls for.
-    fn suited_to(mut self, outlines: &[Outline]) -> Self {
-        for (span, outline) in self.spans.iter().zip(outlines) {
-            if let Some(shape) = outline.shape()
+    fn suited_to(mut self, panels: &[PanelSpec]) -> Self {
+        for (span, panel) in self.spans.iter().zip(panels) {
+            if let Some(shape) = panel.shape()
                 && span.rows.len() == self.heights.len()
             {
                 self.widths[span.columns.start] *= shape.clamp(0.8, 1.6);
@@ -171,17 +170,17 @@ impl Arrangement {
     }
 
     /// The canvas in units. Text is sized to suit the cells unless `--font-size` says otherwise.
-    pub fn canvas_size(&self, look: &Look) -> Size {
-        paper(look) / self.points_per_unit(look)
+    pub fn canvas_size(&self, paper: &Paper) -> Size {
+        in_points(paper) / self.points_per_unit(paper)
     }
 
-    fn points_per_unit(&self, look: &Look) -> f64 {
-        if let Some(points) = look.font_size {
+    fn points_per_unit(&self, paper: &Paper) -> f64 {
+        if let Some(points) = paper.font_size {
             return points / BASE_TEXT;
         }
-        let paper = paper(look);
-        let proportional = (paper.area() / USUAL_FIGURE.area()).sqrt();
-        let wanted = match look.size {
+        let page = in_points(paper);
+        let proportional = (page.area() / USUAL_FIGURE.area()).sqrt();
+        let wanted = match paper.size {
             request::Size::Inches(_) => proportional.max(LEAST_READABLE),
             request::Size::Pixels(_) => proportional,
         };
@@ -190,18 +189,18 @@ impl Arrangement {
             2 | 3 => LEAST_CELL,
             _ => LEAST_OF_MANY,
         };
-        let width = paper.width / self.widths.len() as f64;
-        let height = paper.height / self.heights.len() as f64;
+        let width = page.width / self.widths.len() as f64;
+        let height = page.height / self.heights.len() as f64;
         wanted.min(width / least.width).min(height / least.height)
     }
 
     /// The mean logarithm of the plots' useful areas, with a price on empty cells and small text.
-    fn merit(&self, outlines: &[Outline], look: &Look) -> f64 {
+    fn merit(&self, panels: &[PanelSpec], paper: &Paper) -> f64 {
         let mut sum = 0.0;
-        let cells = self.cells(self.canvas_size(look).to_rect());
-        for (cell, outline) in cells.iter().zip(outlines) {
-            let shape = outline.shape();
-            let margins = if outline.is_named {
+        let cells = self.cells(self.canvas_size(paper).to_rect());
+        for (cell, panel) in cells.iter().zip(panels) {
+            let shape = panel.shape();
+            let margins = if panel.is_named {
                 COMPARED_MARGINS
             } else {
                 USUAL_MARGINS
@@ -219,13 +218,13 @@ impl Arrangement {
         let filled =
             covered.sum::<usize>() as f64 / (self.widths.len() * self.heights.len()) as f64;
         // Two powers of the unit turn areas into square points, and the rest is for the text.
-        sum / self.spans.len() as f64 + 0.6 * filled.ln() + 2.5 * self.points_per_unit(look).ln()
+        sum / self.spans.len() as f64 + 0.6 * filled.ln() + 2.5 * self.points_per_unit(paper).ln()
     }
 }
 
 /// The figure in points.
-fn paper(look: &Look) -> Size {
-    let [width, height] = look.inches();
+fn in_points(paper: &Paper) -> Size {
+    let [width, height] = paper.inches;
     Size::new(width, height) * 72.0
 }
 
@@ -240,12 +239,12 @@ fn starts(shares: &[f64], origin: f64, length: f64) -> Vec<f64> {
 }
 
 /// The one of three panels that shows the cost itself. Costs that are compared are drawn alike, so have none.
-fn main_of_three(groups: &[PanelGroup]) -> Option<usize> {
-    let [a, b, c] = groups else { return None };
-    if a.panel == b.panel || b.panel == c.panel {
+fn main_of_three(panels: &[PanelSpec]) -> Option<usize> {
+    let [a, b, c] = panels else { return None };
+    if a.kind == b.kind || b.kind == c.kind {
         return None;
     }
     [Panel::Surface, Panel::Contour, Panel::Curve]
         .into_iter()
-        .find_map(|panel| groups.iter().position(|group| group.panel == panel))
+        .find_map(|kind| panels.iter().position(|panel| panel.kind == kind))
 }

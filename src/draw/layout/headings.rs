@@ -2,22 +2,16 @@
 
 use kurbo::{Point, Rect, Size};
 
-use super::Outline;
 use super::arrangement::CellSpan;
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::Axes;
 use crate::draw::scene::{Color, Text};
+use crate::figure::spec::{Heading, PanelSpec};
 
 const NOTE_TEXT: f64 = 10.5;
 const UNDER_LINE: f64 = 2.0;
 const MOST_TITLE_LINES: usize = 2;
 const MOST_NOTE_LINES: usize = 3;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Heading {
-    pub title: Option<String>,
-    pub notes: Vec<String>,
-}
 
 /// A heading, set.
 #[derive(Default)]
@@ -69,18 +63,14 @@ pub fn centred(cell: Rect, middle: f64, width: f64) -> f64 {
 
 /// A panel's axes. Among compared costs, an axis title is left to the first of a row and the last of a column.
 pub fn axes_without_repeats(
-    outlines: &[Outline],
+    panels: &[PanelSpec],
     spans: &[CellSpan],
     index: usize,
 ) -> Option<Axes> {
-    let mut axes = outlines[index].axes.clone()?;
+    let mut axes = Axes::for_panel(&panels[index])?;
     let (titles, own) = (axes.titles.clone(), &spans[index]);
-    for (other, span) in outlines.iter().zip(spans) {
-        if other
-            .axes
-            .as_ref()
-            .is_none_or(|other| other.titles != titles)
-        {
+    for (other, span) in panels.iter().zip(spans) {
+        if Axes::for_panel(other).is_none_or(|other| other.titles != titles) {
             continue;
         }
         if span.columns == own.columns && span.rows.start == own.rows.end {
@@ -95,13 +85,13 @@ pub fn axes_without_repeats(
 
 /// The figure's heading and each panel's, with nothing said twice.
 pub fn share_out(
-    outlines: &[Outline],
+    panels: &[PanelSpec],
     spans: &[CellSpan],
     typed: Option<String>,
 ) -> (Heading, Vec<Heading>) {
     let mut headings: Vec<Heading> = Vec::new();
-    for outline in outlines {
-        headings.push(outline.heading.clone());
+    for panel in panels {
+        headings.push(panel.heading.clone());
     }
     let mut figure = Heading::default();
     if headings
@@ -120,13 +110,13 @@ pub fn share_out(
             heading.title = None;
         }
     }
-    drop_repeats(&mut headings, outlines, spans);
+    drop_repeats(&mut headings, panels, spans);
 
     if let Some(typed) = typed {
         if typed.is_empty() {
-            for (heading, outline) in headings.iter_mut().zip(outlines) {
+            for (heading, panel) in headings.iter_mut().zip(panels) {
                 // Without its name, a panel could not be told from those of the other costs.
-                let name = heading.title.take().filter(|_| outline.is_named);
+                let name = heading.title.take().filter(|_| panel.is_named);
                 heading.notes.splice(..0, name);
             }
         }
@@ -141,17 +131,17 @@ pub fn share_out(
 
 /// A heading that panels share stays with the largest or else the first.
 /// One that names a cost goes only where the panel above has said it.
-fn drop_repeats(headings: &mut [Heading], outlines: &[Outline], spans: &[CellSpan]) {
+fn drop_repeats(headings: &mut [Heading], panels: &[PanelSpec], spans: &[CellSpan]) {
     let mut order: Vec<usize> = (0..headings.len()).collect();
     order.sort_by_key(|&index| {
         std::cmp::Reverse(spans[index].rows.len() * spans[index].columns.len())
     });
     for (rank, &index) in order.iter().enumerate() {
         for &earlier in &order[..rank] {
-            let said = &outlines[earlier].heading;
+            let said = &panels[earlier].heading;
             let is_covered =
-                !outlines[index].is_named || spans[earlier].columns == spans[index].columns;
-            if is_covered && said.title == outlines[index].heading.title {
+                !panels[index].is_named || spans[earlier].columns == spans[index].columns;
+            if is_covered && said.title == panels[index].heading.title {
                 headings[index].title = None;
                 headings[index]
                     .notes

@@ -7,13 +7,13 @@ mod headings;
 pub use arrangement::Arrangement;
 use arrangement::CellSpan;
 use grid::{Demand, PlotGrid, Proportion};
-pub use headings::Heading;
 use headings::{Lettering, centred};
 use kurbo::{Insets, Point, Rect, Size};
 
 use super::canvas::Canvas;
 use super::chart::{Axes, Chart, check_room};
 use super::key::Strip;
+use crate::figure::spec::Heading;
 use crate::request::error::Result;
 
 const MARGIN: f64 = 10.0;
@@ -31,23 +31,6 @@ const SURFACE_MARGINS: Insets = Insets::new(40.0, 0.0, 0.0, 30.0);
 const MARGIN_PASSES: usize = 5;
 /// Differences below this cannot be seen.
 const NEGLIGIBLE: f64 = 0.25;
-
-/// What the layout must know of a panel.
-#[derive(Clone, Debug)]
-pub struct Outline {
-    pub heading: Heading,
-    /// Whether the title is the name of a cost, which tells the panel from others.
-    pub is_named: bool,
-    /// `None` for a surface, which frames itself.
-    pub axes: Option<Axes>,
-}
-
-impl Outline {
-    /// Width over height, where that is fixed.
-    fn shape(&self) -> Option<f64> {
-        self.axes.as_ref()?.shape()
-    }
-}
 
 /// Where a panel is drawn.
 #[derive(Clone, Debug)]
@@ -89,7 +72,7 @@ impl Tenant {
         let mut margins = self.margins;
         margins.y0 += self.heading.size().height;
         margins.y1 += self.captions_height();
-        let form = match self.axes.as_ref().map(Axes::shape) {
+        let form = match self.axes.as_ref().map(|axes| axes.shape) {
             Some(Some(shape)) => Proportion::Fixed(shape),
             Some(None) if !is_alone => Proportion::Sane,
             Some(None) | None => Proportion::Any,
@@ -146,16 +129,12 @@ pub struct Layout {
 
 impl Layout {
     /// Leaves room for the canvas's key as it now stands.
-    pub fn new(
-        canvas: &Canvas,
-        outlines: &[Outline],
-        arrangement: &Arrangement,
-        size: Size,
-    ) -> Result<Self> {
+    pub fn new(canvas: &Canvas, arrangement: &Arrangement, size: Size) -> Result<Self> {
         check_room(size / 2.0)?;
+        let panels = &canvas.figure.panels;
         let page = size.to_rect().inset(-MARGIN);
-        let typed = canvas.words.typed_title();
-        let (figure, headings) = headings::share_out(outlines, &arrangement.spans, typed);
+        let typed = canvas.figure.typed_title.clone();
+        let (figure, headings) = headings::share_out(panels, &arrangement.spans, typed);
         let mut heading = Lettering::new(canvas, &figure, TITLE_TEXT, page.width());
         let mut footnote = Lettering::default();
         if figure.title.is_none() {
@@ -169,7 +148,7 @@ impl Layout {
         body.y0 += with_gap(heading.size().height, UNDER_FIGURE_HEADING);
         body.y1 -= with_gap(key.size().height + footnote.size().height, OVER_KEY);
 
-        let mut tenants = tenants(canvas, outlines, &headings, arrangement, body);
+        let mut tenants = tenants(canvas, &headings, arrangement, body);
         let mut passes_left = MARGIN_PASSES;
         loop {
             let is_alone = tenants.len() == 1;
@@ -225,19 +204,20 @@ impl Layout {
 
 fn tenants(
     canvas: &Canvas,
-    outlines: &[Outline],
+
     headings: &[Heading],
     arrangement: &Arrangement,
     body: Rect,
 ) -> Vec<Tenant> {
-    let title_size = if outlines.len() == 1 {
+    let panels = &canvas.figure.panels;
+    let title_size = if panels.len() == 1 {
         TITLE_TEXT
     } else {
         PANEL_TITLE_TEXT
     };
     let mut tenants = Vec::new();
     for (index, cell) in arrangement.cells(body).into_iter().enumerate() {
-        let axes = headings::axes_without_repeats(outlines, &arrangement.spans, index);
+        let axes = headings::axes_without_repeats(panels, &arrangement.spans, index);
         tenants.push(Tenant {
             span: arrangement.spans[index].clone(),
             heading: Lettering::new(canvas, &headings[index], title_size, cell.width()),

@@ -4,16 +4,13 @@ use std::ops::Range;
 
 use kurbo::{Point, Rect};
 
-use super::{Color, Text};
-use crate::figure::spec::Pen;
-use crate::request::{Interval, Panel, View};
+use super::Color;
+
+use crate::request::View;
 
 /// One panel of a scene.
 #[derive(Clone, Debug)]
 pub struct Group {
-    pub panel: Panel,
-    /// The costs that it shows, by index, each with the pen of its first descent.
-    pub studies: Vec<(usize, Pen)>,
     /// Its share of the canvas, below its title.
     pub room: Rect,
     /// Its shapes in the scene's backdrop.
@@ -24,30 +21,9 @@ pub struct Group {
 /// From data to the canvas.
 #[derive(Clone, Debug)]
 pub enum Plot {
-    Flat(Box<FlatPlot>),
+    /// The area that a pair of axes encloses.
+    Flat(Rect),
     Solid(Box<SolidPlot>),
-}
-
-/// What one axis spans.
-#[derive(Clone, Copy, Debug)]
-pub struct Span {
-    /// In logarithms to base 10, on a logarithmic axis.
-    pub extent: Interval,
-    pub is_logarithmic: bool,
-}
-
-/// A pair of axes.
-#[derive(Clone, Debug)]
-pub struct FlatPlot {
-    /// The first axis runs along its bottom edge, and the second up its left.
-    pub area: Rect,
-    pub spans: [Span; 2],
-}
-
-impl FlatPlot {
-    pub fn new(area: Rect, spans: [Span; 2]) -> Self {
-        Self { area, spans }
-    }
 }
 
 /// A box in parallel projection. Its axes are the two swept parameters and J, each from 0 to 1.
@@ -55,14 +31,13 @@ impl FlatPlot {
 pub struct SolidPlot {
     /// What the floor and the surface must stay within, from whichever side they are seen.
     pub area: Rect,
-    pub spans: [Span; 3],
+
     pub view: View,
     /// Where (0, 0, 0), (1, 0, 0), (0, 1, 0) and (0, 0, 1) appear.
     pub corners: [Point; 4],
     /// The height of the floor, which is not above 0.
     pub floor: f64,
-    /// Short titles, not yet in place.
-    pub titles: [Text; 3],
+
     /// The surface's colours before shading, at even steps from height 0 to 1.
     pub colors: Vec<Color>,
     /// The costs at which contours are drawn, rising.

@@ -21,7 +21,7 @@ pub use crate::request::srgb::Color;
 pub use backend::{Recorder, SUBUNITS, to_subunits};
 pub use face::{REGULAR_WEIGHT, Typeface};
 pub use fonts::Fonts;
-pub use group::{FlatPlot, Group, Plot, SolidPlot, Span};
+pub use group::{Group, Plot, SolidPlot};
 use kurbo::Size;
 pub use layer::{Layer, Shape};
 pub use text::{PlacedGlyph, Text};

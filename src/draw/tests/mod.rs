@@ -17,7 +17,8 @@ use super::Drawing;
 use super::footprint::Footprint;
 use crate::analysis::Analysis;
 use crate::draw::scene::{Color, Fonts, Group, Plot, Shape};
-use crate::figure::spec::{Moment, Palette, Pen};
+use crate::figure::resolve;
+use crate::figure::spec::{FigureSpec, Moment, Palette, Pen};
 use crate::math::grid::Pair;
 use crate::math::progress::Progress;
 use crate::request::{Example, Points, Request, Source};
@@ -60,6 +61,7 @@ fn analyse(request: &Request) -> crate::Result<Analysis> {
 
 struct Picture {
     analysis: Analysis,
+    spec: FigureSpec,
     palette: Palette,
     shapes: Vec<Shape>,
     groups: Vec<Group>,
@@ -83,10 +85,12 @@ impl Picture {
     fn of(request: &Request) -> Self {
         let analysis = analyse(request).unwrap();
         let fonts = Arc::new(Fonts::for_look(&request.look).unwrap());
-        let drawing = Drawing::new(&analysis, &request.look, &fonts).unwrap();
+        let spec = resolve::figure(&analysis, &request.look).unwrap();
+        let drawing = Drawing::new(&spec, &fonts).unwrap();
         let overlay = drawing.overlay(Moment::Finished);
         Self {
             analysis,
+            spec,
             palette: Palette::of(&request.look),
             shapes: [drawing.scene.backdrop.0, overlay.0].concat(),
             groups: drawing.scene.groups,
@@ -207,7 +211,7 @@ impl Picture {
     /// The plot of each panel that has a flat one.
     fn areas(&self) -> Vec<Rect> {
         let areas = self.groups.iter().filter_map(|group| match &group.plot {
-            Plot::Flat(flat) => Some(flat.area),
+            Plot::Flat(area) => Some(*area),
             Plot::Solid(_) => None,
         });
         areas.collect()
@@ -215,11 +219,12 @@ impl Picture {
 
     /// The values that a point of the canvas stands for in a flat panel.
     fn read(&self, group: usize, at: Point) -> Pair {
-        let Plot::Flat(flat) = &self.groups[group].plot else {
+        let Plot::Flat(area) = &self.groups[group].plot else {
             panic!("panel {group} is a surface");
         };
-        let across = (at.x - flat.area.x0) / flat.area.width();
-        let up = (flat.area.y1 - at.y) / flat.area.height();
-        [flat.spans[0].extent.at(across), flat.spans[1].extent.at(up)]
+        let across = (at.x - area.x0) / area.width();
+        let up = (area.y1 - at.y) / area.height();
+        let axes = &self.spec.panels[group].axes;
+        [axes[0].span.at(across), axes[1].span.at(up)]
     }
 }

@@ -235,10 +235,11 @@ fn a_descent_has_the_colour_of_its_cost() {
     request.descent.rates = vec!["0.1".parse().unwrap()];
     request.look.panels.push(Panel::History);
     let picture = Picture::of(&request);
-    for (index, pen) in &picture.groups[1].studies {
-        assert_eq!(pen.color, picture.palette.cost(*index, 1.0).color);
+    let paths = &picture.spec.panels[1].items.paths;
+    for (index, path) in paths.iter().enumerate() {
+        assert_eq!(path.pen.color, picture.palette.cost(index, 1.0).color);
     }
-    assert_eq!(picture.groups[1].studies.len(), 3);
+    assert_eq!(paths.len(), 3);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use super::*;
-use crate::draw::moments;
 use crate::draw::scene::Fonts;
+use crate::figure::resolve::moments;
 use crate::request::Rate;
 
 fn on_round_bowl(rates: &[f64], iterations: usize) -> Request {
@@ -72,7 +72,8 @@ fn a_diverging_path_leaves_the_frame_and_says_so() {
 fn without_descents_the_overlay_has_none_of_their_colour() {
     let request = on_round_bowl(&[0.1], 10);
     let fonts = Arc::new(Fonts::for_look(&request.look).unwrap());
-    let drawing = Drawing::new(&analyse(&request).unwrap(), &request.look, &fonts).unwrap();
+    let spec = resolve::figure(&analyse(&request).unwrap(), &request.look).unwrap();
+    let drawing = Drawing::new(&spec, &fonts).unwrap();
     let red = Palette::of(&request.look).accent(0, 1.0).color;
     for (moment, is_shown) in [(Moment::Finished, true), (Moment::WithoutDescents, false)] {
         let has_red = drawing.overlay(moment).0.iter().any(|shape| match shape {

@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::draw::isolines::Isolines;
+use crate::draw::isolines;
+use crate::figure::resolve::contours::trace;
 use crate::request::field::Field;
 use crate::request::{Levels, Scale};
 use crate::testing::{assert_near, seeded};
@@ -28,8 +29,9 @@ fn contours_of_a_thin_valley_are_single_rings_at_their_heights() {
         let height = 3.0 * study.minima.lowest.as_ref().unwrap().cost;
         let [across, up] = terrain.plane();
         // The lines are thinned in the units that they are placed in.
-        let isolines = Isolines::at(terrain, vec![height]);
-        let rings = isolines.lines(0, |share| (share.to_vec2() * 1e4).to_point());
+        let rings = isolines::lines(&trace(terrain, &[height])[0], |share| {
+            (share.to_vec2() * 1e4).to_point()
+        });
         assert!(
             rings.len() == 1 && rings[0].first() == rings[0].last(),
             "{loss}"
@@ -48,8 +50,9 @@ fn a_curved_valley_thinner_than_the_grid_stays_one_ring() {
     let terrain = analysis.studies[0].terrain.as_ref().unwrap();
     let [across, up] = terrain.plane();
     for height in [0.1, 0.5, 2.0] {
-        let isolines = Isolines::at(terrain, vec![height]);
-        let rings = isolines.lines(0, |share| (share.to_vec2() * 1e4).to_point());
+        let rings = isolines::lines(&trace(terrain, &[height])[0], |share| {
+            (share.to_vec2() * 1e4).to_point()
+        });
         assert_eq!(rings.len(), 1, "at {height}");
         for at in &rings[0] {
             let point = [across.at(at.x / 1e4), up.at(at.y / 1e4)];
@@ -60,9 +63,13 @@ fn a_curved_valley_thinner_than_the_grid_stays_one_ring() {
 
 #[test]
 fn the_edge_of_a_gap_is_where_j_stops_being_defined() {
-    let analysis = analyse(&of_formula("-sqrt(1 - a^2 - b^2)", ["a=-2:2", "b=-2:2"])).unwrap();
-    let isolines = Isolines::at(analysis.studies[0].terrain.as_ref().unwrap(), Vec::new());
-    let gap = isolines.gap(|share| ((share - Point::new(0.5, 0.5)) * 4000.0).to_point());
+    let picture = Picture::of(&of_formula("-sqrt(1 - a^2 - b^2)", ["a=-2:2", "b=-2:2"]));
+    let crate::figure::spec::Content::Map(map) = &picture.spec.panels[0].content else {
+        panic!("the panel is a map");
+    };
+    let gap = isolines::region(&map.field.gaps, |share| {
+        ((share - Point::new(0.5, 0.5)) * 4000.0).to_point()
+    });
     let corners = gap.elements().iter().filter_map(PathEl::end_point);
     let mut radii: Vec<f64> = corners.map(|at| at.to_vec2().hypot() / 1000.0).collect();
     radii.retain(|&radius| radius < 1.9);

@@ -1,32 +1,28 @@
 //! The controls under the figure.
 
 use super::html::{escaped, spoken};
-use super::rules::{Offer, chosen_rule};
-use crate::analysis::Analysis;
-use crate::draw::Drawing;
+use crate::draw::scene::Fonts;
+use crate::figure::spec::{FigureSpec, PageSpec};
 use crate::math::number::SUBSCRIPTS;
 use crate::request::Choice;
-
-/// Where nothing is swept, more parameters than this get no fields.
-const MOST_FIELDS: usize = 4;
 
 /// The count of steps, and then how the path ended. Only the second is read out.
 const STATUS: &str = r#"<span class="status"><span></span><span role="status"></span></span>"#;
 
 pub struct Form<'a> {
-    pub analysis: &'a Analysis,
-    pub drawing: &'a Drawing,
-    pub offers: &'a [Offer],
+    pub figure: &'a FigureSpec,
+    pub spec: &'a PageSpec,
+    pub fonts: &'a Fonts,
 }
 
 impl Form<'_> {
     pub fn html(&self) -> String {
         let mut html = "<form novalidate autocomplete=\"off\">\n".to_owned();
-        if self.drawing.words.shows_values() {
+        if self.spec.shows_values {
             html += &format!("<span>{}{}</span>\n", self.parameters(), self.costs());
         }
         let mut buttons = String::new();
-        if !self.offers.is_empty() {
+        if !self.spec.optimizers.is_empty() {
             html += &format!("<span>{}{}</span>\n", self.optimizer(), self.rate());
             buttons = self.buttons();
         }
@@ -34,15 +30,9 @@ impl Form<'_> {
     }
 
     fn parameters(&self) -> String {
-        let studies = &self.analysis.studies;
-        let moving = &studies[0].slice.moving;
         let mut html = String::new();
-        if moving.len() > MOST_FIELDS || studies.iter().any(|it| it.slice.moving != *moving) {
-            return html;
-        }
-        for &index in moving {
-            let symbol = self.variable(&self.drawing.words.symbol(index));
-            let name = escaped(&self.analysis.parameters.key(index));
+        for parameter in &self.spec.parameters {
+            let (symbol, name) = (self.variable(&parameter.symbol), escaped(&parameter.key));
             html += &format!(
                 r#"<label>{symbol}<input class="parameter" name="{name}" type="number" step="any"></label>"#
             );
@@ -51,11 +41,10 @@ impl Form<'_> {
     }
 
     fn costs(&self) -> String {
-        let words = &self.drawing.words;
-        let letter = self.variable(&words.cost_letter());
         let mut html = String::new();
-        for study in &self.analysis.studies {
-            let name = words.study_name(study).map(|name| self.text(&name) + ": ");
+        for series in &self.figure.series {
+            let letter = self.variable(&series.cost_name);
+            let name = series.name.as_ref().map(|name| self.text(name) + ": ");
             let name = name.unwrap_or_default();
             // An output is announced at each change unless it is told otherwise.
             html += &format!(
@@ -66,12 +55,12 @@ impl Form<'_> {
     }
 
     fn optimizer(&self) -> String {
-        let words = &self.drawing.words;
-        let chosen = chosen_rule(self.analysis);
+        let words = &self.figure.language;
+        let chosen = self.spec.first_optimizer;
         let mut options = String::new();
-        for rule in self.offers.iter().map(|offer| offer.recipe.rule) {
-            let selected = if rule == chosen { " selected" } else { "" };
-            let name = self.text(&words.optimizer_name(rule));
+        for (rule, name) in &self.spec.optimizers {
+            let selected = if *rule == chosen { " selected" } else { "" };
+            let name = self.text(name);
             options += &format!(
                 r#"<option value="{}"{selected}>{name}</option>"#,
                 rule.name()
@@ -82,9 +71,9 @@ impl Form<'_> {
     }
 
     fn rate(&self) -> String {
-        let words = &self.drawing.words;
+        let words = &self.figure.language;
         let label = self.text(&words.page_rate());
-        let letter = self.variable(&words.rate_letter());
+        let letter = self.variable(&self.spec.rate_symbol);
         format!(
             "<span class=\"pace\"><label><span>{label} {letter}</span>\
              <input class=\"rate\" name=\"rate\" type=\"number\" step=\"any\" min=\"0\">\
@@ -93,7 +82,7 @@ impl Form<'_> {
     }
 
     fn buttons(&self) -> String {
-        let words = &self.drawing.words;
+        let words = &self.figure.language;
         let [step, run, pause, reset] = [
             words.page_step(),
             words.page_run(),
@@ -109,7 +98,7 @@ impl Form<'_> {
     }
 
     fn text(&self, words: &str) -> String {
-        escaped(&spoken(&self.drawing.scene.fonts, words))
+        escaped(&spoken(self.fonts, words))
     }
 
     /// In italics, but for its subscript.

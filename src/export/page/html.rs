@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::draw::scene::{Color, Fonts};
+use crate::draw::scene::Fonts;
 use crate::figure::markup::{self, Run};
 
 /// For an element's content or a quoted attribute.
@@ -36,9 +36,4 @@ pub fn spoken(fonts: &Fonts, words: &str) -> String {
         }
     }
     text
-}
-
-pub fn css(color: Color) -> String {
-    let [red, green, blue] = color.rgb;
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }

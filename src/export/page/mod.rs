@@ -2,16 +2,12 @@
 //!
 //! The script's sources are in `page/src`, where `types.js` describes the data that is written here.
 
-mod costs;
 mod document;
 mod form;
 mod html;
+mod items;
 mod panels;
 mod parts;
-mod pool;
-mod rules;
 mod script;
-mod studies;
 
-pub use costs::contents;
 pub use document::encode;

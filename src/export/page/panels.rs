@@ -3,11 +3,12 @@
 use kurbo::Rect;
 use serde_json::{Map, Value, json};
 
-use crate::analysis::{Analysis, Study};
-use crate::draw::scene::{Color, Group, Plot, SolidPlot, Span, Text};
-use crate::draw::{AXIS_TEXT, Drawing, Scatter, TICK_TEXT};
+use super::items::items;
+use crate::draw::scene::{Color, Fonts, Plot, SolidPlot, Text};
+use crate::draw::{AXIS_TEXT, Drawing, TICK_TEXT, dot_radius};
 use crate::export::svg;
-use crate::request::{Choice, Look, Panel};
+use crate::figure::spec::{Content, FigureSpec, Span};
+use crate::request::{Choice, Panel};
 
 /// What ticks are spelled with, beside the decimal mark.
 const TICK_CHARACTERS: &str = "0123456789−×";
@@ -15,52 +16,41 @@ const TICK_CHARACTERS: &str = "0123456789−×";
 const PARTS_OF_A_UNIT: f64 = 100.0;
 
 /// A panel's `PanelData`.
-pub fn panel(
-    group: &Group,
-    tile: Rect,
-    analysis: &Analysis,
-    drawing: &Drawing,
-    look: &Look,
-) -> Value {
-    let studies: Vec<usize> = group.studies.iter().map(|(index, _)| *index).collect();
-    let (area, mut spans, mut titles, solid) = match &group.plot {
-        Plot::Flat(plot) => (plot.area, plot.spans.to_vec(), Vec::new(), Value::Null),
-        Plot::Solid(plot) => (
-            plot.area,
-            plot.spans.to_vec(),
-            plot.titles.to_vec(),
-            solid(plot),
-        ),
+pub fn panel(figure: &FigureSpec, drawing: &Drawing, index: usize, tile: Rect) -> Value {
+    let (panel, scene) = (&figure.panels[index], &drawing.scene);
+    let (area, solid) = match &scene.groups[index].plot {
+        Plot::Flat(area) => (*area, Value::Null),
+        Plot::Solid(plot) => (plot.area, solid(plot, items(panel, figure.palette))),
     };
-    if group.panel == Panel::History {
-        let words = [drawing.words.iteration_title(), drawing.words.cost_letter()];
-        titles.extend(words.map(|title| drawing.scene.fonts.set(&title, AXIS_TEXT)));
-        // The script's history is of J itself, whatever the still one shows.
-        spans[1].is_logarithmic = look.log;
-    }
+    let redrawn_axes = panel.axes.iter().filter(|_| is_redrawn(panel.kind));
+    let titles =
+        redrawn_axes.map(|axis| lettering(&scene.fonts.set(axis.short_title(), AXIS_TEXT)));
+    let radius = match &panel.content {
+        Content::Fit(fit) => length(dot_radius(&fit.scatter, area)),
+        _ => 0.0,
+    };
     json!({
-        "kind": group.panel.name(),
-        "studies": studies,
+        "kind": panel.kind.name(),
+        "studies": panel.series,
         "tile": rectangle(tile),
         "area": rectangle(area),
-        "spans": spans.iter().map(span).collect::<Vec<_>>(),
-        "titles": titles.iter().map(lettering).collect::<Vec<_>>(),
-        "dotRadius": dot_radius(&analysis.studies[studies[0]], group.panel, area),
+        "spans": panel.axes.iter().map(|axis| span(&axis.span)).collect::<Value>(),
+        "titles": titles.collect::<Value>(),
+        "dotRadius": radius,
         "solid": solid,
     })
 }
 
 /// The characters of ticks, if any panel has axes that the script draws.
-pub fn glyphs(drawing: &Drawing) -> Map<String, Value> {
-    let scene = &drawing.scene;
+pub fn glyphs(figure: &FigureSpec, fonts: &Fonts) -> Map<String, Value> {
     let mut glyphs = Map::new();
-    if scene.groups.iter().any(|group| is_redrawn(group.panel)) {
+    if figure.panels.iter().any(|panel| is_redrawn(panel.kind)) {
         for character in TICK_CHARACTERS
             .chars()
-            .chain(drawing.words.decimal_mark().chars())
+            .chain(figure.language.decimal_mark().chars())
         {
             let name = character.to_string();
-            let text = scene.fonts.set(&name, TICK_TEXT);
+            let text = fonts.set(&name, TICK_TEXT);
             glyphs.insert(name, lettering(&text));
         }
     }
@@ -68,26 +58,20 @@ pub fn glyphs(drawing: &Drawing) -> Map<String, Value> {
 }
 
 /// Whether the script may draw a panel whole, and not only over it.
-pub fn is_redrawn(panel: Panel) -> bool {
+fn is_redrawn(panel: Panel) -> bool {
     match panel {
         Panel::Surface | Panel::History => true,
         Panel::Curve | Panel::Contour | Panel::Fit => false,
     }
 }
 
-fn dot_radius(study: &Study, panel: Panel, area: Rect) -> f64 {
-    match study.cost.scoring() {
-        Some(scoring) if panel == Panel::Fit => length(Scatter::of(&scoring.data).dot_radius(area)),
-        _ => 0.0,
-    }
-}
-
-fn solid(plot: &SolidPlot) -> Value {
+fn solid(plot: &SolidPlot, items: Value) -> Value {
     json!({
         "azimuth": plot.view.azimuth,
         "elevation": plot.view.elevation,
         "corners": plot.corners.map(|corner| [length(corner.x), length(corner.y)]),
         "floor": plot.floor,
+        "items": items,
         "colors": channels(&plot.colors),
         "levels": plot.levels,
         "bands": channels(&plot.bands),
@@ -100,7 +84,7 @@ fn channels(colors: &[Color]) -> Vec<[u8; 3]> {
 
 fn span(span: &Span) -> Value {
     let [from, to] = span.extent.ends();
-    json!({ "from": from, "to": to, "isLogarithmic": span.is_logarithmic })
+    json!({ "from": from, "to": to, "isLogarithmic": span.is_logarithmic() })
 }
 
 fn lettering(text: &Text) -> Value {

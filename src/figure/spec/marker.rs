@@ -52,6 +52,15 @@ impl Marker {
         }
     }
 
+    /// From its point to its centre. An arrow has its tip on the point.
+    pub fn offset(self) -> Vec2 {
+        match self {
+            Self::Below => Vec2::new(0.0, -self.radius()),
+            Self::Above => Vec2::new(0.0, self.radius()),
+            _ => Vec2::ZERO,
+        }
+    }
+
     /// Its fill and the pen of its edge.
     pub fn paint(self, color: Color, palette: Palette) -> (Color, Pen) {
         match self {

@@ -10,11 +10,6 @@ use crate::request::Scale;
 const LONGEST_SCALED_NAME: usize = 32;
 
 impl Wording {
-    /// "θ₁ (TV)"
-    pub fn parameter_title(&self, studies: &[&Study], axis: usize) -> String {
-        self.parameter_titles(studies, axis).swap_remove(0)
-    }
-
     /// From the whole title to the bare symbol.
     pub fn parameter_titles(&self, studies: &[&Study], axis: usize) -> Vec<String> {
         let index = self.moving[axis];

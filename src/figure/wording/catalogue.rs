@@ -124,7 +124,6 @@ phrases! {
     // The description, for a screen reader
     described_cost(cost, panels);
     described_range(symbol, first, last);
-    described_minimum(name, cost, values);
     described_descent(name, cost);
 
     // The page
@@ -142,7 +141,12 @@ phrases! {
 }
 
 /// Phrases that figures no longer use. A stored language file may still have them.
-const RETIRED: [&str; 3] = ["lowest", "lowest_found", "to_lowest_found"];
+const RETIRED: [&str; 4] = [
+    "described_minimum",
+    "lowest",
+    "lowest_found",
+    "to_lowest_found",
+];
 
 /// The tables of a catalogue, whose keys are the names that options take.
 #[derive(Clone, Copy, Debug)]
@@ -320,6 +324,24 @@ impl Catalogue {
         } else {
             ", "
         })
+    }
+
+    /// Notes as one line, which breaks after a dot rather than before it.
+    pub fn note_line(&self, notes: &[String]) -> String {
+        notes.join("\u{a0}\u{a0}·  ")
+    }
+
+    /// "step 15: J = 0.02", in a frame of an animation.
+    pub fn step_counter(&self, iteration: usize, cost_name: &str, cost: Option<f64>) -> String {
+        const DIGITS: usize = 4;
+        let name = self.step(&self.count(iteration));
+        match cost {
+            Some(cost) => self.named(
+                &name,
+                &super::equation(cost_name, &self.rounded(cost, DIGITS)),
+            ),
+            None => name,
+        }
     }
 
     fn localised(&self, value: f64, figures: String) -> String {

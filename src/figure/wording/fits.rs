@@ -61,10 +61,7 @@ impl Wording {
             return Vec::new();
         };
         let owner = self.study_name(study).filter(|_| with_study);
-        let sample = Sample {
-            theta: minimum.theta.clone(),
-            cost: minimum.cost,
-        };
+        let sample = minimum.sample();
         let prefix = owner.clone().unwrap_or_else(|| self.best());
         let name = owner.unwrap_or_else(|| self.best_fit());
         let mut ways = Vec::new();

@@ -69,26 +69,6 @@ impl Wording {
         self.label(vec![with_value, name.clone()], vec![name])
     }
 
-    pub fn dip_label(&self, study: &Study, cost: f64) -> Vec<String> {
-        self.over_height(self.local_minimum(), study, cost)
-    }
-
-    pub fn edge_label(&self, study: &Study, cost: f64) -> Vec<String> {
-        self.over_height(self.lowest_in_range(), study, cost)
-    }
-
-    pub fn saddle_label(&self, study: &Study, cost: f64) -> Vec<String> {
-        self.over_height(self.saddle(), study, cost)
-    }
-
-    pub fn dip_name(&self) -> Option<String> {
-        self.name_label(self.local_minimum()).pop()
-    }
-
-    pub fn saddle_name(&self) -> Option<String> {
-        self.name_label(self.saddle()).pop()
-    }
-
     /// "120 other local minima", where they are too many to mark.
     pub(super) fn dip_note(&self, study: &Study) -> Option<String> {
         let count = study.minima.local.len();
@@ -99,14 +79,6 @@ impl Wording {
         } else {
             Some(self.other_dips(&self.count(count)))
         }
-    }
-
-    pub fn valley_label(&self) -> Vec<String> {
-        self.name_label(self.valley_floor())
-    }
-
-    pub fn unpenalised_label(&self) -> Vec<String> {
-        self.name_label(self.no_penalty())
     }
 
     /// Why a panel has no minimum to mark.
@@ -180,7 +152,8 @@ impl Wording {
         }
     }
 
-    fn over_height(&self, name: String, study: &Study, cost: f64) -> Vec<String> {
+    /// "local minimum" over "J = 0.4", and then the name alone.
+    pub fn over_height(&self, name: String, study: &Study, cost: f64) -> Vec<String> {
         let with_value = format!("{name}\n{}", self.height(study, cost));
         self.label(vec![with_value, name.clone()], vec![name])
     }

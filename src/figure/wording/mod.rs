@@ -5,7 +5,7 @@
 
 mod axes;
 mod catalogue;
-mod description;
+
 mod fits;
 mod minima;
 mod names;
@@ -15,7 +15,9 @@ mod points;
 pub mod precision;
 mod studies;
 
-use catalogue::Catalogue;
+use std::sync::Arc;
+
+pub use catalogue::{Catalogue, Section};
 pub use minima::NAMED_FIXED;
 use names::Names;
 pub use paths::PathLabel;
@@ -38,7 +40,7 @@ const LISTED_COORDINATES: usize = 8;
 /// The words of one figure. It derefs to its language, for the phrases that need nothing else.
 #[derive(Debug)]
 pub struct Wording {
-    catalogue: Catalogue,
+    catalogue: Arc<Catalogue>,
     names: Names,
     labels: Labels,
     hide_minimum: bool,
@@ -76,7 +78,7 @@ impl Wording {
         let typed = |text: &Option<String>| text.as_deref().map(markup::typed);
         Ok(Self {
             names: Names::new(analysis, look, &catalogue)?,
-            catalogue,
+            catalogue: Arc::new(catalogue),
             labels: look.labels,
             hide_minimum: look.hide_minimum,
             shows_terrain: analysis.plan.shows_terrain(),
@@ -88,6 +90,16 @@ impl Wording {
             typed_axis_titles: [typed(&look.xlabel), typed(&look.ylabel)],
             user_notes: user_notes(look, analysis.plan.swept.len())?,
         })
+    }
+
+    pub fn catalogue(&self) -> Arc<Catalogue> {
+        Arc::clone(&self.catalogue)
+    }
+
+    /// The title of the file, as plain text.
+    pub fn title(&self) -> String {
+        let typed = self.typed_title().filter(|title| !title.is_empty());
+        markup::plain(&typed.unwrap_or_else(|| self.cost_title()))
     }
 
     /// `--title`. An empty one drops every title.
@@ -166,7 +178,7 @@ impl Wording {
     }
 
     /// A label that holds no values.
-    fn name_label(&self, name: String) -> Vec<String> {
+    pub fn name_label(&self, name: String) -> Vec<String> {
         self.label(vec![name.clone()], vec![name])
     }
 
@@ -246,7 +258,7 @@ fn raised(name: &str, power: usize) -> String {
 }
 
 /// A name as it starts a title or a sentence. A variable at its start keeps its case.
-fn capitalised(name: &str) -> String {
+pub fn capitalised(name: &str) -> String {
     let mut characters = name.chars();
     let first = characters.next().into_iter().flat_map(char::to_uppercase);
     first.chain(characters).collect()

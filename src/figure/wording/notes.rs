@@ -83,11 +83,6 @@ impl Wording {
         notes
     }
 
-    /// Notes as one line, which breaks after a dot rather than before it.
-    pub fn note_line(&self, notes: &[String]) -> String {
-        notes.join("\u{a0}\u{a0}·  ")
-    }
-
     pub(super) fn owned_by(&self, owner: Option<String>, words: String) -> String {
         match owner {
             Some(owner) => self.named(&owner, &words),

@@ -8,8 +8,6 @@ use crate::analysis::optimizer::Halt;
 use crate::figure::markup;
 use crate::request::{Choice, Labels, Rule};
 
-const COUNTER_DIGITS: usize = 4;
-
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PathLabel {
     /// Whether its panel shows several costs.
@@ -50,16 +48,18 @@ impl Wording {
         self.caption(study, whole, name)
     }
 
-    /// "step 15: J = 0.02", in a frame of an animation.
-    pub fn step_counter(&self, iteration: usize, cost_name: &str, cost: Option<f64>) -> String {
-        let name = self.step(&self.count(iteration));
-        match cost.filter(|_| self.shows_values()) {
-            Some(cost) => {
-                let height = equation(cost_name, &self.rounded(cost, COUNTER_DIGITS));
-                self.named(&name, &height)
-            }
-            None => name,
-        }
+    /// "A descent (α = 0.1) ends at J = 0.02", for a screen reader.
+    pub fn descent_sentence(&self, study: &Study, descent: &Descent) -> Option<String> {
+        let label = PathLabel {
+            with_study: true,
+            ..PathLabel::default()
+        };
+        let name = self.path_label(study, descent, label).into_iter().next()?;
+        Some(if self.shows_values() {
+            self.described_descent(&name, &self.height(study, descent.end().cost))
+        } else {
+            self.named(&self.descent(), &name)
+        })
     }
 
     /// "steps 2 to 1500"

@@ -36,9 +36,15 @@ choice! {
 impl Panel {
     /// Whether it draws J over the swept parameters.
     pub(crate) fn shows_terrain(self) -> bool {
+        self.swept_axes() > 0
+    }
+
+    /// How many of its axes are swept parameters. They come first.
+    pub(crate) fn swept_axes(self) -> usize {
         match self {
-            Self::Curve | Self::Contour | Self::Surface => true,
-            Self::Fit | Self::History => false,
+            Self::Curve => 1,
+            Self::Contour | Self::Surface => 2,
+            Self::Fit | Self::History => 0,
         }
     }
 }

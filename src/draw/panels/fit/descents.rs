@@ -4,15 +4,12 @@ use std::sync::Arc;
 
 use kurbo::Point;
 
-use super::hypothesis::Prediction;
-use super::scatter::{Plane, Scatter};
-use crate::cost::Predictor;
+use super::prediction::Painter;
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::Chart;
 use crate::draw::scene::Layer;
-use crate::figure::spec::{Marker, Moment, Pen};
+use crate::figure::spec::{FitDescent, Marker, Moment, Pen, Plane, Scatter};
 
-pub const WIDTH: f64 = 1.8;
 const TRAIL_WIDTH: f64 = 0.8;
 const TRAIL_OPACITY: f64 = 0.35;
 /// The most earlier fits of a descent.
@@ -20,61 +17,47 @@ const TRAIL_LENGTH: usize = 12;
 /// An earlier fit is left out unless it lies this far from the one before, in units.
 const TRAIL_SPACING: f64 = 4.0;
 
-/// Draws the descents of one study, with the residuals of a lone one in its frames if `with_residuals`.
-/// Returns the lines of their trails and ends.
+/// Returns the lines of its trail and its end.
 pub fn draw(
     canvas: &mut Canvas,
-    scatter: &Scatter,
+    scatter: &Arc<Scatter>,
     chart: &Chart,
-    index: usize,
-    with_residuals: bool,
+    descent: &FitDescent,
+    has_room_for_bars: bool,
 ) -> Vec<Vec<Point>> {
-    let study = &canvas.analysis.studies[index];
-    let Some(predictor) = study.cost.predictor() else {
-        return Vec::new();
-    };
+    let FitDescent {
+        steps,
+        pen,
+        has_residuals,
+    } = descent.clone();
     let mut lines = Vec::new();
-    for (number, descent) in study.descents.iter().enumerate() {
-        let pen = canvas.path_pen(index, number, WIDTH);
-        let steps = descent.steps.iter();
-        let iterations: Vec<usize> = steps.clone().map(|step| step.iteration).collect();
-        let thetas: Vec<Vec<f64>> = steps.map(|step| study.slice.theta(&step.point)).collect();
-        for earlier in trail(scatter, chart, predictor, &thetas, pen) {
-            canvas.reveal(
-                Moment::Iteration(iterations[earlier.step] + 1),
-                earlier.layer,
-            );
-            lines.extend(earlier.lines);
-        }
-        let last = Prediction {
-            scatter,
-            predictor,
-            theta: &thetas[thetas.len() - 1],
-            marker: Marker::End,
-        };
-        lines.extend(last.draw(&mut Layer::default(), chart, pen));
-
-        let with_residuals = with_residuals && study.descents.len() == 1;
-        let (cost, scatter, chart) = (Arc::clone(&study.cost), scatter.clone(), chart.clone());
-        canvas.animate(move |moment, layer| {
-            let is_begun = moment.has_reached(Moment::START);
-            let Some(predictor) = cost.predictor().filter(|_| is_begun) else {
-                return;
-            };
-            let current = iterations.partition_point(|&done| done <= moment.iteration()) - 1;
-            let hypothesis = Prediction {
-                scatter: &scatter,
-                predictor,
-                theta: &thetas[current],
-                marker: Marker::End,
-            };
-            if with_residuals && moment != Moment::Finished {
-                let bars = Pen::solid(pen.color.with_opacity(0.5), 0.7);
-                hypothesis.draw_residuals(layer, &chart, bars, 0.0);
-            }
-            hypothesis.draw(layer, &chart, pen);
-        });
+    for earlier in trail(scatter, chart, descent) {
+        canvas.reveal(Moment::Iteration(steps[earlier.step].0 + 1), earlier.layer);
+        lines.extend(earlier.lines);
     }
+    let last = Painter {
+        scatter,
+        chart,
+        prediction: &steps[steps.len() - 1].1,
+    };
+    lines.extend(last.draw(&mut Layer::default(), pen, Marker::End));
+
+    let (scatter, chart) = (Arc::clone(scatter), chart.clone());
+    canvas.animate(move |moment, layer| {
+        if !moment.has_reached(Moment::START) {
+            return;
+        }
+        let current = steps.partition_point(|(done, _)| *done <= moment.iteration()) - 1;
+        let painter = Painter {
+            scatter: &scatter,
+            chart: &chart,
+            prediction: &steps[current].1,
+        };
+        if has_residuals && has_room_for_bars && moment != Moment::Finished {
+            painter.draw_residuals(layer, Pen::solid(pen.color.with_opacity(0.5), 0.7), 0.0);
+        }
+        painter.draw(layer, pen, Marker::End);
+    });
     lines
 }
 
@@ -86,32 +69,25 @@ struct Earlier {
     lines: Vec<Vec<Point>>,
 }
 
-fn trail(
-    scatter: &Scatter,
-    chart: &Chart,
-    predictor: &dyn Predictor,
-    thetas: &[Vec<f64>],
-    pen: Pen,
-) -> Vec<Earlier> {
+fn trail(scatter: &Scatter, chart: &Chart, descent: &FitDescent) -> Vec<Earlier> {
     if scatter.plane == Plane::Agreement {
         return Vec::new();
     }
-    let pen = Pen::solid(pen.color.with_opacity(TRAIL_OPACITY), TRAIL_WIDTH);
+    let pen = Pen::solid(descent.pen.color.with_opacity(TRAIL_OPACITY), TRAIL_WIDTH);
     // Steps 0 to 5 and then ever sparser, since a descent slows down.
     let steps = std::iter::successors(Some(0), |&step: &usize| {
         Some(step + 1 + step.saturating_sub(3) * 2 / 3)
     });
     let mut trail = Vec::new();
     let mut previous = Vec::new();
-    for step in steps.take_while(|&step| step + 1 < thetas.len()) {
-        let hypothesis = Prediction {
+    for step in steps.take_while(|&step| step + 1 < descent.steps.len()) {
+        let painter = Painter {
             scatter,
-            predictor,
-            theta: &thetas[step],
-            marker: Marker::End,
+            chart,
+            prediction: &descent.steps[step].1,
         };
         let mut layer = Layer::default();
-        let lines = hypothesis.draw(&mut layer, chart, pen);
+        let lines = painter.draw(&mut layer, pen, Marker::End);
         let landmarks = landmarks(&lines);
         if trail.len() < TRAIL_LENGTH && are_apart(&landmarks, &previous) {
             trail.push(Earlier { step, layer, lines });

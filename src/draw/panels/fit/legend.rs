@@ -3,10 +3,10 @@
 use kurbo::{Point, Size};
 
 use crate::draw::canvas::{Canvas, TICK_TEXT, plate};
-use crate::draw::key::{self, Entry};
+use crate::draw::key;
 use crate::draw::placer::{PADDING, Placer};
 use crate::draw::scene::{Layer, Text};
-use crate::figure::spec::Moment;
+use crate::figure::spec::{Entry, Moment};
 
 const ROW: f64 = 15.0;
 

@@ -14,7 +14,7 @@ use super::relief::{Relief, Tones, Zone};
 use super::sheet::Sheet;
 use super::sight::{Side, Sight};
 use crate::draw::annotations::{Shares, between};
-use crate::draw::isolines::Isolines;
+use crate::draw::isolines;
 use crate::draw::scene::{Color, Layer};
 use crate::figure::spec::{Palette, Pen};
 use crate::math::geometry::thinned;
@@ -65,7 +65,7 @@ pub struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    pub fn paint(&self, layer: &mut Layer, Faces(faces): &Faces, isolines: &Isolines) {
+    pub fn paint(&self, layer: &mut Layer, Faces(faces): &Faces) {
         let triangles: usize = faces
             .iter()
             .map(|face| face.sheet.mesh.triangles.len())
@@ -77,7 +77,7 @@ impl Painter<'_> {
             match coat {
                 Coat::Bands => self.paint_bands(&mut layer, faces, BANDS / coarseness),
                 Coat::Shade => self.paint_shade(&mut layer, faces, SHADES / coarseness),
-                Coat::Lines => self.draw_lines(&mut layer, faces, isolines),
+                Coat::Lines => self.draw_lines(&mut layer, faces),
             }
             layer
         });
@@ -86,7 +86,7 @@ impl Painter<'_> {
         }
     }
 
-    fn draw_lines(&self, layer: &mut Layer, faces: &[Face; 2], isolines: &Isolines) {
+    fn draw_lines(&self, layer: &mut Layer, faces: &[Face; 2]) {
         let ink = self.shadow();
         let net = if self.palette.is_print() {
             Pen::solid(ink.with_opacity(0.2), 0.35)
@@ -94,11 +94,7 @@ impl Painter<'_> {
             Pen::solid(Color::WHITE.with_opacity(0.3), 0.4)
         };
         self.draw_net(layer, faces, net);
-        self.draw_rings(
-            layer,
-            isolines,
-            Pen::solid(ink.with_opacity(0.55), RING_WIDTH),
-        );
+        self.draw_rings(layer, Pen::solid(ink.with_opacity(0.55), RING_WIDTH));
         self.draw_edges(layer, faces, Pen::solid(ink.with_opacity(0.75), 0.6));
     }
 
@@ -191,15 +187,17 @@ impl Painter<'_> {
     }
 
     /// The floor's contours, lifted to their heights.
-    fn draw_rings(&self, layer: &mut Layer, isolines: &Isolines, pen: Pen) {
+    fn draw_rings(&self, layer: &mut Layer, pen: Pen) {
         // Lines come thinned for the scale that they are placed at.
         let [scale, ..] = self.camera.lengths();
-        for (level, &cost) in isolines.heights.iter().enumerate() {
-            let height = self.relief.heights.fraction(cost);
+        for contour in &self.relief.field.contours {
+            let height = self.relief.heights.fraction(contour.height);
             if Zone::of(height) != Zone::Shown {
                 continue;
             }
-            for line in isolines.lines(level, |share| (share.to_vec2() * scale).to_point()) {
+            for line in isolines::lines(&contour.outlines, |share| {
+                (share.to_vec2() * scale).to_point()
+            }) {
                 let lifted = line.iter().map(|at| [at.x / scale, at.y / scale, height]);
                 let ring: Vec<Shares> = lifted.collect();
                 for piece in pieces(&self.camera, &ring, |at| self.shows_ring(at)) {
@@ -211,7 +209,7 @@ impl Painter<'_> {
 
     /// A contour also runs round each gap, where there is no surface for it to lie on.
     fn shows_ring(&self, shares @ [a, b, _]: Shares) -> bool {
-        let is_in_gap = self.relief.has_gaps && self.relief.swept_height([a, b]).is_nan();
+        let is_in_gap = self.relief.field.has_gaps && self.relief.swept_height([a, b]).is_nan();
         !is_in_gap && !self.sight.hides(shares)
     }
 

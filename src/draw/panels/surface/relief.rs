@@ -1,17 +1,9 @@
 //! J as a height over the unit square of its view.
 
-use crate::analysis::{Study, Terrain};
 use crate::draw::annotations::Shares;
-use crate::draw::axis::Axis;
+use crate::figure::spec::{HeightField, PanelSpec, Position, Span, SurfaceSpec};
 use crate::math::grid::Pair;
-use crate::request::{Interval, Look};
 
-/// A logarithmic J axis spans at most this many powers of ten.
-const DECADES: f64 = 4.0;
-/// A surface is flattened by an axis that runs down to zero, unless it comes this near, as a share of its top.
-const NEAR_ZERO: f64 = 0.1;
-/// A cost that is dearer than this, in rows, is read off its sweep and not computed again.
-const CHEAP_WORK: usize = 300;
 /// Heights this far beyond the J axis are still drawn, since a peak can top the sweep that set the axis.
 const OVERHANG: f64 = 0.004;
 /// The tone that half of the surface lies below.
@@ -43,73 +35,44 @@ impl Zone {
 }
 
 pub struct Relief<'a> {
-    pub terrain: &'a Terrain,
-    pub heights: Axis,
-    /// Whether J is undefined anywhere in the sweep.
-    pub has_gaps: bool,
-    plane: [Interval; 2],
-    is_cheap: bool,
-    /// The height at which any lower cost is marked.
-    least_marked: f64,
+    pub field: &'a HeightField,
+    pub heights: Span,
+    panel: &'a PanelSpec,
     /// The height of the least cost, where the colours start.
     bottom: f64,
 }
 
 impl<'a> Relief<'a> {
-    pub fn new(look: &Look, study: &Study, terrain: &'a Terrain) -> Self {
-        let extremes = study.cost_extremes(terrain);
-        let costs = Interval::around(extremes.iter().copied());
-        let is_high =
-            !look.log && look.cost_range.is_none() && costs.from() > NEAR_ZERO * costs.to();
-        let heights = if is_high {
-            Axis::linear(costs)
-        } else {
-            Axis::of_cost(look, &extremes, DECADES, (0.0, 0.0))
-        };
-        // A logarithmic axis cannot reach a cost of zero, which is marked at the tip of its funnel.
-        let has_funnel = look.log && look.cost_range.is_none();
+    pub fn new(panel: &'a PanelSpec, surface: &'a SurfaceSpec) -> Self {
+        let heights = panel.axes[2].span;
         Self {
-            least_marked: if has_funnel { 0.0 } else { f64::NEG_INFINITY },
-            bottom: heights.fraction(costs.from()).clamp(0.0, 0.9),
-            terrain,
+            field: &surface.field,
             heights,
-            has_gaps: !terrain.slice.cost.is_continuous()
-                && terrain.grid.costs().iter().any(|cost| cost.is_nan()),
-            plane: terrain.plane(),
-            is_cheap: terrain.slice.work() <= CHEAP_WORK,
+            panel,
+            bottom: heights.fraction(surface.lowest).clamp(0.0, 0.9),
         }
     }
 
     /// Whether no straight line between two of its points passes under it.
     pub fn is_convex(&self) -> bool {
-        self.terrain.slice.cost.is_convex() && !self.heights.is_logarithmic()
+        self.field.is_convex && !self.heights.is_logarithmic()
     }
 
-    /// A point of the sweep with its cost, as shares of the three axes.
-    pub fn shares(&self, point: &[f64], cost: f64) -> Shares {
-        // Under a constraint the surface leaves out the penalty that the point's cost has.
-        let cost = match self.terrain.constraint {
-            Some(_) => self.terrain.slice.value(point),
-            None => cost,
+    pub fn shares(&self, position: Position) -> Shares {
+        self.panel.shares(position)
+    }
+
+    pub fn height(&self, shares: Pair) -> f64 {
+        let Some(function) = &self.field.function else {
+            return self.swept_height(shares);
         };
-        [
-            self.plane[0].fraction(point[0]),
-            self.plane[1].fraction(point[1]),
-            self.heights.fraction(cost).max(self.least_marked),
-        ]
-    }
-
-    pub fn height(&self, [a, b]: Pair) -> f64 {
-        if !self.is_cheap {
-            return self.swept_height([a, b]);
-        }
-        let point = [self.plane[0].at(a), self.plane[1].at(b)];
-        self.heights.fraction(self.terrain.slice.value(&point))
+        let point = [0, 1].map(|axis| self.panel.axes[axis].span.at(shares[axis]));
+        self.heights.fraction(function(point))
     }
 
     /// The height by bilinear interpolation in the sweep.
     pub fn swept_height(&self, [a, b]: Pair) -> f64 {
-        let swept = self.terrain.grid.costs();
+        let swept = self.field.grid.costs();
         let (column, across) = cell(a, swept.ncols());
         let (row, up) = cell(b, swept.nrows());
         let along =
@@ -121,7 +84,7 @@ impl<'a> Relief<'a> {
     /// The rise along each axis, by central differences over one cell of the sweep.
     /// They are one-sided at the edge of the view or of the cost's domain.
     pub fn slope(&self, [a, b, height]: Shares) -> Pair {
-        let reach = 0.5 / self.terrain.grid.axes()[0].steps as f64;
+        let reach = 0.5 / self.field.grid.axes()[0].steps as f64;
         [0, 1].map(|axis| {
             let [(from, low), (to, high)] = [-reach, reach].map(|shift| {
                 let mut moved = [a, b];

@@ -11,9 +11,10 @@ use super::relief::Relief;
 use crate::analysis::Analysis;
 use crate::draw::Drawing;
 use crate::draw::scene::{Color, Fonts, Plot, Shape, SolidPlot};
-use crate::figure::spec::{Moment, Palette};
+use crate::figure::resolve;
+use crate::figure::spec::{Content, FigureSpec, Moment};
 use crate::math::progress::Progress;
-use crate::request::{Look, Panel, Request, Source};
+use crate::request::{Panel, Request, Source};
 use crate::testing::seeded;
 
 /// Steps of a ray across the floor.
@@ -63,8 +64,7 @@ fn request(formula: &str, range: &str) -> Request {
 }
 
 struct Picture {
-    analysis: Analysis,
-    look: Look,
+    spec: FigureSpec,
     plot: SolidPlot,
     shapes: Vec<Shape>,
 }
@@ -73,17 +73,25 @@ impl Picture {
     fn of(request: Request) -> Self {
         let analysis = Analysis::for_figure(&request, &Progress::default()).unwrap();
         let fonts = Arc::new(Fonts::for_look(&request.look).unwrap());
-        let drawing = Drawing::new(&analysis, &request.look, &fonts).unwrap();
+        let spec = resolve::figure(&analysis, &request.look).unwrap();
+        let drawing = Drawing::new(&spec, &fonts).unwrap();
         let Plot::Solid(plot) = drawing.scene.groups[0].plot.clone() else {
             panic!("a surface is solid");
         };
         let overlay = drawing.overlay(Moment::Finished);
         Self {
-            analysis,
-            look: request.look,
+            spec,
             plot: *plot,
             shapes: [drawing.scene.backdrop.0, overlay.0].concat(),
         }
+    }
+
+    fn relief(&self) -> Relief<'_> {
+        let panel = &self.spec.panels[0];
+        let Content::Surface(surface) = &panel.content else {
+            panic!("the panel is a surface");
+        };
+        Relief::new(panel, surface)
     }
 
     fn edges(&self) -> [Vec2; 3] {
@@ -96,7 +104,7 @@ impl Picture {
     }
 
     fn height(&self, cost: f64) -> f64 {
-        self.plot.spans[2].extent.fraction(cost)
+        self.spec.panels[0].axes[2].span.fraction(cost)
     }
 
     /// The height at which the ray through a point of the canvas first meets the cost.
@@ -167,7 +175,7 @@ impl Picture {
 
     /// The solid star on the surface, as against the one in the key.
     fn star(&self) -> Option<Point> {
-        let star = Some(Palette::of(&self.look).star);
+        let star = Some(self.spec.palette.star);
         let mut stars = self.shapes.iter().filter_map(|shape| match shape {
             Shape::Path { path, fill, .. } if *fill == star => Some(path.bounding_box().center()),
             _ => None,
@@ -211,9 +219,8 @@ proptest! {
     fn each_point_has_the_colour_of_the_nearest_ground(seed: u64, azimuth in -180..180, elevation in elevations()) {
         let hills = Hills::seeded(seed);
         let picture = hills_seen_from(&hills, azimuth, elevation);
-        let study = &picture.analysis.studies[0];
-        let tones = Relief::new(&picture.look, study, study.terrain.as_ref().unwrap()).tones();
-        let palette = Palette::of(&picture.look);
+        let tones = picture.relief().tones();
+        let palette = picture.spec.palette;
         let mut random = fastrand::Rng::with_seed(seed);
         let mut checked = 0;
         for _ in 0..80 {
@@ -282,9 +289,9 @@ fn under_a_constraint_a_mark_lies_on_the_unpenalised_surface() {
     request.cost.penalties = vec![crate::request::Penalty::Ridge(30.0)];
     request.cost.constraint = true;
     request.sweep.marks = vec!["2.5,1.5".parse().unwrap()];
-    let analysis = Analysis::for_figure(&request, &Progress::default()).unwrap();
-    let study = &analysis.studies[0];
-    let relief = Relief::new(&request.look, study, study.terrain.as_ref().unwrap());
-    let [a, b, height] = relief.shares(&[2.5, 1.5], study.marks[0].cost);
+    request.look.panels = vec![Panel::Surface];
+    let picture = Picture::of(request);
+    let relief = picture.relief();
+    let [a, b, height] = relief.shares(picture.spec.panels[0].items.points[0].at);
     assert!((height - relief.swept_height([a, b])).abs() < 1e-3);
 }

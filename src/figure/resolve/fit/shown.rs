@@ -1,9 +1,8 @@
 //! Which θ a fit panel shows, with the pen and the name of each.
 
-use super::scatter::Plane;
-use crate::draw::canvas::Canvas;
-use crate::draw::key::Topic;
-use crate::figure::spec::{Marker, Moment, Pen};
+use super::plane;
+use crate::figure::resolve::Resolver;
+use crate::figure::spec::{Marker, Moment, Pen, Plane, Topic};
 use crate::request::Panel;
 
 /// The most marks that get a line.
@@ -15,7 +14,7 @@ const UNDERLYING_WIDTH: f64 = 4.0;
 /// Where no θ is best, these multiples of a good one show why, each with its opacity.
 const EVER_STEEPER: [(f64, f64); 3] = [(1.0, 0.5), (2.0, 0.75), (6.0, 1.0)];
 
-pub struct ShownFit {
+pub(super) struct ShownFit {
     /// An index into the analysis.
     pub study: usize,
     pub theta: Vec<f64>,
@@ -28,70 +27,70 @@ pub struct ShownFit {
 }
 
 /// The marks of a lone cost, then the best fit of each.
-pub fn of(canvas: &Canvas, studies: &[usize]) -> Vec<ShownFit> {
+pub(super) fn shown_fits(resolver: &Resolver, studies: &[usize]) -> Vec<ShownFit> {
     let mut fits = Vec::new();
     if let &[only] = studies {
-        fits.extend(marks(canvas, only));
+        fits.extend(marks(resolver, only));
     }
-    if !canvas.look.hide_minimum {
+    if !resolver.look.hide_minimum {
         let is_compared = studies.len() > 1;
         for &index in studies {
-            let study = &canvas.analysis.studies[index];
+            let study = &resolver.analysis.studies[index];
             let is_boundary = study
                 .cost
                 .scoring()
-                .is_some_and(|scoring| Plane::of(&scoring.data) == Plane::Boundary);
+                .is_some_and(|scoring| plane(&scoring.data) == Plane::Boundary);
             // Every multiple of θ has the same boundary.
             if study.minima.why_none.is_some() && !is_compared && !is_boundary {
-                fits.extend(ever_steeper(canvas, index));
+                fits.extend(ever_steeper(resolver, index));
             } else {
-                fits.extend(best(canvas, index, is_compared));
+                fits.extend(best(resolver, index, is_compared));
             }
         }
     }
     fits
 }
 
-fn marks(canvas: &Canvas, index: usize) -> impl Iterator<Item = ShownFit> {
-    let study = &canvas.analysis.studies[index];
-    let on_best = canvas.starred_mark(study);
+fn marks(resolver: &Resolver, index: usize) -> impl Iterator<Item = ShownFit> {
+    let study = &resolver.analysis.studies[index];
+    let on_best = resolver.starred_mark(study);
     let numbers = (0..study.marks.len()).filter(move |&number| Some(number) != on_best);
     numbers.take(MOST_MARKS).map(move |number| ShownFit {
         study: index,
         theta: study.marks[number].theta.clone(),
-        pen: canvas.mark_pen(number, MARK_WIDTH),
+        pen: resolver.mark_pen(number, MARK_WIDTH),
         marker: Marker::Sample,
         topic: Topic::Mark(index, number),
-        names: canvas.words.mark_entry(study, number),
+        names: resolver.words.mark_entry(study, number),
         from: Moment::Marks(number + 1),
     })
 }
 
 /// Where no θ is best, a good one.
-fn best(canvas: &Canvas, index: usize, is_compared: bool) -> Option<ShownFit> {
-    let study = &canvas.analysis.studies[index];
+fn best(resolver: &Resolver, index: usize, is_compared: bool) -> Option<ShownFit> {
+    let study = &resolver.analysis.studies[index];
     let width = if study.descents.is_empty() {
         BEST_WIDTH
     } else {
         UNDERLYING_WIDTH
     };
     let pen = if is_compared {
-        canvas.palette.cost(index, width)
+        resolver.palette.cost(index, width)
     } else {
-        Pen::solid(canvas.palette.best, width)
+        Pen::solid(resolver.palette.best, width)
     };
     let (theta, names) = if study.minima.why_none.is_some() {
         let good = study.slice.sample(&study.slice.anchor());
-        let names = canvas.words.good_entry(study, &good, is_compared);
+        let names = resolver.words.good_entry(study, &good, is_compared);
         (good.theta, names)
     } else {
         (
             study.minima.marked()?.theta.clone(),
-            canvas.words.best_entry(study, is_compared),
+            resolver.words.best_entry(study, is_compared),
         )
     };
     // On compared curves, a disc of the cost's colour is one of its marks.
-    let marker = if is_compared && canvas.analysis.plan.shows(Panel::Curve) {
+    let marker = if is_compared && resolver.analysis.plan.shows(Panel::Curve) {
         Marker::Positive
     } else {
         Marker::Sample
@@ -109,8 +108,8 @@ fn best(canvas: &Canvas, index: usize, is_compared: bool) -> Option<ShownFit> {
 }
 
 /// Where no θ is best: a good one, and multiples of it for as long as they are better.
-fn ever_steeper(canvas: &Canvas, index: usize) -> Vec<ShownFit> {
-    let study = &canvas.analysis.studies[index];
+fn ever_steeper(resolver: &Resolver, index: usize) -> Vec<ShownFit> {
+    let study = &resolver.analysis.studies[index];
     let mut fits = Vec::new();
     let mut least = f64::INFINITY;
     for (factor, opacity) in EVER_STEEPER {
@@ -127,9 +126,9 @@ fn ever_steeper(canvas: &Canvas, index: usize) -> Vec<ShownFit> {
         least = sample.cost;
         fits.push(ShownFit {
             study: index,
-            names: canvas.words.theta_entry(study, &sample),
+            names: resolver.words.theta_entry(study, &sample),
             theta: sample.theta,
-            pen: Pen::solid(canvas.palette.best.with_opacity(opacity), MARK_WIDTH),
+            pen: Pen::solid(resolver.palette.best.with_opacity(opacity), MARK_WIDTH),
             marker: Marker::Sample,
             topic: Topic::Other(factor.to_string()),
             from: Moment::ALWAYS,

@@ -8,7 +8,8 @@ use crate::analysis::optimizer::Needs;
 use crate::analysis::{Analysis, Study};
 use crate::cost::{Scoring, Slice};
 use crate::data::dataset::Dataset;
-use crate::draw::{Plane, Scatter};
+use crate::figure::resolve::fit::{drawn_rows, plane};
+use crate::figure::spec::Plane;
 use crate::math::formula::{Equation, Order};
 use crate::math::number::counted;
 use crate::math::vector::Column;
@@ -156,22 +157,22 @@ fn free_parameters(slice: &Slice) -> (Vec<f64>, Vec<usize>) {
 /// The rows that a fit panel draws.
 fn fit_data(scoring: &Scoring, pool: &mut Pool) -> Result<Value> {
     let data = &scoring.data;
-    let scatter = Scatter::of(data);
+    let (plane, rows) = (plane(data), drawn_rows(data));
     let mut drawn: Vec<Column> = Vec::new();
     // A boundary moves no row.
-    if scatter.plane != Plane::Boundary {
+    if plane != Plane::Boundary {
         for column in [&data.target].into_iter().chain(&data.inputs) {
-            let values: Vec<f64> = scatter.rows.iter().map(|&row| column[row]).collect();
+            let values: Vec<f64> = rows.iter().map(|&row| column[row]).collect();
             drawn.push(values.into());
         }
     }
-    let plane = match scatter.plane {
+    let plane = match plane {
         Plane::Curve => "curve",
         Plane::Boundary => "boundary",
         Plane::Agreement => "agreement",
     };
     // The still figure shows its rows, even where the script has no need of them.
-    pool.rows = pool.rows.max(scatter.rows.len());
+    pool.rows = pool.rows.max(rows.len());
     Ok(json!({
         "plane": plane,
         "columns": pool.add_rows(&drawn)?,
@@ -190,7 +191,7 @@ fn monomials(data: &Dataset) -> Vec<Value> {
 }
 
 /// What a page gives away of the data, for the summary.
-pub fn contents(analysis: &Analysis) -> Result<String> {
+pub fn page_contents(analysis: &Analysis) -> Result<String> {
     let pool = Costs::of(analysis)?.pool;
     let Some(data) = analysis.data.as_ref().filter(|_| pool.rows > 0) else {
         let is_sampled = !pool.columns.is_empty();

@@ -1,4 +1,4 @@
-//! The frames of a slide build or an animation.
+//! Chooses the frames of a slide build or an animation.
 
 use crate::analysis::descent::{Descent, Step};
 use crate::analysis::{Analysis, Study};

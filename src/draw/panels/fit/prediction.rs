@@ -1,0 +1,113 @@
+//! What one θ predicts, drawn over the data.
+
+use kurbo::{BezPath, Point, Shape as _};
+
+use super::scatter::{dot_radius, draw_markers};
+use crate::draw::chart::Chart;
+use crate::draw::graph;
+use crate::draw::scene::Layer;
+use crate::figure::spec::{Marker, Palette, Pen, Plane, Prediction, Scatter};
+use crate::math::geometry::{clip_polygon, polygon, thinned};
+use crate::math::grid::{Grid, Linspace, Pair};
+use crate::math::marching_squares::march;
+
+/// The most samples that are added where a curve bends.
+const MOST_REFINEMENTS: usize = 4000;
+/// Samples along each side of the plane in which a boundary is sought.
+const BOUNDARY_SAMPLES: usize = 101;
+/// How strongly each side of a boundary is tinted.
+const TINT: f64 = 0.1;
+
+#[derive(Clone, Copy)]
+pub struct Painter<'a> {
+    pub scatter: &'a Scatter,
+    pub chart: &'a Chart,
+    pub prediction: &'a Prediction,
+}
+
+impl Painter<'_> {
+    /// Returns the lines drawn, on the canvas. Where there is no curve, each row's prediction is a `marker`.
+    pub fn draw(&self, layer: &mut Layer, pen: Pen, marker: Marker) -> Vec<Vec<Point>> {
+        let Self {
+            scatter,
+            chart,
+            prediction,
+        } = *self;
+        match self.scatter.plane {
+            Plane::Curve => {
+                // A peak that fits a row may be narrower than the even steps.
+                let mut samples = prediction.samples(chart.x.extent);
+                samples.extend(prediction.at_rows(scatter));
+                let curve = graph::refined(
+                    chart,
+                    samples,
+                    |x| (prediction.output)(&[x]),
+                    MOST_REFINEMENTS,
+                );
+                chart.line(layer, curve, pen)
+            }
+            Plane::Boundary => {
+                let outlines = self.negative_region().into_iter();
+                outlines
+                    .flat_map(|outline| chart.line(layer, outline, pen))
+                    .collect()
+            }
+            Plane::Agreement => {
+                let radius = dot_radius(scatter, chart.area);
+                let color = pen.color.with_opacity(0.8);
+                draw_markers(
+                    layer,
+                    chart,
+                    marker,
+                    prediction.at_rows(scatter).into_iter(),
+                    radius,
+                    color,
+                );
+                Vec::new()
+            }
+        }
+    }
+
+    /// The outlines of where class 0 is predicted. They close outside the plot.
+    fn negative_region(&self) -> Vec<Vec<Pair>> {
+        let axes = [&self.chart.x, &self.chart.y].map(|axis| Linspace {
+            interval: axis.extent,
+            steps: BOUNDARY_SAMPLES,
+        });
+        let margins = Grid::tabulate(axes, |inputs| (self.prediction.margin)(&inputs));
+        march(&margins, &[0.0]).concat()
+    }
+
+    /// Tints each side of a boundary by the class that is predicted there.
+    pub fn tint_regions(&self, layer: &mut Layer, palette: Palette) {
+        let chart = self.chart;
+        let mut negative = BezPath::new();
+        for outline in self.negative_region() {
+            let corners: Vec<Point> = outline.into_iter().map(|at| chart.place(at)).collect();
+            negative.extend(polygon(&thinned(&clip_polygon(&corners, chart.area))));
+        }
+        let mut positive = chart.area.to_path(0.1);
+        positive.extend(negative.iter());
+        layer.path(positive, Some(palette.best.with_opacity(TINT)), None);
+        // In print, bare paper tells this side from the other.
+        if !palette.is_print() {
+            layer.path(negative, Some(palette.class(0).with_opacity(TINT)), None);
+        }
+    }
+
+    /// A bar from each row to its prediction, `shift` units to the right so that several θ can be told apart.
+    pub fn draw_residuals(&self, layer: &mut Layer, pen: Pen, shift: f64) -> Vec<Vec<Point>> {
+        let Self {
+            scatter,
+            chart,
+            prediction,
+        } = *self;
+        let shift = shift * chart.x.extent.span() / chart.area.width();
+        let mut bars = Vec::new();
+        for (&datum, predicted) in scatter.points.iter().zip(prediction.at_rows(scatter)) {
+            bars.extend([datum, predicted].map(|[x, y]| [x + shift, y]));
+            bars.push([f64::NAN; 2]);
+        }
+        chart.line(layer, bars, pen)
+    }
+}

@@ -1,0 +1,147 @@
+//! Traces the contours of a study, as outlines in the unit square of its view.
+
+use std::sync::Arc;
+
+use kurbo::Point;
+use ndarray::ArrayView1;
+
+use super::Resolver;
+use crate::analysis::Terrain;
+use crate::analysis::sweep::Bowl;
+use crate::figure::spec::{Contour, HeightField};
+use crate::math::grid::Pair;
+use crate::math::marching_squares::{march, undefined_region};
+use crate::math::number::roundest;
+use crate::math::parallel;
+use crate::request::Interval;
+
+/// Up to this many rows, rays cost too little to be worth saving.
+const CHEAP_ROWS: usize = 500;
+/// About how often J is evaluated for one ring, and the fixed price of doing so, in rows.
+const EVALUATIONS: usize = 500;
+const OVERHEAD: usize = 20;
+/// A ring that reaches this many views away could not be clipped accurately.
+const FURTHEST: f64 = 1e9;
+/// Marching squares does justice to a ring that is this many cells across.
+const RESOLVED_CELLS: usize = 6;
+
+/// A surface reads a cost that takes more work than this, in rows, off its sweep.
+const CHEAP_WORK: usize = 300;
+/// A height that is not round is labelled to this share of the span of the heights.
+const SPECIAL_PRECISION: f64 = 1e-3;
+
+impl Resolver<'_> {
+    pub(super) fn field(&self, index: usize) -> Arc<HeightField> {
+        Arc::clone(self.fields[index].get_or_init(|| Arc::new(self.new_field(index))))
+    }
+
+    fn new_field(&self, index: usize) -> HeightField {
+        let terrain = self.terrain(index);
+        let slice = terrain.slice.clone();
+        let has_gaps =
+            !slice.cost.is_continuous() && terrain.grid.costs().iter().any(|cost| cost.is_nan());
+        let gaps = if has_gaps {
+            undefined_region(&terrain.grid, &|point| slice.value(&point))
+        } else {
+            Vec::new()
+        };
+        HeightField {
+            grid: Arc::clone(&terrain.grid),
+            is_convex: slice.cost.is_convex(),
+            has_gaps,
+            gaps: in_square(&gaps, terrain.plane()),
+            contours: self.contours(index),
+            function: if slice.work() <= CHEAP_WORK {
+                Some(Arc::new(move |point| slice.value(&point)))
+            } else {
+                None
+            },
+        }
+    }
+
+    fn contours(&self, index: usize) -> Vec<Contour> {
+        let study = self.study(index);
+        let (heights, special) = (&study.levels, study.special_heights());
+        let span = heights.last().zip(heights.first()).map(|(a, b)| a - b);
+        let slack = SPECIAL_PRECISION * span.unwrap_or(0.0);
+        let mut shown = heights.clone();
+        for height in shown.iter_mut().filter(|height| special.contains(height)) {
+            *height = roundest(*height - slack, *height, *height + slack);
+        }
+        let mut labels = self.words.ring_heights(&shown).into_iter();
+        let traced = heights.iter().zip(trace(self.terrain(index), heights));
+        let contours = traced.map(|(&height, outlines)| Contour {
+            height,
+            outlines,
+            label: labels.next(),
+            is_special: special.contains(&height),
+        });
+        contours.collect()
+    }
+}
+
+/// For each height, the closed outlines of what lies below it.
+pub fn trace(terrain: &Terrain, heights: &[f64]) -> Vec<Vec<Vec<Point>>> {
+    let view = terrain.plane();
+    let centre = terrain.centre.as_ref();
+    let bowl = centre.map(|centre| Bowl::new(&terrain.slice, centre));
+    let work = heights.len() * EVALUATIONS * (terrain.slice.work() + OVERHEAD);
+    let rings = parallel::map(work, heights, |&height| {
+        by_rays(terrain, bowl.as_ref()?, height)
+    });
+    let mut left = Vec::new();
+    for (&height, ring) in heights.iter().zip(&rings) {
+        if ring.is_none() {
+            left.push(height);
+        }
+    }
+    let mut marched = march(&terrain.grid, &left).into_iter();
+    let mut outlines = Vec::new();
+    for ring in rings {
+        let rings = match ring {
+            Some(ring) => vec![ring],
+            None => marched.next().unwrap_or_default(),
+        };
+        outlines.push(in_square(&rings, view));
+    }
+    outlines
+}
+
+/// A bowl's ring, unless the grid gives it as well for less.
+fn by_rays(terrain: &Terrain, bowl: &Bowl, height: f64) -> Option<Vec<Pair>> {
+    let is_expensive = terrain.slice.work() > CHEAP_ROWS;
+    if height <= bowl.floor() || (is_expensive && is_resolved(terrain, height)) {
+        return None;
+    }
+    let view = terrain.plane();
+    let ring = bowl.ring(height - bowl.floor(), Some(view))?;
+    let mut shares = ring.iter().map(|&point| share_of(view, point));
+    let is_in_reach = shares.all(|share| share.x.abs() < FURTHEST && share.y.abs() < FURTHEST);
+    is_in_reach.then_some(ring)
+}
+
+/// Whether the region below `height` is several cells thick both ways.
+fn is_resolved(terrain: &Terrain, height: f64) -> bool {
+    let costs = terrain.grid.costs();
+    costs.rows().into_iter().any(|row| is_thick(row, height))
+        && costs
+            .columns()
+            .into_iter()
+            .any(|column| is_thick(column, height))
+}
+
+fn is_thick(line: ArrayView1<f64>, height: f64) -> bool {
+    line.iter().filter(|&&cost| cost < height).count() >= RESOLVED_CELLS
+}
+
+fn share_of([across, up]: [Interval; 2], [a, b]: Pair) -> Point {
+    Point::new(across.fraction(a), up.fraction(b))
+}
+
+fn in_square(rings: &[Vec<Pair>], view: [Interval; 2]) -> Vec<Vec<Point>> {
+    let mut outlines = Vec::new();
+    for ring in rings {
+        outlines.push(ring.iter().map(|&point| share_of(view, point)).collect());
+    }
+    outlines
+}

@@ -1,0 +1,194 @@
+//! Decides what a figure means: from an [`Analysis`] and a [`Look`] to a [`FigureSpec`].
+//!
+//! What is hidden, shared or coloured is settled here, once, for every panel and format.
+
+pub mod contours;
+mod cost_axis;
+mod curve;
+mod fit;
+mod frames;
+mod history;
+mod map;
+mod page;
+mod paths;
+mod pens;
+mod points;
+mod surface;
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+pub use frames::moments;
+pub use page::page_contents;
+
+use super::spec::{
+    Aspect, AxisSpec, Content, FigureSpec, Heading, HeightField, Items, PageSpec, Palette,
+    PanelSpec, Paper, Position, Series, Span,
+};
+use super::wording::Wording;
+use crate::analysis::{Analysis, PanelGroup, Study, Terrain};
+use crate::request::error::Result;
+use crate::request::{Look, Panel};
+
+pub fn figure(analysis: &Analysis, look: &Look) -> Result<FigureSpec> {
+    Ok(Resolver::new(analysis, look)?.figure())
+}
+
+pub fn page(analysis: &Analysis, look: &Look) -> Result<PageSpec> {
+    Resolver::new(analysis, look)?.page()
+}
+
+struct Resolver<'a> {
+    analysis: &'a Analysis,
+    look: &'a Look,
+    words: Wording,
+    palette: Palette,
+    /// Each study's, traced once for its map and its surface.
+    fields: Vec<OnceCell<Arc<HeightField>>>,
+}
+
+impl<'a> Resolver<'a> {
+    fn new(analysis: &'a Analysis, look: &'a Look) -> Result<Self> {
+        Ok(Self {
+            analysis,
+            look,
+            words: Wording::new(analysis, look)?,
+            palette: Palette::of(look),
+            fields: analysis.studies.iter().map(|_| OnceCell::new()).collect(),
+        })
+    }
+
+    fn figure(&self) -> FigureSpec {
+        let (look, words) = (self.look, &self.words);
+        let series = self.analysis.studies.iter().map(|study| Series {
+            name: words.study_name(study),
+            cost_name: words.cost_name(study),
+        });
+        let groups = self.analysis.plan.cells.iter();
+        FigureSpec {
+            series: series.collect(),
+            panels: groups.map(|group| self.panel(group)).collect(),
+            typed_title: words.typed_title(),
+            name: words.title(),
+            palette: self.palette,
+            language: words.catalogue(),
+            paper: Paper {
+                size: look.size,
+                inches: look.inches(),
+                pixels: look.pixels().map(|side| side as u16),
+                font_size: look.font_size,
+                family: look.family,
+                is_transparent: look.transparent,
+            },
+        }
+    }
+
+    fn panel(&self, group: &PanelGroup) -> PanelSpec {
+        let mut panel = match group.panel {
+            Panel::Curve => self.curve(group),
+            Panel::Contour => self.map(group),
+            Panel::Surface => self.surface(group),
+            Panel::Fit => self.fit(group),
+            Panel::History => self.history(group),
+        };
+        if let &[only] = &group.studies[..]
+            && let Some(name) = self.words.study_title(self.study(only))
+        {
+            panel.heading.title = Some(name);
+            panel.is_named = true;
+        }
+        // `--xlabel` and `--ylabel` go to the panels of the cost itself, or failing those to the first.
+        let plan = &self.analysis.plan;
+        let takes_typed_titles = if plan.shows_terrain() {
+            group.panel.shows_terrain()
+        } else {
+            group.panel == plan.panels[0]
+        };
+        for (axis, typed) in panel.axes.iter_mut().zip(self.words.typed_axis_titles()) {
+            if let Some(typed) = typed.filter(|_| takes_typed_titles) {
+                axis.titles = vec![typed];
+            }
+        }
+        panel
+    }
+
+    fn study(&self, index: usize) -> &'a Study {
+        &self.analysis.studies[index]
+    }
+
+    fn studies(&self, indices: &[usize]) -> Vec<&'a Study> {
+        indices.iter().map(|&index| self.study(index)).collect()
+    }
+
+    fn terrain(&self, index: usize) -> &'a Terrain {
+        let terrain = self.study(index).terrain.as_ref();
+        terrain.expect("the plan sweeps wherever a curve, map or surface is shown")
+    }
+
+    /// A curve, map or surface with no items yet.
+    fn cost_panel(
+        &self,
+        group: &PanelGroup,
+        cost_span: Option<Span>,
+        content: Content,
+    ) -> PanelSpec {
+        let studies = self.studies(&group.studies);
+        let view = self
+            .terrain(group.studies[0])
+            .view()
+            .into_iter()
+            .enumerate();
+        let parameters = view.map(|(axis, range)| AxisSpec {
+            span: Span::linear(range),
+            titles: self.words.parameter_titles(&studies, axis),
+        });
+        let cost = cost_span.map(|span| AxisSpec {
+            span,
+            titles: vec![self.words.cost_symbol(), self.words.cost_letter()],
+        });
+        let heading = Heading {
+            title: Some(self.words.cost_title()),
+            notes: self.words.cost_notes(&studies),
+        };
+        empty_panel(group, heading, parameters.chain(cost).collect(), content)
+    }
+
+    /// Where a point of a study lies in a curve, map or surface.
+    fn position(&self, panel: &PanelSpec, study: &Study, point: &[f64], cost: f64) -> Position {
+        let mut height = drawn_height(study, point, cost);
+        // A logarithmic surface cannot reach zero, which lies at the tip of its funnel.
+        if panel.kind == Panel::Surface && self.look.log && self.look.cost_range.is_none() {
+            height = height.max(panel.axes[2].span.at(0.0));
+        }
+        match *point {
+            [across, up] => [across, up, height],
+            _ => [point[0], height, 0.0],
+        }
+    }
+}
+
+fn empty_panel(
+    group: &PanelGroup,
+    heading: Heading,
+    axes: Vec<AxisSpec>,
+    content: Content,
+) -> PanelSpec {
+    PanelSpec {
+        kind: group.panel,
+        series: group.studies.clone(),
+        heading,
+        is_named: false,
+        axes,
+        aspect: Aspect::Free,
+        content,
+        items: Items::default(),
+    }
+}
+
+/// Under a constraint the drawn heights leave out the penalty that a point's `cost` has.
+fn drawn_height(study: &Study, point: &[f64], cost: f64) -> f64 {
+    match &study.terrain {
+        Some(terrain) if terrain.constraint.is_some() => terrain.slice.value(point),
+        Some(_) | None => cost,
+    }
+}

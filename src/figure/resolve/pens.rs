@@ -1,0 +1,74 @@
+//! Which colour stands for which mark, path or cost, in every panel.
+
+use super::Resolver;
+use crate::analysis::Study;
+use crate::figure::spec::{PanelSpec, Pen};
+use crate::request::{Color, Panel};
+
+/// The dashed pens of the print theme.
+const PRINT_DASHES: usize = 5;
+/// Paths leave at most this many of the first accents to the marks.
+const ACCENTS_FOR_MARKS: usize = 3;
+
+impl Resolver<'_> {
+    /// Where costs share a panel, their colour says whose a point is.
+    pub(super) fn own_color(&self, panel: &PanelSpec, index: usize, alone: Color) -> Color {
+        if panel.series.len() > 1 {
+            self.palette.cost(index, 1.0).color
+        } else {
+            alone
+        }
+    }
+
+    /// The mark that the minimum's star stands for.
+    pub(super) fn starred_mark(&self, study: &Study) -> Option<usize> {
+        study.mark_on_minimum().filter(|_| !self.look.hide_minimum)
+    }
+
+    /// Marks are all red, unless a fit panel has a line for each to be matched with.
+    fn mark_accents(&self) -> usize {
+        let marks = self.analysis.plan.marks.len();
+        if self.look.shows(Panel::Fit) {
+            marks
+        } else {
+            marks.min(1)
+        }
+    }
+
+    pub(super) fn mark_pen(&self, mark: usize, width: f64) -> Pen {
+        let mut pen = self
+            .palette
+            .accent(mark % self.mark_accents().max(1), width);
+        // In print the solid line is the best fit's.
+        if self.palette.is_print() {
+            pen.dash = self.palette.accent(mark % PRINT_DASHES + 1, width).dash;
+        }
+        pen
+    }
+
+    /// Where costs are told apart by colour, a lone path has its own cost's, and several have none of them.
+    pub(super) fn path_pen(&self, study: usize, path: usize, width: f64) -> Pen {
+        let paths = self.analysis.studies[study].descents.len();
+        let plan = &self.analysis.plan;
+        let has_cost_colors = plan
+            .cells
+            .iter()
+            .any(|cell| cell.studies.len() > 1 && matches!(cell.panel, Panel::Curve | Panel::Fit));
+        let first = match paths {
+            1 if has_cost_colors => return self.palette.cost(study, width),
+            _ if has_cost_colors => self.analysis.studies.len(),
+            _ => self.first_path_accent(),
+        };
+        self.palette.accent(first + study * paths + path, width)
+    }
+
+    /// Paths take the colours that follow the marks'.
+    fn first_path_accent(&self) -> usize {
+        if self.palette.is_print() {
+            return 0;
+        }
+        let last_mark = self.analysis.studies[0].marks_off_minimum().max();
+        let taken = last_mark.map_or(0, |mark| mark + 1);
+        taken.min(self.mark_accents()).min(ACCENTS_FOR_MARKS)
+    }
+}

@@ -1,0 +1,43 @@
+//! The heights over two parameters that a map or a surface shows.
+
+use std::sync::Arc;
+
+use kurbo::Point;
+
+use super::Palette;
+use crate::math::grid::{Grid, Pair};
+use crate::request::Color;
+
+pub struct HeightField {
+    pub grid: Arc<Grid>,
+    /// The height at any point. `None` where that is too expensive, and the grid must serve.
+    pub function: Option<Arc<dyn Fn(Pair) -> f64 + Send + Sync>>,
+    pub is_convex: bool,
+    /// Whether the height is undefined anywhere in the grid.
+    pub has_gaps: bool,
+    /// The outlines of those places, in the unit square of the view.
+    pub gaps: Vec<Vec<Point>>,
+    /// Lowest first.
+    pub contours: Vec<Contour>,
+}
+
+pub struct Contour {
+    pub height: f64,
+    /// The closed outlines of what lies below it, in the unit square of the view.
+    pub outlines: Vec<Vec<Point>>,
+    pub label: Option<String>,
+    /// Whether it is there for what it is, as a saddle's is, and so is drawn bold.
+    pub is_special: bool,
+}
+
+impl HeightField {
+    /// The colour of the band below the `level`th contour; one more gives the band above the last.
+    pub fn band(&self, level: usize, palette: Palette) -> Color {
+        palette.band(level as f64 / self.contours.len().max(1) as f64)
+    }
+
+    /// The colour of text on the `level`th contour.
+    pub fn ink(&self, level: usize, palette: Palette) -> Color {
+        palette.legible_on(self.band(level, palette), self.band(level + 1, palette))
+    }
+}
