@@ -260,3 +260,19 @@ fn a_history_alone_says_all_that_is_held() {
     request.look.panels = vec![Panel::History];
     assert_eq!(Picture::of(&request).find("held").len(), 1);
 }
+
+#[test]
+fn a_history_beside_unpenalised_contours_says_that_it_is_penalised() {
+    let mut request = super::of_example(crate::request::Example::Signals);
+    request.cost.penalties = vec![crate::request::Penalty::Lasso(35.0)];
+    request.cost.constraint = true;
+    request.descent.rates = vec!["auto".parse().unwrap()];
+    request.look.panels = vec![Panel::Contour, Panel::History];
+    let panels = Picture::of(&request).spec.panels;
+    assert!(
+        panels[1].axes[1]
+            .titles
+            .iter()
+            .all(|title| title.starts_with("penalised"))
+    );
+}

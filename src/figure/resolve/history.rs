@@ -100,7 +100,7 @@ impl Resolver<'_> {
             },
             AxisSpec {
                 span: costs,
-                titles: vec![words.cost_symbol(), words.cost_letter()],
+                titles: words.reported_cost_titles(&studies),
             },
         ];
         let heading = Heading {

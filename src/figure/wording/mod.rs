@@ -205,6 +205,16 @@ impl Wording {
         }
     }
 
+    /// The titles of an axis of the costs that points report, the longer first.
+    pub fn reported_cost_titles(&self, studies: &[&Study]) -> Vec<String> {
+        let titles = [self.cost_symbol(), self.cost_letter()];
+        if studies.iter().any(|study| study.constraint().is_some()) {
+            titles.map(|title| self.penalised(&title)).into()
+        } else {
+            titles.into()
+        }
+    }
+
     /// "J = 0.58"
     fn height(&self, study: &Study, cost: f64) -> String {
         equation(&self.cost_name(study), &self.cost(study, cost))
