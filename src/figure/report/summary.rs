@@ -212,7 +212,11 @@ impl Writer<'_> {
         lines.add("Cost", parts.join(", "));
 
         let mut axes = Vec::new();
-        for (axis, &index) in found.sweep.iter().zip(&self.study.slice.moving) {
+        for (axis, &index) in found
+            .sweep
+            .iter()
+            .zip(&self.analysis.swept_studies()[0].slice.moving)
+        {
             let [from, to] = [axis.from, axis.to].map(|end| plain(end, TYPED_DIGITS));
             axes.push(format!(
                 "{} from {from} to {to} in {} steps",
