@@ -101,3 +101,29 @@ fn saving_writes_the_bytes_of_each_format() -> jplot::Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn what_paints_a_figure_never_reads_the_analysis() {
+    let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut paths = vec![
+        source.join("draw"),
+        source.join("export"),
+        source.join("figure/spec"),
+    ];
+    let mut files = 0;
+    while let Some(path) = paths.pop() {
+        if path.file_stem().is_some_and(|stem| stem == "tests") {
+            continue;
+        } else if let Ok(entries) = path.read_dir() {
+            paths.extend(entries.map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        let text = std::fs::read_to_string(&path).unwrap();
+        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        for module in ["analysis::", "crate::cost", "figure::resolve"] {
+            assert!(!code.contains(module), "{} reads {module}", path.display());
+        }
+        files += 1;
+    }
+    assert!(files > 50);
+}
