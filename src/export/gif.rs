@@ -3,7 +3,6 @@
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use rustc_hash::FxHashMap;
 
-use super::lzw::Compressor;
 use super::palette::{ColorTable, ENTRIES, Rgb, UNCHANGED};
 use super::raster::{self, Pixel, Region};
 use crate::draw::scene::{Layer, Scene};
@@ -229,24 +228,15 @@ fn patch(image_width: u32, changes: &[Inked]) -> Frame<'static> {
     let top = rows.clone().next().unwrap_or(0);
     let width = columns.max().unwrap_or(0) - left + 1;
     let height = rows.next_back().unwrap_or(0) - top + 1;
-    let mut compressor = Compressor::new();
-    let mut done = 0;
+    let mut pixels = vec![UNCHANGED; (width * height) as usize];
     for inked in changes {
         let row = inked.offset / image_width - top;
         let column = inked.offset % image_width - left;
-        let place = row * width + column;
-        compressor.skip((place - done) as usize);
-        compressor.push(inked.index);
-        done = place + 1;
+        pixels[(row * width + column) as usize] = inked.index;
     }
-    compressor.skip((width * height - done) as usize);
-    Frame {
-        left: left as u16,
-        top: top as u16,
-        width: width as u16,
-        height: height as u16,
-        transparent: Some(UNCHANGED),
-        buffer: compressor.finish().into(),
-        ..Frame::default()
-    }
+    let mut frame =
+        Frame::from_indexed_pixels(width as u16, height as u16, pixels, Some(UNCHANGED));
+    (frame.left, frame.top) = (left as u16, top as u16);
+    frame.make_lzw_pre_encoded();
+    frame
 }

@@ -3,7 +3,6 @@
 pub mod files;
 pub mod gif;
 pub mod grid;
-mod lzw;
 pub mod page;
 mod palette;
 pub mod pdf;
