@@ -18,11 +18,8 @@ use jplot::{Error, Figure, Fit, Report, Result};
 
 /// The status of a wrong command line, as clap has it.
 const WRONG_USAGE: u8 = 2;
-/// More than a usual figure needs in all.
-const KEPT_BYTES: usize = 8 << 20;
 
 pub fn run() -> ExitCode {
-    keep_freed_memory();
     signals::clean_up_on_interrupt();
     let Cli {
         command,
@@ -52,12 +49,6 @@ pub fn run() -> ExitCode {
     } else {
         ExitCode::FAILURE
     }
-}
-
-/// glibc gives freed memory back to the system, and pays to fault it in again, until it has seen a
-/// larger block freed. This one is never touched, so it costs nothing.
-fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(KEPT_BYTES)));
 }
 
 fn draw(mut flags: FigureFlags, stream: &StreamFlags) -> Result<()> {

@@ -1,16 +1,6 @@
 //! A file's bytes, and the formats that can be named but not read.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::ops::Deref;
-use std::path::Path;
-
-use memmap2::MmapMut;
-
-use crate::math::parallel;
-
-/// Bytes of a file that each thread reads.
-const PIECE: usize = 1 << 22;
+use std::io::{self, Read};
 
 const SIGNATURES: [(&[u8], &str); 16] = [
     (b"<stata_dta>", "a Stata file"),
@@ -30,26 +20,6 @@ const SIGNATURES: [(&[u8], &str); 16] = [
     (b"<!DOCTYPE html", "a web page"),
     (b"<!doctype html", "a web page"),
 ];
-
-/// Reading a large file is dominated by page faults, so it uses several threads and huge pages.
-pub fn read(path: &Path) -> io::Result<Box<dyn Deref<Target = [u8]>>> {
-    let length = std::fs::metadata(path)?.len() as usize;
-    if length < 2 * PIECE {
-        return Ok(Box::new(std::fs::read(path)?));
-    }
-    let mut bytes = MmapMut::map_anon(length)?;
-    // Only a hint, which a kernel may decline.
-    #[cfg(target_os = "linux")]
-    let _ = bytes.advise(memmap2::Advice::HugePage);
-    let pieces = bytes.chunks_mut(PIECE).enumerate();
-    let outcomes = parallel::map(parallel::HEAVY, pieces, |(index, piece)| {
-        let mut file = File::open(path)?;
-        file.seek(SeekFrom::Start((index * PIECE) as u64))?;
-        file.read_exact(piece)
-    });
-    outcomes.into_iter().collect::<io::Result<()>>()?;
-    Ok(Box::new(bytes))
-}
 
 pub fn read_stdin() -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();

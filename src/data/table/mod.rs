@@ -79,7 +79,7 @@ pub fn load(
         Source::Points(points) => of_columns(&points.columns(), "--points"),
         Source::Columns(columns) => of_columns(columns, "columns"),
         Source::File(path) | Source::Grid(path) => {
-            let bytes = file::read(path).map_err(|reason| unreadable(path, reason))?;
+            let bytes = std::fs::read(path).map_err(|reason| unreadable(path, reason))?;
             of_bytes(&bytes, &path.display().to_string())
         }
         Source::Stdin => {
