@@ -5,6 +5,7 @@ use ndarray::{Array2, ArrayView2, Zip};
 
 use crate::math::grid::{Grid, Pair};
 
+use crate::math::bisection::bisect;
 use crate::math::parallel;
 
 /// The crate would pass infinities into its vertices, so costs are kept within this.
@@ -92,14 +93,13 @@ fn domain_boundary(grid: &Grid, cost: &dyn Fn(Pair) -> f64, at: Point) -> Pair {
     if !corner.is_nan() {
         std::mem::swap(&mut defined, &mut undefined);
     }
-    for _ in 0..BISECTIONS {
-        let middle = defined.midpoint(undefined);
-        if cost(place(grid, middle.x, middle.y)).is_nan() {
-            undefined = middle;
-        } else {
-            defined = middle;
-        }
-    }
+    let is_defined = |at: Point| !cost(place(grid, at.x, at.y)).is_nan();
+    let defined = bisect(
+        [defined, undefined],
+        is_defined,
+        Point::midpoint,
+        BISECTIONS,
+    );
     place(grid, defined.x, defined.y)
 }
 

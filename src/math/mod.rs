@@ -1,5 +1,6 @@
 //! Numerical tools that know nothing of costs or figures.
 
+pub mod bisection;
 pub mod enclosure;
 pub mod factor;
 pub mod formula;

@@ -4,6 +4,7 @@
 //! the line. Comparing values of J would give only half of t's digits, as J is flat near a minimum.
 
 use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
+use crate::math::bisection::bisect;
 
 /// The first probe moves θ by this share of its size: tiny, but well above rounding.
 const FIRST_PROBE: f64 = 1e-9;
@@ -107,18 +108,18 @@ impl<'a> Ray<'a> {
         if self.lowest < -FURTHEST {
             return Err(Halt::NoMinimumOnLine);
         }
-        for _ in 0..MOST_HALVINGS {
-            if beyond - before <= PRECISION * before {
-                break;
-            }
-            let middle = f64::midpoint(before, beyond);
-            if self.still_falls_at(middle) {
-                before = middle;
-            } else {
-                beyond = middle;
-            }
-        }
-        Ok(before)
+        // A bracket that starts at 0 says nothing of the size of t.
+        let halvings = if before == 0.0 {
+            MOST_HALVINGS
+        } else {
+            ((beyond - before) / (PRECISION * before)).log2().ceil() as usize
+        };
+        Ok(bisect(
+            [before, beyond],
+            |t| self.still_falls_at(t),
+            f64::midpoint,
+            halvings,
+        ))
     }
 
     fn still_falls_at(&mut self, t: f64) -> bool {

@@ -3,6 +3,7 @@
 use super::classify::{self, PointKind};
 use super::problem::{Direction, Problem};
 use super::{newton, simplex};
+use crate::math::bisection::bisect;
 use crate::math::nelder_mead::Spot;
 
 /// Nelder–Mead and the classification of its end point take about this many values of J.
@@ -114,15 +115,7 @@ fn follow_gradient_sign(problem: &Problem, spot: Spot, direction: Direction) -> 
             return problem.spot(point_at(passed));
         }
     }
-    let mut beyond = 2.0 * passed;
-    for _ in 0..BISECTIONS {
-        let middle = passed.midpoint(beyond);
-        if goes_on(middle) {
-            passed = middle;
-        } else {
-            beyond = middle;
-        }
-    }
+    let passed = bisect([passed, 2.0 * passed], goes_on, f64::midpoint, BISECTIONS);
     problem.spot(point_at(passed))
 }
 

@@ -3,6 +3,7 @@
 
 use super::coincide;
 use crate::cost::Slice;
+use crate::math::bisection::bisect;
 use crate::math::golden::golden_section;
 use crate::request::Interval;
 
@@ -67,18 +68,9 @@ fn sublevel_interval(
 ) -> Option<[f64; 2]> {
     let start = lowest(within, &convex);
     let is_below = |at: f64| convex(at) <= level;
-    is_below(start).then(|| within.ends().map(|end| bisect(is_below, start, end)))
-}
-
-/// The furthest point from `inside` towards `outside` at which a condition still holds.
-fn bisect(holds: impl Fn(f64) -> bool, mut inside: f64, mut outside: f64) -> f64 {
-    for _ in 0..BISECTIONS {
-        let middle = (inside + outside) / 2.0;
-        if holds(middle) {
-            inside = middle;
-        } else {
-            outside = middle;
-        }
-    }
-    inside
+    is_below(start).then(|| {
+        within
+            .ends()
+            .map(|end| bisect([start, end], is_below, f64::midpoint, BISECTIONS))
+    })
 }

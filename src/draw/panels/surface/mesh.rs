@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::math::bisection::bisect;
+
 /// Indices of vertices, anticlockwise on the floor as seen from above.
 pub type Triangle = [u32; 3];
 
@@ -37,7 +39,7 @@ impl<V: Copy> Mesh<V> {
         }
     }
 
-    /// What is `kept`. An edge that leaves it ends at its [`last_kept`] point.
+    /// What is `kept`. An edge that leaves it ends at its last kept point.
     pub fn cut(
         &self,
         kept: impl Fn(V) -> bool,
@@ -62,7 +64,7 @@ impl<V: Copy> Mesh<V> {
                 };
                 outline.push(*ends.entry(edge).or_insert_with(|| {
                     let ends = edge.map(|end| self.vertices[end as usize]);
-                    vertices.push(last_kept(ends, &kept, &middle, halvings));
+                    vertices.push(bisect(ends, &kept, &middle, halvings));
                     vertices.len() as u32 - 1
                 }));
             }
@@ -75,22 +77,4 @@ impl<V: Copy> Mesh<V> {
             triangles,
         }
     }
-}
-
-/// Bisects from a point that is `kept` towards one that is not. `middle` gives the point between two.
-pub fn last_kept<V: Copy>(
-    [mut inside, mut outside]: [V; 2],
-    kept: impl Fn(V) -> bool,
-    middle: impl Fn(V, V) -> V,
-    halvings: usize,
-) -> V {
-    for _ in 0..halvings {
-        let halfway = middle(inside, outside);
-        if kept(halfway) {
-            inside = halfway;
-        } else {
-            outside = halfway;
-        }
-    }
-    inside
 }

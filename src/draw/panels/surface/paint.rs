@@ -9,7 +9,6 @@ use nalgebra::Vector3;
 
 use super::camera::Camera;
 use super::faces::{Face, Faces, Vertex, in_box, is_sliver, on_canvas};
-use super::mesh::last_kept;
 use super::relief::{Relief, Tones, Zone};
 use super::sheet::Sheet;
 use super::sight::{Side, Sight};
@@ -17,6 +16,7 @@ use crate::draw::annotations::{Shares, between};
 use crate::draw::isolines;
 use crate::draw::scene::{Color, Layer};
 use crate::figure::spec::{Palette, Pen};
+use crate::math::bisection::bisect;
 use crate::math::geometry::thinned;
 use crate::math::parallel;
 
@@ -241,7 +241,7 @@ pub fn pieces(
                 } else {
                     [last, here]
                 };
-                let edge = last_kept(ends, &wanted, |a, b| between(a, b, 0.5), HALVINGS);
+                let edge = bisect(ends, &wanted, |a, b| between(a, b, 0.5), HALVINGS);
                 piece.push(camera.project(edge));
             }
             if is_wanted && stop == stops {
