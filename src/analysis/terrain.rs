@@ -13,11 +13,10 @@ use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
 
 use crate::cost::Slice;
+use crate::math::tolerance::SOLVER_ERROR;
 
 /// A valley narrower than this share of its length cannot be drawn as rings.
 const THIN: f64 = 0.03;
-/// One that is narrower than this has no width but rounding: its floor is flat.
-const FLAT: f64 = 1e-13;
 /// Differences of costs beyond this would overflow.
 const LARGEST_COST: f64 = 1e300;
 
@@ -128,7 +127,7 @@ impl Terrain {
         }
         let width = shape[(1, 1)].abs() / shape.column(1).norm();
         let slant = -shape[(0, 1)] / shape[(0, 0)];
-        ((FLAT..THIN).contains(&width) && slant.is_finite()).then_some([slant, 1.0])
+        ((SOLVER_ERROR..THIN).contains(&width) && slant.is_finite()).then_some([slant, 1.0])
     }
 }
 

@@ -13,4 +13,5 @@ pub mod nelder_mead;
 pub mod number;
 pub mod parallel;
 pub mod progress;
+pub mod tolerance;
 pub mod vector;

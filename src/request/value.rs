@@ -2,14 +2,13 @@
 
 use super::limits;
 use crate::math::number::MINUS_SIGNS;
+use crate::math::tolerance::POSITION_ERROR;
 use crate::request::error::{Error, Result, refuse};
 use crate::request::field::Field;
 
 /// An interval is drawn within these sizes, so that its span is neither infinite nor lost to underflow.
 const LARGEST_END: f64 = 1e300;
 const SMALLEST_END: f64 = 1e-290;
-/// A value this share of an interval outside it is inside but for rounding.
-const ROUNDING: f64 = 1e-9;
 
 /// Reads a finite number. A Unicode minus or an en dash, as slides and PDFs paste them, is a minus.
 pub fn number(text: &str) -> Result<f64> {
@@ -180,7 +179,7 @@ impl Interval {
 
     /// Whether `value` is inside, give or take rounding.
     pub(crate) fn contains(self, value: f64) -> bool {
-        (-ROUNDING..=1.0 + ROUNDING).contains(&self.fraction(value))
+        (-POSITION_ERROR..=1.0 + POSITION_ERROR).contains(&self.fraction(value))
     }
 
     /// Grown at each end by a share of its span.

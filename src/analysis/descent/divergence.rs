@@ -8,7 +8,7 @@ use super::walker::Walker;
 /// A parameter this large counts as overflowed: its square is near the largest float.
 const OVERFLOW: f64 = 1e150;
 /// A relative change of J this small may be the rounding of a sum over many rows.
-const ROUNDING: f64 = 1e-12;
+const LEAST_RISE: f64 = 1e-12;
 /// A run that ends on this many rises in a row is in doubt, even below its start. Jitter seldom
 /// makes as many.
 const FINAL_RISES: usize = 4;
@@ -27,7 +27,7 @@ pub fn has_overflowed(point: &[f64], cost: f64) -> bool {
 
 /// Whether `later` is above `earlier` by more than rounding.
 pub fn has_risen(earlier: f64, later: f64) -> bool {
-    later > earlier + ROUNDING * earlier.abs()
+    later > earlier + LEAST_RISE * earlier.abs()
 }
 
 pub fn ends_above_start(costs: &[f64]) -> bool {

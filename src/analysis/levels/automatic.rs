@@ -8,6 +8,7 @@ use crate::analysis::sweep::is_in_view;
 use crate::analysis::{Study, Terrain};
 use crate::math::golden::golden_section;
 use crate::math::number::roundest;
+use crate::math::tolerance::SOLVER_ERROR;
 use crate::request::Look;
 
 /// Rings around a minimum: as many as usual, and as many as may keep a long bowl's steady.
@@ -39,8 +40,6 @@ const BOWL_GROWTH: f64 = 1.32;
 const MOST_GROWTH: f64 = 2.0;
 /// A cost that rises with at least this power of the distance is taken for a quadratic.
 const NEARLY_QUADRATIC: f64 = 1.7;
-/// A relief of less than this share of J is rounding.
-const ROUNDING: f64 = 1e-13;
 
 /// The point that the rings close around.
 #[derive(Clone, Copy, Debug)]
@@ -106,7 +105,7 @@ pub fn heights(study: &Study, terrain: &Terrain, look: &Look, count: Option<usiz
     let (Some(&lowest), Some(&highest)) = (costs.first(), costs.last()) else {
         return Vec::new();
     };
-    if highest - lowest <= ROUNDING * lowest.abs() {
+    if highest - lowest <= SOLVER_ERROR * lowest.abs() {
         return Vec::new();
     }
     let costs = Distribution(costs);
@@ -188,7 +187,7 @@ fn rings(
     let [start, first, last] = heights.map(|height| (height - bottom).powf(power.recip()));
 
     // On a flat bottom the first ring has no height, and even gaps serve.
-    let is_flat = heights[1] - heights[0] <= ROUNDING * heights[0].abs();
+    let is_flat = heights[1] - heights[0] <= SOLVER_ERROR * heights[0].abs();
     let reach = if is_flat {
         1.0
     } else {

@@ -17,7 +17,7 @@ const NONCONVEX_GROWTH: f64 = 1.2;
 /// A line that still falls this far away, the largest number that jplot accepts, has no minimum.
 const FURTHEST: f64 = 1e100;
 /// A relative rise of J this small may be rounding, and is not taken for a ridge.
-const ROUNDING: f64 = 1e-9;
+const LEAST_RISE: f64 = 1e-9;
 /// Bisection ends when the bracket is this share of t, near the slope's own rounding.
 const PRECISION: f64 = 1e-13;
 /// Ends a bisection whose bracket starts at t = 0, and so may never reach that precision.
@@ -137,7 +137,7 @@ impl<'a> Ray<'a> {
 
     fn reaches_new_low(&mut self) -> bool {
         let cost = self.objective.value(&self.probe);
-        let is_lower = cost <= self.lowest + ROUNDING * self.lowest.abs();
+        let is_lower = cost <= self.lowest + LEAST_RISE * self.lowest.abs();
         if is_lower {
             self.lowest = cost;
         }

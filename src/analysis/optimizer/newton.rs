@@ -3,9 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
-
-/// H is singular if a pivot is below this share of the largest, a few hundred times the rounding.
-const SINGULAR: f64 = 1e-13;
+use crate::math::tolerance::SOLVER_ERROR;
 
 pub static DEFINITION: Definition = Definition {
     name: "newton",
@@ -50,7 +48,7 @@ fn solve(hessian: &DMatrix<f64>, gradient: &[f64]) -> Option<DVector<f64>> {
     }
     let factors = scaled.full_piv_lu();
     let pivots = factors.u().diagonal();
-    if pivots.amin() <= SINGULAR * pivots.amax() {
+    if pivots.amin() <= SOLVER_ERROR * pivots.amax() {
         return None;
     }
     let scaled_gradient = DVector::from_column_slice(gradient).component_div(&units);

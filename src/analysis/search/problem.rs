@@ -11,11 +11,9 @@ use crate::math::enclosure::Enclosure;
 use crate::math::grid::Grid;
 use crate::math::nelder_mead::Spot;
 use crate::math::number::roundest;
+use crate::math::tolerance::SOLVER_ERROR;
 use crate::request::Interval;
 
-/// Costs that differ by this share of their size are equal. It is about 500 units in the last
-/// place, which covers a long sum.
-const ROUNDING: f64 = 1e-13;
 /// A cost with more relative error than this is wrong in the six digits that are printed, so
 /// nothing is proved about it.
 const MOST_ROUNDING: f64 = 1e-6;
@@ -114,7 +112,7 @@ impl<'a> Problem<'a> {
 
     /// A difference from `cost` that is not worth finding.
     pub fn tolerance(&self, cost: f64) -> f64 {
-        ROUNDING * (cost.abs() + self.unit)
+        SOLVER_ERROR * (cost.abs() + self.unit)
     }
 
     /// The most rounding error that a `cost` may have and still be trusted.
@@ -131,7 +129,7 @@ impl<'a> Problem<'a> {
             variation = variation.max((nearby - spot.cost).abs());
         }
         let rounding = self.rounding(&spot.point);
-        ROUNDING * spot.cost.abs()
+        SOLVER_ERROR * spot.cost.abs()
             + variation.min(self.tolerance(0.0))
             + rounding.min(self.most_rounding(spot.cost))
     }

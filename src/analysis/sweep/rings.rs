@@ -6,6 +6,7 @@ use nalgebra::DMatrix;
 
 use crate::cost::Slice;
 use crate::math::grid::Pair;
+use crate::math::tolerance::SOLVER_ERROR;
 use crate::request::Interval;
 
 /// A contour is refined until its chords are off by less than this share of the view: under half a
@@ -14,9 +15,6 @@ const CHORD_TOLERANCE: f64 = 4e-4;
 /// The least and most times that a quarter of a contour is halved, for 32 to 8,192 points.
 const FEWEST_HALVINGS: usize = 2;
 const MOST_HALVINGS: usize = 10;
-/// A column is linearly dependent on those before it if its diagonal entry is under this share of
-/// its norm: a few hundred rounding errors.
-const DEPENDENT: f64 = 1e-13;
 
 /// A ray's search ends when the logarithm of its rise, or else of its length, is this exact: far
 /// below a pixel.
@@ -161,5 +159,5 @@ impl<'a> Bowl<'a> {
 
 /// Whether a triangular factor has full rank.
 fn has_full_rank(shape: &DMatrix<f64>) -> bool {
-    (0..shape.ncols()).all(|j| shape[(j, j)].abs() > DEPENDENT * shape.column(j).norm())
+    (0..shape.ncols()).all(|j| shape[(j, j)].abs() > SOLVER_ERROR * shape.column(j).norm())
 }

@@ -9,14 +9,13 @@ use super::problem::{Design, Problem};
 use super::solve::{self, Checked};
 use super::tidy::tidy;
 use crate::math::factor::Factor;
+use crate::math::tolerance::ARITHMETIC_ERROR;
 use crate::request::error::{Error, Result};
 use crate::request::field::Field;
 
 /// Up to this many rows, a reported cost is summed row by row, and so is exact where hand
 /// arithmetic is.
 pub const FEW_ROWS: usize = 200;
-/// Residuals below this share of a prediction's largest term are its rounding.
-const ROUNDING: f64 = 4.0 * f64::EPSILON;
 
 #[derive(Clone, Debug)]
 pub struct Solution {
@@ -67,7 +66,7 @@ impl LinearSlice {
             loss,
             held_penalty: problem.held_penalty(),
             problem,
-            noise: (ROUNDING * largest_term).powi(2),
+            noise: (ARITHMETIC_ERROR * largest_term).powi(2),
         }
     }
 

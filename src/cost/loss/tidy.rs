@@ -2,17 +2,14 @@
 
 use super::problem::Problem;
 use crate::math::number::round_to_digits;
+use crate::math::tolerance::SOLVER_ERROR;
 
 /// The digits of a number that a person might have chosen.
 const SHORT_DIGITS: usize = 8;
 /// The digits that a solver gets right on a small table.
 const ACCURATE_DIGITS: usize = 14;
-/// A term below this share of the largest is the rounding of 0.
-const NEGLIGIBLE: f64 = 1e-13;
 /// Rounding θ in its last digits may raise J by this share, which is the rounding of J.
 const SAME_COST: f64 = 1e-14;
-/// Rounding θ by more must lower J by this share, which is beyond the rounding of J.
-const LOWER_COST: f64 = 1e-13;
 
 pub fn tidy(problem: &Problem, point: Vec<f64>, cost: impl Fn(&[f64]) -> f64) -> Vec<f64> {
     let short = rounded(problem, &point, SHORT_DIGITS);
@@ -22,7 +19,7 @@ pub fn tidy(problem: &Problem, point: Vec<f64>, cost: impl Fn(&[f64]) -> f64) ->
     let allowed = if is_short_already {
         before * (1.0 + SAME_COST)
     } else {
-        (before * (1.0 - LOWER_COST)).next_down()
+        (before * (1.0 - SOLVER_ERROR)).next_down()
     };
     if after <= allowed { short } else { point }
 }
@@ -32,7 +29,7 @@ fn rounded(problem: &Problem, point: &[f64], digits: usize) -> Vec<f64> {
         .map(|axis| point[axis].abs() * problem.norm(axis))
         .collect();
     let offset = problem.typical_z() * (problem.row_count() as f64).sqrt();
-    let negligible = NEGLIGIBLE * terms.iter().copied().fold(offset, f64::max);
+    let negligible = SOLVER_ERROR * terms.iter().copied().fold(offset, f64::max);
     let mut rounded = vec![0.0; point.len()];
     for axis in 0..point.len() {
         if terms[axis] >= negligible {

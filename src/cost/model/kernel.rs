@@ -2,11 +2,12 @@
 
 use nalgebra::DMatrix;
 
-use super::{Model, ROUNDING};
+use super::Model;
 use crate::cost::typed::TypedKernel;
 use crate::cost::{Kernel, Line, Predictor, Scoring, scored};
 use crate::math::factor::Factor;
 use crate::math::formula::Program;
+use crate::math::tolerance::ARITHMETIC_ERROR;
 
 #[derive(Debug)]
 pub struct ModelKernel {
@@ -43,7 +44,11 @@ impl ModelKernel {
         if loss.classifies() {
             return 0.0;
         }
-        let total: f64 = data.target.iter().map(|y| loss.value(ROUNDING * y)).sum();
+        let total: f64 = data
+            .target
+            .iter()
+            .map(|y| loss.value(ARITHMETIC_ERROR * y))
+            .sum();
         loss.weight(data.rows()) * total
     }
 }

@@ -18,8 +18,6 @@ use kernel::ModelKernel;
 
 /// A multistart search in more dimensions than this is slow and unreliable.
 const MOST_PARAMETERS: usize = 40;
-/// The relative error that a few floating-point operations leave.
-const ROUNDING: f64 = 4.0 * f64::EPSILON;
 /// Allows for the outward rounding of an interval, which is far smaller.
 const PROBABILITY_SLACK: f64 = 1e-9;
 

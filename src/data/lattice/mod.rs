@@ -7,6 +7,7 @@ use ndarray::Array2;
 pub use npy::{from_npy, is_npy};
 pub use rows::{from_rows, looks_like_lattice};
 
+use crate::math::tolerance::POSITION_ERROR;
 use crate::request::limits::GRID_POINTS;
 
 fn check_size(points: usize) -> Result<(), String> {
@@ -69,16 +70,12 @@ struct Neighbour {
 
 /// The two of `values` on either side of `at`.
 fn neighbours(values: &[f64], at: f64) -> Option<[Neighbour; 2]> {
-    /// A point this close to a sample, as a fraction of the spacing, is taken to be on it. That is
-    /// far above rounding error and far below a pixel.
-    const SNAP_TOLERANCE: f64 = 1e-9;
-
     let index = values
         .partition_point(|&value| value <= at)
         .clamp(1, values.len() - 1)
         - 1;
     let mut fraction = (at - values[index]) / (values[index + 1] - values[index]);
-    if (fraction - fraction.round()).abs() < SNAP_TOLERANCE {
+    if (fraction - fraction.round()).abs() < POSITION_ERROR {
         fraction = fraction.round();
     }
     (0.0..=1.0).contains(&fraction).then_some([

@@ -5,9 +5,7 @@ use kurbo::{Point, Rect};
 use crate::draw::chart::Chart;
 use crate::figure::spec::Position;
 use crate::math::geometry::overlap;
-
-/// A point this far outside the box is outside only by rounding.
-const ROUNDING: f64 = 1e-9;
+use crate::math::tolerance::POSITION_ERROR;
 
 /// A position in a panel's box: 0 to 1 along each of up to three axes.
 pub type Shares = [f64; 3];
@@ -30,7 +28,7 @@ pub trait Projection {
     /// Where the point appears, if it is in view.
     fn locate(&self, position: Position) -> Option<Point> {
         let shares = self.shares(position);
-        let inside = -ROUNDING..=1.0 + ROUNDING;
+        let inside = -POSITION_ERROR..=1.0 + POSITION_ERROR;
         let is_inside = shares.iter().all(|share| inside.contains(share));
         is_inside.then(|| self.project(shares))
     }
@@ -38,7 +36,7 @@ pub trait Projection {
 
 /// The part of the straight line between two positions that lies in the box.
 pub fn clip(a: Shares, b: Shares) -> Option<[Shares; 2]> {
-    let unit = Rect::new(0.0, 0.0, 1.0, 1.0).inset(ROUNDING);
+    let unit = Rect::new(0.0, 0.0, 1.0, 1.0).inset(POSITION_ERROR);
     let flat = overlap(Point::new(a[0], a[1]), Point::new(b[0], b[1]), unit)?;
     let tall = overlap(Point::new(a[2], a[2]), Point::new(b[2], b[2]), unit)?;
     let (enter, leave) = (flat.0.max(tall.0), flat.1.min(tall.1));

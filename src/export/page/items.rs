@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use crate::export::svg;
 use crate::figure::spec::{LineShape, Palette, PanelSpec, PathItem, Pen, PointItem, Position};
 use crate::math::number::round_to_digits;
+use crate::math::tolerance::POSITION_ERROR;
 
 /// A turned surface shows this many of each path's steps.
 const MOST_STEPS: usize = 150;
@@ -70,7 +71,7 @@ fn place(panel: &PanelSpec, position: Position) -> [f64; 3] {
     let shares = panel.shares(position);
     // Rounding must not leave a point just outside the box.
     shares.map(|share| {
-        if share.abs() < 1e-9 {
+        if share.abs() < POSITION_ERROR {
             0.0
         } else {
             round_to_digits(share, SHARE_DIGITS)

@@ -2,9 +2,8 @@
 
 use crate::analysis::Study;
 use crate::math::number::{MOST_DIGITS, resolving_digits, round_to_digits};
+use crate::math::tolerance::SOLVER_ERROR;
 
-/// A solver leaves θ wrong by up to this share of itself.
-const THETA_ERROR: f64 = 1e-13;
 /// Only a value this small beside its neighbours can be noise.
 const NEGLIGIBLE: f64 = 1e-9;
 /// A cost this near the minimum, relatively, is printed as the minimum is.
@@ -64,7 +63,7 @@ pub fn clean_theta(study: &Study, theta: &[f64]) -> Vec<f64> {
     }
     let before = study.cost.sample(theta).cost;
     let after = study.cost.sample(&cleaned).cost;
-    let allowed = THETA_ERROR * before.abs() + noise(study, &study.slice.point(theta));
+    let allowed = SOLVER_ERROR * before.abs() + noise(study, &study.slice.point(theta));
     if (after - before).abs() <= allowed {
         cleaned
     } else {
@@ -130,7 +129,7 @@ fn noise(study: &Study, point: &[f64]) -> f64 {
     let cost = study.slice.sample(point).cost;
     let mut most: f64 = 0.0;
     // On the edge of J's domain, one side is not a number.
-    for factor in [1.0 - THETA_ERROR, 1.0 + THETA_ERROR] {
+    for factor in [1.0 - SOLVER_ERROR, 1.0 + SOLVER_ERROR] {
         let nudged: Vec<f64> = point.iter().map(|value| value * factor).collect();
         most = most.max((study.slice.sample(&nudged).cost - cost).abs());
     }

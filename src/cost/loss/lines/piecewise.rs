@@ -12,10 +12,8 @@ use super::deposit::{COPIES, Deposit, first_after};
 use super::line::RowLine;
 use crate::cost::loss::rows::BLOCK;
 use crate::cost::loss::term::{Elbow, Term};
+use crate::math::tolerance::SUMMATION_ERROR;
 use crate::math::vector::sum_by;
-
-/// A total below this share of the largest before it is what rounding leaves of an exact fit.
-const ROUNDING: f64 = 64.0 * f64::EPSILON;
 
 #[derive(Clone, Copy)]
 pub enum PiecewiseLoss {
@@ -80,7 +78,7 @@ fn integrate(deposits: &[[Deposit; COPIES]], totals: &mut [f64]) {
             curvature += more_curvature;
         }
         largest = largest.max(value);
-        *total = if value < largest * ROUNDING {
+        *total = if value < largest * SUMMATION_ERROR {
             0.0
         } else {
             value

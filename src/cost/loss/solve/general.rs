@@ -11,6 +11,7 @@ use super::answer::{Answer, Task};
 use super::basis::Basis;
 use super::newton::{Convergence, Newton, Parabolas};
 use crate::cost::loss::term::{Elbow, Term};
+use crate::math::tolerance::SOLVER_ERROR;
 use crate::math::vector::sum_by;
 
 /// The first bend's width, as a share of the rows' mean distance from it.
@@ -22,8 +23,6 @@ const MOST_NARROWING: f64 = 4096.0;
 /// A prediction was good if Newton's method needs only this many more steps: one, and one to
 /// confirm it.
 const FEW_STEPS: usize = 2;
-/// A change of z is negligible below this share of the bend's width, or of a typical z.
-const NEGLIGIBLE: f64 = 1e-13;
 /// What the last stage's softness leaves of a lasso's zero, as a share of a typical z.
 const TRACE: f64 = 1e-14;
 /// The basis is rebuilt once the curvature is this many times below what it was built for, before
@@ -103,7 +102,7 @@ fn solve_by_continuation(task: &Task, elbow: Elbow) -> Option<Answer> {
     let mut narrowing = NARROWING;
     let mut has_predicted = false;
     loop {
-        newton.negligible = NEGLIGIBLE * typical.min(stage.softness * stage.turn());
+        newton.negligible = SOLVER_ERROR * typical.min(stage.softness * stage.turn());
         let steps = newton.converge(&stage)?;
         if stage.softness == last {
             break;

@@ -8,12 +8,11 @@ use nalgebra::DVector;
 
 use super::tableau::Tableau;
 use crate::cost::loss::term::sign;
+use crate::math::tolerance::ARITHMETIC_ERROR;
 use crate::math::vector::dot;
 
 /// Changes to the set, per parameter, after which the method is taken to be cycling.
 const CHANGES: usize = 100;
-/// A gradient that exceeds λ by this share of its terms may do so only by rounding.
-const ROUNDING: f64 = 4.0 * f64::EPSILON;
 /// An exchange of dependent columns must save this share of λ, so that ties cannot cycle.
 const LEAST_EXCHANGE_GAIN: f64 = 1e-10;
 
@@ -156,7 +155,7 @@ impl ActiveSet<'_> {
         for column in (0..strengths.len()).filter(|&j| is_open[j] && self.value(j) == 0.0) {
             let size = self.tableau.size(column);
             let slope = dot(self.tableau.column(column), residual) + linear[column];
-            let noise = ROUNDING * (size * length + linear[column].abs());
+            let noise = ARITHMETIC_ERROR * (size * length + linear[column].abs());
             let excess = (slope.abs() - strengths[column] - noise) / size;
             if excess > most {
                 most = excess;

@@ -11,13 +11,12 @@ use super::root::{Trial, find_zero_slope};
 use super::tableau::Tableau;
 use crate::cost::loss::rows::BLOCK;
 use crate::cost::loss::term::{Term, sign};
+use crate::math::tolerance::SOLVER_ERROR;
 use crate::math::vector::{add_scaled, dot};
 
 /// Steps, and more per parameter, after which the method is taken not to converge.
 const STEPS: usize = 500;
 const STEPS_PER_PARAMETER: usize = 20;
-/// A slope along a step below this share of its terms is the rounding of their sum.
-const ROUNDING: f64 = 1e-13;
 /// A step too small to change θ counts as converged if its slope is within this many times that
 /// rounding: 10⁻⁹ of its terms, which is inside what the final optimality test allows.
 const STALL_FACTOR: f64 = 1e4;
@@ -152,7 +151,7 @@ impl<'a> Newton<'a> {
         let step = self.newton_step(&parabolas)?;
         let rows = parabolas.slopes.iter().zip(&step.z);
         let parts: f64 = rows.map(|(slope, change)| (slope * change).abs()).sum();
-        let noise = ROUNDING * (parts + step.penalty_parts);
+        let noise = SOLVER_ERROR * (parts + step.penalty_parts);
         let start = Trial {
             distance: 0.0,
             slope: dot(&parabolas.slopes, &step.z) + self.penalty_slope(&step, 0.0),
@@ -298,7 +297,7 @@ impl<'a> Newton<'a> {
             return distance;
         }
         // The slope may have levelled out beyond a local maximum.
-        let allowed = self.value(term) * (1.0 + ROUNDING);
+        let allowed = self.value(term) * (1.0 + SOLVER_ERROR);
         for _ in 0..HALVINGS {
             let mut z = self.z.clone();
             add_scaled(&mut z, distance, &step.z);

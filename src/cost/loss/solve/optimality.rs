@@ -9,6 +9,7 @@ use nalgebra::DVector;
 use crate::cost::loss::problem::Problem;
 use crate::cost::loss::rows::Rows;
 use crate::cost::loss::term::{Term, sign};
+use crate::math::tolerance::{SOLVER_ERROR, SUMMATION_ERROR};
 use crate::math::vector::{add_scaled, dot, sum_by};
 
 /// The gradient that may remain, as a share of its terms. About √ε, since J is then off by its
@@ -16,12 +17,8 @@ use crate::math::vector::{add_scaled, dot, sum_by};
 const IMBALANCE: f64 = 1e-8;
 /// The same for the ridge's part.
 const RIDGE_IMBALANCE: f64 = 1e-6;
-/// What may be left of a slope that should be 0, as a share of the steepest.
-const SLOPE_ROUNDING: f64 = 1e-13;
 /// Slopes this small have underflowed.
 const VANISHED: f64 = 1e-200;
-/// The rounding of a sum, as a share of its parts.
-const SUM_ROUNDING: f64 = 64.0 * f64::EPSILON;
 /// What a solver may leave in z, as a share of a typical z.
 const SOLVER_ROUNDING: f64 = 1e-11;
 /// A cap on z's allowed error, as a share of the target's spread. Without it a huge θ would have so
@@ -71,7 +68,7 @@ impl Optimality {
         }
         steepest = slopes.iter().fold(steepest, |most, s| s.abs().max(most));
         for (slope_error, slope) in slope_errors.iter_mut().zip(&slopes) {
-            *slope_error += IMBALANCE * slope.abs() + SLOPE_ROUNDING * steepest + VANISHED;
+            *slope_error += IMBALANCE * slope.abs() + SOLVER_ERROR * steepest + VANISHED;
         }
         let (gradient, slack) = weighted_sum(rows, &problem.centres(), &slopes, &slope_errors);
         Self {
@@ -93,8 +90,8 @@ impl Optimality {
         let first = usize::from(problem.has_intercept());
         let spread = factor.column(size).rows_range(first..).norm();
         let parts: f64 = (0..size).map(|j| point[j].abs() * problem.norm(j)).sum();
-        let z_error = (SUM_ROUNDING * parts).min(MOST_Z_ERROR * spread)
-            + SUM_ROUNDING * problem.norm(size)
+        let z_error = (SUMMATION_ERROR * parts).min(MOST_Z_ERROR * spread)
+            + SUMMATION_ERROR * problem.norm(size)
             + SOLVER_ROUNDING * spread;
         let slope_error = z_error + IMBALANCE * dot(&z, &z).sqrt();
         let means = DVector::from_fn(size, |j, _| {
@@ -137,8 +134,8 @@ fn z_errors(rows: &Rows, point: &DVector<f64>, z: &[f64], centre: f64, typical: 
     let mean_part = sum_by(&parts, |part| part) / count;
     let spread = typical + sum_by(&rows.offset, |offset| (offset - centre).abs()) / count;
     let z_error = |i: usize| {
-        (SUM_ROUNDING * (parts[i] + mean_part)).min(MOST_Z_ERROR * spread)
-            + SUM_ROUNDING * (rows.offset[i].abs() + z[i].abs())
+        (SUMMATION_ERROR * (parts[i] + mean_part)).min(MOST_Z_ERROR * spread)
+            + SUMMATION_ERROR * (rows.offset[i].abs() + z[i].abs())
             + SOLVER_ROUNDING * typical
     };
     (0..rows.len()).map(z_error).collect()
@@ -157,7 +154,7 @@ fn weighted_sum(
     for (j, raw) in rows.columns.iter().enumerate() {
         let mut column = rows.centred_column(j, centres[j]);
         gradient[j] = dot(&column, slopes);
-        let rounding = SUM_ROUNDING * dot(raw, raw).sqrt() * dot(slopes, slopes).sqrt();
+        let rounding = SUMMATION_ERROR * dot(raw, raw).sqrt() * dot(slopes, slopes).sqrt();
         for entry in &mut column {
             *entry = entry.abs();
         }

@@ -12,6 +12,7 @@ use super::general::general;
 use crate::cost::loss::penalty::Price;
 use crate::cost::loss::rows::Rows;
 use crate::cost::loss::term::sign;
+use crate::math::tolerance::{ARITHMETIC_ERROR, SOLVER_ERROR};
 
 /// Pivots, and more per parameter, after which the method is taken not to converge.
 const PIVOTS: usize = 500;
@@ -21,10 +22,6 @@ const ROUNDS: usize = 20;
 /// An edge must fall by this much per unit of its row's z, and by more per row.
 const LEAST_GAIN: f64 = 1e-10;
 const LEAST_GAIN_PER_ROW: f64 = 1e-14;
-/// How far a z may stray from its true value, as a share of its parts.
-const DRIFT: f64 = 1e-13;
-/// What a move leaves of a z that it should have cancelled.
-const CANCELLED: f64 = 4.0 * f64::EPSILON;
 
 /// Absolute error. A penalty goes to the general solver.
 pub fn least_absolute(task: &Task) -> Option<Answer> {
@@ -104,7 +101,7 @@ impl Simplex<'_> {
     fn is_near(&self, other: &[f64]) -> bool {
         let parts = self.rows.sizes_of_parts(&self.point);
         let size = |i: usize| parts[i] + self.rows.offset[i].abs() + self.typical;
-        (0..parts.len()).all(|i| (self.z[i] - other[i]).abs() <= DRIFT * size(i))
+        (0..parts.len()).all(|i| (self.z[i] - other[i]).abs() <= SOLVER_ERROR * size(i))
     }
 
     /// Pivots until no edge falls, and returns each row's slope there.
@@ -186,7 +183,7 @@ impl Simplex<'_> {
         for (z, speed) in self.z.iter_mut().zip(speeds) {
             let change = distance * speed;
             *z += change;
-            if z.abs() <= CANCELLED * change.abs() {
+            if z.abs() <= ARITHMETIC_ERROR * change.abs() {
                 *z = f64::EPSILON * self.typical * (self.random.f64() - 0.5);
             }
         }

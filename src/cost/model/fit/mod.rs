@@ -23,13 +23,14 @@ use starts::Starts;
 use ties::Ties;
 use waves::Wave;
 
-use super::{Hint, Hypothesis, Intercept, ROUNDING};
+use super::{Hint, Hypothesis, Intercept};
 use crate::cost::Scoring;
 use crate::cost::loss::{Solution, free_parameters, zeros_but_for};
 use crate::data::dataset::sample_with_extremes;
 use crate::math::formula::Input;
 use crate::math::nelder_mead::Spot;
 use crate::math::number::{counted, plain, round_to_digits};
+use crate::math::tolerance::ARITHMETIC_ERROR;
 use crate::request::error::{Error, Result, refuse};
 use crate::request::field::Field;
 
@@ -300,7 +301,7 @@ fn sample_by_variance(values: &[f64], count: usize) -> Vec<usize> {
 fn round_exact_fit(problem: &ModelProblem, point: Vec<f64>) -> Vec<f64> {
     let predictions = problem.predictions(&point);
     let cost = problem.cost_of(&predictions, &point);
-    let rounding = problem.uncertainty(&predictions, ROUNDING);
+    let rounding = problem.uncertainty(&predictions, ARITHMETIC_ERROR);
     if cost > EXACT * rounding {
         return point;
     }

@@ -12,6 +12,7 @@ use crate::cost::loss::Solution;
 use crate::cost::{Linear, Objective, Scoring};
 use crate::data::dataset::Dataset;
 use crate::math::nelder_mead::Spot;
+use crate::math::tolerance::SUMMATION_ERROR;
 use crate::math::vector::{Column, add_scaled, sum_by};
 use crate::request::Penalty;
 
@@ -20,8 +21,6 @@ const MOST_STEPS: usize = 60;
 /// Each backtrack shortens the step about fourfold, so these reach 10⁻⁷ of it.
 const MOST_BACKTRACKS: usize = 12;
 
-/// The relative rounding error of a sum over the rows.
-const SUMMATION_ERROR: f64 = 64.0 * f64::EPSILON;
 /// A step is kept if it achieves this share of the predicted decrease (Armijo's condition).
 const SUFFICIENT_GAIN: f64 = 0.05;
 /// A step longer than this share of the previous one is rounding noise, not convergence.

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use crate::cost::Scoring;
 use crate::cost::loss::Price;
-use crate::cost::model::{Intercept, ROUNDING};
+use crate::cost::model::Intercept;
 use crate::math::formula::Program;
 use crate::math::nelder_mead::Spot;
+use crate::math::tolerance::ARITHMETIC_ERROR;
 use crate::math::vector::Column;
 
 #[derive(Clone, Debug)]
@@ -173,7 +174,7 @@ impl ModelProblem {
             let slopes = self.free.iter().zip(&table[1..]);
             let effects = slopes.map(|(&parameter, column)| (point[parameter] * column[row]).abs());
             let effects: f64 = effects.filter(|effect| effect.is_finite()).sum();
-            ROUNDING * (table[0][row].abs() + self.target[row].abs() + effects)
+            ARITHMETIC_ERROR * (table[0][row].abs() + self.target[row].abs() + effects)
         })
     }
 
