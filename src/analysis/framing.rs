@@ -12,6 +12,7 @@ use crate::analysis::descent::{Descent, Step};
 use crate::analysis::sweep::Bowl;
 use crate::cost::loss::Solution;
 use crate::cost::{Cost, Linear, Predictor, Scoring, Slice};
+use crate::math::factor::independence;
 use crate::math::grid::Linspace;
 use crate::math::number::RoundStep;
 use crate::request::error::Result;
@@ -367,9 +368,8 @@ fn ellipse_axes(slice: &Slice, centre: &[f64], rise: f64) -> DMatrix<f64> {
     let size = centre.len();
     let radius = (2.0 * rise).sqrt();
     let ceiling = slice.value(centre) + rise;
-    let is_curved = |shape: &DMatrix<f64>| {
-        (0..size).all(|axis| shape[(axis, axis)].abs() > DEPENDENT * shape.column(axis).norm())
-    };
+    let is_curved =
+        |shape: &DMatrix<f64>| (0..size).all(|axis| independence(shape, axis) > DEPENDENT);
     // A parameter that enters squared has almost no curvature near 0, and yet J soon rises.
     let is_far_too_wide = |shape: &DMatrix<f64>| {
         (0..size).any(|axis| {

@@ -13,6 +13,7 @@ use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
 
 use crate::cost::Slice;
+use crate::math::factor::independence;
 use crate::math::tolerance::SOLVER_ERROR;
 
 /// A valley narrower than this share of its length cannot be drawn as rings.
@@ -125,7 +126,7 @@ impl Terrain {
         if shape.ncols() != 2 || !self.slice.cost.is_continuous() {
             return None;
         }
-        let width = shape[(1, 1)].abs() / shape.column(1).norm();
+        let width = independence(&shape, 1);
         let slant = -shape[(0, 1)] / shape[(0, 0)];
         ((SOLVER_ERROR..THIN).contains(&width) && slant.is_finite()).then_some([slant, 1.0])
     }

@@ -142,3 +142,13 @@ impl Factor {
 fn mean(values: &[f64]) -> f64 {
     values[0] + sum_by(values, |value| value - values[0]) / values.len() as f64
 }
+
+/// The share of a column of a triangular factor that the columns before it do not explain: 0 if it depends on them.
+pub fn independence(triangle: &DMatrix<f64>, column: usize) -> f64 {
+    let own = triangle[(column, column)].abs();
+    if own == 0.0 {
+        0.0
+    } else {
+        own / triangle.column(column).norm()
+    }
+}

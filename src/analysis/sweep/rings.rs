@@ -5,6 +5,7 @@
 use nalgebra::DMatrix;
 
 use crate::cost::Slice;
+use crate::math::factor::independence;
 use crate::math::grid::Pair;
 use crate::math::tolerance::SOLVER_ERROR;
 use crate::request::Interval;
@@ -159,5 +160,5 @@ impl<'a> Bowl<'a> {
 
 /// Whether a triangular factor has full rank.
 fn has_full_rank(shape: &DMatrix<f64>) -> bool {
-    (0..shape.ncols()).all(|j| shape[(j, j)].abs() > SOLVER_ERROR * shape.column(j).norm())
+    (0..shape.ncols()).all(|j| independence(shape, j) > SOLVER_ERROR)
 }

@@ -11,7 +11,7 @@ use super::equation::Equation;
 use super::functions::{ADDITION_FORMULAS, Function, NEGATE, SQUARE};
 use super::operator::Operator::{self, Add, Divide, Multiply, Subtract};
 use super::program::{Input, Node, NodeId, Program};
-use crate::math::factor::Factor;
+use crate::math::factor::{Factor, independence};
 use crate::math::vector;
 use crate::math::vector::Column;
 
@@ -189,7 +189,7 @@ impl Condenser<'_> {
         let mut total = self.builder.number(0.0);
         for row in 0..products.len() {
             // Rounding left on the diagonal would let a huge parameter fit the noise.
-            if factor[(row, row)].abs() <= DEPENDENT * factor.column(row).norm() {
+            if independence(&factor, row) <= DEPENDENT {
                 factor[(row, row)] = 0.0;
             }
             let mut residual = self.builder.number(0.0);
