@@ -1,4 +1,4 @@
-//! One step of Nelder and Mead's simplex method, which needs only values and so copes with kinks.
+//! Nelder and Mead's simplex method, which needs only values and so copes with kinks.
 
 /// Where a trial lies beyond the other corners, in units of the worst corner's distance from them.
 const REFLECTION: f64 = 1.0;
@@ -12,9 +12,26 @@ pub struct Spot {
     pub cost: f64,
 }
 
+/// The lowest corner once the simplex `has_converged`, or after `most_steps`. `corner` evaluates a point.
+pub fn minimise(
+    mut corners: Vec<Spot>,
+    corner: &dyn Fn(Vec<f64>) -> Spot,
+    most_steps: usize,
+    has_converged: impl Fn(&[Spot]) -> bool,
+) -> Spot {
+    corners.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    for _ in 0..most_steps {
+        if has_converged(&corners) {
+            break;
+        }
+        improve(&mut corners, corner);
+    }
+    corners.swap_remove(0)
+}
+
 /// Replaces the worst corner or, failing that, shrinks the simplex towards the best.
-/// The `corners` are lowest first, before and after. `corner` prices a point.
-pub fn improve(corners: &mut [Spot], corner: &dyn Fn(Vec<f64>) -> Spot) {
+/// The `corners` are lowest first, before and after.
+fn improve(corners: &mut [Spot], corner: &dyn Fn(Vec<f64>) -> Spot) {
     let last = corners.len() - 1;
     let reflected = corner(beyond(corners, REFLECTION));
     let trial = if reflected.cost < corners[0].cost {

@@ -30,14 +30,14 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn run(&self, start: Vec<f64>, share: f64) -> Vec<f64> {
-        let mut corners = self.simplex(start, share);
-        for _ in 0..MOST_STEPS {
-            if self.has_converged(&corners) {
-                break;
-            }
-            nelder_mead::improve(&mut corners, &|point| self.corner(point));
-        }
-        corners.swap_remove(0).point
+        let has_converged = |corners: &[Spot]| self.has_converged(corners);
+        nelder_mead::minimise(
+            self.simplex(start, share),
+            &|point| self.corner(point),
+            MOST_STEPS,
+            has_converged,
+        )
+        .point
     }
 
     fn corner(&self, point: Vec<f64>) -> Spot {
@@ -46,7 +46,6 @@ impl Search<'_> {
         Spot { point, cost }
     }
 
-    /// Lowest corner first.
     fn simplex(&self, start: Vec<f64>, share: f64) -> Vec<Spot> {
         let mut corners = vec![self.corner(start.clone())];
         for axis in 0..start.len() {
@@ -55,7 +54,7 @@ impl Search<'_> {
             let has_room = self.problem.contains(&ahead);
             corners.push(self.corner(if has_room { ahead } else { behind }));
         }
-        corners.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+
         corners
     }
 

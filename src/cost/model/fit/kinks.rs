@@ -43,17 +43,14 @@ impl ModelProblem {
                 point[parameter] *= 1.0 + edge;
                 corners.push(corner(point));
             }
-            corners.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-            for _ in 0..moves {
-                if corners[moving.len()].cost - corners[0].cost <= CONVERGED * corners[0].cost {
-                    break;
-                }
-                nelder_mead::improve(&mut corners, &corner);
-            }
-            if !self.is_lower(&corners[0], &fit) {
+            let has_converged = |corners: &[Spot]| {
+                corners[moving.len()].cost - corners[0].cost <= CONVERGED * corners[0].cost
+            };
+            let lowest = nelder_mead::minimise(corners, &corner, moves, has_converged);
+            if !self.is_lower(&lowest, &fit) {
                 break;
             }
-            fit = corners.swap_remove(0);
+            fit = lowest;
         }
         fit
     }
