@@ -3,8 +3,8 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use super::draft::Draft;
 use super::plan::Plan;
+use super::solved_cost::SolvedCost;
 use crate::cost::loss::Solution;
 use crate::cost::{Cost, Profile, Sample, Slice};
 use crate::math::grid::Pair;
@@ -38,7 +38,7 @@ impl Constraint {
     }
 }
 
-/// A draft's cost with its penalty taken off.
+/// A solved cost's cost with its penalty taken off.
 pub(super) struct Unpenalised {
     /// Over the same two slopes.
     pub slice: Slice,
@@ -51,28 +51,28 @@ pub(super) struct Unpenalised {
 
 impl Unpenalised {
     /// `None` for a cost with no penalty.
-    pub fn of(draft: &Draft, plan: &Plan) -> Result<Option<Self>> {
-        let Some(predictor) = draft.cost.predictor() else {
+    pub fn new(solved_cost: &SolvedCost, plan: &Plan) -> Result<Option<Self>> {
+        let Some(predictor) = solved_cost.cost.predictor() else {
             return Ok(None);
         };
         let (loss, penalty) = (predictor.scoring().loss, predictor.scoring().penalty);
         if penalty == Penalty::None {
             return Ok(None);
         }
-        let plain = with_follower(
+        let plain = with_profiled_intercept(
             predictor.rescored(loss, Penalty::None),
-            draft.slice.follower(),
+            solved_cost.slice.profiled_intercept(),
         );
-        let fixed = draft.fixed(plan);
+        let fixed = solved_cost.fixed(plan);
         let mut held = fixed.clone();
-        for (index, value) in draft.slice.held() {
+        for (index, value) in solved_cost.slice.held() {
             held[index] = Some(value);
         }
         let (Some(centre), Some(fit)) = (plain.solve(&held)?, plain.solve(&fixed)?) else {
             return Ok(None);
         };
-        let slice = plain.slice(&draft.anchor.theta, &draft.slice.moving);
-        let touch = draft.slice.anchor();
+        let slice = plain.slice(&solved_cost.anchor.theta, &solved_cost.slice.moving);
+        let touch = solved_cost.slice.anchor();
         let lowest = slice.point(&centre.theta);
         let constraint = Constraint {
             penalty,
@@ -94,7 +94,7 @@ impl Unpenalised {
 }
 
 /// The cost with `intercept`, if there is one, always at its best.
-pub(super) fn with_follower(cost: Cost, intercept: Option<usize>) -> Cost {
+pub(super) fn with_profiled_intercept(cost: Cost, intercept: Option<usize>) -> Cost {
     match intercept {
         Some(intercept) => Arc::new(Profile { cost, intercept }),
         None => cost,

@@ -2,7 +2,7 @@
 
 use super::parameters::Parameters;
 use super::plan::Plan;
-use crate::analysis::descent::{Course, Descent, recipes, shared_start};
+use crate::analysis::descent::{Descent, DescentProblem, planned_runs, shared_start};
 use crate::cost::Slice;
 use crate::data::table::{self, Purpose, Table};
 use crate::math::number::counted;
@@ -51,8 +51,8 @@ pub fn run_all(
     if options.runs() {
         let ranges: Vec<Option<Interval>> = plan.swept.iter().map(|axis| axis.interval).collect();
         let starts = starts(options, slice, compared, &ranges)?;
-        let course = Course::new(slice, &starts);
-        descents = run(options, &course, progress)?;
+        let descent_problem = DescentProblem::new(slice, &starts);
+        descents = run(options, &descent_problem, progress)?;
     }
     for (name, table) in recorded {
         let costs = table.path_costs.as_deref();
@@ -69,19 +69,23 @@ pub fn run_all(
     Ok(descents)
 }
 
-fn run(options: &DescentOptions, course: &Course, progress: &Progress) -> Result<Vec<Descent>> {
-    let recipes = recipes(options, course)?;
+fn run(
+    options: &DescentOptions,
+    descent_problem: &DescentProblem,
+    progress: &Progress,
+) -> Result<Vec<Descent>> {
+    let planned_runs = planned_runs(options, descent_problem)?;
     let mut runs = Vec::new();
-    for recipe in &recipes {
-        for start in course.starts {
-            runs.push((recipe, start));
+    for run_settings in &planned_runs {
+        for start in descent_problem.starts {
+            runs.push((run_settings, start));
         }
     }
     let updates = runs.len() * options.iterations();
     progress.begin(Stage::Descending, updates);
-    let work = updates.saturating_mul(course.slice.work() + UPDATE_WORK);
-    Ok(parallel::map(work, runs, |(recipe, start)| {
-        Descent::run(course.slice, start, recipe, progress)
+    let work = updates.saturating_mul(descent_problem.slice.work() + UPDATE_WORK);
+    Ok(parallel::map(work, runs, |(run_settings, start)| {
+        Descent::run(descent_problem.slice, start, run_settings, progress)
     }))
 }
 

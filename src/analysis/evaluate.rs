@@ -1,8 +1,8 @@
 //! The whole θ that each `--at` stands for.
 
-use super::draft::Draft;
 use super::parameters::Parameters;
 use super::plan::{Plan, Role, roles};
+use super::solved_cost::SolvedCost;
 use crate::math::number::counted;
 use crate::request::Theta;
 use crate::request::error::{Result, refuse};
@@ -11,11 +11,11 @@ use crate::request::field::Field;
 /// Parameters that `at` leaves out are at their best fit, except that a lone slope goes through the origin.
 pub(super) fn whole_theta(
     at: &Theta,
-    draft: &Draft,
+    solved_cost: &SolvedCost,
     plan: &Plan,
     parameters: &Parameters,
 ) -> Result<Vec<f64>> {
-    let best = &draft.anchor.theta;
+    let best = &solved_cost.anchor.theta;
     let has_lone_slope = parameters.intercept().is_some() && best.len() == 2;
     let mut given = vec![Role::Free; best.len()];
     match at {
@@ -23,7 +23,9 @@ pub(super) fn whole_theta(
         Theta::Listed(values) => {
             let indices = match values.0.len() {
                 count if count == best.len() => (0..count).collect(),
-                count if count == draft.slice.moving.len() => draft.slice.moving.clone(),
+                count if count == solved_cost.slice.moving.len() => {
+                    solved_cost.slice.moving.clone()
+                }
                 1 if has_lone_slope => vec![1],
                 count => refuse!(
                     Field::At,

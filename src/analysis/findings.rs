@@ -1,6 +1,6 @@
 //! Facts about a study that several panels and the summary rely on, so that they always agree.
 
-use super::{Constraint, Study, Terrain};
+use super::{Constraint, DrawnCost, Study};
 use crate::request::{Interval, Scale};
 
 /// A mark within this share of each range is on the minimum: the two agree in their six printed
@@ -28,7 +28,7 @@ impl Study {
     }
 
     pub fn constraint(&self) -> Option<Constraint> {
-        self.terrain.as_ref()?.constraint
+        self.drawn_cost.as_ref()?.constraint
     }
 
     /// The gradient. At a kink, the subgradient of least size along each axis, so that its opposite
@@ -58,8 +58,8 @@ impl Study {
     /// The first mark that cannot be told from the minimum, in the view if there is one.
     pub fn mark_on_minimum(&self) -> Option<usize> {
         let minimum = self.slice.point(&self.minima.marked()?.theta);
-        let spans: Vec<f64> = match &self.terrain {
-            Some(terrain) => terrain.view().iter().map(|range| range.span()).collect(),
+        let spans: Vec<f64> = match &self.drawn_cost {
+            Some(drawn_cost) => drawn_cost.view().iter().map(|range| range.span()).collect(),
             None => minimum.iter().map(|value| value.abs()).collect(),
         };
         self.marks.iter().position(|mark| {
@@ -74,29 +74,29 @@ impl Study {
         (0..self.marks.len()).filter(move |&mark| Some(mark) != shared)
     }
 
-    /// The heights that a J axis must reach. Beside a pole, that is less than all of the terrain.
-    pub fn cost_extremes(&self, terrain: &Terrain) -> Vec<f64> {
-        let all = terrain.costs;
+    /// The heights that a J axis must reach. Beside a pole, that is less than all of the drawn cost.
+    pub fn cost_extremes(&self, drawn_cost: &DrawnCost) -> Vec<f64> {
+        let all = drawn_cost.costs;
         let [low, high] = if self.cost.is_continuous() {
             all.ends()
         } else {
-            without_poles(terrain, all)
+            without_poles(drawn_cost, all)
         };
         let mut extremes = vec![low, high];
         if let Some(minimum) = &self.minima.lowest
             && minimum.in_view
-            && terrain.constraint.is_none()
+            && drawn_cost.constraint.is_none()
         {
             extremes.push(minimum.cost);
         }
         // A logarithmic axis cannot reach zero, and stops at the least cost above it.
-        extremes.push(terrain.least_positive.min(high));
+        extremes.push(drawn_cost.least_positive.min(high));
         extremes
     }
 }
 
-fn without_poles(terrain: &Terrain, all: Interval) -> [f64; 2] {
-    let spread = terrain.grid.spread();
+fn without_poles(drawn_cost: &DrawnCost, all: Interval) -> [f64; 2] {
+    let spread = drawn_cost.grid.spread();
     let [low, high] = CENTRAL_PERCENTILES.map(|percent| {
         spread
             .get(spread.len() * percent / 100)

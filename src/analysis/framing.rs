@@ -6,10 +6,10 @@ use std::sync::Arc;
 use nalgebra::{DMatrix, DVector};
 
 use super::constraint::Unpenalised;
-use super::draft::Draft;
 use super::plan::Plan;
+use super::solved_cost::SolvedCost;
 use crate::analysis::descent::{Descent, Step};
-use crate::analysis::sweep::Bowl;
+use crate::analysis::sweep::ConvexContours;
 use crate::cost::loss::Solution;
 use crate::cost::{Cost, Linear, Predictor, Scoring, Slice};
 use crate::math::factor::independence;
@@ -58,17 +58,17 @@ pub(super) struct Extent {
 }
 
 impl Extent {
-    pub fn of(
-        draft: &Draft,
+    pub fn new(
+        solved_cost: &SolvedCost,
         unpenalised: Option<&Unpenalised>,
         plan: &Plan,
         notes: &[Note],
     ) -> Result<Self> {
-        let centre = draft.slice.anchor();
-        let mut points = match (unpenalised, draft.cost.predictor()) {
+        let centre = solved_cost.slice.anchor();
+        let mut points = match (unpenalised, solved_cost.cost.predictor()) {
             _ if !plan.frames_itself() => Vec::new(),
             (Some(unpenalised), _) => around_constraint(unpenalised, &centre),
-            (None, Some(predictor)) => around_fit(predictor, draft, plan)?,
+            (None, Some(predictor)) => around_fit(predictor, solved_cost, plan)?,
             (None, None) => Vec::new(),
         };
         points.extend(
@@ -78,13 +78,16 @@ impl Extent {
                 .map(|note| with_overhang(&note.point, &centre)),
         );
         points.extend(plan.marks.iter().map(|mark| with_overhang(mark, &centre)));
-        let starts = draft.descents.iter().map(|descent| &descent.steps[0].point);
+        let starts = solved_cost
+            .descents
+            .iter()
+            .map(|descent| &descent.steps[0].point);
         points.extend(starts.map(|start| with_overhang(start, &centre)));
         let without_paths: Vec<Interval> = (0..centre.len())
             .map(|axis| Interval::around(points.iter().chain([&centre]).map(|point| point[axis])))
             .collect();
-        let least = draft.slice.value(&centre);
-        for descent in &draft.descents {
+        let least = solved_cost.slice.value(&centre);
+        for descent in &solved_cost.descents {
             let framed = framed_steps(descent, least, &without_paths);
             points.extend(
                 framed
@@ -92,7 +95,7 @@ impl Extent {
                     .map(|step| with_overhang(&step.point, &centre)),
             );
         }
-        let minima = Vec::from_iter(draft.anchor.attained.then_some(centre));
+        let minima = Vec::from_iter(solved_cost.anchor.attained.then_some(centre));
         Ok(Self { points, minima })
     }
 }
@@ -119,7 +122,7 @@ fn framed_steps<'a>(descent: &'a Descent, least: f64, frame: &[Interval]) -> &'a
     &near[..low.count()]
 }
 
-/// Each draft's axes. Costs share a frame when their θ has the same units, or when they share a panel.
+/// Each solved cost's axes. Costs share a frame when their θ has the same units, or when they share a panel.
 pub(super) fn frames(extents: &[Extent], plan: &Plan, request: &Request) -> Vec<Vec<Linspace>> {
     let cost = &request.cost;
     let is_shared = plan.swept.len() == 1 || (cost.scales.len() < 2 && cost.degrees.len() < 2);
@@ -228,18 +231,22 @@ fn around_constraint(unpenalised: &Unpenalised, constrained: &[f64]) -> Vec<Poin
 }
 
 /// Points of a contour around the best fit.
-fn around_fit(predictor: &dyn Predictor, draft: &Draft, plan: &Plan) -> Result<Vec<Point>> {
+fn around_fit(
+    predictor: &dyn Predictor,
+    solved_cost: &SolvedCost,
+    plan: &Plan,
+) -> Result<Vec<Point>> {
     // A loss that levels off has no contour to frame, so it borrows a convex one's.
     let Scoring { loss, penalty, .. } = *predictor.scoring();
-    let convex_loss = loss.convex_stand_in();
+    let convex_loss = loss.convex_surrogate();
     let cost = predictor.rescored(convex_loss, penalty);
-    let mut anchor = draft.anchor.clone();
+    let mut anchor = solved_cost.anchor.clone();
     if !loss.is_convex() {
-        anchor = cost.solve(&draft.fixed(plan))?.unwrap_or(anchor);
+        anchor = cost.solve(&solved_cost.fixed(plan))?.unwrap_or(anchor);
     }
-    let slice = cost.slice(&anchor.theta, &draft.slice.moving);
+    let slice = cost.slice(&anchor.theta, &solved_cost.slice.moving);
     let least = slice.sample(&slice.anchor()).cost;
-    let constant = constant_model_cost(&cost, draft, plan)?.unwrap_or(least);
+    let constant = constant_model_cost(&cost, solved_cost, plan)?.unwrap_or(least);
     let rise = rise(loss, ReferenceCosts { least, constant }, slice.moving.len());
     Ok(if cost.is_convex() {
         around_convex_minimum(&slice, &anchor, rise)
@@ -275,15 +282,15 @@ fn rise(loss: Loss, costs: ReferenceCosts, axes: usize) -> f64 {
 }
 
 /// The cost of predicting one value for every row, near enough to size a frame by.
-fn constant_model_cost(cost: &Cost, draft: &Draft, plan: &Plan) -> Result<Option<f64>> {
+fn constant_model_cost(cost: &Cost, solved_cost: &SolvedCost, plan: &Plan) -> Result<Option<f64>> {
     let Some(scoring) = cost.scoring() else {
         return Ok(None);
     };
     let mut fixed = vec![Some(0.0); scoring.data.features.len() + 1];
     fixed[0] = None;
     // What the user fixed carries over to the flat line, if this is a line.
-    if cost.is_convex() && draft.anchor.theta.len() == fixed.len() {
-        for (constant, own) in fixed.iter_mut().zip(draft.fixed(plan)) {
+    if cost.is_convex() && solved_cost.anchor.theta.len() == fixed.len() {
+        for (constant, own) in fixed.iter_mut().zip(solved_cost.fixed(plan)) {
             *constant = own.or(*constant);
         }
     }
@@ -306,7 +313,7 @@ fn constant_model_cost(cost: &Cost, draft: &Draft, plan: &Plan) -> Result<Option
 
 fn around_convex_minimum(slice: &Slice, anchor: &Solution, rise: f64) -> Vec<Point> {
     let centre = slice.anchor();
-    let bowl = Bowl::new(slice, &centre);
+    let bowl = ConvexContours::new(slice, &centre);
     if anchor.attained
         && centre.len() == 2
         && let Some(ring) = bowl.ring(rise, None)
@@ -399,7 +406,7 @@ fn parameter_scale(slice: &Slice, centre: &[f64], axis: usize, rise: f64) -> f64
     } else {
         centre[axis].abs()
     };
-    let bowl = Bowl::new(slice, centre);
+    let bowl = ConvexContours::new(slice, centre);
     let reaches = both_ways(axis, centre.len()).map(|way| bowl.reach(&way, rise));
     let [Some(back), Some(ahead)] = reaches else {
         return own;

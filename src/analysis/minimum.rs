@@ -1,9 +1,9 @@
 //! The minimum of a study, and what is known about it.
 
-use super::Draft;
+use super::SolvedCost;
 use super::plan::Plan;
 use crate::analysis::search::{Lowest, Optimality, SearchResult, cost_of_residuals};
-use crate::analysis::sweep::{flat_stretch, is_in_view};
+use crate::analysis::sweep::{is_in_view, minimiser_set};
 use crate::cost::Sample;
 use crate::cost::loss::free_parameters;
 use crate::math::grid::Grid;
@@ -65,7 +65,7 @@ pub enum NoMinimum {
 }
 
 /// Past this many, markers would hide the contours, so the other local minima are only counted.
-pub const MOST_MARKED_DIPS: usize = 20;
+pub const MOST_MARKED_MINIMA: usize = 20;
 
 /// All that is known of where a cost is low.
 #[derive(Clone, Debug, Default)]
@@ -82,7 +82,7 @@ pub struct Minima {
     /// How many of `local` are as low as `lowest`.
     pub ties: usize,
     /// Whether the search stopped before it had been to every dip.
-    pub has_more_dips: bool,
+    pub has_more_minima: bool,
     /// Sought only where the view holds no dip.
     pub saddles: Vec<Sample>,
     /// On a map with a few local minima, the saddles between them, lowest first.
@@ -108,12 +108,12 @@ impl Minimum {
 
     fn at(
         point: &[f64],
-        draft: &Draft,
+        solved_cost: &SolvedCost,
         view: &[Interval],
         kind: MinimumKind,
         unique: bool,
     ) -> Self {
-        let Sample { theta, cost } = draft.slice.sample(point);
+        let Sample { theta, cost } = solved_cost.slice.sample(point);
         let in_view = is_in_view(view, point);
         Self {
             theta,
@@ -128,11 +128,11 @@ impl Minimum {
 
 impl Minima {
     /// `grid` is fine enough to show every dip; without one, nothing is swept.
-    pub(super) fn of(draft: &Draft, plan: &Plan, grid: Option<&Grid>) -> Self {
-        if draft.cost.is_convex() {
-            Self::solved(draft, plan, grid)
+    pub(super) fn find(solved_cost: &SolvedCost, plan: &Plan, grid: Option<&Grid>) -> Self {
+        if solved_cost.cost.is_convex() {
+            Self::solved(solved_cost, plan, grid)
         } else {
-            Self::searched(draft, plan, grid)
+            Self::searched(solved_cost, plan, grid)
         }
     }
 
@@ -149,13 +149,13 @@ impl Minima {
 
     /// The lowest point, if it is on the range's edge and would be overlooked among marked dips.
     pub fn marked_edge(&self) -> Option<&Minimum> {
-        let is_among_dips = self.is_on_edge() && !self.marked_dips().is_empty();
+        let is_among_dips = self.is_on_edge() && !self.marked_local_minima().is_empty();
         self.lowest.as_ref().filter(|_| is_among_dips)
     }
 
     /// The other dips, unless there are so many that they are only counted.
-    pub fn marked_dips(&self) -> &[Sample] {
-        if self.local.len() > MOST_MARKED_DIPS {
+    pub fn marked_local_minima(&self) -> &[Sample] {
+        if self.local.len() > MOST_MARKED_MINIMA {
             &[]
         } else {
             &self.local
@@ -168,28 +168,29 @@ impl Minima {
     }
 
     /// For a convex cost, whose solver's answer is the global minimum.
-    fn solved(draft: &Draft, plan: &Plan, grid: Option<&Grid>) -> Self {
-        if !draft.anchor.attained {
+    fn solved(solved_cost: &SolvedCost, plan: &Plan, grid: Option<&Grid>) -> Self {
+        if !solved_cost.anchor.attained {
             return Self {
                 why_none: Some(NoMinimum::Separable),
                 ..Self::default()
             };
         }
         let view = view_of(grid);
-        let point = draft.slice.anchor();
-        let (kind, full_fit) = match FullFit::compare(draft.slice.value(&point), draft, plan) {
-            FullFit::NoBetter => (MinimumKind::Global, None),
-            FullFit::Better(sample) => (MinimumKind::Constrained, Some(sample)),
-            FullFit::Unattained => (MinimumKind::Constrained, None),
-        };
-        let mut lowest = Minimum::at(&point, draft, &view, kind, draft.anchor.unique);
+        let point = solved_cost.slice.anchor();
+        let (kind, full_fit) =
+            match FullFit::compare(solved_cost.slice.value(&point), solved_cost, plan) {
+                FullFit::NoBetter => (MinimumKind::Global, None),
+                FullFit::Better(sample) => (MinimumKind::Constrained, Some(sample)),
+                FullFit::Unattained => (MinimumKind::Constrained, None),
+            };
+        let mut lowest = Minimum::at(&point, solved_cost, &view, kind, solved_cost.anchor.unique);
         let flat = match grid {
-            Some(grid) if !lowest.unique => flat_bottom(draft, grid, lowest.cost),
+            Some(grid) if !lowest.unique => flat_bottom(solved_cost, grid, lowest.cost),
             _ => Vec::new(),
         };
         // Any point of a flat bottom will do, so one that can be seen is best.
         if !lowest.in_view && !flat.is_empty() {
-            lowest = Minimum::at(&centroid(&flat), draft, &view, kind, false);
+            lowest = Minimum::at(&centroid(&flat), solved_cost, &view, kind, false);
         }
         Self {
             lowest: Some(lowest),
@@ -200,14 +201,14 @@ impl Minima {
     }
 
     /// For any other cost, whose view is searched.
-    fn searched(draft: &Draft, plan: &Plan, grid: Option<&Grid>) -> Self {
-        let slice = &draft.slice;
-        let fixed = draft.fixed(plan);
+    fn searched(solved_cost: &SolvedCost, plan: &Plan, grid: Option<&Grid>) -> Self {
+        let slice = &solved_cost.slice;
+        let fixed = solved_cost.fixed(plan);
         let free = free_parameters(&fixed);
-        let keeps_falling = draft.cost.predictor().is_some() && !draft.anchor.attained;
+        let keeps_falling = solved_cost.cost.predictor().is_some() && !solved_cost.anchor.attained;
         let result = match grid {
-            _ if draft.anchor.attained => SearchResult::for_fit(slice, grid, &free),
-            Some(grid) if draft.cost.is_sampled() => SearchResult::for_samples(grid),
+            _ if solved_cost.anchor.attained => SearchResult::for_fit(slice, grid, &free),
+            Some(grid) if solved_cost.cost.is_sampled() => SearchResult::for_samples(grid),
             Some(grid) if keeps_falling => SearchResult::local_minima_only(slice, grid),
             Some(grid) => SearchResult::for_function(slice, grid),
             None => SearchResult::default(),
@@ -216,7 +217,7 @@ impl Minima {
         let mut minima = Self {
             local: samples(&result.local_minima),
             ties: result.ties,
-            has_more_dips: result.is_incomplete,
+            has_more_minima: result.is_incomplete,
             saddles: samples(&result.saddles),
             passes: samples(&result.separating_saddles),
             ..Self::default()
@@ -239,7 +240,8 @@ impl Minima {
         let kind = match optimality {
             Optimality::Proved if free.len() == fixed.len() => MinimumKind::Global,
             Optimality::Proved => {
-                if let FullFit::Better(sample) = FullFit::compare(slice.value(&point), draft, plan)
+                if let FullFit::Better(sample) =
+                    FullFit::compare(slice.value(&point), solved_cost, plan)
                 {
                     minima.full_fit = Some(sample);
                 }
@@ -252,24 +254,30 @@ impl Minima {
             Optimality::Edge => MinimumKind::Edge,
             Optimality::Undecided => MinimumKind::LowestFound,
         };
-        let unique = is_unique && draft.anchor.unique;
-        minima.lowest = Some(Minimum::at(&point, draft, &view_of(grid), kind, unique));
+        let unique = is_unique && solved_cost.anchor.unique;
+        minima.lowest = Some(Minimum::at(
+            &point,
+            solved_cost,
+            &view_of(grid),
+            kind,
+            unique,
+        ));
         minima
     }
 }
 
 impl FullFit {
     /// `cost` is the least with the plan's values fixed.
-    fn compare(cost: f64, draft: &Draft, plan: &Plan) -> Self {
-        let fixed = draft.fixed(plan);
+    fn compare(cost: f64, solved_cost: &SolvedCost, plan: &Plan) -> Self {
+        let fixed = solved_cost.fixed(plan);
         if fixed.iter().all(Option::is_none) {
             return Self::NoBetter;
         }
-        match draft.cost.solve(&vec![None; fixed.len()]) {
+        match solved_cost.cost.solve(&vec![None; fixed.len()]) {
             Ok(Some(full)) if full.attained => {
-                let sample = draft.cost.sample(&full.theta);
+                let sample = solved_cost.cost.sample(&full.theta);
                 let rounding = SOLVED_COST_ERROR * cost
-                    + draft
+                    + solved_cost
                         .cost
                         .scoring()
                         .map_or(0.0, |scoring| cost_of_residuals(scoring, RESIDUAL_ERROR));
@@ -289,10 +297,10 @@ fn view_of(grid: Option<&Grid>) -> Vec<Interval> {
 }
 
 /// The outline of where a convex cost stays at its `least`.
-fn flat_bottom(draft: &Draft, grid: &Grid, least: f64) -> Vec<Vec<f64>> {
+fn flat_bottom(solved_cost: &SolvedCost, grid: &Grid, least: f64) -> Vec<Vec<f64>> {
     let cost_range = grid.spread().last().map_or(0.0, |highest| highest - least);
     let tolerance = FLAT_SHARE_OF_RANGE * cost_range + FLAT_SHARE_OF_COST * least;
-    flat_stretch(&draft.slice, &view_of(Some(grid)), least, tolerance)
+    minimiser_set(&solved_cost.slice, &view_of(Some(grid)), least, tolerance)
 }
 
 fn centroid(points: &[Vec<f64>]) -> Vec<f64> {

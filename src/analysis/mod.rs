@@ -1,9 +1,10 @@
 //! Everything numerical that a request asks for: its costs solved, framed, swept and descended.
 
 mod constraint;
+mod cost_set;
 pub mod descent;
 mod descents;
-mod draft;
+mod drawn_cost;
 mod evaluate;
 mod findings;
 mod framing;
@@ -14,24 +15,23 @@ pub mod optimizer;
 mod parameters;
 mod plan;
 pub mod search;
-mod subject;
+mod solved_cost;
 pub mod sweep;
-mod terrain;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
 pub use constraint::Constraint;
-use constraint::{Unpenalised, with_follower};
-use draft::Draft;
+use constraint::{Unpenalised, with_profiled_intercept};
+pub use cost_set::DataSummary;
+use cost_set::{CostSet, SizedCost};
+pub use drawn_cost::DrawnCost;
 use framing::Extent;
 pub use minimum::*;
 pub use parameters::Parameters;
 pub use plan::{PanelGroup, Plan, Role};
-pub use subject::DataSummary;
-use subject::{SizedCost, Subject};
-pub use terrain::Terrain;
+use solved_cost::SolvedCost;
 
 use crate::analysis::descent::Descent;
 use crate::cost::{Cost, Sample, Slice};
@@ -58,7 +58,7 @@ pub struct Study {
     pub slice: Slice,
     /// These two are `None` when nothing is swept.
     pub grid: Option<Arc<Grid>>,
-    pub terrain: Option<Terrain>,
+    pub drawn_cost: Option<DrawnCost>,
     /// The heights of its contours.
     pub levels: Vec<f64>,
     pub minima: Minima,
@@ -70,14 +70,14 @@ pub struct Study {
 
 impl Analysis {
     pub fn for_figure(request: &Request, progress: &Progress) -> Result<Self> {
-        let subject = Subject::of(request, progress)?;
-        let mut analysis = Self::from_subject(request, &subject, progress)?;
+        let cost_set = CostSet::new(request, progress)?;
+        let mut analysis = Self::from_cost_set(request, &cost_set, progress)?;
         if request.sweep.exports_grid && analysis.plan.swept.is_empty() {
             // The grid is that of the default panel, so that asking for it changes no picture.
             let mut swept = request.clone();
             swept.look = Look::default();
             swept.descent = DescentOptions::default();
-            analysis.swept_for_export = Self::from_subject(&swept, &subject, progress)?.studies;
+            analysis.swept_for_export = Self::from_cost_set(&swept, &cost_set, progress)?.studies;
         }
         Ok(analysis)
     }
@@ -91,29 +91,32 @@ impl Analysis {
         }
     }
 
-    fn from_subject(request: &Request, subject: &Subject, progress: &Progress) -> Result<Self> {
-        let plan = Plan::of(request, subject)?;
-        let recorded = descents::read_recorded(&request.descent, &plan, &subject.parameters)?;
-        let mut drafts = solve(request, subject, &plan, progress)?;
+    fn from_cost_set(request: &Request, cost_set: &CostSet, progress: &Progress) -> Result<Self> {
+        let plan = Plan::new(request, cost_set)?;
+        let recorded = descents::read_recorded(&request.descent, &plan, &cost_set.parameters)?;
+        let mut solved_costs = solve(request, cost_set, &plan, progress)?;
         let mut unpenalised = Vec::new();
         let mut extents = Vec::new();
-        let slices: Vec<Slice> = drafts.iter().map(|draft| draft.slice.clone()).collect();
-        for draft in &mut drafts {
-            draft.descents = descents::run_all(
+        let slices: Vec<Slice> = solved_costs
+            .iter()
+            .map(|solved_cost| solved_cost.slice.clone())
+            .collect();
+        for solved_cost in &mut solved_costs {
+            solved_cost.descents = descents::run_all(
                 &request.descent,
                 &recorded,
-                &draft.slice,
+                &solved_cost.slice,
                 &slices,
                 &plan,
                 progress,
             )?;
             let plain = if request.cost.constraint {
-                Unpenalised::of(draft, &plan)?
+                Unpenalised::new(solved_cost, &plan)?
             } else {
                 None
             };
-            extents.push(Extent::of(
-                draft,
+            extents.push(Extent::new(
+                solved_cost,
                 plain.as_ref(),
                 &plan,
                 &request.look.notes,
@@ -122,15 +125,15 @@ impl Analysis {
         }
         let frames = framing::frames(&extents, &plan, request);
         let mut studies = Vec::new();
-        for ((draft, plain), axes) in drafts.into_iter().zip(unpenalised).zip(frames) {
-            let mut study = Study::swept(draft, plain, &axes, &plan, progress)?;
+        for ((solved_cost, plain), axes) in solved_costs.into_iter().zip(unpenalised).zip(frames) {
+            let mut study = Study::swept(solved_cost, plain, &axes, &plan, progress)?;
             study.levels = levels::choose(&study, &request.look)?;
             studies.push(study);
         }
         levels::check_cost_axes(&studies, &plan.cells, &request.look)?;
         Ok(Self {
-            data: subject.data.clone(),
-            parameters: subject.parameters.clone(),
+            data: cost_set.data.clone(),
+            parameters: cost_set.parameters.clone(),
             plan,
             studies,
             swept_for_export: Vec::new(),
@@ -145,23 +148,23 @@ impl Analysis {
                 "the best fit needs data; a --function is evaluated at each --mark of its figure"
             );
         }
-        let subject = Subject::of(request, progress)?;
-        let plan = Plan::without_figure(request, &subject)?;
+        let cost_set = CostSet::new(request, progress)?;
+        let plan = Plan::without_figure(request, &cost_set)?;
         let mut studies = Vec::new();
-        for draft in solve(request, &subject, &plan, progress)? {
+        for solved_cost in solve(request, &cost_set, &plan, progress)? {
             let mut marks = Vec::new();
             for at in at {
-                let theta = evaluate::whole_theta(at, &draft, &plan, &subject.parameters)?;
-                marks.push(draft.cost.sample(&theta));
+                let theta = evaluate::whole_theta(at, &solved_cost, &plan, &cost_set.parameters)?;
+                marks.push(solved_cost.cost.sample(&theta));
             }
             studies.push(Study {
                 marks,
-                ..Study::new(draft, &plan, None)?
+                ..Study::new(solved_cost, &plan, None)?
             });
         }
         Ok(Self {
-            data: subject.data,
-            parameters: subject.parameters,
+            data: cost_set.data,
+            parameters: cost_set.parameters,
             plan,
             studies,
             swept_for_export: Vec::new(),
@@ -171,66 +174,70 @@ impl Analysis {
 
 fn solve(
     request: &Request,
-    subject: &Subject,
+    cost_set: &CostSet,
     plan: &Plan,
     progress: &Progress,
-) -> Result<Vec<Draft>> {
-    let follower = subject
+) -> Result<Vec<SolvedCost>> {
+    let profiled_intercept = cost_set
         .unpenalised()
         .filter(|&index| request.cost.constraint && plan.roles[index].fixed_value().is_none());
     let mut costs = Vec::new();
-    for mut sized in subject.costs.iter().cloned() {
-        sized.cost = with_follower(sized.cost, follower);
+    for mut sized in cost_set.costs.iter().cloned() {
+        sized.cost = with_profiled_intercept(sized.cost, profiled_intercept);
         check_sweep_size(&sized, plan)?;
         costs.push(sized);
     }
     progress.begin(Stage::Solving, costs.len());
-    let mut drafts = Vec::new();
+    let mut solved_costs = Vec::new();
     for SizedCost { cost, size } in costs {
-        drafts.push(Draft::new(cost, size, plan)?);
+        solved_costs.push(SolvedCost::new(cost, size, plan)?);
         progress.advance(1);
     }
-    Ok(drafts)
+    Ok(solved_costs)
 }
 
 impl Study {
     /// `searched` is fine enough to show every dip.
-    fn new(draft: Draft, plan: &Plan, searched: Option<&Grid>) -> Result<Self> {
+    fn new(solved_cost: SolvedCost, plan: &Plan, searched: Option<&Grid>) -> Result<Self> {
         Ok(Self {
-            minima: Minima::of(&draft, plan, searched),
+            minima: Minima::find(&solved_cost, plan, searched),
             marks: plan
                 .marks
                 .iter()
-                .map(|point| draft.slice.sample(point))
+                .map(|point| solved_cost.slice.sample(point))
                 .collect(),
             grid: None,
-            terrain: None,
+            drawn_cost: None,
             levels: Vec::new(),
             unpenalised: None,
-            cost: draft.cost,
-            slice: draft.slice,
-            descents: draft.descents,
+            cost: solved_cost.cost,
+            slice: solved_cost.slice,
+            descents: solved_cost.descents,
         })
     }
 
     fn swept(
-        draft: Draft,
+        solved_cost: SolvedCost,
         unpenalised: Option<Unpenalised>,
         axes: &[Linspace],
         plan: &Plan,
         progress: &Progress,
     ) -> Result<Self> {
         if axes.is_empty() {
-            return Self::new(draft, plan, None);
+            return Self::new(solved_cost, plan, None);
         }
-        let grid = Arc::new(Grid::of(&draft.slice, axes, progress)?);
-        let terrain = Terrain::of(&draft, unpenalised.as_ref(), axes, &grid, progress)?;
-        let is_own_terrain = unpenalised.is_none() && !draft.cost.is_sampled();
-        let searched = if is_own_terrain { &terrain.grid } else { &grid };
-        let study = Self::new(draft, plan, Some(searched))?;
+        let grid = Arc::new(Grid::for_request(&solved_cost.slice, axes, progress)?);
+        let drawn_cost = DrawnCost::new(&solved_cost, unpenalised.as_ref(), axes, &grid, progress)?;
+        let draws_own_cost = unpenalised.is_none() && !solved_cost.cost.is_sampled();
+        let searched = if draws_own_cost {
+            &drawn_cost.grid
+        } else {
+            &grid
+        };
+        let study = Self::new(solved_cost, plan, Some(searched))?;
         Ok(Self {
             grid: Some(grid),
-            terrain: Some(terrain),
+            drawn_cost: Some(drawn_cost),
             unpenalised: unpenalised.and_then(|plain| plain.fit),
             ..study
         })
@@ -242,12 +249,12 @@ fn check_sweep_size(SizedCost { cost, size }: &SizedCost, plan: &Plan) -> Result
         return Ok(());
     }
     let points: f64 = plan.swept.iter().map(|axis| axis.steps as f64).product();
-    let price = cost.slice(&vec![0.0; *size], &plan.moving).point_price();
-    if points * price > limits::ROW_VISITS {
+    let work = cost.slice(&vec![0.0; *size], &plan.moving).work_per_point();
+    if points * work > limits::ROW_VISITS {
         refuse!(
             Field::Steps,
             "this cost can be swept at {:.0} grid points at most, and {points} are asked for: use fewer --steps or rows",
-            limits::ROW_VISITS / price
+            limits::ROW_VISITS / work
         );
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! A request's names and defaults resolved against the parameters that exist.
 
+use super::cost_set::CostSet;
 use super::parameters::Parameters;
-use super::subject::Subject;
 use crate::math::number::counted;
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
@@ -72,14 +72,14 @@ pub struct Plan {
 
 impl Plan {
     /// For a figure.
-    pub(super) fn of(request: &Request, subject: &Subject) -> Result<Self> {
-        let parameters = &subject.parameters;
-        let mut roles = fixed_roles(request, subject)?;
+    pub(super) fn new(request: &Request, cost_set: &CostSet) -> Result<Self> {
+        let parameters = &cost_set.parameters;
+        let mut roles = fixed_roles(request, cost_set)?;
         let mut swept = chosen_axes(request, parameters)?;
-        if subject.first_cost().is_sampled() {
+        if cost_set.first_cost().is_sampled() {
             // An array takes its axes from the ranges, so one that is then fixed has a range too.
             swept.retain(|axis| roles[axis.index] == Role::Free);
-            refuse_unsampled_values(&roles, subject)?;
+            refuse_unsampled_values(&roles, cost_set)?;
         }
         for axis in &swept {
             let name = parameters.key(axis.index);
@@ -89,17 +89,17 @@ impl Plan {
                     "--fix holds {name}, which is swept: drop one or the other"
                 );
             }
-            if axis.index >= subject.shared_parameters() {
+            if axis.index >= cost_set.shared_parameters() {
                 refuse!(
                     Field::Degree,
                     "{name} is swept, and the lowest --degree lacks it: sweep another"
                 );
             }
         }
-        complete_axes(&mut swept, request, subject, &roles)?;
-        set_steps(&mut swept, request, subject.costs.len())?;
+        complete_axes(&mut swept, request, cost_set, &roles)?;
+        set_steps(&mut swept, request, cost_set.costs.len())?;
         for axis in &mut swept {
-            if let Some(positions) = subject.first_cost().sample_positions(axis.index) {
+            if let Some(positions) = cost_set.first_cost().sample_positions(axis.index) {
                 axis.interval
                     .get_or_insert(Interval::around(positions.iter().copied()));
             }
@@ -119,7 +119,7 @@ impl Plan {
         };
         if moving
             .first()
-            .is_none_or(|&first| first >= subject.shared_parameters())
+            .is_none_or(|&first| first >= cost_set.shared_parameters())
         {
             refuse!(
                 Field::Fix,
@@ -127,7 +127,7 @@ impl Plan {
             );
         }
         if request.cost.constraint
-            && subject
+            && cost_set
                 .unpenalised()
                 .is_some_and(|index| moving.contains(&index))
         {
@@ -152,8 +152,8 @@ impl Plan {
     }
 
     /// For numbers alone: nothing is swept and nothing drawn.
-    pub(super) fn without_figure(request: &Request, subject: &Subject) -> Result<Self> {
-        let roles = fixed_roles(request, subject)?;
+    pub(super) fn without_figure(request: &Request, cost_set: &CostSet) -> Result<Self> {
+        let roles = fixed_roles(request, cost_set)?;
         let moving = (0..roles.len())
             .filter(|&index| roles[index].fixed_value().is_none())
             .collect();
@@ -173,8 +173,8 @@ impl Plan {
     }
 
     /// Whether there is a curve, map or surface.
-    pub fn shows_terrain(&self) -> bool {
-        self.panels.iter().any(|panel| panel.shows_terrain())
+    pub fn shows_sweep(&self) -> bool {
+        self.panels.iter().any(|panel| panel.shows_sweep())
     }
 
     /// Whether any range is left for the figure to choose.
@@ -183,7 +183,7 @@ impl Plan {
     }
 }
 
-fn fixed_roles(request: &Request, subject: &Subject) -> Result<Vec<Role>> {
+fn fixed_roles(request: &Request, cost_set: &CostSet) -> Result<Vec<Role>> {
     let fixes = &request.sweep.fixed;
     if let Some(fix) = fixes.iter().find(|fix| fix.value.is_none())
         && !request.fits()
@@ -194,20 +194,20 @@ fn fixed_roles(request: &Request, subject: &Subject) -> Result<Vec<Role>> {
             fix.name
         );
     }
-    roles(fixes, &subject.parameters, Field::Fix)
+    roles(fixes, &cost_set.parameters, Field::Fix)
 }
 
-fn refuse_unsampled_values(roles: &[Role], subject: &Subject) -> Result<()> {
+fn refuse_unsampled_values(roles: &[Role], cost_set: &CostSet) -> Result<()> {
     for (index, role) in roles.iter().enumerate() {
         if let (Some(value), Some([first, .., last])) = (
             role.fixed_value(),
-            subject.first_cost().sample_positions(index),
+            cost_set.first_cost().sample_positions(index),
         ) && !(*first..=*last).contains(&value)
         {
             refuse!(
                 Field::Fix,
                 "--fix: the grid has {} only from {first} to {last}",
-                subject.parameters.key(index)
+                cost_set.parameters.key(index)
             );
         }
     }
@@ -312,22 +312,22 @@ fn wanted_axes(request: &Request, given: usize) -> Result<usize> {
 fn complete_axes(
     swept: &mut Vec<Swept>,
     request: &Request,
-    subject: &Subject,
+    cost_set: &CostSet,
     roles: &[Role],
 ) -> Result<()> {
     let given = swept.len();
-    let wanted = if subject.first_cost().is_sampled() {
+    let wanted = if cost_set.first_cost().is_sampled() {
         // Nothing tells where a sampled cost should be held.
         roles.iter().filter(|&&role| role == Role::Free).count()
     } else {
         wanted_axes(request, given)?
     };
-    let mut candidates: Vec<usize> = (0..subject.shared_parameters()).collect();
+    let mut candidates: Vec<usize> = (0..cost_set.shared_parameters()).collect();
     // Slopes go before the intercept.
     if request.cost.constraint {
-        candidates.sort_by_key(|&index| Some(index) == subject.unpenalised());
+        candidates.sort_by_key(|&index| Some(index) == cost_set.unpenalised());
     } else if wanted == 1 {
-        candidates.sort_by_key(|&index| Some(index) == subject.parameters.intercept());
+        candidates.sort_by_key(|&index| Some(index) == cost_set.parameters.intercept());
     }
     for index in candidates {
         let is_open = roles[index] == Role::Free && swept.iter().all(|axis| axis.index != index);
@@ -354,11 +354,11 @@ fn complete_axes(
 }
 
 fn set_steps(swept: &mut [Swept], request: &Request, costs: usize) -> Result<()> {
-    let is_dear =
+    let is_expensive =
         request.cost.constraint && !request.cost.losses.iter().all(|loss| loss.is_quadratic());
     let usual = match swept.len() {
         1 => CURVE_STEPS,
-        _ if is_dear => CONSTRAINED_STEPS,
+        _ if is_expensive => CONSTRAINED_STEPS,
         _ => MAP_STEPS,
     };
     let Steps { across, up } = request.sweep.steps.unwrap_or(Steps {

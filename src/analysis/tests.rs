@@ -55,7 +55,7 @@ proptest! {
         request.descent.rates = vec![Rate::Given(0.01)];
         let study = &analyse(&request).studies[0];
         let point = study.slice.point(&study.minima.lowest.as_ref().unwrap().theta);
-        for (range, value) in study.terrain.as_ref().unwrap().view().into_iter().zip(point) {
+        for (range, value) in study.drawn_cost.as_ref().unwrap().view().into_iter().zip(point) {
             prop_assert!((0.02..0.98).contains(&range.fraction(value)));
         }
     }
@@ -86,11 +86,15 @@ fn a_constraints_rings_centre_on_the_fit_with_no_penalty() {
         request.cost.penalties = vec![Penalty::Ridge(5.0), Penalty::Lasso(3.0)];
         request.cost.constraint = true;
         for study in analyse(&request).studies {
-            let terrain = study.terrain.unwrap();
-            let constraint = terrain.constraint.unwrap();
+            let drawn_cost = study.drawn_cost.unwrap();
+            let constraint = drawn_cost.constraint.unwrap();
             for axis in 0..2 {
                 assert_near(constraint.unpenalised.unwrap()[axis], free[axis + 1], 1e-8);
-                assert_near(terrain.centre.as_ref().unwrap()[axis], free[axis + 1], 1e-8);
+                assert_near(
+                    drawn_cost.centre.as_ref().unwrap()[axis],
+                    free[axis + 1],
+                    1e-8,
+                );
             }
             assert_near(study.unpenalised.unwrap().theta[0], free[0], 1e-8);
             assert_eq!(study.slice.held().count(), 0);
@@ -107,7 +111,7 @@ fn with_a_third_slope_held_no_point_is_called_unpenalised() {
     let study = &analyse(&request).studies[0];
     assert_eq!(
         study
-            .terrain
+            .drawn_cost
             .as_ref()
             .unwrap()
             .constraint

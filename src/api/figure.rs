@@ -87,7 +87,7 @@ impl Figure {
 
     /// Everything that was found, with no files listed.
     pub fn report(&self) -> Report {
-        Report::of(&self.analysis)
+        Report::new(&self.analysis)
     }
 
     /// A report of this figure in a few lines.
@@ -239,12 +239,12 @@ impl Figure {
     }
 
     fn is_in_view(&self, point: &[f64]) -> bool {
-        let mut terrains = self
+        let mut drawn_costs = self
             .analysis
             .studies
             .iter()
-            .filter_map(|study| study.terrain.as_ref());
-        terrains.all(|terrain| is_in_view(&terrain.view(), point))
+            .filter_map(|study| study.drawn_cost.as_ref());
+        drawn_costs.all(|drawn_cost| is_in_view(&drawn_cost.view(), point))
     }
 
     /// The frame after this run's last, or the first of a series that is padded differently.

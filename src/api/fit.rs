@@ -29,7 +29,7 @@ impl Fit {
 
     /// Everything that was found.
     pub fn report(&self) -> Report {
-        Report::of(&self.0)
+        Report::new(&self.0)
     }
 
     /// What the user should be told even if no summary is printed.

@@ -83,8 +83,8 @@ impl Kernel for LinearSlice {
         self.value(point)
     }
 
-    fn careful_value(&self, point: &[f64]) -> f64 {
-        self.careful_value(point)
+    fn precise_value(&self, point: &[f64]) -> f64 {
+        self.precise_value(point)
     }
 
     fn gradient(&self, point: &[f64], batch: Option<&[u32]>, gradient: &mut [f64]) {
@@ -107,11 +107,11 @@ impl Kernel for LinearSlice {
         }
     }
 
-    fn point_price(&self) -> f64 {
+    fn work_per_point(&self) -> f64 {
         if self.is_quadratic() {
             1.0
         } else {
-            self.row_count() as f64 * self.loss.sweep_price()
+            self.row_count() as f64 * self.loss.sweep_work()
         }
     }
 

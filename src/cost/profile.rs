@@ -133,8 +133,8 @@ impl Kernel for ProfileKernel {
         self.whole.value(&self.completed(point))
     }
 
-    fn careful_value(&self, point: &[f64]) -> f64 {
-        self.whole.careful_value(&self.completed(point))
+    fn precise_value(&self, point: &[f64]) -> f64 {
+        self.whole.precise_value(&self.completed(point))
     }
 
     /// J is level along the intercept there, so the intercept's own movement adds nothing.
@@ -168,11 +168,11 @@ impl Kernel for ProfileKernel {
         self.whole.is_quadratic()
     }
 
-    fn follower(&self) -> Option<usize> {
+    fn profiled_intercept(&self) -> Option<usize> {
         Some(self.intercept)
     }
 
-    fn follow(&self, point: &[f64], theta: &mut [f64]) {
+    fn set_profiled(&self, point: &[f64], theta: &mut [f64]) {
         theta[self.intercept] = self.completed(point)[0];
     }
 }

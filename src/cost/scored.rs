@@ -1,7 +1,7 @@
 //! A hypothesis, a loss and a penalty, composed into one equation for J.
 
 use super::Predictor;
-use crate::cost::loss::Price;
+use crate::cost::loss::PenaltyWeights;
 use crate::math::formula::{Builder, Equation, Input, Operator};
 
 /// J = weight × (Σ loss(z) + Σ ridge θ²/2 + Σ lasso |θ|), over the whole θ.
@@ -21,14 +21,17 @@ pub fn equation(predictor: &dyn Predictor) -> Equation {
     let mut total = builder.sum(loss);
 
     let parameters = predictor.parameters();
-    let Price { ridge, lasso } = scoring.price();
-    let prices = [("k*t^2/2", ridge), ("k*abs(t)", lasso)];
-    for (price, strength) in prices.into_iter().filter(|(_, strength)| *strength > 0.0) {
+    let PenaltyWeights { ridge, lasso } = scoring.penalty_weights();
+    let penalties = [("k*t^2/2", ridge), ("k*abs(t)", lasso)];
+    for (penalty, strength) in penalties
+        .into_iter()
+        .filter(|(_, strength)| *strength > 0.0)
+    {
         let strength = builder.number(strength);
         for index in (0..parameters).filter(|&index| predictor.intercept() != Some(index)) {
             let parameter = builder.input(Input::Parameter(index));
-            let price = builder.formula(price, &[("k", strength), ("t", parameter)]);
-            total = builder.binary(Operator::Add, total, price);
+            let penalty = builder.formula(penalty, &[("k", strength), ("t", parameter)]);
+            total = builder.binary(Operator::Add, total, penalty);
         }
     }
     let weight = builder.number(scoring.loss.weight(data.rows()));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::cost::loss::{Loss, Penalty, Price};
+use crate::cost::loss::{Loss, Penalty, PenaltyWeights};
 use crate::data::dataset::Dataset;
 
 #[derive(Clone, Debug)]
@@ -14,7 +14,7 @@ pub struct Scoring {
 
 impl Scoring {
     /// What each slope is charged, inside the sum that the loss's weight multiplies.
-    pub fn price(&self) -> Price {
-        self.loss.price(self.penalty)
+    pub fn penalty_weights(&self) -> PenaltyWeights {
+        self.loss.penalty_weights(self.penalty)
     }
 }

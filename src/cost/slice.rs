@@ -41,7 +41,7 @@ pub trait Kernel: Debug + Send + Sync {
     fn value(&self, point: &[f64]) -> f64;
 
     /// J for reporting: exact where hand arithmetic is.
-    fn careful_value(&self, point: &[f64]) -> f64 {
+    fn precise_value(&self, point: &[f64]) -> f64 {
         self.value(point)
     }
 
@@ -63,7 +63,7 @@ pub trait Kernel: Debug + Send + Sync {
         None
     }
 
-    /// The price of one value, in visits to a row of the linear model.
+    /// The work of one value, in visits to a row of the linear model.
     fn work(&self) -> usize;
 
     /// An upper triangular S for which J rises by about ½‖Sd‖² over a step d from its minimum.
@@ -76,18 +76,18 @@ pub trait Kernel: Debug + Send + Sync {
         false
     }
 
-    /// The price of one point of a sweep, where whole lines come cheaper than their values.
-    fn point_price(&self) -> f64 {
+    /// The work of one point of a sweep, where whole lines come cheaper than their values.
+    fn work_per_point(&self) -> f64 {
         self.work() as f64
     }
 
     /// A parameter that is neither moving nor held, but at its best for each point.
-    fn follower(&self) -> Option<usize> {
+    fn profiled_intercept(&self) -> Option<usize> {
         None
     }
 
-    /// Sets the follower in a whole θ.
-    fn follow(&self, _point: &[f64], _theta: &mut [f64]) {}
+    /// Sets the profiled intercept in a whole θ.
+    fn set_profiled(&self, _point: &[f64], _theta: &mut [f64]) {}
 }
 
 #[derive(Clone, Debug)]
@@ -135,7 +135,7 @@ impl Slice {
             // Adding zero turns −0 into 0.
             theta[index] = value + 0.0;
         }
-        self.follow(point, &mut theta);
+        self.set_profiled(point, &mut theta);
         theta
     }
 
@@ -151,14 +151,15 @@ impl Slice {
     /// The parameters that do not move, with their values.
     pub fn held(&self) -> impl Iterator<Item = (usize, f64)> {
         let parameters = self.theta.iter().copied().enumerate();
-        parameters
-            .filter(|&(index, _)| !self.moving.contains(&index) && self.follower() != Some(index))
+        parameters.filter(|&(index, _)| {
+            !self.moving.contains(&index) && self.profiled_intercept() != Some(index)
+        })
     }
 
     pub fn sample(&self, point: &[f64]) -> Sample {
         Sample {
             theta: self.theta(point),
-            cost: self.careful_value(point),
+            cost: self.precise_value(point),
         }
     }
 }

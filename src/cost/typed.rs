@@ -47,7 +47,7 @@ impl TypedKernel {
     pub fn new(whole: &Equation, theta: &[f64], moving: &[usize]) -> Self {
         Self {
             anchor: moving.iter().map(|&index| theta[index]).collect(),
-            plain: Evaluators::new(whole.holding(theta, moving)),
+            plain: Evaluators::new(whole.with_fixed(theta, moving)),
             condensed: OnceLock::new(),
         }
     }
@@ -68,7 +68,7 @@ impl TypedKernel {
 
     /// J along one axis through `point`, with all that the other axes decide worked out once.
     fn along(&self, point: &[f64], axis: usize) -> Evaluator {
-        let line = self.condensed().equation.holding(point, &[axis]);
+        let line = self.condensed().equation.with_fixed(point, &[axis]);
         line.condensed().evaluator(Order::Value)
     }
 
@@ -82,10 +82,10 @@ impl Kernel for TypedKernel {
         self.numbers(Order::Value, point, None)[0]
     }
 
-    fn careful_value(&self, point: &[f64]) -> f64 {
+    fn precise_value(&self, point: &[f64]) -> f64 {
         let evaluator = self.plain.get(Order::Value);
         if self.plain.equation.rows() <= FEW_ROWS {
-            evaluator.careful_numbers(point)[0]
+            evaluator.precise_numbers(point)[0]
         } else {
             evaluator.numbers(point, None)[0]
         }
@@ -120,7 +120,7 @@ impl Kernel for TypedKernel {
         (first != second).then_some(usize::from(second < first))
     }
 
-    fn point_price(&self) -> f64 {
+    fn work_per_point(&self) -> f64 {
         match self.preferred_axis() {
             Some(axis) => (OVERHEAD + self.along(&self.anchor, axis).nanoseconds()) as f64,
             None => self.work() as f64,

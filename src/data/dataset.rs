@@ -70,12 +70,12 @@ impl Dataset {
             feature_names: names,
             target_name,
             classes,
-            ..Self::of_columns(features, Arc::new(target))
+            ..Self::from_columns(features, Arc::new(target))
         })
     }
 
     /// Nameless and unscaled.
-    pub fn of_columns(features: Vec<Column>, target: Column) -> Self {
+    pub fn from_columns(features: Vec<Column>, target: Column) -> Self {
         Self {
             inputs: features.clone(),
             features,

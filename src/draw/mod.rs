@@ -115,7 +115,7 @@ fn draw_page(
         canvas.start_again(tries_left > 0);
         drawn.clear();
         let layout = Layout::new(canvas, arrangement, size)?;
-        // A surface is the dearest to draw twice, so it waits until the flat plots have settled.
+        // A surface is the slowest to draw twice, so it waits until the flat plots have settled.
         for is_flat in [true, false] {
             for (order, room) in layout.rooms.iter().enumerate() {
                 if matches!(room, Room::Flat(_)) == is_flat {

@@ -7,7 +7,7 @@ use kurbo::{Point, Rect, Size, Vec2};
 pub use super::footprint::Footprint;
 use super::footprint::bounds_of;
 
-/// The price of crossing a line that a label should never hide, and one that it had better not.
+/// The penalty of crossing a line that a label should never hide, and one that it had better not.
 pub const SOLID: f64 = 1000.0;
 pub const FAINT: f64 = 7.0;
 /// What a plate adds to its text. A line's box has some room of its own above and below.
@@ -35,14 +35,14 @@ const EDGE_MARGIN: f64 = 3.0;
 /// How far a label would rather stand from a solid line.
 const BREATHING_ROOM: f64 = 3.0;
 
-/// The prices of a unit of reach, and of each step down the lists of directions and anchors.
-const REACH_PRICE: f64 = 0.5;
-const DIRECTION_PRICE: f64 = 0.2;
-const ANCHOR_PRICE: f64 = 0.7;
-const CRAMPED_PRICE: f64 = 9.0;
-/// The prices of a leader that strikes a marker, and one that crosses a solid line.
-const STRUCK_MARKER_PRICE: f64 = 40.0;
-const STRUCK_LINE_PRICE: f64 = 14.0;
+/// The penalties of a unit of reach, and of each step down the lists of directions and anchors.
+const REACH_PENALTY: f64 = 0.5;
+const DIRECTION_PENALTY: f64 = 0.2;
+const ANCHOR_PENALTY: f64 = 0.7;
+const CRAMPED_PENALTY: f64 = 9.0;
+/// The penalties of a leader that strikes a marker, and one that crosses a solid line.
+const STRUCK_MARKER_PENALTY: f64 = 40.0;
+const STRUCK_LINE_PENALTY: f64 = 14.0;
 /// A leader may touch the line that its anchor lies on for this far.
 const LEADER_ROOT: f64 = 3.0;
 
@@ -53,13 +53,13 @@ pub struct Placement {
     /// The index of the anchor that it stands beside.
     pub anchor: usize,
     /// How bad a place it is.
-    pub price: f64,
+    pub penalty: f64,
 }
 
 impl Placement {
     /// Whether no place could be found that is clear of solid lines.
     pub fn crosses_line(&self) -> bool {
-        self.price >= SOLID
+        self.penalty >= SOLID
     }
 }
 
@@ -95,7 +95,7 @@ pub struct Placer {
     taken: Vec<Footprint>,
     /// Labels may not cover these, and leaders had better not.
     markers: Vec<Footprint>,
-    /// Lines, each with the price of crossing it.
+    /// Lines, each with the penalty of crossing it.
     lines: Vec<(Polyline, f64)>,
     /// Closed outlines of what the figure is about.
     protected: Vec<Polyline>,
@@ -128,9 +128,9 @@ impl Placer {
         self.markers.push(square.into());
     }
 
-    pub fn avoid(&mut self, lines: impl IntoIterator<Item = Vec<Point>>, price: f64) {
+    pub fn avoid(&mut self, lines: impl IntoIterator<Item = Vec<Point>>, penalty: f64) {
         for line in lines.into_iter().filter_map(Polyline::new) {
-            self.lines.push((line, price));
+            self.lines.push((line, penalty));
         }
     }
 
@@ -145,12 +145,12 @@ impl Placer {
     }
 
     /// What it costs to put bare text here, or `None` if that is not allowed.
-    pub fn price(&self, footprint: &Footprint) -> Option<f64> {
+    pub fn penalty(&self, footprint: &Footprint) -> Option<f64> {
         self.is_free(footprint).then(|| self.crossings(footprint))
     }
 
-    /// As `price`, for text on a plate.
-    fn plate_price(&self, rect: Rect) -> Option<f64> {
+    /// As `penalty`, for text on a plate.
+    fn plate_penalty(&self, rect: Rect) -> Option<f64> {
         let footprint = Footprint::from(rect);
         let is_allowed = self.is_free(&footprint) && !touches_any(&footprint, &self.protected);
         is_allowed.then(|| self.crossings(&footprint))
@@ -167,7 +167,7 @@ impl Placer {
         self.lines
             .iter()
             .filter(|(line, _)| line.is_crossed_by(footprint))
-            .map(|(_, price)| price)
+            .map(|(_, penalty)| penalty)
             .sum()
     }
 
@@ -179,7 +179,7 @@ impl Placer {
     fn crosses_solid_line(&self, footprint: &Footprint) -> bool {
         self.lines
             .iter()
-            .any(|(line, price)| *price >= SOLID && line.is_crossed_by(footprint))
+            .any(|(line, penalty)| *penalty >= SOLID && line.is_crossed_by(footprint))
     }
 
     /// The best place for a box of `size` beside one of `anchors`, best first, which are markers of `radius`.
@@ -188,10 +188,10 @@ impl Placer {
         for reach in REACHES {
             for (rank, &anchor) in anchors.iter().enumerate() {
                 for (order, direction) in DIRECTIONS.into_iter().enumerate() {
-                    let least = reach * REACH_PRICE
-                        + order as f64 * DIRECTION_PRICE
-                        + rank as f64 * ANCHOR_PRICE;
-                    let to_beat = best.map_or(f64::INFINITY, |best| best.price);
+                    let least = reach * REACH_PENALTY
+                        + order as f64 * DIRECTION_PENALTY
+                        + rank as f64 * ANCHOR_PENALTY;
+                    let to_beat = best.map_or(f64::INFINITY, |best| best.penalty);
                     if to_beat <= least {
                         break;
                     }
@@ -204,46 +204,51 @@ impl Placer {
                         rect: rect_beyond(near, side, size),
                         leader: (reach > LEADER_FROM).then_some([root, near]),
                         anchor: rank,
-                        price: least,
+                        penalty: least,
                     };
-                    best = self.priced(candidate, anchor, to_beat).or(best);
+                    best = self.with_penalty(candidate, anchor, to_beat).or(best);
                 }
             }
         }
         best
     }
 
-    /// The candidate with its whole price, if it is allowed and that is below `to_beat`.
-    fn priced(&self, mut candidate: Placement, anchor: Point, to_beat: f64) -> Option<Placement> {
-        candidate.price += self.plate_price(candidate.rect)?;
-        if candidate.price >= to_beat {
+    /// The candidate with its whole penalty, if it is allowed and that is below `to_beat`.
+    fn with_penalty(
+        &self,
+        mut candidate: Placement,
+        anchor: Point,
+        to_beat: f64,
+    ) -> Option<Placement> {
+        candidate.penalty += self.plate_penalty(candidate.rect)?;
+        if candidate.penalty >= to_beat {
             return None;
         }
         if let Some(leader) = candidate.leader {
-            candidate.price += self.leader_price(leader, anchor)?;
+            candidate.penalty += self.leader_penalty(leader, anchor)?;
         }
         if self.crosses_solid_line(&candidate.rect.inset(BREATHING_ROOM).into()) {
-            candidate.price += CRAMPED_PRICE;
+            candidate.penalty += CRAMPED_PENALTY;
         }
-        (candidate.price < to_beat).then_some(candidate)
+        (candidate.penalty < to_beat).then_some(candidate)
     }
 
-    fn leader_price(&self, leader: [Point; 2], anchor: Point) -> Option<f64> {
+    fn leader_penalty(&self, leader: [Point; 2], anchor: Point) -> Option<f64> {
         if self.taken.iter().any(|taken| taken.crosses(&leader)) {
             return None;
         }
-        let mut price = 0.0;
+        let mut penalty = 0.0;
         for marker in &self.markers {
             if marker.crosses(&leader) && !marker.bounds().contains(anchor) {
-                price += STRUCK_MARKER_PRICE;
+                penalty += STRUCK_MARKER_PENALTY;
             }
         }
         let [root, tip] = leader;
         let clear_of_root = root + (tip - root).normalize() * LEADER_ROOT;
         if self.crosses_solid_line(&Footprint::along([clear_of_root, tip])) {
-            price += STRUCK_LINE_PRICE;
+            penalty += STRUCK_LINE_PENALTY;
         }
-        Some(price)
+        Some(penalty)
     }
 
     /// The best place along the top or bottom edge, for text that belongs to no point.
@@ -258,10 +263,10 @@ impl Placer {
                 rect,
                 leader: None,
                 anchor: 0,
-                price: self.plate_price(rect)?,
+                penalty: self.plate_penalty(rect)?,
             })
         });
-        placements.min_by(|a, b| a.price.total_cmp(&b.price))
+        placements.min_by(|a, b| a.penalty.total_cmp(&b.penalty))
     }
 
     pub fn commit(&mut self, placement: Placement) {

@@ -110,8 +110,8 @@ fn best_site(
         if to_beat <= site.penalty {
             break;
         }
-        let price = placer.price(&site.footprint(size + CLEARANCE));
-        if price.is_none_or(|price| price >= SOLID / 4.0) {
+        let penalty = placer.penalty(&site.footprint(size + CLEARANCE));
+        if penalty.is_none_or(|penalty| penalty >= SOLID / 4.0) {
             continue;
         }
         let footprint = site.footprint(Size::new(size.width + GAP, DIGIT_SHARE * size.height));

@@ -49,7 +49,8 @@ pub fn encode(
         );
     }
     let backdrop = Backdrop::render(scene);
-    let table = ColorTable::of(backdrop.census(&[overlay(frames / 2), overlay(frames - 1)]));
+    let table =
+        ColorTable::from_counts(backdrop.census(&[overlay(frames / 2), overlay(frames - 1)]));
     let still = backdrop.indexed(&table);
     let mut encoder = encoder(scene, &table).map_err(Error::drawing)?;
     let delay = (WHOLE_RUN / frames).clamp(QUICKEST_STEP, SLOWEST_STEP) as u16;

@@ -33,7 +33,7 @@ struct Candidate {
 impl ColorTable {
     /// Takes, time after time, the colour that is commonest and furthest from those taken. The flat
     /// colours of a figure so come out exact, and the rest is spent on the edges between them.
-    pub fn of(counts: FxHashMap<Rgb, u32>) -> Self {
+    pub fn from_counts(counts: FxHashMap<Rgb, u32>) -> Self {
         let mut candidates: Vec<Candidate> = counts
             .into_iter()
             .map(|(rgb, count)| Candidate {

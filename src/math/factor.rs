@@ -21,7 +21,7 @@ pub struct Factor(pub DMatrix<f64>);
 
 impl Factor {
     /// Factors the matrix whose part of a column `fill(column, rows, out)` writes.
-    pub fn of(
+    pub fn from_columns(
         rows: usize,
         columns: usize,
         fill: impl Fn(usize, Range<usize>, &mut [f64]) + Sync,
@@ -50,20 +50,20 @@ impl Factor {
         Self(DMatrix::zeros(columns, columns))
     }
 
-    pub fn of_matrix(matrix: &DMatrix<f64>) -> Self {
-        Self::of(matrix.nrows(), matrix.ncols(), |column, rows, out| {
+    pub fn from_matrix(matrix: &DMatrix<f64>) -> Self {
+        Self::from_columns(matrix.nrows(), matrix.ncols(), |column, rows, out| {
             out.copy_from_slice(&matrix.column(column).as_slice()[rows]);
         })
     }
 
     /// Factors one matrix above another, whose missing last columns count as zeros.
-    pub fn of_stack(upper: &DMatrix<f64>, lower: &DMatrix<f64>) -> Self {
+    pub fn from_stack(upper: &DMatrix<f64>, lower: &DMatrix<f64>) -> Self {
         let rows = upper.nrows() + lower.nrows();
         let mut stack = upper.clone().resize_vertically(rows, 0.0);
         stack
             .view_mut((upper.nrows(), 0), lower.shape())
             .copy_from(lower);
-        Self::of_matrix(&stack)
+        Self::from_matrix(&stack)
     }
 
     /// Factors [1 columns]. Each column is shifted near zero first, and the shift returns in the
@@ -74,7 +74,7 @@ impl Factor {
             .iter()
             .map(|column| mean(&column[..rows.min(BLOCK)]))
             .collect();
-        let mut factor = Self::of(rows, columns.len() + 1, |column, rows, out| {
+        let mut factor = Self::from_columns(rows, columns.len() + 1, |column, rows, out| {
             let Some(j) = column.checked_sub(1) else {
                 return out.fill(1.0);
             };

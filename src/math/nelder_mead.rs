@@ -7,18 +7,18 @@ const CONTRACTION: f64 = 0.5;
 
 /// A point with its cost, which is infinite where that is undefined.
 #[derive(Clone, Debug)]
-pub struct Spot {
+pub struct EvaluatedPoint {
     pub point: Vec<f64>,
     pub cost: f64,
 }
 
 /// The lowest corner once the simplex `has_converged`, or after `most_steps`. `corner` evaluates a point.
 pub fn minimise(
-    mut corners: Vec<Spot>,
-    corner: &dyn Fn(Vec<f64>) -> Spot,
+    mut corners: Vec<EvaluatedPoint>,
+    corner: &dyn Fn(Vec<f64>) -> EvaluatedPoint,
     most_steps: usize,
-    has_converged: impl Fn(&[Spot]) -> bool,
-) -> Spot {
+    has_converged: impl Fn(&[EvaluatedPoint]) -> bool,
+) -> EvaluatedPoint {
     corners.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     for _ in 0..most_steps {
         if has_converged(&corners) {
@@ -31,7 +31,7 @@ pub fn minimise(
 
 /// Replaces the worst corner or, failing that, shrinks the simplex towards the best.
 /// The `corners` are lowest first, before and after.
-fn improve(corners: &mut [Spot], corner: &dyn Fn(Vec<f64>) -> Spot) {
+fn improve(corners: &mut [EvaluatedPoint], corner: &dyn Fn(Vec<f64>) -> EvaluatedPoint) {
     let last = corners.len() - 1;
     let reflected = corner(beyond(corners, REFLECTION));
     let trial = if reflected.cost < corners[0].cost {
@@ -60,7 +60,7 @@ fn improve(corners: &mut [Spot], corner: &dyn Fn(Vec<f64>) -> Spot) {
 }
 
 /// A point on the line from the worst corner through the centre of the others.
-fn beyond(corners: &[Spot], reach: f64) -> Vec<f64> {
+fn beyond(corners: &[EvaluatedPoint], reach: f64) -> Vec<f64> {
     let (others, worst) = corners.split_at(corners.len() - 1);
     let mut point = worst[0].point.clone();
     for (axis, value) in point.iter_mut().enumerate() {

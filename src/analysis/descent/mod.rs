@@ -1,19 +1,19 @@
 //! Paths that an optimizer takes over a slice of the cost.
 
 mod batches;
-mod course;
+mod descent_problem;
 mod divergence;
 mod path;
+mod planned_runs;
 mod rate;
-mod recipe;
-mod recipes;
+mod run_settings;
 mod schedule;
 mod settings;
 mod walker;
 
-pub use course::{Course, default_start, shared_start, up_the_slope};
+pub use descent_problem::{DescentProblem, default_start, highest_corner, shared_start};
 pub use path::{Descent, Ending, Method, Step};
+pub use planned_runs::planned_runs;
 pub use rate::{automatic_rate, largest_stable_rate};
-pub use recipe::{Pace, Recipe};
-pub use recipes::recipes;
+pub use run_settings::{LearningRate, RunSettings};
 pub use settings::{Setting, settings, shared_settings};

@@ -1,9 +1,9 @@
 //! The steps of one descent, and how it ended.
 
 use super::divergence::{diverges, ends_above_start, has_overflowed, was_diverging};
-use super::recipe::Recipe;
+use super::run_settings::RunSettings;
 use super::walker::Walker;
-use crate::analysis::optimizer::Halt;
+use crate::analysis::optimizer::StopReason;
 use crate::cost::Slice;
 use crate::math::progress::Progress;
 
@@ -12,7 +12,7 @@ const KEPT: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Method {
-    Run(Recipe),
+    Run(RunSettings),
     /// Read from the file of this name.
     Recorded(String),
 }
@@ -31,7 +31,7 @@ pub enum Ending {
     Overflowed,
     /// It stepped to where J is not defined.
     Undefined,
-    Halted(Halt),
+    Halted(StopReason),
 }
 
 impl Ending {
@@ -41,8 +41,8 @@ impl Ending {
             Self::Completed => None,
             Self::Overflowed => Some("overflow"),
             Self::Undefined => Some("undefined"),
-            Self::Halted(Halt::SingularHessian) => Some("singular-hessian"),
-            Self::Halted(Halt::NoMinimumOnLine) => Some("no-minimum-on-line"),
+            Self::Halted(StopReason::SingularHessian) => Some("singular-hessian"),
+            Self::Halted(StopReason::NoMinimumOnLine) => Some("no-minimum-on-line"),
         }
     }
 
@@ -52,10 +52,12 @@ impl Ending {
             Self::Completed => None,
             Self::Overflowed => Some("beyond which J is not finite"),
             Self::Undefined => Some("beyond which J is not defined"),
-            Self::Halted(Halt::SingularHessian) => {
+            Self::Halted(StopReason::SingularHessian) => {
                 Some("where the Hessian is singular, so Newton's step is not defined")
             }
-            Self::Halted(Halt::NoMinimumOnLine) => Some("where J falls without end along the line"),
+            Self::Halted(StopReason::NoMinimumOnLine) => {
+                Some("where J falls without end along the line")
+            }
         }
     }
 }
@@ -75,10 +77,15 @@ pub struct Descent {
 
 impl Descent {
     /// J must be finite at `start`.
-    pub fn run(slice: &Slice, start: &[f64], recipe: &Recipe, progress: &Progress) -> Self {
-        let mut descent = Self::new(Method::Run(recipe.clone()));
-        let mut walker = Walker::new(slice, start, recipe);
-        for iteration in kept_iterations(recipe.iterations) {
+    pub fn run(
+        slice: &Slice,
+        start: &[f64],
+        run_settings: &RunSettings,
+        progress: &Progress,
+    ) -> Self {
+        let mut descent = Self::new(Method::Run(run_settings.clone()));
+        let mut walker = Walker::new(slice, start, run_settings);
+        for iteration in kept_iterations(run_settings.iterations) {
             let updates = iteration - walker.updates;
             let outcome = walker.advance(updates);
             progress.advance(updates);
@@ -173,9 +180,9 @@ impl Descent {
     }
 
     /// `None` for a recorded path.
-    pub fn recipe(&self) -> Option<&Recipe> {
+    pub fn run_settings(&self) -> Option<&RunSettings> {
         match &self.method {
-            Method::Run(recipe) => Some(recipe),
+            Method::Run(run_settings) => Some(run_settings),
             Method::Recorded(_) => None,
         }
     }

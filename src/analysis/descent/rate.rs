@@ -2,10 +2,10 @@
 
 use nalgebra::DMatrix;
 
-use super::course::Course;
+use super::descent_problem::DescentProblem;
 use super::divergence::has_risen;
 use super::path::{Descent, Ending};
-use super::recipe::{Pace, Recipe};
+use super::run_settings::{LearningRate, RunSettings};
 use crate::analysis::optimizer::{Needs, Scales};
 use crate::cost::Slice;
 use crate::math::number::{decimal, magnitude};
@@ -54,12 +54,12 @@ pub fn largest_stable_rate(slice: &Slice) -> Option<f64> {
     steepest_curvature(slice).map(|curvature| 2.0 / curvature)
 }
 
-/// A one-digit rate at which `recipe` goes downhill from every start.
-pub fn automatic_rate(course: &Course, recipe: &Recipe) -> f64 {
-    let rates = course
+/// A one-digit rate at which `run_settings` goes downhill from every start.
+pub fn automatic_rate(descent_problem: &DescentProblem, run_settings: &RunSettings) -> f64 {
+    let rates = descent_problem
         .starts
         .iter()
-        .map(|start| rate_from(start, course, recipe));
+        .map(|start| rate_from(start, descent_problem, run_settings));
     rates.fold(f64::INFINITY, f64::min)
 }
 
@@ -67,23 +67,24 @@ pub fn automatic_rate(course: &Course, recipe: &Recipe) -> f64 {
 ///
 /// From a minimum, or from a kink that every step overshoots, no rate does. Then the result is the
 /// largest rate that keeps J near its start.
-fn rate_from(start: &[f64], course: &Course, recipe: &Recipe) -> f64 {
-    let slice = course.slice;
+fn rate_from(start: &[f64], descent_problem: &DescentProblem, run_settings: &RunSettings) -> f64 {
+    let slice = descent_problem.slice;
     let scales = Scales {
-        plain_rate: plain_rate(start, course),
-        distance: course.distance,
+        plain_rate: plain_rate(start, descent_problem),
+        distance: descent_problem.distance,
     };
     // Newton's method climbs to a saddle or a maximum at any rate.
-    let may_climb = recipe.rule.definition().needs == Needs::Hessian && !slice.cost.is_convex();
-    let jitter = if recipe.batch.is_some() {
+    let may_climb =
+        run_settings.rule.definition().needs == Needs::Hessian && !slice.cost.is_convex();
+    let jitter = if run_settings.batch.is_some() {
         BATCH_JITTER
     } else {
         JITTER
     };
-    let mut rate = first_guess(recipe, scales);
+    let mut rate = first_guess(run_settings, scales);
     let mut harmless_rate = None;
     for _ in 0..MOST_HALVINGS {
-        if let Some(costs) = trial_costs(slice, start, recipe, rate) {
+        if let Some(costs) = trial_costs(slice, start, run_settings, rate) {
             if may_climb || goes_downhill(&costs, jitter) {
                 return rate;
             }
@@ -102,10 +103,10 @@ fn rate_from(start: &[f64], course: &Course, recipe: &Recipe) -> f64 {
 }
 
 /// A guess at the rate for plain gradient descent.
-fn plain_rate(start: &[f64], course: &Course) -> f64 {
-    let slice = course.slice;
+fn plain_rate(start: &[f64], descent_problem: &DescentProblem) -> f64 {
+    let slice = descent_problem.slice;
     let gradient_norm = gradient_norm(slice, start);
-    let by_distance = FIRST_STEP_SHARE * course.distance / gradient_norm;
+    let by_distance = FIRST_STEP_SHARE * descent_problem.distance / gradient_norm;
     let Some(scoring) = slice.cost.scoring() else {
         // A function's curvature is known only at the start, so it can only cap the guess.
         let hessian = slice.hessian(start, None);
@@ -120,7 +121,7 @@ fn plain_rate(start: &[f64], course: &Course) -> f64 {
     let by_curvature = SHARE_OF_CURVATURE / curvature;
     // Far from the fit Huber's loss is linear, and the curvature at its centre allows only tiny steps.
     let reach = TRIAL_ITERATIONS as f64 * gradient_norm * by_curvature;
-    if scoring.loss.has_elbow() && reach < course.distance {
+    if scoring.loss.has_linear_tails() && reach < descent_problem.distance {
         by_distance
     } else {
         by_curvature
@@ -128,16 +129,21 @@ fn plain_rate(start: &[f64], course: &Course) -> f64 {
 }
 
 /// J at each step of a trial run, unless that diverges or leaves J's domain.
-fn trial_costs(slice: &Slice, start: &[f64], recipe: &Recipe, rate: f64) -> Option<Vec<f64>> {
-    let iterations = match recipe.rule.definition().needs {
+fn trial_costs(
+    slice: &Slice,
+    start: &[f64],
+    run_settings: &RunSettings,
+    rate: f64,
+) -> Option<Vec<f64>> {
+    let iterations = match run_settings.rule.definition().needs {
         // Hessians are expensive, and the limit on work counts only those of the run itself.
-        Needs::Hessian => recipe.iterations.min(TRIAL_ITERATIONS),
+        Needs::Hessian => run_settings.iterations.min(TRIAL_ITERATIONS),
         Needs::Gradient | Needs::Line => TRIAL_ITERATIONS,
     };
-    let trial = Recipe {
-        pace: Pace::Constant(rate),
+    let trial = RunSettings {
+        learning_rate: LearningRate::Constant(rate),
         iterations,
-        ..recipe.clone()
+        ..run_settings.clone()
     };
     let path = Descent::run(slice, start, &trial, &Progress::default());
     let is_bounded = !path.diverged() && path.ending != Ending::Undefined;
@@ -163,10 +169,10 @@ fn highest(costs: &[f64]) -> f64 {
     costs.iter().copied().fold(f64::NEG_INFINITY, f64::max)
 }
 
-fn first_guess(recipe: &Recipe, scales: Scales) -> f64 {
-    let first_rate = recipe.rule.definition().first_rate;
-    match first_rate.map(|first_rate| first_rate(scales, &recipe.decays)) {
-        Some(guess) if guess.is_normal() && recipe.batch.is_some() => {
+fn first_guess(run_settings: &RunSettings, scales: Scales) -> f64 {
+    let first_rate = run_settings.rule.definition().first_rate;
+    match first_rate.map(|first_rate| first_rate(scales, &run_settings.decays)) {
+        Some(guess) if guess.is_normal() && run_settings.batch.is_some() => {
             one_digit(guess / BATCH_DIVISOR)
         }
         Some(guess) if guess.is_normal() => one_digit(guess),

@@ -1,7 +1,7 @@
 //! What tells one path from the others, and what they share.
 
 use super::path::Descent;
-use super::recipe::{Pace, Recipe};
+use super::run_settings::{LearningRate, RunSettings};
 use crate::request::Rule;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +40,7 @@ pub fn settings(all: &[Descent], descent: &Descent) -> Vec<Setting> {
     let mut distinguishing = every_setting(descent);
     distinguishing.retain(|setting| differs_among(all, setting));
     if distinguishing.is_empty() {
-        descent.recipe().map(non_default).unwrap_or_default()
+        descent.run_settings().map(non_default).unwrap_or_default()
     } else {
         distinguishing
     }
@@ -51,7 +51,7 @@ pub fn shared_settings(all: &[Descent]) -> Vec<Setting> {
     let mut shared = Vec::new();
     for descent in all {
         let name = settings(all, descent);
-        for setting in descent.recipe().map(non_default).unwrap_or_default() {
+        for setting in descent.run_settings().map(non_default).unwrap_or_default() {
             if !name.contains(&setting) && !shared.contains(&setting) {
                 shared.push(setting);
             }
@@ -66,42 +66,42 @@ fn differs_among(all: &[Descent], setting: &Setting) -> bool {
 }
 
 fn every_setting(descent: &Descent) -> Vec<Setting> {
-    let Some(recipe) = descent.recipe() else {
+    let Some(run_settings) = descent.run_settings() else {
         return Vec::new();
     };
-    let mut settings = vec![Setting::Rule(recipe.rule)];
-    for (decay, value) in recipe.named_decays() {
+    let mut settings = vec![Setting::Rule(run_settings.rule)];
+    for (decay, value) in run_settings.named_decays() {
         let symbol = decay.symbol;
         settings.push(Setting::Decay { symbol, value });
     }
-    settings.push(Setting::Batch(recipe.batch));
-    settings.extend(pace(recipe));
+    settings.push(Setting::Batch(run_settings.batch));
+    settings.extend(learning_rate(run_settings));
     settings.push(Setting::Start(descent.steps[0].point.clone()));
     settings
 }
 
-fn non_default(recipe: &Recipe) -> Vec<Setting> {
+fn non_default(run_settings: &RunSettings) -> Vec<Setting> {
     let mut settings = Vec::new();
-    if recipe.rule != Rule::Gd {
-        settings.push(Setting::Rule(recipe.rule));
+    if run_settings.rule != Rule::Gd {
+        settings.push(Setting::Rule(run_settings.rule));
     }
-    for (decay, value) in recipe.named_decays() {
+    for (decay, value) in run_settings.named_decays() {
         if value != decay.default {
             let symbol = decay.symbol;
             settings.push(Setting::Decay { symbol, value });
         }
     }
-    if recipe.batch.is_some() {
-        settings.push(Setting::Batch(recipe.batch));
+    if run_settings.batch.is_some() {
+        settings.push(Setting::Batch(run_settings.batch));
     }
-    settings.extend(pace(recipe));
+    settings.extend(learning_rate(run_settings));
     settings
 }
 
-fn pace(recipe: &Recipe) -> Option<Setting> {
-    match &recipe.pace {
-        Pace::Constant(rate) => Some(Setting::Rate(*rate)),
-        Pace::Scheduled(schedule) => Some(Setting::Schedule(schedule.text().to_owned())),
-        Pace::Searched => None,
+fn learning_rate(run_settings: &RunSettings) -> Option<Setting> {
+    match &run_settings.learning_rate {
+        LearningRate::Constant(rate) => Some(Setting::Rate(*rate)),
+        LearningRate::Scheduled(schedule) => Some(Setting::Schedule(schedule.text().to_owned())),
+        LearningRate::Searched => None,
     }
 }

@@ -3,14 +3,14 @@
 use nalgebra::DMatrix;
 
 use super::batches::Batches;
-use super::recipe::Recipe;
-use crate::analysis::optimizer::{Halt, LocalCost, Updater, flush_to_zero};
+use super::run_settings::RunSettings;
+use crate::analysis::optimizer::{LocalCost, StopReason, Updater, flush_to_zero};
 use crate::cost::Slice;
 
 /// The state of a running descent: its point, its optimizer and its place among the batches.
 pub struct Walker<'a> {
     slice: &'a Slice,
-    recipe: &'a Recipe,
+    run_settings: &'a RunSettings,
     updater: Box<dyn Updater>,
     batches: Option<Batches>,
     direction: Vec<f64>,
@@ -20,14 +20,14 @@ pub struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(slice: &'a Slice, start: &[f64], recipe: &'a Recipe) -> Self {
+    pub fn new(slice: &'a Slice, start: &[f64], run_settings: &'a RunSettings) -> Self {
         let rows = slice.cost.rows().unwrap_or(0);
-        let batch = recipe.batch.filter(|&size| size < rows);
+        let batch = run_settings.batch.filter(|&size| size < rows);
         Self {
             slice,
-            recipe,
-            updater: (recipe.rule.definition().begin)(&recipe.decays, start.len()),
-            batches: batch.map(|size| Batches::new(rows, size, recipe.seed)),
+            run_settings,
+            updater: (run_settings.rule.definition().begin)(&run_settings.decays, start.len()),
+            batches: batch.map(|size| Batches::new(rows, size, run_settings.seed)),
             direction: vec![0.0; start.len()],
             point: start.to_vec(),
             updates: 0,
@@ -45,7 +45,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Applies θ ← θ − αd this many times.
-    pub fn advance(&mut self, updates: usize) -> Result<(), Halt> {
+    pub fn advance(&mut self, updates: usize) -> Result<(), StopReason> {
         for _ in 0..updates {
             let cost = BatchCost {
                 slice: self.slice,
@@ -54,7 +54,7 @@ impl<'a> Walker<'a> {
             cost.gradient(&self.point, &mut self.direction);
             self.updater
                 .direction(&mut self.direction, &self.point, &cost)?;
-            let rate = self.recipe.pace.rate(self.updates);
+            let rate = self.run_settings.learning_rate.rate(self.updates);
             for (value, slope) in self.point.iter_mut().zip(&self.direction) {
                 *value = flush_to_zero(*value - rate * slope);
             }

@@ -1,11 +1,11 @@
-//! Heights that suit a terrain, whatever its cost and units.
+//! Heights that suit a drawn cost, whatever its cost and units.
 //!
 //! Students read spacing as steepness, so the spacing is chosen first and each height is rounded
 //! only as far as keeps it. Around a minimum the rings widen steadily; elsewhere heights are evenly spaced.
 
 use super::widening::{self, Widening};
 use crate::analysis::sweep::is_in_view;
-use crate::analysis::{Study, Terrain};
+use crate::analysis::{DrawnCost, Study};
 use crate::math::golden::golden_section;
 use crate::math::number::roundest;
 use crate::math::tolerance::SOLVER_ERROR;
@@ -30,7 +30,7 @@ const THINNEST: f64 = 0.006;
 const CLOSING: f64 = 0.6;
 /// Even heights leave out this share of the view at the bottom and at the top, where a pole may be.
 const TAILS: f64 = 0.02;
-/// If half of the view lies in less than this share of its relief, even heights would leave it blank.
+/// If half of the view lies in less than this share of its range of J, even heights would leave it blank.
 const SKEWED: f64 = 0.2;
 /// The share of a step by which an even height may move to be round.
 const EVEN_SLACK: f64 = 0.04;
@@ -49,11 +49,11 @@ pub struct Bottom {
 }
 
 impl Bottom {
-    pub fn of(study: &Study, terrain: &Terrain) -> Option<Self> {
-        if let Some(centre) = &terrain.centre {
+    pub fn find(study: &Study, drawn_cost: &DrawnCost) -> Option<Self> {
+        if let Some(centre) = &drawn_cost.centre {
             return Some(Self {
-                cost: terrain.slice.value(centre),
-                is_in_view: is_in_view(&terrain.view(), centre),
+                cost: drawn_cost.slice.value(centre),
+                is_in_view: is_in_view(&drawn_cost.view(), centre),
             });
         }
         let minimum = study.minima.marked()?;
@@ -93,9 +93,14 @@ impl Distribution {
 }
 
 /// `count` heights, or as many as suit.
-pub fn heights(study: &Study, terrain: &Terrain, look: &Look, count: Option<usize>) -> Vec<f64> {
+pub fn heights(
+    study: &Study,
+    drawn_cost: &DrawnCost,
+    look: &Look,
+    count: Option<usize>,
+) -> Vec<f64> {
     let even_count = count.unwrap_or(EVEN_COUNT);
-    let mut costs = terrain.grid.spread();
+    let mut costs = drawn_cost.grid.spread();
     if let Some(range) = look.cost_range {
         costs.retain(|&cost| range.contains(cost));
         if costs.len() < MOST_COUNT {
@@ -111,10 +116,10 @@ pub fn heights(study: &Study, terrain: &Terrain, look: &Look, count: Option<usiz
     let costs = Distribution(costs);
     let [low, middle, high] = [TAILS, 0.5, 1.0 - TAILS].map(|share| costs.quantile(share));
     // A dip that the edge of the view falls well below is not what the map is about.
-    let dip = Bottom::of(study, terrain).filter(|dip| dip.cost <= low);
+    let dip = Bottom::find(study, drawn_cost).filter(|dip| dip.cost <= low);
     let special = study.special_heights();
     // A convex cost with no dip falls for ever along a valley, which even heights would leave blank.
-    let has_low_ground = dip.is_some() || terrain.slice.cost.is_convex();
+    let has_low_ground = dip.is_some() || drawn_cost.slice.cost.is_convex();
     let mut heights = if !has_low_ground && middle - low > SKEWED * (high - low) {
         even([low, high], even_count, special.first().copied())
     } else {
@@ -122,7 +127,7 @@ pub fn heights(study: &Study, terrain: &Terrain, look: &Look, count: Option<usiz
         let is_cut = look.cost_range.is_some_and(|range| range.from() > bottom);
         let is_closed = dip.is_some_and(|dip| dip.is_in_view) && !is_cut;
         let start = if is_closed { bottom } else { lowest };
-        let mut rings = rings(study, terrain, &costs, [bottom, start], count);
+        let mut rings = rings(study, drawn_cost, &costs, [bottom, start], count);
         rings.through = special.first().copied();
         rings.heights()
     };
@@ -158,12 +163,12 @@ fn even([low, high]: [f64; 2], count: usize, through: Option<f64>) -> Vec<f64> {
 /// The view runs up from the height `start`, which is `bottom` if the minimum can be seen.
 fn rings(
     study: &Study,
-    terrain: &Terrain,
+    drawn_cost: &DrawnCost,
     costs: &Distribution,
     [bottom, start]: [f64; 2],
     asked: Option<usize>,
 ) -> Widening {
-    let is_cramped = terrain.thin_valley().is_some() || study.minima.local.len() > MANY_DIPS;
+    let is_cramped = drawn_cost.thin_valley().is_some() || study.minima.local.len() > MANY_DIPS;
     let mut count = asked.unwrap_or(if is_cramped { FEW_COUNT } else { USUAL_COUNT });
     let fewness = USUAL_COUNT as f64 / count as f64;
     let mut inner = (INNERMOST * fewness.powi(2)).min(THICKEST);
@@ -171,7 +176,7 @@ fn rings(
     let mut can_close = false;
     if start == bottom {
         power = costs.power(bottom);
-        let rim = lowest_on_edge(terrain);
+        let rim = lowest_on_edge(drawn_cost);
         let closing = costs.share_below(bottom + CLOSING * (rim - bottom));
         can_close = closing >= THINNEST;
         if can_close {
@@ -193,7 +198,7 @@ fn rings(
     } else {
         (last - start) / (first - start)
     };
-    let is_bowl = terrain.centre.is_some();
+    let is_bowl = drawn_cost.centre.is_some();
     let most_growth = if is_bowl { BOWL_GROWTH } else { MOST_GROWTH };
     if is_bowl && asked.is_none() && !is_cramped {
         while count < MOST_COUNT && widening::series(most_growth, count) < reach {
@@ -220,8 +225,8 @@ fn rings(
 }
 
 /// The height at which contours first reach the edge of the view.
-fn lowest_on_edge(terrain: &Terrain) -> f64 {
-    let (costs, axes) = (terrain.grid.costs(), terrain.grid.axes());
+fn lowest_on_edge(drawn_cost: &DrawnCost) -> f64 {
+    let (costs, axes) = (drawn_cost.grid.costs(), drawn_cost.grid.axes());
     let mut lowest = f64::INFINITY;
     for (along, across) in [(0, 1), (1, 0)] {
         for side in [0, axes[across].steps - 1] {
@@ -233,7 +238,7 @@ fn lowest_on_edge(terrain: &Terrain) -> f64 {
             let cost_at = |value: f64| {
                 let mut point = [axes[across].value(side); 2];
                 point[along] = value;
-                terrain.slice.value(&point)
+                drawn_cost.slice.value(&point)
             };
             // A thin valley can slip between grid points.
             let (nearest, step) = (axes[along].value(index), axes[along].step());

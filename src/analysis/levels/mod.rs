@@ -13,17 +13,17 @@ use crate::request::{Levels, Look, Panel};
 
 /// The heights, rising; none unless two parameters are swept. Refuses a look that leaves nothing to see.
 pub(super) fn choose(study: &Study, look: &Look) -> Result<Vec<f64>> {
-    let Some(terrain) = study
-        .terrain
+    let Some(drawn_cost) = study
+        .drawn_cost
         .as_ref()
-        .filter(|terrain| terrain.view().len() == 2)
+        .filter(|drawn_cost| drawn_cost.view().len() == 2)
     else {
         return Ok(Vec::new());
     };
     let heights = match &look.levels {
         Some(Levels::Heights(heights)) => heights.clone(),
-        Some(Levels::Count(count)) => automatic::heights(study, terrain, look, Some(*count)),
-        None => automatic::heights(study, terrain, look, None),
+        Some(Levels::Count(count)) => automatic::heights(study, drawn_cost, look, Some(*count)),
+        None => automatic::heights(study, drawn_cost, look, None),
     };
     let mut heights = distinct(heights);
     heights.retain(|&height| look.cost_range.is_none_or(|range| range.contains(height)));
@@ -88,10 +88,10 @@ fn runs_over([lowest, highest]: [f64; 2]) -> String {
 
 /// The lowest and highest J in view or, where nothing is swept, along the descents.
 fn cost_span(study: &Study) -> [f64; 2] {
-    match &study.terrain {
-        Some(terrain) => {
-            let costs = terrain.grid.costs();
-            let dip = Bottom::of(study, terrain).filter(|dip| dip.is_in_view);
+    match &study.drawn_cost {
+        Some(drawn_cost) => {
+            let costs = drawn_cost.grid.costs();
+            let dip = Bottom::find(study, drawn_cost).filter(|dip| dip.is_in_view);
             extremes(costs.iter().copied().chain(dip.map(|dip| dip.cost)))
         }
         None => {

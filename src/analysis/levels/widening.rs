@@ -9,7 +9,7 @@ const LEAST_GROWTH: f64 = 1.07;
 const SLACK: f64 = 0.25;
 /// Within that, it has up to about this many heights to choose from.
 const CHOICES: f64 = 12.0;
-/// The price, in digits, of the square of the share by which a gap grows more or less than planned.
+/// The penalty, in digits, of the square of the share by which a gap grows more or less than planned.
 const UNSTEADINESS: f64 = 30.0;
 /// A gap that grows by less than this factor, or by this much more than planned, is seen as a change of steepness.
 const NARROWING: f64 = 0.96;
@@ -37,7 +37,7 @@ pub struct Widening {
 struct Rounding {
     height: f64,
     radius: f64,
-    price: f64,
+    penalty: f64,
 }
 
 /// The cheapest way to some ring and the gap below it.
@@ -46,11 +46,11 @@ struct Route {
     heights: Vec<f64>,
     radius: f64,
     gap: f64,
-    price: f64,
+    penalty: f64,
 }
 
 impl Widening {
-    /// Each ring's price depends on the two before it, so the cheapest set is found by dynamic programming.
+    /// Each ring's penalty depends on the two before it, so the cheapest set is found by dynamic programming.
     pub fn heights(&self) -> Vec<f64> {
         let (first_gap, pinned) = self.pinned();
         // Routes are grouped by their last ring.
@@ -58,7 +58,7 @@ impl Widening {
             heights: Vec::new(),
             radius: self.start,
             gap: first_gap / self.growth,
-            price: 0.0,
+            penalty: 0.0,
         }]];
         for ring in 0..self.count {
             let radius = self.start + first_gap * series(self.growth, ring + 1);
@@ -74,7 +74,7 @@ impl Widening {
             routes = longer;
         }
         let best = routes.into_iter().flatten();
-        let best = best.min_by(|a, b| a.price.total_cmp(&b.price));
+        let best = best.min_by(|a, b| a.penalty.total_cmp(&b.penalty));
         best.map(|route| route.heights).unwrap_or_default()
     }
 
@@ -100,11 +100,11 @@ impl Widening {
         self.bottom + radius.powf(self.power)
     }
 
-    fn choice(&self, height: f64, price: f64) -> Rounding {
+    fn choice(&self, height: f64, penalty: f64) -> Rounding {
         Rounding {
             height,
             radius: self.radius(height),
-            price,
+            penalty,
         }
     }
 
@@ -121,29 +121,29 @@ impl Widening {
             .concat();
         heights.sort_by(f64::total_cmp);
         heights.dedup();
-        let priced = heights
+        let with_penalty = heights
             .into_iter()
             .map(|height| self.choice(height, digits(height)));
-        priced.collect()
+        with_penalty.collect()
     }
 
     /// The cheapest way to `choice` by one of `routes`, which all end at the same ring.
     fn extend(&self, routes: &[Route], choice: Rounding) -> Option<Route> {
         let gap = choice.radius - routes.first()?.radius;
-        let prices = routes
+        let penalties = routes
             .iter()
-            .map(|route| (route, route.price + self.price(gap / route.gap)));
-        let (route, price) = prices.min_by(|a, b| a.1.total_cmp(&b.1))?;
+            .map(|route| (route, route.penalty + self.penalty(gap / route.gap)));
+        let (route, penalty) = penalties.min_by(|a, b| a.1.total_cmp(&b.1))?;
         (gap > 0.0).then(|| Route {
             heights: [&route.heights[..], &[choice.height]].concat(),
             radius: choice.radius,
             gap,
-            price: price + choice.price,
+            penalty: penalty + choice.penalty,
         })
     }
 
-    /// The price of a gap that is `growth` times the last.
-    fn price(&self, growth: f64) -> f64 {
+    /// The penalty of a gap that is `growth` times the last.
+    fn penalty(&self, growth: f64) -> f64 {
         let is_misleading = growth < NARROWING || growth > self.growth + LEAP;
         UNSTEADINESS * (growth / self.growth - 1.0).powi(2) + MISLEADING * f64::from(is_misleading)
     }

@@ -1,6 +1,6 @@
 //! AdaGrad: s ← s + g²; θ ← θ − αg / (√s + ε)
 
-use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
+use super::updater::{Definition, LocalCost, Needs, StopReason, Updater};
 
 /// Avoids a division by zero. The value is PyTorch's default.
 const EPSILON: f64 = 1e-10;
@@ -24,7 +24,12 @@ struct AdaGrad {
 }
 
 impl Updater for AdaGrad {
-    fn direction(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
+    fn direction(
+        &mut self,
+        slopes: &mut [f64],
+        _: &[f64],
+        _: &dyn LocalCost,
+    ) -> Result<(), StopReason> {
         for (slope, sum) in slopes.iter_mut().zip(&mut self.squares) {
             *sum += *slope * *slope;
             *slope /= sum.sqrt() + EPSILON;

@@ -3,7 +3,7 @@
 //! m̂ and ŝ are corrected for the bias from starting m and s at zero.
 
 use super::updater::{
-    Decay, Definition, Halt, LocalCost, Needs, Updater, flush_to_zero, moving_average,
+    Decay, Definition, LocalCost, Needs, StopReason, Updater, flush_to_zero, moving_average,
 };
 
 /// Avoids a division by zero. The value is PyTorch's default.
@@ -70,7 +70,12 @@ impl RunningMoment {
 }
 
 impl Updater for Adam {
-    fn direction(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
+    fn direction(
+        &mut self,
+        slopes: &mut [f64],
+        _: &[f64],
+        _: &dyn LocalCost,
+    ) -> Result<(), StopReason> {
         self.slopes.decay_bias();
         self.squares.decay_bias();
         for (parameter, slope) in slopes.iter_mut().enumerate() {

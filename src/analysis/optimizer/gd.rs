@@ -1,6 +1,6 @@
 //! Gradient descent: θ ← θ − αg
 
-use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
+use super::updater::{Definition, LocalCost, Needs, StopReason, Updater};
 
 pub static DEFINITION: Definition = Definition {
     name: "gd",
@@ -14,7 +14,7 @@ pub static DEFINITION: Definition = Definition {
 struct GradientDescent;
 
 impl Updater for GradientDescent {
-    fn direction(&mut self, _: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
+    fn direction(&mut self, _: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), StopReason> {
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 //! The minimum is bracketed by growing t, and then found by bisection on the sign of the slope along
 //! the line. Comparing values of J would give only half of t's digits, as J is flat near a minimum.
 
-use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
+use super::updater::{Definition, LocalCost, Needs, StopReason, Updater};
 use crate::math::bisection::bisect;
 
 /// The first probe moves θ by this share of its size: tiny, but well above rounding.
@@ -43,7 +43,7 @@ impl Updater for LineSearch {
         slopes: &mut [f64],
         point: &[f64],
         objective: &dyn LocalCost,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), StopReason> {
         let steepest = largest(slopes);
         if !steepest.is_normal() {
             return Ok(());
@@ -90,7 +90,7 @@ impl<'a> Ray<'a> {
         }
     }
 
-    fn first_minimum(mut self, first_probe: f64) -> Result<f64, Halt> {
+    fn first_minimum(mut self, first_probe: f64) -> Result<f64, StopReason> {
         let growth = if self.objective.is_convex() {
             CONVEX_GROWTH
         } else {
@@ -100,13 +100,13 @@ impl<'a> Ray<'a> {
         let mut beyond = first_probe.max(f64::MIN_POSITIVE);
         while self.still_falls_at(beyond) {
             if beyond * self.steepest > FURTHEST {
-                return Err(Halt::NoMinimumOnLine);
+                return Err(StopReason::NoMinimumOnLine);
             }
             before = beyond;
             beyond *= growth;
         }
         if self.lowest < -FURTHEST {
-            return Err(Halt::NoMinimumOnLine);
+            return Err(StopReason::NoMinimumOnLine);
         }
         // A bracket that starts at 0 says nothing of the size of t.
         let halvings = if before == 0.0 {

@@ -12,7 +12,9 @@ mod newton;
 mod rmsprop;
 mod updater;
 
-pub use updater::{Decay, Definition, Halt, LocalCost, Needs, Scales, Updater, flush_to_zero};
+pub use updater::{
+    Decay, Definition, LocalCost, Needs, Scales, StopReason, Updater, flush_to_zero,
+};
 
 macro_rules! rules {
     ($($(#[$meta:meta])* $rule:ident = $module:ident,)+) => {

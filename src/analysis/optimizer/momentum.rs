@@ -1,6 +1,8 @@
 //! Polyak's heavy ball: v ← βv + g; θ ← θ − αv
 
-use super::updater::{Decay, Definition, Halt, LocalCost, Needs, Scales, Updater, flush_to_zero};
+use super::updater::{
+    Decay, Definition, LocalCost, Needs, Scales, StopReason, Updater, flush_to_zero,
+};
 
 pub static DEFINITION: Definition = Definition {
     name: "momentum",
@@ -45,7 +47,12 @@ impl Velocity {
 }
 
 impl Updater for Velocity {
-    fn direction(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
+    fn direction(
+        &mut self,
+        slopes: &mut [f64],
+        _: &[f64],
+        _: &dyn LocalCost,
+    ) -> Result<(), StopReason> {
         let velocity = self.update(slopes);
         slopes.copy_from_slice(velocity);
         Ok(())

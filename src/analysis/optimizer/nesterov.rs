@@ -1,7 +1,7 @@
 //! Nesterov's momentum: v ← βv + g; θ ← θ − α(g + βv)
 
 use super::momentum::{MOMENTUM, Velocity, first_rate};
-use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
+use super::updater::{Definition, LocalCost, Needs, StopReason, Updater};
 
 pub static DEFINITION: Definition = Definition {
     name: "nesterov",
@@ -15,7 +15,12 @@ pub static DEFINITION: Definition = Definition {
 struct Nesterov(Velocity);
 
 impl Updater for Nesterov {
-    fn direction(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
+    fn direction(
+        &mut self,
+        slopes: &mut [f64],
+        _: &[f64],
+        _: &dyn LocalCost,
+    ) -> Result<(), StopReason> {
         let decay = self.0.decay;
         let velocity = self.0.update(slopes);
         for (slope, speed) in slopes.iter_mut().zip(velocity) {

@@ -2,7 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::updater::{Definition, Halt, LocalCost, Needs, Updater};
+use super::updater::{Definition, LocalCost, Needs, StopReason, Updater};
 use crate::math::tolerance::SOLVER_ERROR;
 
 pub static DEFINITION: Definition = Definition {
@@ -22,11 +22,11 @@ impl Updater for Newton {
         slopes: &mut [f64],
         point: &[f64],
         cost: &dyn LocalCost,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), StopReason> {
         let step = cost
             .hessian(point)
             .and_then(|hessian| solve(&hessian, slopes))
-            .ok_or(Halt::SingularHessian)?;
+            .ok_or(StopReason::SingularHessian)?;
         slopes.copy_from_slice(step.as_slice());
         Ok(())
     }

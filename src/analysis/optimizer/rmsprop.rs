@@ -1,6 +1,6 @@
 //! RMSProp: s ← ρs + (1 − ρ)g²; θ ← θ − αg / (√s + ε)
 
-use super::updater::{Decay, Definition, Halt, LocalCost, Needs, Updater, moving_average};
+use super::updater::{Decay, Definition, LocalCost, Needs, StopReason, Updater, moving_average};
 
 /// Avoids a division by zero. The value is PyTorch's default.
 const EPSILON: f64 = 1e-8;
@@ -30,7 +30,12 @@ struct RmsProp {
 }
 
 impl Updater for RmsProp {
-    fn direction(&mut self, slopes: &mut [f64], _: &[f64], _: &dyn LocalCost) -> Result<(), Halt> {
+    fn direction(
+        &mut self,
+        slopes: &mut [f64],
+        _: &[f64],
+        _: &dyn LocalCost,
+    ) -> Result<(), StopReason> {
         for (slope, mean_square) in slopes.iter_mut().zip(&mut self.mean_squares) {
             *mean_square = moving_average(*mean_square, self.decay, *slope * *slope);
             *slope /= mean_square.sqrt() + EPSILON;

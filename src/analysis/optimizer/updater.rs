@@ -56,7 +56,7 @@ pub trait LocalCost {
 
 /// Why a rule has no step to offer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Halt {
+pub enum StopReason {
     SingularHessian,
     NoMinimumOnLine,
 }
@@ -69,7 +69,7 @@ pub trait Updater {
         slopes: &mut [f64],
         point: &[f64],
         cost: &dyn LocalCost,
-    ) -> Result<(), Halt>;
+    ) -> Result<(), StopReason>;
 }
 
 /// Sets a tiny value to 0. A decaying one would stay subnormal, where arithmetic is many times

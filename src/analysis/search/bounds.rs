@@ -35,7 +35,7 @@ impl Bounds {
             return None;
         }
         let theta = slice.theta(&slice.anchor());
-        let equation = slice.cost.equation()?.holding(&theta, &slice.moving);
+        let equation = slice.cost.equation()?.with_fixed(&theta, &slice.moving);
         let bounds = Self {
             value: equation.evaluator(Order::Value),
             with_gradient: equation.evaluator(Order::Gradient),

@@ -7,7 +7,7 @@ use super::problem::Problem;
 use super::refine::{self, Candidate, VALUES_PER_SEARCH};
 use crate::analysis::sweep::coincide;
 use crate::math::grid::Grid;
-use crate::math::nelder_mead::Spot;
+use crate::math::nelder_mead::EvaluatedPoint;
 
 /// The most minima that are listed. The view resolves 500 points along an axis (`RESOLUTION`).
 const MOST_MINIMA: usize = 500;
@@ -35,12 +35,16 @@ enum StartKind {
 }
 
 impl StartKind {
-    fn classify(problem: &Problem, start: &Spot, lower_starts: &[Spot]) -> Self {
+    fn classify(
+        problem: &Problem,
+        start: &EvaluatedPoint,
+        lower_starts: &[EvaluatedPoint],
+    ) -> Self {
         let falls_outward = problem.directions().any(|direction| {
             let beside = problem.beside(&start.point, direction, TINY_STEP);
             !problem.contains(&beside) && problem.cost(&beside) < start.cost
         });
-        let is_near = |other: &Spot| {
+        let is_near = |other: &EvaluatedPoint| {
             let mut axes = problem.view.iter().enumerate();
             axes.all(|(axis, range)| {
                 (start.point[axis] - other.point[axis]).abs() <= CROWDED_WITHIN * range.span()
@@ -82,13 +86,13 @@ impl<'a> Candidates<'a> {
     ///
     /// Only searches that find no new minimum, as along a valley, count against `spare_work`. The
     /// starts most likely to hold a minimum go first, so that such searches cannot crowd them out.
-    pub fn explore(&mut self, grid: &Grid, starts: &[Spot], spare_work: usize) {
+    pub fn explore(&mut self, grid: &Grid, starts: &[EvaluatedPoint], spare_work: usize) {
         let problem = self.problem;
         let cell = 1.0 / (grid.axes()[0].steps - 1) as f64;
         let search_work = problem.work_of(VALUES_PER_SEARCH);
         let (starts, beyond_limit) = starts.split_at(starts.len().min(MOST_STARTS));
         self.has_more |= !beyond_limit.is_empty();
-        let mut ranked: Vec<(StartKind, &Spot)> = (0..starts.len())
+        let mut ranked: Vec<(StartKind, &EvaluatedPoint)> = (0..starts.len())
             .map(|index| {
                 (
                     StartKind::classify(problem, &starts[index], &starts[..index]),
@@ -121,7 +125,7 @@ impl<'a> Candidates<'a> {
             let is_lowest = self
                 .found
                 .iter()
-                .all(|candidate| start.cost < candidate.spot.cost);
+                .all(|candidate| start.cost < candidate.evaluated.cost);
             if !is_affordable && !is_lowest {
                 self.has_more |= kind != StartKind::FallingOutward;
                 continue;
@@ -143,12 +147,12 @@ impl<'a> Candidates<'a> {
     }
 
     /// Whether a start is only the grid's nearest point to the solver's fit.
-    fn is_near_solver_fit(&self, candidate: &Candidate, start: &Spot, cell: f64) -> bool {
+    fn is_near_solver_fit(&self, candidate: &Candidate, start: &EvaluatedPoint, cell: f64) -> bool {
         let mut axes = self.problem.view.iter().enumerate();
         candidate.kind == PointKind::SolverFit
-            && start.cost >= candidate.spot.cost - candidate.error
+            && start.cost >= candidate.evaluated.cost - candidate.error
             && axes.all(|(axis, range)| {
-                (start.point[axis] - candidate.spot.point[axis]).abs() <= cell * range.span()
+                (start.point[axis] - candidate.evaluated.point[axis]).abs() <= cell * range.span()
             })
     }
 
@@ -156,7 +160,8 @@ impl<'a> Candidates<'a> {
     pub fn add(&mut self, candidate: Candidate) {
         let view = &self.problem.view;
         let mut known = self.found.iter_mut();
-        match known.find(|other| coincide(view, &other.spot.point, &candidate.spot.point)) {
+        match known.find(|other| coincide(view, &other.evaluated.point, &candidate.evaluated.point))
+        {
             Some(other) if candidate.is_below(other) => *other = candidate,
             Some(other) if candidate.kind < other.kind && !other.is_below(&candidate) => {
                 *other = candidate
@@ -179,25 +184,28 @@ impl<'a> Candidates<'a> {
         {
             return Some(pole);
         }
-        let by_cost = |a: &&Candidate, b: &&Candidate| a.spot.cost.total_cmp(&b.spot.cost);
+        let by_cost =
+            |a: &&Candidate, b: &&Candidate| a.evaluated.cost.total_cmp(&b.evaluated.cost);
         let least = self.found.iter().min_by(by_cost)?;
         let equals = self
             .found
             .iter()
             .filter(|candidate| !least.is_below(candidate));
         equals.min_by(|a, b| {
-            let [first, second] =
-                [a, b].map(|candidate| self.problem.distance_from_centre(&candidate.spot.point));
+            let [first, second] = [a, b].map(|candidate| {
+                self.problem
+                    .distance_from_centre(&candidate.evaluated.point)
+            });
             a.kind.cmp(&b.kind).then(first.total_cmp(&second))
         })
     }
 
     /// Those apart from `lowest`.
     fn others<'b>(&'b self, lowest: Option<&'b Candidate>) -> impl Iterator<Item = &'b Candidate> {
-        let point = lowest.map(|candidate| &candidate.spot.point);
+        let point = lowest.map(|candidate| &candidate.evaluated.point);
         self.found
             .iter()
-            .filter(move |candidate| Some(&candidate.spot.point) != point)
+            .filter(move |candidate| Some(&candidate.evaluated.point) != point)
     }
 
     /// The separate minima apart from `lowest`, lowest first.
@@ -214,7 +222,7 @@ impl<'a> Candidates<'a> {
                 }
             })
             .collect();
-        minima.sort_by(|a, b| a.spot.cost.total_cmp(&b.spot.cost));
+        minima.sort_by(|a, b| a.evaluated.cost.total_cmp(&b.evaluated.cost));
         minima
     }
 
@@ -231,13 +239,13 @@ impl<'a> Candidates<'a> {
 }
 
 /// The points of a grid to search from, lowest first.
-pub fn starts(problem: &Problem, grid: &Grid) -> Vec<Spot> {
+pub fn starts(problem: &Problem, grid: &Grid) -> Vec<EvaluatedPoint> {
     let costs = grid.costs();
-    let spot = |index| Spot {
+    let evaluated = |index| EvaluatedPoint {
         point: grid.point(index),
         cost: costs[index],
     };
-    let mut starts: Vec<Spot> = grid_minima(costs).into_iter().map(spot).collect();
+    let mut starts: Vec<EvaluatedPoint> = grid_minima(costs).into_iter().map(evaluated).collect();
     starts.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let Some(least) = starts.first().map(|start| start.cost) else {
         return starts;
@@ -247,7 +255,7 @@ pub fn starts(problem: &Problem, grid: &Grid) -> Vec<Spot> {
     let central = plateau
         .map(|(index, _)| (problem.distance_from_centre(&grid.point(index)), index))
         .min_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, index)| spot(index))
+        .map(|(_, index)| evaluated(index))
         .filter(|central| starts.iter().all(|start| start.point != central.point));
     starts.splice(..0, central);
     starts

@@ -7,7 +7,7 @@ use super::problem::{Direction, Problem};
 use crate::analysis::sweep::RESOLUTION;
 use crate::math::enclosure::Enclosure;
 use crate::math::golden::golden_section;
-use crate::math::nelder_mead::Spot;
+use crate::math::nelder_mead::EvaluatedPoint;
 
 /// The circle is sampled every 22.5°, and golden-section search refines each lowest sample.
 const CIRCLE_SAMPLES: usize = 16;
@@ -52,31 +52,31 @@ impl PointKind {
         !matches!(self, Self::Jump | Self::Pole)
     }
 
-    /// `error` is that of the spot's cost. The circle may reach outside the view.
-    pub fn classify(problem: &Problem, spot: &Spot, error: f64) -> Self {
+    /// `error` is that of the point's cost. The circle may reach outside the view.
+    pub fn classify(problem: &Problem, evaluated: &EvaluatedPoint, error: f64) -> Self {
         let mut directions = problem.directions();
-        if directions.any(|direction| goes_on_falling(problem, spot, error, direction)) {
+        if directions.any(|direction| goes_on_falling(problem, evaluated, error, direction)) {
             return Self::Descending;
         }
-        let circle = circle(problem, &spot.point);
+        let circle = circle(problem, &evaluated.point);
         let costs = circle.iter().map(|other| other.cost);
         let highest = costs
             .filter(|cost| cost.is_finite())
-            .fold(spot.cost, f64::max);
-        let level = 2.0 * error + FLAT_RISE * (highest - spot.cost);
+            .fold(evaluated.cost, f64::max);
+        let level = 2.0 * error + FLAT_RISE * (highest - evaluated.cost);
 
         // A plateau may end at a jump too, but its value is attained away from the jump.
-        let is_limit = |spot: &Spot| is_limit_at_jump(problem, spot, error);
+        let is_limit = |evaluated: &EvaluatedPoint| is_limit_at_jump(problem, evaluated, error);
         let mut as_low = circle
             .iter()
-            .filter(|other| other.cost - spot.cost <= level);
-        if is_limit(spot) && as_low.all(is_limit) {
+            .filter(|other| other.cost - evaluated.cost <= level);
+        if is_limit(evaluated) && as_low.all(is_limit) {
             return Self::Jump;
         }
 
         let mut kind = Self::StrictMinimum;
         for other in circle {
-            let rise = other.cost - spot.cost;
+            let rise = other.cost - evaluated.cost;
             kind = kind.max(if rise == f64::INFINITY {
                 Self::DomainBoundary
             } else if rise > level {
@@ -114,13 +114,18 @@ impl PointKind {
 }
 
 /// Whether J is no higher a little way off, and slopes down there.
-fn goes_on_falling(problem: &Problem, spot: &Spot, error: f64, direction: Direction) -> bool {
+fn goes_on_falling(
+    problem: &Problem,
+    evaluated: &EvaluatedPoint,
+    error: f64,
+    direction: Direction,
+) -> bool {
     // Past the edge, a fall counts however soon it ends.
-    let mut point = problem.beside(&spot.point, direction, TINY_STEP);
+    let mut point = problem.beside(&evaluated.point, direction, TINY_STEP);
     if problem.contains(&point) {
-        point = problem.beside(&spot.point, direction, RESOLUTION);
+        point = problem.beside(&evaluated.point, direction, RESOLUTION);
     }
-    problem.cost(&point) <= spot.cost + 2.0 * error && problem.falls(&point, direction)
+    problem.cost(&point) <= evaluated.cost + 2.0 * error && problem.falls(&point, direction)
 }
 
 fn has_one_sign(slope: Enclosure) -> bool {
@@ -129,20 +134,20 @@ fn has_one_sign(slope: Enclosure) -> bool {
 
 /// Points around `centre` at the view's resolution, including the circle's lowest. On a curve, the
 /// two neighbours.
-pub fn circle(problem: &Problem, centre: &[f64]) -> Vec<Spot> {
+pub fn circle(problem: &Problem, centre: &[f64]) -> Vec<EvaluatedPoint> {
     if centre.len() == 1 {
         let sides = problem.directions();
         return sides
-            .map(|side| problem.spot(problem.beside(centre, side, RESOLUTION)))
+            .map(|side| problem.evaluated(problem.beside(centre, side, RESOLUTION)))
             .collect();
     }
-    let spot_at = |angle: f64| {
+    let evaluated_at = |angle: f64| {
         let shares = [RESOLUTION * angle.cos(), RESOLUTION * angle.sin()];
-        problem.spot(problem.moved(centre, &shares))
+        problem.evaluated(problem.moved(centre, &shares))
     };
     let spacing = TAU / CIRCLE_SAMPLES as f64;
-    let mut circle: Vec<Spot> = (0..CIRCLE_SAMPLES)
-        .map(|index| spot_at(spacing * index as f64))
+    let mut circle: Vec<EvaluatedPoint> = (0..CIRCLE_SAMPLES)
+        .map(|index| evaluated_at(spacing * index as f64))
         .collect();
     for index in 0..CIRCLE_SAMPLES {
         let before = circle[(index + CIRCLE_SAMPLES - 1) % CIRCLE_SAMPLES].cost;
@@ -150,41 +155,42 @@ pub fn circle(problem: &Problem, centre: &[f64]) -> Vec<Spot> {
         if circle[index].cost < before && circle[index].cost <= after {
             let angle = spacing * index as f64;
             let (first, last) = (angle - spacing, angle + spacing);
-            let lowest = golden_section(first, last, CIRCLE_REFINEMENTS, |at| spot_at(at).cost);
-            circle.push(spot_at(lowest));
+            let lowest =
+                golden_section(first, last, CIRCLE_REFINEMENTS, |at| evaluated_at(at).cost);
+            circle.push(evaluated_at(lowest));
         }
     }
     circle
 }
 
-/// Whether J jumps down right beside a spot, which its derivatives cannot show.
-pub fn is_beside_a_drop(problem: &Problem, spot: &Spot, error: f64) -> bool {
-    let lowest = spot.cost - 2.0 * error - problem.tolerance(spot.cost);
+/// Whether J jumps down right beside a point, which its derivatives cannot show.
+pub fn is_beside_a_drop(problem: &Problem, evaluated: &EvaluatedPoint, error: f64) -> bool {
+    let lowest = evaluated.cost - 2.0 * error - problem.tolerance(evaluated.cost);
     let mut directions = problem.directions();
-    directions.any(|way| problem.cost(&problem.beside(&spot.point, way, TINY_STEP)) < lowest)
+    directions.any(|way| problem.cost(&problem.beside(&evaluated.point, way, TINY_STEP)) < lowest)
 }
 
-/// Whether a spot lies just short of a jump, where J is higher than at the spot.
-pub fn is_limit_at_jump(problem: &Problem, spot: &Spot, error: f64) -> bool {
-    let tolerance = 2.0 * error + problem.most_rounding(spot.cost);
-    let at_jump = problem.enclose_at_jump(&spot.point, TINY_STEP);
+/// Whether a point lies just short of a jump, where J is higher than at the point.
+pub fn is_limit_at_jump(problem: &Problem, evaluated: &EvaluatedPoint, error: f64) -> bool {
+    let tolerance = 2.0 * error + problem.most_rounding(evaluated.cost);
+    let at_jump = problem.enclose_at_jump(&evaluated.point, TINY_STEP);
     match at_jump.map(Enclosure::low).filter(|low| low.is_finite()) {
-        Some(least) => least > spot.cost + tolerance,
-        None => jumps_up_at_round_point(problem, spot, tolerance),
+        Some(least) => least > evaluated.cost + tolerance,
+        None => jumps_up_at_round_point(problem, evaluated, tolerance),
     }
 }
 
 /// Without bounds, a jump can only be recognised at a round number, such as 1 beside 0.99999999.
 /// Where J is undefined at that number, it is taken just beyond it.
-fn jumps_up_at_round_point(problem: &Problem, spot: &Spot, tolerance: f64) -> bool {
-    let round = problem.snapped(&spot.point, ROUND_JUMP_WITHIN, TINY_STEP);
-    if round == spot.point {
+fn jumps_up_at_round_point(problem: &Problem, evaluated: &EvaluatedPoint, tolerance: f64) -> bool {
+    let round = problem.snapped(&evaluated.point, ROUND_JUMP_WITHIN, TINY_STEP);
+    if round == evaluated.point {
         return false;
     }
     let [halfway, at_round, beyond] = [-0.5, 0.0, 1.0].map(|share| {
-        let pairs = round.iter().zip(&spot.point);
+        let pairs = round.iter().zip(&evaluated.point);
         let point: Vec<f64> = pairs.map(|(to, from)| to + share * (to - from)).collect();
-        problem.cost(&point) - spot.cost
+        problem.cost(&point) - evaluated.cost
     });
     let rise = if at_round.is_finite() {
         at_round
@@ -194,22 +200,22 @@ fn jumps_up_at_round_point(problem: &Problem, spot: &Spot, tolerance: f64) -> bo
     rise.is_finite() && rise > tolerance + JUMP_RATIO * halfway.abs()
 }
 
-/// Whether J falls without limit at a spot that a search has taken to the last digit.
-pub fn is_pole(problem: &Problem, spot: &Spot) -> bool {
-    if spot.cost == f64::NEG_INFINITY {
+/// Whether J falls without limit at a point that a search has taken to the last digit.
+pub fn is_pole(problem: &Problem, evaluated: &EvaluatedPoint) -> bool {
+    if evaluated.cost == f64::NEG_INFINITY {
         return true;
     }
     let mut directions = problem.directions();
-    directions.any(|direction| keeps_dropping(problem, spot, direction))
-        && !is_bounded_around(problem, &spot.point)
+    directions.any(|direction| keeps_dropping(problem, evaluated, direction))
+        && !is_bounded_around(problem, &evaluated.point)
 }
 
 /// Each thousandfold approach lowers J by the same amount at a logarithm's pole, and by more at any
 /// other. At a cusp |θ|ᵖ the drops shrink by 1000⁻ᵖ, which is under 0.7 for p above 0.052.
-fn keeps_dropping(problem: &Problem, spot: &Spot, direction: Direction) -> bool {
-    let scale = problem.scale(&spot.point, direction.axis);
-    let [far, near, nearest] =
-        POLE_DISTANCES.map(|share| problem.cost(&direction.taken_from(&spot.point, share * scale)));
+fn keeps_dropping(problem: &Problem, evaluated: &EvaluatedPoint, direction: Direction) -> bool {
+    let scale = problem.scale(&evaluated.point, direction.axis);
+    let [far, near, nearest] = POLE_DISTANCES
+        .map(|share| problem.cost(&direction.taken_from(&evaluated.point, share * scale)));
     let (first_drop, second_drop) = (far - near, near - nearest);
     first_drop > problem.most_rounding(0.0).max(problem.tolerance(near))
         && second_drop > 0.7 * first_drop

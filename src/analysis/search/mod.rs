@@ -129,12 +129,12 @@ impl SearchResult {
     fn search_around_fit(slice: &Slice, grid: &Grid) -> Self {
         let bounds = Bounds::new(slice);
         let problem = Problem::new(slice, grid, bounds.as_ref());
-        let spot = problem.spot(slice.anchor());
+        let evaluated = problem.evaluated(slice.anchor());
         let mut candidates = Candidates::new(&problem);
         candidates.add(Candidate {
-            error: problem.error(&spot) + SOLVER_ERROR * spot.cost.abs(),
+            error: problem.error(&evaluated) + SOLVER_ERROR * evaluated.cost.abs(),
             kind: PointKind::SolverFit,
-            spot,
+            evaluated,
         });
         candidates.explore_all(grid);
         let lowest = candidates.lowest();
@@ -173,7 +173,7 @@ impl SearchResult {
             is_incomplete: candidates.has_more && !others.is_empty(),
             local_minima: others
                 .iter()
-                .map(|candidate| candidate.spot.point.clone())
+                .map(|candidate| candidate.evaluated.point.clone())
                 .collect(),
             lowest,
             ..Self::default()
@@ -191,7 +191,7 @@ impl SearchResult {
 impl Lowest {
     /// The lowest candidate, before any proof is tried.
     fn unproved(candidate: &Candidate, problem: &Problem, candidates: &Candidates) -> Self {
-        let point = candidate.spot.point.clone();
+        let point = candidate.evaluated.point.clone();
         let is_at_edge = problem
             .directions()
             .any(|way| !problem.contains(&problem.beside(&point, way, RESOLUTION)));

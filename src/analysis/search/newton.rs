@@ -3,7 +3,7 @@
 use nalgebra::DVector;
 
 use super::problem::{Problem, Quadratic};
-use crate::math::nelder_mead::Spot;
+use crate::math::nelder_mead::EvaluatedPoint;
 
 /// A step shorter than this share of the view is the last. Convergence is quadratic, so the error
 /// after it is at rounding level.
@@ -21,31 +21,34 @@ const LEAST_CURVATURE: f64 = 1e-9;
 const ROUND_WITHIN: f64 = 1e-6;
 
 /// The strict minimum that `start` lies near, if J is smooth and curves upward all the way there.
-pub fn minimum(problem: &Problem, start: &Spot) -> Option<Spot> {
-    let mut spot = start.clone();
+pub fn minimum(problem: &Problem, start: &EvaluatedPoint) -> Option<EvaluatedPoint> {
+    let mut evaluated = start.clone();
     for _ in 0..STEPS_TO_A_MINIMUM {
-        let quadratic = problem.quadratic(&spot.point)?;
+        let quadratic = problem.quadratic(&evaluated.point)?;
         if !is_positive_definite(&quadratic) {
             return None;
         }
         let step = step(quadratic)?;
         if step.amax() < CONVERGED {
-            let last = problem.clamped(problem.moved(&spot.point, step.as_slice()));
-            let last = problem.spot(last);
+            let last = problem.clamped(problem.moved(&evaluated.point, step.as_slice()));
+            let last = problem.evaluated(last);
             // In a very wide view, a step that is tiny beside the view can still lower J.
-            if last.cost >= spot.cost - problem.tolerance(spot.cost) {
-                let round =
-                    problem.spot(problem.snapped(&last.point, ROUND_WITHIN, uncertainty(&step)));
+            if last.cost >= evaluated.cost - problem.tolerance(evaluated.cost) {
+                let round = problem.evaluated(problem.snapped(
+                    &last.point,
+                    ROUND_WITHIN,
+                    uncertainty(&step),
+                ));
                 let is_as_low = round.cost <= last.cost + problem.tolerance(last.cost);
                 return Some(if is_as_low { round } else { last });
             }
         }
-        let highest = spot.cost + problem.tolerance(spot.cost);
-        spot = DAMPING
+        let highest = evaluated.cost + problem.tolerance(evaluated.cost);
+        evaluated = DAMPING
             .iter()
-            .map(|&share| problem.moved(&spot.point, (&step * share).as_slice()))
+            .map(|&share| problem.moved(&evaluated.point, (&step * share).as_slice()))
             .filter(|point| problem.contains(point))
-            .map(|point| problem.spot(point))
+            .map(|point| problem.evaluated(point))
             .find(|next| next.cost <= highest)?;
     }
     None

@@ -9,7 +9,7 @@ use super::bounds::{Bounds, Enclosed};
 use crate::cost::Slice;
 use crate::math::enclosure::Enclosure;
 use crate::math::grid::Grid;
-use crate::math::nelder_mead::Spot;
+use crate::math::nelder_mead::EvaluatedPoint;
 use crate::math::number::roundest;
 use crate::math::tolerance::SOLVER_ERROR;
 use crate::request::Interval;
@@ -90,9 +90,9 @@ impl<'a> Problem<'a> {
         if cost.is_nan() { f64::INFINITY } else { cost }
     }
 
-    pub fn spot(&self, point: Vec<f64>) -> Spot {
+    pub fn evaluated(&self, point: Vec<f64>) -> EvaluatedPoint {
         let cost = self.cost(&point);
-        Spot { point, cost }
+        EvaluatedPoint { point, cost }
     }
 
     /// The most that J can truly be, however much rounding its computed value holds.
@@ -121,17 +121,17 @@ impl<'a> Problem<'a> {
     }
 
     /// How far the cost at the end of a search may be from that of the minimum it has found.
-    pub fn error(&self, spot: &Spot) -> f64 {
+    pub fn error(&self, evaluated: &EvaluatedPoint) -> f64 {
         let mut variation: f64 = 0.0;
         for direction in self.directions() {
-            let distance = POSITION_ERROR * self.scale(&spot.point, direction.axis);
-            let nearby = self.cost(&direction.taken_from(&spot.point, distance));
-            variation = variation.max((nearby - spot.cost).abs());
+            let distance = POSITION_ERROR * self.scale(&evaluated.point, direction.axis);
+            let nearby = self.cost(&direction.taken_from(&evaluated.point, distance));
+            variation = variation.max((nearby - evaluated.cost).abs());
         }
-        let rounding = self.rounding(&spot.point);
-        SOLVER_ERROR * spot.cost.abs()
+        let rounding = self.rounding(&evaluated.point);
+        SOLVER_ERROR * evaluated.cost.abs()
             + variation.min(self.tolerance(0.0))
-            + rounding.min(self.most_rounding(spot.cost))
+            + rounding.min(self.most_rounding(evaluated.cost))
     }
 
     /// The box that reaches a `share` of the view each way from a point.

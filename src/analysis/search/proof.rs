@@ -99,7 +99,7 @@ impl<'a> FunctionProof<'a> {
             let share = shares
                 .map(|(side, range)| side.width() / range.width())
                 .fold(f64::EPSILON, f64::max);
-            let start = self.problem.spot(point);
+            let start = self.problem.evaluated(point);
             candidates.add(refine::by_nelder_mead(self.problem, &start, share));
         }
     }
@@ -116,11 +116,11 @@ impl<'a> FunctionProof<'a> {
             let mut candidates = Candidates::new(&wider);
             candidates.explore(&grid, &starts, WIDER_SPARE_WORK);
             for candidate in candidates.all() {
-                let point = &candidate.spot.point;
-                if self.problem.contains(point) || coincide(view, point, &lowest.spot.point) {
+                let point = &candidate.evaluated.point;
+                if self.problem.contains(point) || coincide(view, point, &lowest.evaluated.point) {
                     continue;
                 }
-                if wider.upper_bound(point) < lowest.spot.cost - lowest.error {
+                if wider.upper_bound(point) < lowest.evaluated.cost - lowest.error {
                     return Surroundings::Lower(point.clone());
                 }
                 if candidate.kind <= PointKind::Flat && !lowest.is_below(candidate) {
@@ -170,10 +170,10 @@ impl<'a> FunctionProof<'a> {
     /// The cost below which a point is lower than a candidate by more than rounding. `None` if the
     /// candidate's cost is too inexact to compare.
     fn goal(&self, candidate: &Candidate) -> Option<f64> {
-        let cost = candidate.spot.cost;
+        let cost = candidate.evaluated.cost;
         let enclosure = self
             .bounds
-            .at(&candidate.spot.point)
+            .at(&candidate.evaluated.point)
             .hull(Enclosure::exact(cost));
         let is_reliable = candidate.kind != PointKind::Pole
             && enclosure.width() <= self.problem.most_rounding(cost);

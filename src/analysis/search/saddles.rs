@@ -55,7 +55,7 @@ fn steepness(costs: ArrayView2<f64>) -> Array2<f64> {
 
 /// For a point where the gradient vanishes.
 fn is_saddle(problem: &Problem, point: &[f64]) -> bool {
-    let centre = problem.spot(point.to_vec());
+    let centre = problem.evaluated(point.to_vec());
     let level = 2.0 * problem.error(&centre);
     let circle = classify::circle(problem, point);
     let rises = || circle.iter().map(|other| other.cost - centre.cost);

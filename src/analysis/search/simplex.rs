@@ -1,7 +1,7 @@
 //! Nelder–Mead within the view. It needs only values, so it copes with kinks and undefined regions.
 
 use super::problem::{Direction, Problem};
-use crate::math::nelder_mead::{self, Spot};
+use crate::math::nelder_mead::{self, EvaluatedPoint};
 
 /// Enough to shrink a two-dimensional simplex from a grid cell to the last digit.
 const MOST_STEPS: usize = 300;
@@ -30,7 +30,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn run(&self, start: Vec<f64>, share: f64) -> Vec<f64> {
-        let has_converged = |corners: &[Spot]| self.has_converged(corners);
+        let has_converged = |corners: &[EvaluatedPoint]| self.has_converged(corners);
         nelder_mead::minimise(
             self.simplex(start, share),
             &|point| self.corner(point),
@@ -40,13 +40,13 @@ impl Search<'_> {
         .point
     }
 
-    fn corner(&self, point: Vec<f64>) -> Spot {
+    fn corner(&self, point: Vec<f64>) -> EvaluatedPoint {
         let point = self.problem.clamped(point);
         let cost = (self.cost_at)(&point);
-        Spot { point, cost }
+        EvaluatedPoint { point, cost }
     }
 
-    fn simplex(&self, start: Vec<f64>, share: f64) -> Vec<Spot> {
+    fn simplex(&self, start: Vec<f64>, share: f64) -> Vec<EvaluatedPoint> {
         let mut corners = vec![self.corner(start.clone())];
         for axis in 0..start.len() {
             let [ahead, behind] = [1.0, -1.0]
@@ -59,10 +59,10 @@ impl Search<'_> {
     }
 
     /// Beside a cusp or a pole the costs never agree, and the search goes on to the last digit.
-    fn has_converged(&self, corners: &[Spot]) -> bool {
+    fn has_converged(&self, corners: &[EvaluatedPoint]) -> bool {
         let (best, worst) = (&corners[0], &corners[corners.len() - 1]);
         let costs_agree = worst.cost - best.cost <= self.problem.tolerance(best.cost);
-        let is_close = |corner: &Spot, axis: usize| {
+        let is_close = |corner: &EvaluatedPoint, axis: usize| {
             let reach = if costs_agree {
                 CONVERGED * self.problem.view[axis].span()
             } else {

@@ -15,7 +15,12 @@ const BISECTIONS: usize = 20;
 
 /// Its outline within `view`: two ends on a curve, or a polygon on a map, which may have no width.
 /// Costs within `tolerance` of `least` count as equal to it. Empty if it is a single point or out of view.
-pub fn flat_stretch(slice: &Slice, view: &[Interval], least: f64, tolerance: f64) -> Vec<Vec<f64>> {
+pub fn minimiser_set(
+    slice: &Slice,
+    view: &[Interval],
+    least: f64,
+    tolerance: f64,
+) -> Vec<Vec<f64>> {
     let outline = match *view {
         [across] => {
             let ends = sublevel_interval(across, least + tolerance, |a| slice.value(&[a]));

@@ -22,7 +22,11 @@ struct Piece<'a> {
 
 impl Grid {
     /// The user's grid: a sampled cost's own samples within the ranges, and for any other a sweep.
-    pub(crate) fn of(slice: &Slice, axes: &[Linspace], progress: &Progress) -> Result<Self> {
+    pub(crate) fn for_request(
+        slice: &Slice,
+        axes: &[Linspace],
+        progress: &Progress,
+    ) -> Result<Self> {
         let mut coordinates: Vec<Vec<f64>> = Vec::new();
         for (axis, &parameter) in axes.iter().zip(&slice.moving) {
             let Some(positions) = slice.cost.sample_positions(parameter) else {
@@ -50,7 +54,7 @@ impl Grid {
     }
 
     pub(crate) fn sweep(slice: &Slice, axes: &[Linspace], progress: &Progress) -> Self {
-        // A line has a price per row, so few long lines beat many short ones.
+        // A line costs a pass over the rows, so few long lines beat many short ones.
         let longest = usize::from(axes.len() == 2 && axes[1].steps > axes[0].steps);
         let along = slice.preferred_axis().unwrap_or(longest);
         let run = axes[along];
@@ -108,7 +112,7 @@ mod tests {
     fn each_point_has_its_own_cost_whichever_axis_is_longer() {
         let rows = [[1.0, 2.0], [-2.0, 0.5], [4.0, 3.0]];
         let [x, y] = [0, 1].map(|column| Arc::new(rows.map(|row| row[column]).to_vec()));
-        let data = Arc::new(Dataset::of_columns(vec![x], y));
+        let data = Arc::new(Dataset::from_columns(vec![x], y));
         let cost: Cost = Arc::new(Linear(Scoring {
             data,
             loss: Loss::Absolute,

@@ -5,6 +5,6 @@ mod grid;
 mod resolution;
 mod rings;
 
-pub use flat::flat_stretch;
+pub use flat::minimiser_set;
 pub use resolution::{RESOLUTION, coincide, is_in_view};
-pub use rings::Bowl;
+pub use rings::ConvexContours;

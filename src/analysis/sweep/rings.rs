@@ -28,7 +28,7 @@ const LONGEST_STEP: f64 = 20.0;
 const BRACKETING_STEP: f64 = 2.0;
 
 /// A convex slice and its minimum, from which rays are cast.
-pub struct Bowl<'a> {
+pub struct ConvexContours<'a> {
     slice: &'a Slice,
     centre: &'a [f64],
     floor: f64,
@@ -50,7 +50,7 @@ struct Arc {
     halvings: usize,
 }
 
-impl<'a> Bowl<'a> {
+impl<'a> ConvexContours<'a> {
     pub fn new(slice: &'a Slice, centre: &'a [f64]) -> Self {
         let shape = slice.shape().filter(has_full_rank);
         let identity = DMatrix::identity(centre.len(), centre.len());

@@ -38,7 +38,7 @@ pub trait Definition: Term {
     }
 
     /// The work per row of one point of a swept line, where the sigmoid losses' is 1.
-    fn sweep_price(&self) -> f64 {
+    fn sweep_work(&self) -> f64 {
         1.0
     }
 

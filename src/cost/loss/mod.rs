@@ -18,7 +18,7 @@ mod tests;
 mod tidy;
 
 pub use kinds::Loss;
-pub use penalty::{Penalty, Price};
+pub use penalty::{Penalty, PenaltyWeights};
 pub use problem::Design;
-pub use slice::{FEW_ROWS, LinearSlice, Solution, free_parameters, zeros_but_for};
+pub use slice::{FEW_ROWS, LinearSlice, Solution, fixed_or_zero, free_parameters};
 pub use term::{sigmoid, sign, softplus};

@@ -29,12 +29,12 @@ impl Penalty {
 
 /// Penalty strengths. One parameter θ adds this to the sum of the rows' terms: ridge × θ²/2 + lasso × |θ|.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Price {
+pub struct PenaltyWeights {
     pub ridge: f64,
     pub lasso: f64,
 }
 
-impl Price {
+impl PenaltyWeights {
     pub const FREE: Self = Self {
         ridge: 0.0,
         lasso: 0.0,

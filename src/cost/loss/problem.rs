@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use nalgebra::DVector;
 
-use super::penalty::Price;
+use super::penalty::PenaltyWeights;
 use super::rows::Rows;
 use crate::math::factor::Factor;
 use crate::math::vector::{Column, add_scaled};
@@ -29,7 +29,7 @@ pub struct Problem {
     held: Vec<f64>,
     moving: Vec<usize>,
     /// The penalty on each slope.
-    pub penalty: Price,
+    pub penalty: PenaltyWeights,
     /// The QR factor of the moving columns and the offset, which is the held columns' prediction less y.
     pub factor: Factor,
     rows: OnceLock<Rows>,
@@ -39,7 +39,7 @@ impl Problem {
     pub fn new(
         design: &Design,
         classifies: bool,
-        penalty: Price,
+        penalty: PenaltyWeights,
         theta: &[f64],
         moving: &[usize],
     ) -> Self {
@@ -58,7 +58,7 @@ impl Problem {
             held,
             moving: moving.to_vec(),
             penalty,
-            factor: Factor::of_matrix(&columns),
+            factor: Factor::from_matrix(&columns),
             rows: OnceLock::new(),
         }
     }
@@ -82,9 +82,9 @@ impl Problem {
     }
 
     /// θ₀ is never penalised.
-    pub fn penalty_on(&self, axis: usize) -> Price {
+    pub fn penalty_on(&self, axis: usize) -> PenaltyWeights {
         if self.is_intercept(axis) {
-            Price::FREE
+            PenaltyWeights::FREE
         } else {
             self.penalty
         }

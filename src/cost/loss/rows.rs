@@ -81,7 +81,7 @@ impl Rows {
 
     /// The factor of the columns and then the offset.
     pub fn factor(&self) -> Factor {
-        Factor::of(self.len(), self.columns.len() + 1, |j, rows, out| {
+        Factor::from_columns(self.len(), self.columns.len() + 1, |j, rows, out| {
             let column = self.columns.get(j).map_or(&self.offset, Arc::as_ref);
             out.copy_from_slice(&column[rows]);
         })

@@ -4,7 +4,7 @@ use nalgebra::DMatrix;
 
 use super::kinds::Loss;
 use super::lines::RowLine;
-use super::penalty::{Penalty, Price};
+use super::penalty::{Penalty, PenaltyWeights};
 use super::problem::{Design, Problem};
 use super::solve::{self, Checked};
 use super::tidy::tidy;
@@ -31,7 +31,7 @@ pub fn free_parameters(fixed: &[Option<f64>]) -> Vec<usize> {
 }
 
 /// The fixed values, and zeros between them.
-pub fn zeros_but_for(fixed: &[Option<f64>]) -> Vec<f64> {
+pub fn fixed_or_zero(fixed: &[Option<f64>]) -> Vec<f64> {
     fixed.iter().map(|value| value.unwrap_or(0.0)).collect()
 }
 
@@ -53,7 +53,7 @@ impl LinearSlice {
         theta: &[f64],
         moving: &[usize],
     ) -> Self {
-        let strengths = loss.price(penalty);
+        let strengths = loss.penalty_weights(penalty);
         let problem = Problem::new(design, loss.classifies(), strengths, theta, moving);
         let terms = theta
             .iter()
@@ -78,7 +78,7 @@ impl LinearSlice {
         fixed: &[Option<f64>],
     ) -> Result<Solution> {
         let mut solution = Solution {
-            theta: zeros_but_for(fixed),
+            theta: fixed_or_zero(fixed),
             attained: true,
             unique: true,
         };
@@ -122,7 +122,7 @@ impl LinearSlice {
 
     fn with_penalty(&self, total: f64, point: &[f64]) -> f64 {
         let mut penalty = self.held_penalty;
-        if self.problem.penalty != Price::FREE {
+        if self.problem.penalty != PenaltyWeights::FREE {
             for (axis, &value) in point.iter().enumerate() {
                 penalty += self.problem.penalty_on(axis).value(value);
             }
@@ -154,7 +154,7 @@ impl LinearSlice {
 
     /// J for reporting: exact where hand arithmetic is, and without the rounding that an exact fit
     /// leaves.
-    pub fn careful_value(&self, point: &[f64]) -> f64 {
+    pub fn precise_value(&self, point: &[f64]) -> f64 {
         if !self.loss.classifies() && self.squares(point) <= self.noise {
             self.with_penalty(self.loss.value(0.0) * self.row_count() as f64, point)
         } else if self.row_count() <= FEW_ROWS {
@@ -256,7 +256,7 @@ impl LinearSlice {
         let steepest = self.loss.with_definition(|loss| loss.steepest_curvature());
         let of_terms = self.problem.factor.columns() * steepest.sqrt();
         let of_ridge = DMatrix::from_diagonal(&self.problem.ridges().map(f64::sqrt));
-        Factor::of_stack(&of_terms, &of_ridge).0 * self.weight().sqrt()
+        Factor::from_stack(&of_terms, &of_ridge).0 * self.weight().sqrt()
     }
 }
 

@@ -23,11 +23,11 @@ pub struct ModelKernel {
 impl ModelKernel {
     pub fn new(model: &Model, theta: &[f64], moving: &[usize]) -> Self {
         let ridge = |&index: &usize| {
-            f64::from(model.intercept() != Some(index)) * model.scoring.price().ridge
+            f64::from(model.intercept() != Some(index)) * model.scoring.penalty_weights().ridge
         };
         Self {
             cost: TypedKernel::new(&scored::equation(model), theta, moving),
-            hypothesis: model.hypothesis.program.holding(theta, moving),
+            hypothesis: model.hypothesis.program.with_fixed(theta, moving),
             anchor: moving.iter().map(|&index| theta[index]).collect(),
             ridges: moving.iter().map(ridge).collect(),
             scoring: model.scoring.clone(),
@@ -58,8 +58,8 @@ impl Kernel for ModelKernel {
         self.cost.value(point)
     }
 
-    fn careful_value(&self, point: &[f64]) -> f64 {
-        let cost = self.cost.careful_value(point);
+    fn precise_value(&self, point: &[f64]) -> f64 {
+        let cost = self.cost.precise_value(point);
         if cost <= self.rounding_cost() {
             0.0
         } else {
@@ -86,8 +86,8 @@ impl Kernel for ModelKernel {
         self.cost.preferred_axis()
     }
 
-    fn point_price(&self) -> f64 {
-        self.cost.point_price()
+    fn work_per_point(&self) -> f64 {
+        self.cost.work_per_point()
     }
 
     fn work(&self) -> usize {
@@ -106,14 +106,14 @@ impl Kernel for ModelKernel {
         } else {
             loss.curvature(0.0)
         };
-        let Factor(slopes) = Factor::of(rows, size, |axis, rows, out| {
+        let Factor(slopes) = Factor::from_columns(rows, size, |axis, rows, out| {
             out.copy_from_slice(&table[1 + axis][rows]);
         });
         let mut stacked = (slopes * curvature.sqrt()).resize_vertically(2 * size, 0.0);
         for (axis, ridge) in self.ridges.iter().enumerate() {
             stacked[(size + axis, axis)] = ridge.sqrt();
         }
-        let shape = Factor::of_matrix(&stacked).0 * loss.weight(rows).sqrt();
+        let shape = Factor::from_matrix(&stacked).0 * loss.weight(rows).sqrt();
         shape.iter().all(|entry| entry.is_finite()).then_some(shape)
     }
 

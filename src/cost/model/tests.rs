@@ -20,7 +20,7 @@ fn table(rows: u32, (from, to): (f64, f64), noise: f64, curve: impl Fn(f64) -> f
         .map(|&x| curve(x) + noise * (2.0 * random.f64() - 1.0));
     let target = Arc::new(y.collect());
     Scoring {
-        data: Arc::new(Dataset::of_columns(vec![Arc::new(x)], target)),
+        data: Arc::new(Dataset::from_columns(vec![Arc::new(x)], target)),
         loss: Loss::Squared,
         penalty: Penalty::None,
     }
@@ -337,7 +337,7 @@ fn lines_hold_the_values_of_their_points() {
         };
         let (mut quick, mut plain) = ([0.0; 40], [0.0; 40]);
         slice.line(&line, &mut quick);
-        line.fill(&mut plain, |point| slice.careful_value(point));
+        line.fill(&mut plain, |point| slice.precise_value(point));
         assert_all_near(&quick, &plain, 1e-12);
     }
 }

@@ -69,15 +69,15 @@ pub fn load(
     let unreadable = |path: &Path, reason| Error::reading(path)(reason).about(field);
     let of_bytes =
         |bytes: &[u8], origin: &str| from_bytes(bytes, origin, options, purpose, progress);
-    let of_columns =
+    let from_columns =
         |columns: &Columns, origin: &str| with_origin(memory::read(columns, &[], job), origin);
     let outcome = match source {
         Source::Example(example) => of_bytes(
             examples::csv_of(*example).as_bytes(),
             &format!("example {}", example.name()),
         ),
-        Source::Points(points) => of_columns(&points.columns(), "--points"),
-        Source::Columns(columns) => of_columns(columns, "columns"),
+        Source::Points(points) => from_columns(&points.columns(), "--points"),
+        Source::Columns(columns) => from_columns(columns, "columns"),
         Source::File(path) | Source::Grid(path) => {
             let bytes = std::fs::read(path).map_err(|reason| unreadable(path, reason))?;
             of_bytes(&bytes, &path.display().to_string())

@@ -2,18 +2,18 @@
 
 use kurbo::{Point, Size};
 
-use super::{Annotator, Ground, SAME_POINT};
+use super::{Annotator, Background, SAME_POINT};
 use crate::draw::canvas::{LABEL_TEXT, plate};
 use crate::draw::placer::{Placement, SOLID};
 use crate::draw::scene::{Layer, Text};
 use crate::figure::spec::{Entry, Label, Marker, Moment, Pen, Topic};
 
-/// The price, as the placer counts, of each step to a shorter wording.
+/// The penalty, as the placer counts, of each step to a shorter wording.
 const TERSENESS: f64 = 45.0;
-/// On colour, a label that finds no place at this price goes to the key.
-const KEY_PRICE: f64 = 80.0;
-/// What the key already says is worth repeating in brief only at this price.
-const BRIEF_PRICE: f64 = 25.0;
+/// On colour, a label that finds no place at this penalty goes to the key.
+const KEY_PENALTY: f64 = 80.0;
+/// What the key already says is worth repeating in brief only at this penalty.
+const BRIEF_PENALTY: f64 = 25.0;
 /// Plates may cover this share of a coloured panel, and each take this share of its width.
 const PLATED_SHARE: f64 = 0.12;
 const WIDEST_PLATE: f64 = 0.65;
@@ -100,7 +100,7 @@ struct PlacedText {
     text: Text,
     placement: Placement,
     /// The placement's, and that of saying less.
-    price: f64,
+    penalty: f64,
 }
 
 impl Annotator<'_, '_> {
@@ -115,7 +115,7 @@ impl Annotator<'_, '_> {
         }
         for label in keyed {
             let choice = self.choose(label, &label.brief);
-            if let Some(choice) = choice.filter(|choice| choice.price < BRIEF_PRICE) {
+            if let Some(choice) = choice.filter(|choice| choice.penalty < BRIEF_PENALTY) {
                 self.draw_label(label, choice);
             }
         }
@@ -134,13 +134,13 @@ impl Annotator<'_, '_> {
             self.place_without_entry(label);
             return true;
         };
-        let dearest = match self.ground {
-            Ground::Paper => SOLID,
-            Ground::Color => KEY_PRICE,
+        let highest_penalty = match self.background {
+            Background::Paper => SOLID,
+            Background::Color => KEY_PENALTY,
         };
         if !self.canvas.key.has_like(&entry.topic)
             && let Some(choice) = self.choose(label, &label.wordings)
-            && choice.price < dearest
+            && choice.penalty < highest_penalty
         {
             self.draw_label(label, choice);
             return true;
@@ -203,23 +203,23 @@ impl Annotator<'_, '_> {
         let mut best: Option<PlacedText> = None;
         for (rank, wording) in wordings.iter().enumerate() {
             let terseness = TERSENESS * rank as f64;
-            if best.as_ref().is_some_and(|best| best.price <= terseness) {
+            if best.as_ref().is_some_and(|best| best.penalty <= terseness) {
                 break;
             }
             let text = self.set(label, wording);
-            let size = text.size() + self.ground.padding();
+            let size = text.size() + self.background.padding();
             if !must_show && self.would_crowd(label, size) {
                 continue;
             }
             let Some(placement) = self.placer.beside(&anchors, radius, size) else {
                 continue;
             };
-            let price = placement.price + terseness;
-            if best.as_ref().is_none_or(|best| price < best.price) {
+            let penalty = placement.penalty + terseness;
+            if best.as_ref().is_none_or(|best| penalty < best.penalty) {
                 best = Some(PlacedText {
                     text,
                     placement,
-                    price,
+                    penalty,
                 });
             }
         }
@@ -235,7 +235,7 @@ impl Annotator<'_, '_> {
         } else {
             PLATED_SHARE
         };
-        self.ground == Ground::Color
+        self.background == Background::Color
             && (self.plated + plate.area() > share * panel.area()
                 || plate.width > WIDEST_PLATE * panel.width())
     }
@@ -248,7 +248,7 @@ impl Annotator<'_, '_> {
             Some(PlacedText {
                 text,
                 placement,
-                price: placement.price,
+                penalty: placement.penalty,
             })
         })
     }
@@ -265,11 +265,11 @@ impl Annotator<'_, '_> {
         if let Some(leader) = placement.leader {
             layer.line(&leader, Pen::solid(label.pen.color, 0.7));
         }
-        if self.ground == Ground::Color || self.placer.is_struck(rect) {
+        if self.background == Background::Color || self.placer.is_struck(rect) {
             plate(&mut layer, rect, self.canvas.palette);
         }
         if let Some(pen) = label.underline {
-            let (inset, y) = (self.ground.padding().width / 2.0, rect.y1 - 1.5);
+            let (inset, y) = (self.background.padding().width / 2.0, rect.y1 - 1.5);
             let ends = [rect.x0 + inset, rect.x1 - inset].map(|x| Point::new(x, y));
             layer.line(&ends, pen);
         }

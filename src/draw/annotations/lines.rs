@@ -2,7 +2,7 @@
 
 use kurbo::{Point, Vec2};
 
-use super::{AnchoredLabel, Ground, Projection as _};
+use super::{AnchoredLabel, Background, Projection as _};
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::Chart;
 use crate::draw::marker::arrowhead;
@@ -31,7 +31,7 @@ pub fn draw(
     chart: &Chart,
     lines: &[LineItem],
     placer: &mut Placer,
-    ground: Ground,
+    background: Background,
 ) -> Vec<AnchoredLabel> {
     let mut labels = Vec::new();
     for line in lines {
@@ -48,7 +48,7 @@ pub fn draw(
             LineShape::Rule(ends) => {
                 let pieces = chart.line(&mut canvas.backdrop, *ends, pen);
                 // A solid rule is an axis, which a label may cross.
-                rule_anchors(pieces, placer, ground, !pen.dash.is_empty())
+                rule_anchors(pieces, placer, background, !pen.dash.is_empty())
             }
             &LineShape::Guide {
                 at,
@@ -163,12 +163,12 @@ fn name_anchors(chart: &Chart, graph: &Graph, lines: &[LineItem]) -> Vec<Point> 
 fn rule_anchors(
     pieces: Vec<Vec<Point>>,
     placer: &mut Placer,
-    ground: Ground,
+    background: Background,
     is_avoided: bool,
 ) -> Vec<Point> {
-    let (shares, crossing_penalty) = match ground {
-        Ground::Color => ([0.8, 0.2, 0.7, 0.3], SOLID / 4.0),
-        Ground::Paper => ([0.85, 0.6, 0.4, 0.15], 4.0 * FAINT),
+    let (shares, crossing_penalty) = match background {
+        Background::Color => ([0.8, 0.2, 0.7, 0.3], SOLID / 4.0),
+        Background::Paper => ([0.85, 0.6, 0.4, 0.15], 4.0 * FAINT),
     };
     let anchors = pieces
         .iter()

@@ -21,13 +21,13 @@ const SAME_POINT: f64 = 1.0;
 
 /// What a panel's annotations lie on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ground {
+pub enum Background {
     Paper,
     /// Labels need plates, and paths rims.
     Color,
 }
 
-impl Ground {
+impl Background {
     /// What a label adds to its text. Without a plate it needs little.
     fn padding(self) -> Size {
         match self {
@@ -41,7 +41,7 @@ pub struct Annotator<'a, 'b> {
     canvas: &'a mut Canvas<'b>,
     projection: &'a dyn Projection,
     placer: &'a mut Placer,
-    ground: Ground,
+    background: Background,
     /// The area that labels have taken so far.
     plated: f64,
 }
@@ -51,13 +51,13 @@ impl<'a, 'b> Annotator<'a, 'b> {
         canvas: &'a mut Canvas<'b>,
         projection: &'a dyn Projection,
         placer: &'a mut Placer,
-        ground: Ground,
+        background: Background,
     ) -> Self {
         Self {
             canvas,
             projection,
             placer,
-            ground,
+            background,
             plated: 0.0,
         }
     }

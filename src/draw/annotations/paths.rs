@@ -32,7 +32,7 @@ impl Annotator<'_, '_> {
     }
 
     pub(super) fn draw_tracks(&mut self, paths: &[PathItem], is_directed: bool) -> Vec<Track> {
-        let (palette, ground) = (self.canvas.palette, self.ground);
+        let (palette, background) = (self.canvas.palette, self.background);
         let mut all: Vec<Track> = paths
             .iter()
             .map(|path| Track::new(path, self.projection, is_directed))
@@ -65,7 +65,7 @@ impl Annotator<'_, '_> {
         self.canvas.animate(move |moment, layer| {
             if moment.has_reached(Moment::START) {
                 for track in &tracks {
-                    track.draw(layer, moment.iteration(), palette, ground);
+                    track.draw(layer, moment.iteration(), palette, background);
                 }
             }
         });
@@ -169,8 +169,8 @@ impl Annotator<'_, '_> {
                     aside.y.clamp(area.y0, area.y1),
                 );
                 let footprint = Footprint::from(Rect::from_center_size(centre, size));
-                let price = self.placer.price(&footprint);
-                if price.is_some_and(|price| price < SOLID) {
+                let penalty = self.placer.penalty(&footprint);
+                if penalty.is_some_and(|penalty| penalty < SOLID) {
                     self.placer.take(footprint);
                     return Some(centre);
                 }

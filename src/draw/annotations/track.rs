@@ -2,7 +2,7 @@
 
 use kurbo::{Line, ParamCurveNearest as _, Point, Vec2};
 
-use super::Ground;
+use super::Background;
 use super::label::Anchor;
 use super::projection::{Projection, between, clip};
 use crate::draw::footprint::bounds_of;
@@ -263,8 +263,14 @@ impl Track {
     }
 
     /// Draws it as far as `iteration`.
-    pub fn draw(&self, layer: &mut Layer, iteration: usize, palette: Palette, ground: Ground) {
-        self.draw_line(layer, iteration, palette, ground);
+    pub fn draw(
+        &self,
+        layer: &mut Layer,
+        iteration: usize,
+        palette: Palette,
+        background: Background,
+    ) {
+        self.draw_line(layer, iteration, palette, background);
         let done = self
             .legs
             .partition_point(|leg| leg.last.iteration <= iteration);
@@ -291,7 +297,13 @@ impl Track {
         }
     }
 
-    fn draw_line(&self, layer: &mut Layer, iteration: usize, palette: Palette, ground: Ground) {
+    fn draw_line(
+        &self,
+        layer: &mut Layer,
+        iteration: usize,
+        palette: Palette,
+        background: Background,
+    ) {
         let (hidden, seen): (Vec<Segment>, Vec<Segment>) = self
             .segments
             .iter()
@@ -308,7 +320,7 @@ impl Track {
         let (lines, pen) = (joined(&seen), self.line_pen(palette));
         let rim = Pen::solid(palette.paper.with_opacity(0.7), 1.7 * pen.width);
         // The rims of a tangled path would run together into a bar.
-        let has_rim = ground == Ground::Color && self.depth == 0 && !self.is_thin();
+        let has_rim = background == Background::Color && self.depth == 0 && !self.is_thin();
         for pen in has_rim.then_some(rim).into_iter().chain([pen]) {
             for line in &lines {
                 layer.line(line, pen);

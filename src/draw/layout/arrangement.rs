@@ -194,7 +194,7 @@ impl Arrangement {
         wanted.min(width / least.width).min(height / least.height)
     }
 
-    /// The mean logarithm of the plots' useful areas, with a price on empty cells and small text.
+    /// The mean logarithm of the plots' useful areas, with a penalty on empty cells and small text.
     fn merit(&self, panels: &[PanelSpec], paper: &Paper) -> f64 {
         let mut sum = 0.0;
         let cells = self.cells(self.canvas_size(paper).to_rect());

@@ -58,7 +58,7 @@ impl Room {
 }
 
 /// A panel while it is being laid out.
-struct Tenant {
+struct PanelLayout {
     span: CellSpan,
     axes: Option<Axes>,
     heading: Lettering,
@@ -67,7 +67,7 @@ struct Tenant {
     margins: Insets,
 }
 
-impl Tenant {
+impl PanelLayout {
     fn demand(&self, is_alone: bool) -> Demand {
         let mut margins = self.margins;
         margins.y0 += self.heading.size().height;
@@ -119,7 +119,7 @@ impl Tenant {
 
 pub struct Layout {
     pub rooms: Vec<Room>,
-    tenants: Vec<Tenant>,
+    panel_layouts: Vec<PanelLayout>,
     grid: PlotGrid,
     page: Rect,
     heading: Lettering,
@@ -148,20 +148,20 @@ impl Layout {
         body.y0 += with_gap(heading.size().height, UNDER_FIGURE_HEADING);
         body.y1 -= with_gap(key.size().height + footnote.size().height, OVER_KEY);
 
-        let mut tenants = tenants(canvas, &headings, arrangement, body);
+        let mut panel_layouts = panel_layouts(canvas, &headings, arrangement, body);
         let mut passes_left = MARGIN_PASSES;
         loop {
-            let is_alone = tenants.len() == 1;
-            let demands: Vec<Demand> = tenants
+            let is_alone = panel_layouts.len() == 1;
+            let demands: Vec<Demand> = panel_layouts
                 .iter()
-                .map(|tenant| tenant.demand(is_alone))
+                .map(|panel_layout| panel_layout.demand(is_alone))
                 .collect();
             let grid = PlotGrid::new(arrangement, &demands, body);
             let mut rooms = Vec::new();
             let mut has_grown = false;
-            for tenant in &mut tenants {
-                let room = tenant.room(canvas, &grid)?;
-                has_grown |= tenant.grow_to_hold(&room);
+            for panel_layout in &mut panel_layouts {
+                let room = panel_layout.room(canvas, &grid)?;
+                has_grown |= panel_layout.grow_to_hold(&room);
                 rooms.push(room);
             }
             passes_left -= 1;
@@ -170,7 +170,7 @@ impl Layout {
                 let page = page.inflate(0.0, -grid.spare_height() / 2.0);
                 return Ok(Self {
                     rooms,
-                    tenants,
+                    panel_layouts,
                     grid,
                     page,
                     heading,
@@ -189,36 +189,36 @@ impl Layout {
         self.footnote.draw(canvas, foot, middle);
         let top = foot.y0 - self.key.size().height;
         draw_strip(canvas, &self.key, Point::new(middle, top));
-        for (tenant, room) in self.tenants.into_iter().zip(&self.rooms) {
-            let cell = self.grid.cell(&tenant.span);
-            let size = tenant.captions.size();
+        for (panel_layout, room) in self.panel_layouts.into_iter().zip(&self.rooms) {
+            let cell = self.grid.cell(&panel_layout.span);
+            let size = panel_layout.captions.size();
             let top = Point::new(
                 centred(cell, room.middle(), size.width),
                 room.bounds().y1 + OVER_KEY,
             );
-            draw_strip(canvas, &tenant.captions, top);
-            tenant.heading.draw(canvas, cell, room.middle());
+            draw_strip(canvas, &panel_layout.captions, top);
+            panel_layout.heading.draw(canvas, cell, room.middle());
         }
     }
 }
 
-fn tenants(
+fn panel_layouts(
     canvas: &Canvas,
 
     headings: &[Heading],
     arrangement: &Arrangement,
     body: Rect,
-) -> Vec<Tenant> {
+) -> Vec<PanelLayout> {
     let panels = &canvas.figure.panels;
     let title_size = if panels.len() == 1 {
         TITLE_TEXT
     } else {
         PANEL_TITLE_TEXT
     };
-    let mut tenants = Vec::new();
+    let mut panel_layouts = Vec::new();
     for (index, cell) in arrangement.cells(body).into_iter().enumerate() {
         let axes = headings::axes_without_repeats(panels, &arrangement.spans, index);
-        tenants.push(Tenant {
+        panel_layouts.push(PanelLayout {
             span: arrangement.spans[index].clone(),
             heading: Lettering::new(canvas, &headings[index], title_size, cell.width()),
             captions: canvas
@@ -232,7 +232,7 @@ fn tenants(
             axes,
         });
     }
-    tenants
+    panel_layouts
 }
 
 fn key_room(whole: Rect) -> Size {

@@ -2,7 +2,7 @@
 
 use kurbo::{BezPath, Point, Shape as _, Vec2};
 
-use crate::draw::annotations::{Annotator, Ground, lines};
+use crate::draw::annotations::{Annotator, Background, lines};
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::Chart;
 use crate::draw::placer::{FAINT, Placer, SOLID};
@@ -14,7 +14,7 @@ use crate::math::geometry::polygon;
 const INNER_RINGS: usize = 3;
 const INNER_SHARE: f64 = 0.25;
 /// The same for the first ring around another dip.
-const DIP_SHARE: f64 = 0.1;
+const LOCAL_MINIMUM_SHARE: f64 = 0.1;
 const AROUND_SADDLE: f64 = 28.0;
 /// Grid points closer than this would veil the map.
 const DOT_SPACING: f64 = 9.0;
@@ -39,8 +39,8 @@ pub fn draw(canvas: &mut Canvas, map: &MapSpec, items: &Items, chart: &Chart) {
     protect_saddles(chart, map, &mut placer);
     let gap = isolines::region(&field.gaps, place);
     placer.avoid(edges(&gap), SOLID / 4.0);
-    let labels = lines::draw(canvas, chart, &items.lines, &mut placer, Ground::Color);
-    Annotator::new(canvas, chart, &mut placer, Ground::Color).annotate(items, labels);
+    let labels = lines::draw(canvas, chart, &items.lines, &mut placer, Background::Color);
+    Annotator::new(canvas, chart, &mut placer, Background::Color).annotate(items, labels);
     if !canvas.will_be_redrawn() {
         ring_labels::draw(canvas, chart, map, &mut placer);
     }
@@ -80,7 +80,7 @@ fn protect_local_minima(chart: &Chart, map: &MapSpec, placer: &mut Placer) {
         let mut outlines =
             isolines::polygons(&contour.outlines, |share| chart.at(share.x, share.y));
         outlines.retain(|outline| polygon(outline).contains(chart.place([a, b])));
-        if area_share(&outlines, chart) <= DIP_SHARE {
+        if area_share(&outlines, chart) <= LOCAL_MINIMUM_SHARE {
             for outline in outlines {
                 placer.protect(outline);
             }

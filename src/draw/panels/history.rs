@@ -2,7 +2,7 @@
 
 use kurbo::{Insets, Rect, Shape as _};
 
-use crate::draw::annotations::{Annotator, Ground, lines};
+use crate::draw::annotations::{Annotator, Background, lines};
 use crate::draw::axis::Axis;
 use crate::draw::canvas::{Canvas, TICK_TEXT};
 use crate::draw::chart::Chart;
@@ -18,14 +18,14 @@ const INSET_MARGINS: Insets = Insets::new(10.0, 6.0, 12.0, 20.0);
 pub fn draw(canvas: &mut Canvas, items: &Items, inset: Option<&Inset>, chart: &Chart) {
     chart.draw_axes(canvas, true);
     let mut placer = Placer::within(chart.area.inset(-1.0));
-    let line_labels = lines::draw(canvas, chart, &items.lines, &mut placer, Ground::Paper);
+    let line_labels = lines::draw(canvas, chart, &items.lines, &mut placer, Background::Paper);
     let mut labels =
-        Annotator::new(canvas, chart, &mut placer, Ground::Paper).draw_histories(&items.paths);
+        Annotator::new(canvas, chart, &mut placer, Background::Paper).draw_histories(&items.paths);
     labels.extend(line_labels);
     if let Some(inset) = inset {
         draw_inset(canvas, items, chart, inset, &mut placer);
     }
-    let mut annotator = Annotator::new(canvas, chart, &mut placer, Ground::Paper);
+    let mut annotator = Annotator::new(canvas, chart, &mut placer, Background::Paper);
     for label in &labels {
         annotator.place(label);
     }
@@ -41,8 +41,8 @@ fn draw_inset(
     placer: &mut Placer,
 ) -> Option<()> {
     let room = Rect::from_points(whole.at(INSET.x0, INSET.y0), whole.at(INSET.x1, INSET.y1));
-    let price = placer.price(&room.inset(-2.0).into())?;
-    if price >= SOLID || room.height() < LEAST_INSET_HEIGHT {
+    let penalty = placer.penalty(&room.inset(-2.0).into())?;
+    if penalty >= SOLID || room.height() < LEAST_INSET_HEIGHT {
         return None;
     }
     let height = room.height() - INSET_MARGINS.y_value();
@@ -66,8 +66,8 @@ fn draw_inset(
         .path(outline, Some(palette.paper), Some(border));
     chart.draw_axes(canvas, false);
     let mut inner = Placer::within(chart.area.inset(3.0));
-    lines::draw(canvas, &chart, &items.lines, &mut inner, Ground::Paper);
-    Annotator::new(canvas, &chart, &mut inner, Ground::Paper).draw_histories(&items.paths);
+    lines::draw(canvas, &chart, &items.lines, &mut inner, Background::Paper);
+    Annotator::new(canvas, &chart, &mut inner, Background::Paper).draw_histories(&items.paths);
     let title = canvas.fonts.set(&inset.title, TICK_TEXT);
     let place = inner
         .along_edge(title.size())

@@ -5,7 +5,7 @@ pub mod fit;
 mod history;
 mod surface;
 
-use super::annotations::{Annotator, Ground, lines};
+use super::annotations::{Annotator, Background, lines};
 use super::canvas::Canvas;
 use super::chart::Chart;
 use super::layout::Room;
@@ -31,6 +31,6 @@ pub fn draw(canvas: &mut Canvas, panel: &PanelSpec, room: &Room) -> Result<()> {
 fn draw_curve(canvas: &mut Canvas, items: &Items, chart: &Chart) {
     chart.draw_axes(canvas, true);
     let mut placer = Placer::within(chart.area.inset(-1.0));
-    let labels = lines::draw(canvas, chart, &items.lines, &mut placer, Ground::Paper);
-    Annotator::new(canvas, chart, &mut placer, Ground::Paper).annotate(items, labels);
+    let labels = lines::draw(canvas, chart, &items.lines, &mut placer, Background::Paper);
+    Annotator::new(canvas, chart, &mut placer, Background::Paper).annotate(items, labels);
 }

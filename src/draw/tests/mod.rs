@@ -91,7 +91,7 @@ impl Picture {
         Self {
             analysis,
             spec,
-            palette: Palette::of(&request.look),
+            palette: Palette::new(&request.look),
             shapes: [drawing.scene.backdrop.0, overlay.0].concat(),
             groups: drawing.scene.groups,
             canvas: drawing.scene.size.to_rect(),

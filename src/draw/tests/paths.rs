@@ -74,7 +74,7 @@ fn without_descents_the_overlay_has_none_of_their_colour() {
     let fonts = Arc::new(Fonts::for_look(&request.look).unwrap());
     let spec = resolve::figure(&analyse(&request).unwrap(), &request.look).unwrap();
     let drawing = Drawing::new(&spec, &fonts).unwrap();
-    let red = Palette::of(&request.look).accent(0, 1.0).color;
+    let red = Palette::new(&request.look).accent(0, 1.0).color;
     for (moment, is_shown) in [(Moment::Finished, true), (Moment::WithoutDescents, false)] {
         let has_red = drawing.overlay(moment).0.iter().any(|shape| match shape {
             Shape::Path { fill, pen, .. } => [*fill, pen.map(|pen| pen.color)].contains(&Some(red)),

@@ -25,11 +25,11 @@ fn contours_of_a_thin_valley_are_single_rings_at_their_heights() {
         request.cost.losses = vec![loss.parse().unwrap()];
         let analysis = analyse(&request).unwrap();
         let study = &analysis.studies[0];
-        let terrain = study.terrain.as_ref().unwrap();
+        let drawn_cost = study.drawn_cost.as_ref().unwrap();
         let height = 3.0 * study.minima.lowest.as_ref().unwrap().cost;
-        let [across, up] = terrain.plane();
+        let [across, up] = drawn_cost.plane();
         // The lines are thinned in the units that they are placed in.
-        let rings = isolines::lines(&trace(terrain, &[height])[0], |share| {
+        let rings = isolines::lines(&trace(drawn_cost, &[height])[0], |share| {
             (share.to_vec2() * 1e4).to_point()
         });
         assert!(
@@ -38,7 +38,7 @@ fn contours_of_a_thin_valley_are_single_rings_at_their_heights() {
         );
         for at in &rings[0] {
             let point = [across.at(at.x / 1e4), up.at(at.y / 1e4)];
-            assert_near(terrain.slice.value(&point), height, 1e-4);
+            assert_near(drawn_cost.slice.value(&point), height, 1e-4);
         }
     }
 }
@@ -47,16 +47,16 @@ fn contours_of_a_thin_valley_are_single_rings_at_their_heights() {
 fn a_curved_valley_thinner_than_the_grid_stays_one_ring() {
     let request = of_formula("(1-a)^2 + 100*(b-a^2)^2", ["a=-3:3", "b=-2:8"]);
     let analysis = analyse(&request).unwrap();
-    let terrain = analysis.studies[0].terrain.as_ref().unwrap();
-    let [across, up] = terrain.plane();
+    let drawn_cost = analysis.studies[0].drawn_cost.as_ref().unwrap();
+    let [across, up] = drawn_cost.plane();
     for height in [0.1, 0.5, 2.0] {
-        let rings = isolines::lines(&trace(terrain, &[height])[0], |share| {
+        let rings = isolines::lines(&trace(drawn_cost, &[height])[0], |share| {
             (share.to_vec2() * 1e4).to_point()
         });
         assert_eq!(rings.len(), 1, "at {height}");
         for at in &rings[0] {
             let point = [across.at(at.x / 1e4), up.at(at.y / 1e4)];
-            assert!((terrain.slice.value(&point) - height).abs() < 0.15);
+            assert!((drawn_cost.slice.value(&point) - height).abs() < 0.15);
         }
     }
 }

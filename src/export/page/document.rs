@@ -17,7 +17,7 @@ const POLICY: &str =
 const EDGE: f64 = 0.25;
 
 pub fn encode(figure: &FigureSpec, spec: &PageSpec, drawing: &Drawing) -> Vec<u8> {
-    let parts = Parts::of(drawing, spec.has_runs);
+    let parts = Parts::new(drawing, spec.has_runs);
     Page {
         figure,
         spec,

@@ -28,7 +28,7 @@ enum Owner {
 
 impl Parts {
     /// With descents, each overlay is written twice: `still` has them, and `bare` is shown once the reader takes over.
-    pub fn of(drawing: &Drawing, has_descents: bool) -> Self {
+    pub fn new(drawing: &Drawing, has_descents: bool) -> Self {
         let scene = &drawing.scene;
         let moments: &[(&str, Moment)] = if has_descents {
             &[

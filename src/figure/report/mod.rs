@@ -12,7 +12,7 @@ use crate::analysis::{Analysis, DataSummary, Minimum, Study};
 use crate::cost::Sample;
 use crate::math::grid::Grid;
 
-use crate::analysis::descent::{Descent, Recipe, largest_stable_rate};
+use crate::analysis::descent::{Descent, RunSettings, largest_stable_rate};
 use crate::request::{Choice, Loss, Penalty, Scale};
 
 /// Everything that a figure or a fit found.
@@ -143,12 +143,12 @@ pub struct Errors {
 }
 
 impl Report {
-    pub(crate) fn of(analysis: &Analysis) -> Self {
+    pub(crate) fn new(analysis: &Analysis) -> Self {
         let costs = analysis
             .studies
             .iter()
             .zip(analysis.swept_studies())
-            .map(|(study, swept)| CostReport::of(analysis, study, swept))
+            .map(|(study, swept)| CostReport::new(analysis, study, swept))
             .collect();
         Self {
             data: analysis.data.clone(),
@@ -160,7 +160,7 @@ impl Report {
 
 impl CostReport {
     /// `swept` is the same cost with its grid.
-    fn of(analysis: &Analysis, study: &Study, swept: &Study) -> Self {
+    fn new(analysis: &Analysis, study: &Study, swept: &Study) -> Self {
         let parameters = &analysis.parameters;
         let scoring = study.cost.scoring();
         let (ridge, lasso) = match scoring.map(|scoring| scoring.penalty) {
@@ -200,7 +200,7 @@ impl CostReport {
             descents: study
                 .descents
                 .iter()
-                .map(|descent| DescentReport::of(study, descent))
+                .map(|descent| DescentReport::new(study, descent))
                 .collect(),
             largest_stable_rate: study
                 .descents
@@ -230,14 +230,16 @@ impl SweepReport {
 }
 
 impl DescentReport {
-    fn of(study: &Study, descent: &Descent) -> Self {
-        let recipe = descent.recipe();
+    fn new(study: &Study, descent: &Descent) -> Self {
+        let run_settings = descent.run_settings();
         Self {
-            rate: recipe.and_then(Recipe::constant_rate),
-            schedule: recipe.and_then(Recipe::schedule).map(str::to_owned),
-            optimizer: recipe.map_or("recorded", |recipe| recipe.rule.name()),
-            decays: recipe.map_or(Vec::new(), |recipe| recipe.decays.clone()),
-            batch_size: recipe.and_then(|recipe| recipe.batch),
+            rate: run_settings.and_then(RunSettings::constant_rate),
+            schedule: run_settings
+                .and_then(RunSettings::schedule)
+                .map(str::to_owned),
+            optimizer: run_settings.map_or("recorded", |run_settings| run_settings.rule.name()),
+            decays: run_settings.map_or(Vec::new(), |run_settings| run_settings.decays.clone()),
+            batch_size: run_settings.and_then(|run_settings| run_settings.batch),
             start: study.slice.theta(&descent.steps[0].point),
             iterations: descent.iterations,
             stopped: descent.ending.key(),

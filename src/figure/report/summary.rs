@@ -102,9 +102,9 @@ pub fn numbers_summary(analysis: &Analysis, report: &Report) -> String {
 
 fn has_thin_valley(study: &Study) -> bool {
     let is_thin = study
-        .terrain
+        .drawn_cost
         .as_ref()
-        .is_some_and(|terrain| terrain.thin_valley().is_some());
+        .is_some_and(|drawn_cost| drawn_cost.thin_valley().is_some());
     is_thin && study.scale() == Scale::None && study.slice.moving.contains(&0)
 }
 
@@ -237,7 +237,7 @@ impl Writer<'_> {
         let slice = &self.study.slice;
         let mut held = Vec::from_iter(
             slice
-                .follower()
+                .profiled_intercept()
                 .map(|index| format!("{} at its best for each point", self.symbol(index))),
         );
         for (index, value) in slice.held() {
@@ -262,10 +262,10 @@ impl Writer<'_> {
                 let point = self.point(minimum.cost, &minimum.theta, &self.shown);
                 lines.add(
                     "Minimum",
-                    format!("{point}: {}", verdict::of_minimum(minimum, self.analysis)),
+                    format!("{point}: {}", verdict::for_minimum(minimum, self.analysis)),
                 );
             }
-            None => lines.add("Minimum", verdict::of_no_minimum(minima.why_none)),
+            None => lines.add("Minimum", verdict::for_no_minimum(minima.why_none)),
         }
     }
 
@@ -292,7 +292,7 @@ impl Writer<'_> {
             lines.add(heading, self.sample(dip));
         }
         if minima.local.len() > MOST_DIPS {
-            let at_least = if minima.has_more_dips {
+            let at_least = if minima.has_more_minima {
                 "at least "
             } else {
                 ""
@@ -314,7 +314,7 @@ impl Writer<'_> {
             .all(|report| report.start == reports[0].start);
         for (descent, report) in self.study.descents.iter().zip(reports) {
             let mut name = match &descent.method {
-                Method::Run(recipe) => recipe.to_string(),
+                Method::Run(run_settings) => run_settings.to_string(),
                 Method::Recorded(_) => report.optimizer.to_owned(),
             };
             if !has_one_start {

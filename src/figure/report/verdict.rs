@@ -5,7 +5,7 @@ use crate::math::number::{TYPED_DIGITS, plain};
 
 use crate::figure::wording::NAMED_FIXED;
 
-pub fn of_minimum(minimum: &Minimum, analysis: &Analysis) -> String {
+pub fn for_minimum(minimum: &Minimum, analysis: &Analysis) -> String {
     let mut verdict = match minimum.kind {
         MinimumKind::Global => "global minimum".to_owned(),
         MinimumKind::Constrained => format!("minimum with {}", fixed_values(analysis)),
@@ -24,7 +24,7 @@ pub fn of_minimum(minimum: &Minimum, analysis: &Analysis) -> String {
     verdict
 }
 
-pub fn of_no_minimum(reason: Option<NoMinimum>) -> &'static str {
+pub fn for_no_minimum(reason: Option<NoMinimum>) -> &'static str {
     match reason {
         Some(NoMinimum::Separable) => "no minimum: the classes are separable",
         Some(NoMinimum::KeepsFalling) => "no minimum found: J keeps falling as the parameters grow",

@@ -6,8 +6,8 @@ use kurbo::Point;
 use ndarray::ArrayView1;
 
 use super::Resolver;
-use crate::analysis::Terrain;
-use crate::analysis::sweep::Bowl;
+use crate::analysis::DrawnCost;
+use crate::analysis::sweep::ConvexContours;
 use crate::figure::spec::{Contour, HeightField};
 use crate::math::grid::Pair;
 use crate::math::marching_squares::{march, undefined_region};
@@ -17,7 +17,7 @@ use crate::request::Interval;
 
 /// Up to this many rows, rays cost too little to be worth saving.
 const CHEAP_ROWS: usize = 500;
-/// About how often J is evaluated for one ring, and the fixed price of doing so, in rows.
+/// About how often J is evaluated for one ring, and the fixed work of doing so, in rows.
 const EVALUATIONS: usize = 500;
 const OVERHEAD: usize = 20;
 /// A ring that reaches this many views away could not be clipped accurately.
@@ -36,20 +36,20 @@ impl Resolver<'_> {
     }
 
     fn new_field(&self, index: usize) -> HeightField {
-        let terrain = self.terrain(index);
-        let slice = terrain.slice.clone();
+        let drawn_cost = self.drawn_cost(index);
+        let slice = drawn_cost.slice.clone();
         let has_gaps =
-            !slice.cost.is_continuous() && terrain.grid.costs().iter().any(|cost| cost.is_nan());
+            !slice.cost.is_continuous() && drawn_cost.grid.costs().iter().any(|cost| cost.is_nan());
         let gaps = if has_gaps {
-            undefined_region(&terrain.grid, &|point| slice.value(&point))
+            undefined_region(&drawn_cost.grid, &|point| slice.value(&point))
         } else {
             Vec::new()
         };
         HeightField {
-            grid: Arc::clone(&terrain.grid),
+            grid: Arc::clone(&drawn_cost.grid),
             is_convex: slice.cost.is_convex(),
             has_gaps,
-            gaps: in_square(&gaps, terrain.plane()),
+            gaps: in_square(&gaps, drawn_cost.plane()),
             contours: self.contours(index),
             function: if slice.work() <= CHEAP_WORK {
                 Some(Arc::new(move |point| slice.value(&point)))
@@ -69,7 +69,7 @@ impl Resolver<'_> {
             *height = roundest(*height - slack, *height, *height + slack);
         }
         let mut labels = self.words.ring_heights(&shown).into_iter();
-        let traced = heights.iter().zip(trace(self.terrain(index), heights));
+        let traced = heights.iter().zip(trace(self.drawn_cost(index), heights));
         let contours = traced.map(|(&height, outlines)| Contour {
             height,
             outlines,
@@ -81,13 +81,13 @@ impl Resolver<'_> {
 }
 
 /// For each height, the closed outlines of what lies below it.
-pub fn trace(terrain: &Terrain, heights: &[f64]) -> Vec<Vec<Vec<Point>>> {
-    let view = terrain.plane();
-    let centre = terrain.centre.as_ref();
-    let bowl = centre.map(|centre| Bowl::new(&terrain.slice, centre));
-    let work = heights.len() * EVALUATIONS * (terrain.slice.work() + OVERHEAD);
+pub fn trace(drawn_cost: &DrawnCost, heights: &[f64]) -> Vec<Vec<Vec<Point>>> {
+    let view = drawn_cost.plane();
+    let centre = drawn_cost.centre.as_ref();
+    let bowl = centre.map(|centre| ConvexContours::new(&drawn_cost.slice, centre));
+    let work = heights.len() * EVALUATIONS * (drawn_cost.slice.work() + OVERHEAD);
     let rings = parallel::map(work, heights, |&height| {
-        by_rays(terrain, bowl.as_ref()?, height)
+        by_rays(drawn_cost, bowl.as_ref()?, height)
     });
     let mut left = Vec::new();
     for (&height, ring) in heights.iter().zip(&rings) {
@@ -95,7 +95,7 @@ pub fn trace(terrain: &Terrain, heights: &[f64]) -> Vec<Vec<Vec<Point>>> {
             left.push(height);
         }
     }
-    let mut marched = march(&terrain.grid, &left).into_iter();
+    let mut marched = march(&drawn_cost.grid, &left).into_iter();
     let mut outlines = Vec::new();
     for ring in rings {
         let rings = match ring {
@@ -108,12 +108,12 @@ pub fn trace(terrain: &Terrain, heights: &[f64]) -> Vec<Vec<Vec<Point>>> {
 }
 
 /// A bowl's ring, unless the grid gives it as well for less.
-fn by_rays(terrain: &Terrain, bowl: &Bowl, height: f64) -> Option<Vec<Pair>> {
-    let is_expensive = terrain.slice.work() > CHEAP_ROWS;
-    if height <= bowl.floor() || (is_expensive && is_resolved(terrain, height)) {
+fn by_rays(drawn_cost: &DrawnCost, bowl: &ConvexContours, height: f64) -> Option<Vec<Pair>> {
+    let is_expensive = drawn_cost.slice.work() > CHEAP_ROWS;
+    if height <= bowl.floor() || (is_expensive && is_resolved(drawn_cost, height)) {
         return None;
     }
-    let view = terrain.plane();
+    let view = drawn_cost.plane();
     let ring = bowl.ring(height - bowl.floor(), Some(view))?;
     let mut shares = ring.iter().map(|&point| share_of(view, point));
     let is_in_reach = shares.all(|share| share.x.abs() < FURTHEST && share.y.abs() < FURTHEST);
@@ -121,8 +121,8 @@ fn by_rays(terrain: &Terrain, bowl: &Bowl, height: f64) -> Option<Vec<Pair>> {
 }
 
 /// Whether the region below `height` is several cells thick both ways.
-fn is_resolved(terrain: &Terrain, height: f64) -> bool {
-    let costs = terrain.grid.costs();
+fn is_resolved(drawn_cost: &DrawnCost, height: f64) -> bool {
+    let costs = drawn_cost.grid.costs();
     costs.rows().into_iter().any(|row| is_thick(row, height))
         && costs
             .columns()

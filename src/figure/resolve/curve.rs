@@ -30,7 +30,7 @@ impl Resolver<'_> {
     pub(super) fn curve(&self, group: &PanelGroup) -> PanelSpec {
         let mut extremes = Vec::new();
         for &index in &group.studies {
-            extremes.extend(self.study(index).cost_extremes(self.terrain(index)));
+            extremes.extend(self.study(index).cost_extremes(self.drawn_cost(index)));
         }
         let costs = cost_span(self.look, &extremes, DECADES, COST_MARGINS);
         let panel = self.cost_panel(group, Some(costs), Content::Curve);
@@ -61,7 +61,7 @@ impl Resolver<'_> {
             .collect();
         let is_bare = panel.series.len() == 1 && study.descents.is_empty();
         let graph = Graph {
-            samples: self.terrain(index).grid.curve().collect(),
+            samples: self.drawn_cost(index).grid.curve().collect(),
             exact,
             most_refinements: (REFINING_WORK / slice.work().max(1))
                 .clamp(FEWEST_REFINEMENTS, MOST_REFINEMENTS),

@@ -69,7 +69,10 @@ fn progress(analysis: &Analysis, iterations: &[usize]) -> Vec<f64> {
 
 /// How far a path has visibly gone by each of its steps.
 fn distances(study: &Study, descent: &Descent) -> Vec<f64> {
-    let view = study.terrain.as_ref().map(|terrain| terrain.view());
+    let view = study
+        .drawn_cost
+        .as_ref()
+        .map(|drawn_cost| drawn_cost.view());
     let first_cost = descent.steps[0].cost.abs().max(f64::MIN_POSITIVE);
     let mut distances = vec![0.0];
     for (index, [from, to]) in descent.steps.array_windows().enumerate() {

@@ -127,7 +127,7 @@ impl Resolver<'_> {
                 .push(LineItem::new(floor, pen).labelled(label));
         }
         panel.items.paths = self.paths(&panel);
-        if !self.analysis.plan.shows_terrain() {
+        if !self.analysis.plan.shows_sweep() {
             panel.items.counter = self.step_counter(&panel);
         }
         panel

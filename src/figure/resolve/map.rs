@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use super::contours::trace;
-use crate::analysis::{Constraint, MOST_MARKED_DIPS, PanelGroup, Study};
+use crate::analysis::{Constraint, MOST_MARKED_MINIMA, PanelGroup, Study};
 use crate::cost::Sample;
 use crate::figure::spec::{
     Aspect, Content, DASHED, Entry, Items, Label, LineItem, LineShape, MapSpec, Marker, Moment,
@@ -16,18 +16,18 @@ const LONGEST_EQUAL: f64 = 3.0;
 impl Resolver<'_> {
     pub(super) fn map(&self, group: &PanelGroup) -> PanelSpec {
         let index = group.studies[0];
-        let (study, terrain) = (self.study(index), self.terrain(index));
+        let (study, drawn_cost) = (self.study(index), self.drawn_cost(index));
         let minimum = study.minima.marked();
-        let focus = terrain
+        let focus = drawn_cost
             .centre
             .clone()
             .or(minimum.map(|it| study.slice.point(&it.theta)));
-        let local_minima = study.minima.local.iter().take(MOST_MARKED_DIPS);
+        let local_minima = study.minima.local.iter().take(MOST_MARKED_MINIMA);
         let map = MapSpec {
             field: self.field(index),
             dots: self.sample_dots(index),
             focus: focus.map(|point| [point[0], point[1]]),
-            has_centre: terrain.constraint.is_some() || minimum.is_some_and(|it| it.in_view),
+            has_centre: drawn_cost.constraint.is_some() || minimum.is_some_and(|it| it.in_view),
             local_minima: local_minima.map(|it| map_position(study, it)).collect(),
             saddles: study
                 .minima
@@ -39,7 +39,7 @@ impl Resolver<'_> {
         panel.aspect = self.aspect(index);
         let mut items = Items::default();
         items.lines.extend(self.valley_floor(index));
-        if let Some(constraint) = terrain.constraint {
+        if let Some(constraint) = drawn_cost.constraint {
             self.add_constraint(&panel, constraint, &mut items);
         }
         if self.look.tangents && !study.marks.is_empty() {
@@ -56,7 +56,7 @@ impl Resolver<'_> {
 
     fn aspect(&self, index: usize) -> Aspect {
         let study = self.study(index);
-        let [across, up] = self.terrain(index).plane().map(Interval::span);
+        let [across, up] = self.drawn_cost(index).plane().map(Interval::span);
         let is_compact = across.max(up) <= LONGEST_EQUAL * across.min(up);
         let is_standard = study.scale() == Scale::Standard && is_compact;
         if self.look.equal || study.constraint().is_some() || is_standard {
@@ -68,9 +68,9 @@ impl Resolver<'_> {
 
     /// The floor of a valley too thin for its contours to be seen.
     fn valley_floor(&self, index: usize) -> Option<LineItem> {
-        let terrain = self.terrain(index);
-        let (centre, direction) = (terrain.centre.as_ref()?, terrain.thin_valley()?);
-        let ends = terrain.plane()[1]
+        let drawn_cost = self.drawn_cost(index);
+        let (centre, direction) = (drawn_cost.centre.as_ref()?, drawn_cost.thin_valley()?);
+        let ends = drawn_cost.plane()[1]
             .ends()
             .map(|up| [centre[0] + (up - centre[1]) * direction[0], up]);
         let pen = Pen {
@@ -88,8 +88,8 @@ impl Resolver<'_> {
 
     /// The circle or diamond, the contour that touches it, and the minimum that the penalty pulls away from.
     fn add_constraint(&self, panel: &PanelSpec, constraint: Constraint, items: &mut Items) {
-        let (terrain, ink) = (self.terrain(panel.series[0]), self.palette.ink);
-        let [across, up] = terrain.plane().map(Interval::ends);
+        let (drawn_cost, ink) = (self.drawn_cost(panel.series[0]), self.palette.ink);
+        let [across, up] = drawn_cost.plane().map(Interval::ends);
         for axis in [across.map(|a| [a, 0.0]), up.map(|b| [0.0, b])] {
             items.lines.push(LineItem::new(
                 LineShape::Rule(axis),
@@ -97,7 +97,7 @@ impl Resolver<'_> {
             ));
         }
         items.lines.push(self.constraint_region(constraint, 1.8));
-        let touching = trace(terrain, &[constraint.height]).concat();
+        let touching = trace(drawn_cost, &[constraint.height]).concat();
         items.lines.push(LineItem::new(
             LineShape::Contour(touching),
             Pen::solid(ink, 1.6),

@@ -26,7 +26,7 @@ use super::spec::{
     PanelSpec, Paper, Position, Series, Span,
 };
 use super::wording::Wording;
-use crate::analysis::{Analysis, PanelGroup, Study, Terrain};
+use crate::analysis::{Analysis, DrawnCost, PanelGroup, Study};
 use crate::request::error::Result;
 use crate::request::{Look, Panel};
 
@@ -53,7 +53,7 @@ impl<'a> Resolver<'a> {
             analysis,
             look,
             words: Wording::new(analysis, look)?,
-            palette: Palette::of(look),
+            palette: Palette::new(look),
             fields: analysis.studies.iter().map(|_| OnceCell::new()).collect(),
         })
     }
@@ -99,8 +99,8 @@ impl<'a> Resolver<'a> {
         }
         // `--xlabel` and `--ylabel` go to the panels of the cost itself, or failing those to the first.
         let plan = &self.analysis.plan;
-        let takes_typed_titles = if plan.shows_terrain() {
-            group.panel.shows_terrain()
+        let takes_typed_titles = if plan.shows_sweep() {
+            group.panel.shows_sweep()
         } else {
             group.panel == plan.panels[0]
         };
@@ -120,9 +120,9 @@ impl<'a> Resolver<'a> {
         indices.iter().map(|&index| self.study(index)).collect()
     }
 
-    fn terrain(&self, index: usize) -> &'a Terrain {
-        let terrain = self.study(index).terrain.as_ref();
-        terrain.expect("the plan sweeps wherever a curve, map or surface is shown")
+    fn drawn_cost(&self, index: usize) -> &'a DrawnCost {
+        let drawn_cost = self.study(index).drawn_cost.as_ref();
+        drawn_cost.expect("the plan sweeps wherever a curve, map or surface is shown")
     }
 
     /// A curve, map or surface with no items yet.
@@ -134,7 +134,7 @@ impl<'a> Resolver<'a> {
     ) -> PanelSpec {
         let studies = self.studies(&group.studies);
         let view = self
-            .terrain(group.studies[0])
+            .drawn_cost(group.studies[0])
             .view()
             .into_iter()
             .enumerate();
@@ -187,8 +187,8 @@ fn empty_panel(
 
 /// Under a constraint the drawn heights leave out the penalty that a point's `cost` has.
 fn drawn_height(study: &Study, point: &[f64], cost: f64) -> f64 {
-    match &study.terrain {
-        Some(terrain) if terrain.constraint.is_some() => terrain.slice.value(point),
+    match &study.drawn_cost {
+        Some(drawn_cost) if drawn_cost.constraint.is_some() => drawn_cost.slice.value(point),
         Some(_) | None => cost,
     }
 }

@@ -53,7 +53,7 @@ impl Resolver<'_> {
             minima: Vec::new(),
             description: self.words.descent_sentence(study, descent),
         };
-        if panel.kind.shows_terrain() {
+        if panel.kind.shows_sweep() {
             path.minima = self.minima_positions(panel, study);
             // A fit panel's legend already says where each path ends.
             let is_alone = panel.series.len() == 1 && study.descents.len() == 1;

@@ -29,7 +29,7 @@ impl Resolver<'_> {
                 self.palette.star,
                 self.own_color(panel, index, self.palette.ink),
             );
-            let local = study.minima.marked_dips();
+            let local = study.minima.marked_local_minima();
             let (ties, higher) = local.split_at(study.minima.ties.min(local.len()));
             items.points.extend(
                 ties.iter()

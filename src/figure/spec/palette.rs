@@ -33,7 +33,7 @@ struct Scheme {
     accents: [u32; ACCENTS],
     /// From the bottom to the top. A surface's are stronger than a map's, as no text lies on it.
     bands: [u32; 4],
-    relief: [u32; 4],
+    surface: [u32; 4],
 }
 
 const LIGHT: Scheme = Scheme {
@@ -46,7 +46,7 @@ const LIGHT: Scheme = Scheme {
     best: 0xc77c00,
     accents: [0xcc2a14, 0x2146c0, 0x8a0f72, 0x4d2e12, 0x1b89e5, 0xa361a6],
     bands: [0xfffbe0, 0xcfecc9, 0x8ccfcb, 0x5c9fce],
-    relief: [0xf7f3b0, 0x8fd6a8, 0x2fa3b8, 0x2b56a3],
+    surface: [0xf7f3b0, 0x8fd6a8, 0x2fa3b8, 0x2b56a3],
 };
 
 const DARK: Scheme = Scheme {
@@ -59,7 +59,7 @@ const DARK: Scheme = Scheme {
     best: 0xffc933,
     accents: [0xff5c47, 0x94a6fe, 0xfdffeb, 0xcf6e8f, 0x279fc1, 0xc4d9ff],
     bands: [0x2f7f78, 0x265d73, 0x223f62, 0x1d2440],
-    relief: [0xd8f0a0, 0x4cc5a0, 0x2b8bb5, 0x4252a8],
+    surface: [0xd8f0a0, 0x4cc5a0, 0x2b8bb5, 0x4252a8],
 };
 
 const PRINT: Scheme = Scheme {
@@ -72,7 +72,7 @@ const PRINT: Scheme = Scheme {
     best: 0x000000,
     accents: [0x000000, 0x333333, 0x000000, 0x333333, 0x000000, 0x333333],
     bands: [0xffffff, 0xececec, 0xd6d6d6, 0xbbbbbb],
-    relief: [0xffffff, 0xdddddd, 0xb0b0b0, 0x808080],
+    surface: [0xffffff, 0xdddddd, 0xb0b0b0, 0x808080],
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -89,11 +89,11 @@ pub struct Palette {
     accents: Swatches,
     has_own_accents: bool,
     bands: Ramp,
-    relief: Ramp,
+    surface: Ramp,
 }
 
 impl Palette {
-    pub fn of(look: &Look) -> Self {
+    pub fn new(look: &Look) -> Self {
         let scheme = match look.theme {
             Theme::Light => LIGHT,
             Theme::Dark => DARK,
@@ -113,8 +113,8 @@ impl Palette {
         if accents.is_empty() {
             accents.push(Color::hex(scheme.muted));
         }
-        let [bands, relief] = [scheme.bands, scheme.relief].map(|stops| match &look.colormap {
-            Some(colormap) => Ramp::of(colormap, paper),
+        let [bands, surface] = [scheme.bands, scheme.surface].map(|stops| match &look.colormap {
+            Some(colormap) => Ramp::new(colormap, paper),
             None => Ramp::Stops(Swatches::new(&stops.map(Color::hex))),
         });
         Self {
@@ -129,7 +129,7 @@ impl Palette {
             accents: Swatches::new(&accents),
             has_own_accents: own.len() > 1,
             bands,
-            relief,
+            surface,
         }
     }
 
@@ -186,8 +186,8 @@ impl Palette {
     }
 
     /// The colour of a surface, `share` of the way up.
-    pub fn relief(&self, share: f64) -> Color {
-        self.relief.at(share)
+    pub fn surface(&self, share: f64) -> Color {
+        self.surface.at(share)
     }
 
     /// Whichever of near-black and white reads better on both of two colours.
@@ -241,7 +241,7 @@ enum Ramp {
 }
 
 impl Ramp {
-    fn of(colormap: &Colormap, paper: Color) -> Self {
+    fn new(colormap: &Colormap, paper: Color) -> Self {
         Self::Gradient(match colormap {
             Colormap::Viridis => colorous::VIRIDIS,
             Colormap::Cividis => colorous::CIVIDIS,
@@ -321,7 +321,7 @@ mod tests {
     }
 
     fn palette(theme: Theme, colors: &[u32]) -> Palette {
-        Palette::of(&Look {
+        Palette::new(&Look {
             theme,
             colors: colors.iter().copied().map(Color::hex).collect(),
             ..Look::default()
@@ -351,7 +351,7 @@ mod tests {
         let pens: Vec<Pen> = (0..ACCENTS).map(|index| print.cost(index, 1.0)).collect();
         let fills = [
             print.band(0.4),
-            print.relief(0.7),
+            print.surface(0.7),
             print.class(0),
             print.star,
         ];
@@ -376,7 +376,7 @@ mod tests {
     #[test]
     fn a_list_of_colours_is_spread_over_the_heights() {
         let stops = [0x000000, 0x8080ff, 0xffffff].map(Color::hex);
-        let ramp = Ramp::of(&Colormap::Colors(stops.to_vec()), Color::WHITE);
+        let ramp = Ramp::new(&Colormap::Colors(stops.to_vec()), Color::WHITE);
         assert_eq!([0.0, 0.5, 1.0].map(|share| ramp.at(share)), stops);
         assert_eq!(ramp.at(0.25), Color::hex(0x404080));
     }

@@ -1,7 +1,7 @@
 //! The minimum, the other dips and the saddles.
 
 use super::{LISTED, Wording};
-use crate::analysis::{MOST_MARKED_DIPS, Minimum, MinimumKind, NoMinimum, Study};
+use crate::analysis::{MOST_MARKED_MINIMA, Minimum, MinimumKind, NoMinimum, Study};
 
 /// A minimum's name gives the values of this many fixed parameters.
 pub const NAMED_FIXED: usize = 2;
@@ -70,11 +70,11 @@ impl Wording {
     }
 
     /// "120 other local minima", where they are too many to mark.
-    pub(super) fn dip_note(&self, study: &Study) -> Option<String> {
+    pub(super) fn local_minima_note(&self, study: &Study) -> Option<String> {
         let count = study.minima.local.len();
-        if count <= MOST_MARKED_DIPS {
+        if count <= MOST_MARKED_MINIMA {
             None
-        } else if study.minima.has_more_dips {
+        } else if study.minima.has_more_minima {
             Some(self.more_dips(&self.count(count)))
         } else {
             Some(self.other_dips(&self.count(count)))

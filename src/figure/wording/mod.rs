@@ -45,7 +45,7 @@ pub struct Wording {
     labels: Labels,
     hide_minimum: bool,
     /// Whether a curve, map or surface is there to say what the cost is.
-    shows_terrain: bool,
+    shows_sweep: bool,
     moving: Vec<usize>,
     /// For each parameter, the value that the user fixed it at.
     fixed: Vec<Option<f64>>,
@@ -81,7 +81,7 @@ impl Wording {
             catalogue: Arc::new(catalogue),
             labels: look.labels,
             hide_minimum: look.hide_minimum,
-            shows_terrain: analysis.plan.shows_terrain(),
+            shows_sweep: analysis.plan.shows_sweep(),
             moving: analysis.plan.moving.clone(),
             fixed: analysis.plan.fixed(),
             has_slopes: analysis.parameters.intercept().is_some(),
@@ -144,7 +144,7 @@ impl Wording {
         }
     }
 
-    /// A cost with the digits that its terrain calls for.
+    /// A cost with the digits that its drawn cost calls for.
     pub fn cost(&self, study: &Study, cost: f64) -> String {
         self.written(precision::cost(study, cost))
     }

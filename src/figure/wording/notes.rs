@@ -23,7 +23,7 @@ impl Wording {
 
     /// For a history. A curve, map or surface says what moves.
     pub fn history_notes(&self, studies: &[&Study]) -> Vec<String> {
-        if self.shows_terrain {
+        if self.shows_sweep {
             return Vec::new();
         }
         let moving = &studies[0].slice.moving;
@@ -42,7 +42,7 @@ impl Wording {
     /// What the cost is. A curve, map or surface says so instead, unless θ would
     /// then seem to be in the units of this panel's axis.
     pub fn fit_notes(&self, studies: &[&Study]) -> Vec<String> {
-        if self.shows_terrain {
+        if self.shows_sweep {
             return Vec::from_iter(self.shared_aspect(Difference::Scale, studies[0]));
         }
         let mut notes = self.setting_notes(studies);
@@ -109,7 +109,7 @@ impl Wording {
             for note in self
                 .minimum_note(study)
                 .into_iter()
-                .chain(self.dip_note(study))
+                .chain(self.local_minima_note(study))
             {
                 notes.push(self.owned_by(owner.clone(), note));
             }
@@ -121,8 +121,8 @@ impl Wording {
         let mut notes = self.shared_aspects(studies[0]);
         notes.extend(self.date_notes(studies[0]));
         notes.extend(self.fixed_note());
-        let follower = studies[0].slice.follower();
-        notes.extend(follower.map(|index| self.at_its_best(&self.symbol(index))));
+        let profiled_intercept = studies[0].slice.profiled_intercept();
+        notes.extend(profiled_intercept.map(|index| self.at_its_best(&self.symbol(index))));
         let with_values = self.shows_values() && !self.hide_minimum;
         let held = self.held_note(studies[0], with_values);
         let others = &studies[1..];

@@ -4,7 +4,7 @@ use super::catalogue::Section;
 use super::{LISTED, Wording, equation};
 use crate::analysis::Study;
 use crate::analysis::descent::{Descent, Ending, Method, Setting, Step, settings, shared_settings};
-use crate::analysis::optimizer::Halt;
+use crate::analysis::optimizer::StopReason;
 use crate::figure::markup;
 use crate::request::{Choice, Labels, Rule};
 
@@ -86,8 +86,8 @@ impl Wording {
         match descent.ending {
             Ending::Completed | Ending::Overflowed => None,
             Ending::Undefined => Some(self.leaves_domain(&self.names.cost)),
-            Ending::Halted(Halt::SingularHessian) => Some(self.singular()),
-            Ending::Halted(Halt::NoMinimumOnLine) => Some(self.no_minimum_ahead()),
+            Ending::Halted(StopReason::SingularHessian) => Some(self.singular()),
+            Ending::Halted(StopReason::NoMinimumOnLine) => Some(self.no_minimum_ahead()),
         }
     }
 

@@ -18,10 +18,10 @@ pub struct Rounded {
     pub digits: usize,
 }
 
-/// A cost with the digits that its terrain calls for, the same in every panel.
+/// A cost with the digits that its drawn cost calls for, the same in every panel.
 pub fn cost(study: &Study, cost: f64) -> Rounded {
     let value = clean_cost(study, cost);
-    let mut span = relief(study).min(9.0 * value.abs());
+    let mut span = cost_range(study).min(9.0 * value.abs());
     // Beside the minimum, the digits must show the difference from it.
     if let Some(minimum) = &study.minima.lowest
         && value - minimum.cost > AT_MINIMUM * value.abs()
@@ -39,7 +39,8 @@ pub fn clean_cost(study: &Study, cost: f64) -> f64 {
     let Some(minimum) = &study.minima.lowest else {
         return cost;
     };
-    let may_be_noise = cost != 0.0 && cost.abs() < NEGLIGIBLE * relief(study).min(1.0 / NEGLIGIBLE);
+    let may_be_noise =
+        cost != 0.0 && cost.abs() < NEGLIGIBLE * cost_range(study).min(1.0 / NEGLIGIBLE);
     if may_be_noise && cost.abs() <= noise(study, &study.slice.point(&minimum.theta)) {
         0.0
     } else {
@@ -76,8 +77,8 @@ pub fn coordinates(study: &Study, point: &[f64]) -> Vec<Rounded> {
     let point = study
         .slice
         .point(&clean_theta(study, &study.slice.theta(point)));
-    let spans: Vec<f64> = match &study.terrain {
-        Some(terrain) => terrain.view().iter().map(|range| range.span()).collect(),
+    let spans: Vec<f64> = match &study.drawn_cost {
+        Some(drawn_cost) => drawn_cost.view().iter().map(|range| range.span()).collect(),
         None => point.iter().map(|value| value.abs()).collect(),
     };
     let cost = study.slice.value(&point);
@@ -119,9 +120,9 @@ fn with_extra_digits(point: &[f64], spans: &[f64], extra: usize) -> Vec<Rounded>
     shown
 }
 
-fn relief(study: &Study) -> f64 {
-    let terrain = study.terrain.as_ref();
-    terrain.map_or(f64::INFINITY, |terrain| terrain.costs.span())
+fn cost_range(study: &Study) -> f64 {
+    let drawn_cost = study.drawn_cost.as_ref();
+    drawn_cost.map_or(f64::INFINITY, |drawn_cost| drawn_cost.costs.span())
 }
 
 /// How much J changes when a point is wrong in its last digits.

@@ -199,7 +199,7 @@ impl Program {
     }
 
     /// A function of the `moving` parameters, in that order, with the others held as in `theta`.
-    pub fn holding(&self, theta: &[f64], moving: &[usize]) -> Self {
+    pub fn with_fixed(&self, theta: &[f64], moving: &[usize]) -> Self {
         self.rewritten(|builder, _, node| match node {
             Node::Input(Input::Parameter(index)) => {
                 match moving.iter().position(|&other| other == index) {

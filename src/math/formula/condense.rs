@@ -180,7 +180,7 @@ impl Condenser<'_> {
             .map(|product| self.column(product.column))
             .collect();
         let Factor(mut factor) =
-            Factor::of(self.equation.rows, columns.len(), |column, rows, out| {
+            Factor::from_columns(self.equation.rows, columns.len(), |column, rows, out| {
                 out.copy_from_slice(&columns[column][rows]);
             });
         if !factor.iter().all(|entry| entry.is_finite()) {

@@ -35,8 +35,8 @@ impl Equation {
     }
 
     /// A function of the `moving` parameters, in that order, with the others held as in `theta`.
-    pub fn holding(&self, theta: &[f64], moving: &[usize]) -> Self {
-        let program = self.program.holding(theta, moving);
+    pub fn with_fixed(&self, theta: &[f64], moving: &[usize]) -> Self {
+        let program = self.program.with_fixed(theta, moving);
         Self::new(&program, moving.len(), &self.columns, self.rows)
     }
 

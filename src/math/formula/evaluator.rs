@@ -104,7 +104,7 @@ impl Evaluator {
     }
 
     /// Row by row with the standard library's functions, and so exact where hand arithmetic is.
-    pub fn careful_numbers(&self, point: &[f64]) -> Vec<f64> {
+    pub fn precise_numbers(&self, point: &[f64]) -> Vec<f64> {
         self.run(point, |pass, inputs| self.totals_row_by_row(pass, inputs))
     }
 

@@ -280,7 +280,7 @@ fn squares_of_linear_terms_and_usual_likelihoods_need_no_rows() {
     let saturation = equation("sum((a*x/(b + x) - y)^2)").unwrap();
     assert!(
         saturation
-            .holding(&[1.0, 2.0], &[0])
+            .with_fixed(&[1.0, 2.0], &[0])
             .condensed()
             .columns()
             .is_empty()
@@ -400,8 +400,8 @@ proptest! {
     fn condensing_keeps_the_value(term in smooth_terms(), a in -2.0..2.0, b in -2.0..2.0) {
         for text in [format!("sum({term})"), format!("sum({term}^2)")] {
             let whole = equation(&text).unwrap();
-            let expected = whole.evaluator(Order::Value).careful_numbers(&[a, b])[0];
-            let line = whole.condensed().holding(&[a, b], &[0]).condensed();
+            let expected = whole.evaluator(Order::Value).precise_numbers(&[a, b])[0];
+            let line = whole.condensed().with_fixed(&[a, b], &[0]).condensed();
             for found in [
                 whole.condensed().evaluator(Order::Value).numbers(&[a, b], None)[0],
                 line.evaluator(Order::Value).numbers(&[a], None)[0],
@@ -423,7 +423,7 @@ proptest! {
         let holds = |bound: Enclosure, number: f64, size: f64| {
             !number.is_finite() || bound.low() - 1e-9 * size <= number && number <= bound.high() + 1e-9 * size
         };
-        let [first, last] = [from, from + width].map(|a| evaluator.careful_numbers(&[a, b])[0]);
+        let [first, last] = [from, from + width].map(|a| evaluator.precise_numbers(&[a, b])[0]);
         if bounds[0].is_continuous() {
             let size = 1.0 + first.abs() + last.abs();
             prop_assert!(holds(bounds[0], first, size) && holds(bounds[0], last, size));

@@ -35,7 +35,7 @@ choice! {
 
 impl Panel {
     /// Whether it draws J over the swept parameters.
-    pub(crate) fn shows_terrain(self) -> bool {
+    pub(crate) fn shows_sweep(self) -> bool {
         self.swept_axes() > 0
     }
 

@@ -49,7 +49,7 @@ impl Definition for Absolute {
         "abs(z)".to_owned()
     }
 
-    fn sweep_price(&self) -> f64 {
+    fn sweep_work(&self) -> f64 {
         0.01
     }
 

@@ -53,7 +53,7 @@ impl Definition for Huber {
         )
     }
 
-    fn sweep_price(&self) -> f64 {
+    fn sweep_work(&self) -> f64 {
         0.01
     }
 

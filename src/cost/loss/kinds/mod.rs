@@ -7,7 +7,7 @@ mod sigmoid_squared;
 mod squared;
 
 use super::definition::{Definition, Reduction, Target};
-use super::penalty::{Penalty, Price};
+use super::penalty::{Penalty, PenaltyWeights};
 
 /// Makes the enum, its list and its dispatch from one table, so that they cannot disagree.
 macro_rules! losses {
@@ -100,7 +100,7 @@ impl Loss {
     }
 
     /// Whether the loss is straight on either side of a kink or a bend.
-    pub(crate) fn has_elbow(self) -> bool {
+    pub(crate) fn has_linear_tails(self) -> bool {
         self.with_definition(|loss| loss.elbow()).is_some()
     }
 
@@ -111,15 +111,15 @@ impl Loss {
     }
 
     /// This loss if it is convex, and else a convex one with a similar minimum.
-    pub(crate) fn convex_stand_in(self) -> Self {
+    pub(crate) fn convex_surrogate(self) -> Self {
         self.with_definition(|loss| loss.stand_in())
             .and_then(|other| Self::named(other.name()))
             .unwrap_or(self)
     }
 
     /// The work per row of one point of a swept line, where the sigmoid losses' is 1.
-    pub(crate) fn sweep_price(self) -> f64 {
-        self.with_definition(|loss| loss.sweep_price())
+    pub(crate) fn sweep_work(self) -> f64 {
+        self.with_definition(|loss| loss.sweep_work())
     }
 
     /// One row's z, from the prediction before any sigmoid and the target.
@@ -163,16 +163,16 @@ impl Loss {
     }
 
     /// The strengths of `penalty` on each slope, inside the sum that `weight` multiplies.
-    pub(crate) fn price(self, penalty: Penalty) -> Price {
+    pub(crate) fn penalty_weights(self, penalty: Penalty) -> PenaltyWeights {
         // Doubling cancels the half in the ridge's θ²/2. The lasso has none to cancel.
         let lasso_share = match self.with_definition(|loss| loss.reduction()) {
             Reduction::Mean => 1.0,
             Reduction::DoubledMean | Reduction::DoubledSum => 0.5,
         };
         match penalty {
-            Penalty::None => Price::FREE,
-            Penalty::Ridge(ridge) => Price { ridge, lasso: 0.0 },
-            Penalty::Lasso(strength) => Price {
+            Penalty::None => PenaltyWeights::FREE,
+            Penalty::Ridge(ridge) => PenaltyWeights { ridge, lasso: 0.0 },
+            Penalty::Lasso(strength) => PenaltyWeights {
                 ridge: 0.0,
                 lasso: lasso_share * strength,
             },

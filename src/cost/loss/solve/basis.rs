@@ -47,8 +47,8 @@ impl Basis {
             .then(|| DMatrix::from_diagonal(&ridges.map(f64::sqrt)) * &beta_to_theta);
         let triangle = match &of_ridge {
             _ if dependence.rank() == 0 => DMatrix::zeros(0, 0),
-            Some(rows) => Factor::of_stack(&dependence.triangle, &(rows / curvature.sqrt())).0,
-            None => Factor::of_matrix(&dependence.triangle).0,
+            Some(rows) => Factor::from_stack(&dependence.triangle, &(rows / curvature.sqrt())).0,
+            None => Factor::from_matrix(&dependence.triangle).0,
         };
         let ridge_rows = of_ridge.map(|rows| {
             let transposed = triangle.tr_solve_upper_triangular_unchecked(&rows.transpose());

@@ -9,7 +9,7 @@ use super::cone::Cone;
 use super::dependence::Dependence;
 use super::general::{Converged, converge_from, from_zero, general};
 use super::newton::{Convergence, Newton};
-use crate::cost::loss::penalty::Price;
+use crate::cost::loss::penalty::PenaltyWeights;
 
 use crate::cost::loss::term::Term;
 use crate::math::vector::sum_by;
@@ -38,7 +38,7 @@ const SATURATION_TOLERANCE: f64 = 1e-9;
 
 /// Newton's method with a test for separation, for a convex term that falls towards 0 as z does.
 pub fn solve_logistic(task: &Task) -> Option<Answer> {
-    if task.problem.penalty != Price::FREE {
+    if task.problem.penalty != PenaltyWeights::FREE {
         return general(task);
     }
     let basis = Basis::new(task, task.problem.ridges(), 1.0);
@@ -55,7 +55,7 @@ pub fn solve_sigmoid_squared(task: &Task, convex: &dyn Term) -> Option<Answer> {
         term: convex,
         ..*task
     };
-    if task.problem.penalty != Price::FREE {
+    if task.problem.penalty != PenaltyWeights::FREE {
         return lowest_local_minimum(task, &convex);
     }
     let basis = Basis::new(task, task.problem.ridges(), 1.0);

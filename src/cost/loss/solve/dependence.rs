@@ -105,7 +105,7 @@ impl Dependence {
         for (mut row, weight) in both.row_iter_mut().zip(weights) {
             row *= (weight / weights.amax()).sqrt();
         }
-        let Factor(factor) = Factor::of_matrix(&both);
+        let Factor(factor) = Factor::from_matrix(&both);
         let moves = factor
             .view((0, 0), (free, free))
             .solve_upper_triangular(&factor.view((0, free), (free, self.rank())));

@@ -27,7 +27,7 @@ fn ridge(dependence: &Dependence, ridges: &DVector<f64>) -> DVector<f64> {
     let mut of_data = dependence.triangle.clone().insert_column(rank, 0.0);
     of_data.set_column(rank, &dependence.offset);
     let of_ridge = DMatrix::from_diagonal(&ridges.map(f64::sqrt)) * &beta_to_theta;
-    let factor = Factor::of_stack(&of_data, &of_ridge);
+    let factor = Factor::from_stack(&of_data, &of_ridge);
     let target = -factor.0.column(rank).rows(0, rank);
     beta_to_theta * back_substitute(&factor.columns(), target)
 }

@@ -25,7 +25,7 @@ use dependence::Dependence;
 use nalgebra::DVector;
 use optimality::Optimality;
 
-use super::penalty::Price;
+use super::penalty::PenaltyWeights;
 use super::problem::Problem;
 use super::term::Term;
 
@@ -62,7 +62,7 @@ pub fn checked(
         return Some(Checked {
             point: vec![0.0; problem.size()],
             attained: true,
-            unique: problem.penalty != Price::FREE,
+            unique: problem.penalty != PenaltyWeights::FREE,
         });
     }
     let (point, slopes) = match solver(&task)? {
@@ -99,7 +99,7 @@ fn shortest(task: &Task, point: &DVector<f64>) -> Option<DVector<f64>> {
         dependence,
         ..
     } = task;
-    if dependence.dependent.is_empty() || problem.penalty != Price::FREE {
+    if dependence.dependent.is_empty() || problem.penalty != PenaltyWeights::FREE {
         return None;
     }
     let size = point.len();

@@ -9,7 +9,7 @@ use nalgebra::{DMatrix, DVector};
 use super::answer::{Answer, Task};
 use super::basis::Basis;
 use super::general::general;
-use crate::cost::loss::penalty::Price;
+use crate::cost::loss::penalty::PenaltyWeights;
 use crate::cost::loss::rows::Rows;
 use crate::cost::loss::term::sign;
 use crate::math::tolerance::{ARITHMETIC_ERROR, SOLVER_ERROR};
@@ -26,7 +26,7 @@ const LEAST_GAIN_PER_ROW: f64 = 1e-14;
 /// Absolute error. A penalty goes to the general solver.
 pub fn least_absolute(task: &Task) -> Option<Answer> {
     let problem = task.problem;
-    if problem.penalty != Price::FREE {
+    if problem.penalty != PenaltyWeights::FREE {
         return general(task);
     }
     let basis = Basis::new(task, problem.ridges(), 1.0);

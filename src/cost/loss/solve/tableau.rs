@@ -117,7 +117,7 @@ impl Tableau {
         let count = places.len();
         let mut columns: Vec<usize> = places.iter().map(|&k| self.chosen[k]).collect();
         columns.push(column);
-        let Factor(factor) = Factor::of_matrix(&self.top(&columns));
+        let Factor(factor) = Factor::from_matrix(&self.top(&columns));
         let few = factor
             .view((0, 0), (count, count))
             .solve_upper_triangular(&factor.view((0, count), (count, 1)))?;

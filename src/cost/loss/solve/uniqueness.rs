@@ -38,7 +38,7 @@ pub fn is_unique(task: &Task, point: &DVector<f64>, optimality: &Optimality) -> 
         Some(pinned) => problem.rows().select(pinned, &movable).factor(),
         None => {
             let columns = movable.iter().copied().chain([point.len()]);
-            Factor::of_matrix(
+            Factor::from_matrix(
                 &problem
                     .factor
                     .0

@@ -5,7 +5,7 @@ use nalgebra::DVector;
 use super::Model;
 use crate::cost::loss::problem::Problem;
 use crate::cost::loss::solve::{self, Answer, Solver};
-use crate::cost::loss::{Loss, Penalty, Price};
+use crate::cost::loss::{Loss, Penalty, PenaltyWeights};
 use crate::testing::assert_near;
 
 fn model(columns: &[&[f64]], loss: Loss, penalty: Penalty) -> Model {
@@ -230,7 +230,13 @@ fn a_solver_that_misses_the_minimum_is_caught() {
     for &loss in Loss::ALL.iter().filter(|loss| loss.is_convex()) {
         let model = model(&columns, loss, Penalty::None);
         let design = model.design();
-        let problem = Problem::new(&design, loss.classifies(), Price::FREE, &[0.0; 2], &[0, 1]);
+        let problem = Problem::new(
+            &design,
+            loss.classifies(),
+            PenaltyWeights::FREE,
+            &[0.0; 2],
+            &[0, 1],
+        );
         let passes = |solver| {
             loss.with_definition(|term| {
                 solve::checked(solver, term, term.is_quadratic(), &problem).is_some()

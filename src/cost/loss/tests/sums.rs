@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::{Model, lattice_model, models};
 use crate::cost::loss::lines::RowLine;
 use crate::cost::loss::problem::Problem;
-use crate::cost::loss::{Loss, Penalty, Price};
+use crate::cost::loss::{Loss, Penalty, PenaltyWeights};
 use crate::math::formula::{Formula, Input};
 use crate::request::field::Field;
 use crate::testing::{assert_near, seeded};
@@ -108,7 +108,7 @@ fn a_line_summed_by_rows_matches_every_fast_one() {
         let problem = Problem::new(
             &model.design(),
             loss.classifies(),
-            Price::FREE,
+            PenaltyWeights::FREE,
             &theta,
             &[1],
         );

@@ -6,7 +6,7 @@
 use super::marquardt::WeightedSquares;
 use super::problem::ModelProblem;
 use crate::math::nelder_mead;
-use crate::math::nelder_mead::Spot;
+use crate::math::nelder_mead::EvaluatedPoint;
 
 /// The simplex's first edges, relative to each parameter. A simplex can collapse early, so it is
 /// restarted smaller.
@@ -19,9 +19,10 @@ const BUDGET: usize = 500_000_000;
 const CONVERGED: f64 = 1e-15;
 
 impl ModelProblem {
-    pub fn refine_by_nelder_mead(&self, mut fit: Spot) -> Spot {
+    pub fn refine_by_nelder_mead(&self, mut fit: EvaluatedPoint) -> EvaluatedPoint {
         // Where that is exact, the linear parameters are solved for and leave a smaller simplex.
-        let projects = self.scoring.loss.is_quadratic() && self.scoring.price().lasso == 0.0;
+        let projects =
+            self.scoring.loss.is_quadratic() && self.scoring.penalty_weights().lasso == 0.0;
         let moving = if projects {
             self.nonlinear()
         } else {
@@ -43,7 +44,7 @@ impl ModelProblem {
                 point[parameter] *= 1.0 + edge;
                 corners.push(corner(point));
             }
-            let has_converged = |corners: &[Spot]| {
+            let has_converged = |corners: &[EvaluatedPoint]| {
                 corners[moving.len()].cost - corners[0].cost <= CONVERGED * corners[0].cost
             };
             let lowest = nelder_mead::minimise(corners, &corner, moves, has_converged);

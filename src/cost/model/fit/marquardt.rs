@@ -7,9 +7,9 @@
 use nalgebra::DMatrix;
 
 use super::problem::ModelProblem;
-use crate::cost::loss::Price;
+use crate::cost::loss::PenaltyWeights;
 use crate::math::factor::Factor;
-use crate::math::nelder_mead::Spot;
+use crate::math::nelder_mead::EvaluatedPoint;
 use crate::math::vector::add_scaled;
 
 /// The customary starting value, for columns scaled to unit size.
@@ -72,7 +72,7 @@ impl WeightedSquares {
     fn near(problem: &ModelProblem, point: &[f64], predictions: &[f64]) -> Self {
         let mut squares = Self::plain(problem, point.len());
         for (parameter, value) in point.iter().enumerate() {
-            let Price { ridge, lasso } = problem.penalty(parameter);
+            let PenaltyWeights { ridge, lasso } = problem.penalty(parameter);
             squares.ridge_roots[parameter] =
                 (ridge + lasso / value.abs().max(KINK_WIDTH * KINK_WIDTH)).sqrt();
         }
@@ -137,7 +137,7 @@ impl WeightedSquares {
                 units.push(normalise(column));
             }
         }
-        let Factor(factor) = Factor::of_matrix(&matrix);
+        let Factor(factor) = Factor::from_matrix(&matrix);
         factor
             .iter()
             .all(|entry| entry.is_finite())
@@ -170,7 +170,7 @@ impl Linearised {
             let least = LEAST_DAMPING.sqrt() * self.factor.column(index).norm();
             stacked[(size + 1 + index, index)] = least.max(dampings[index] * unit);
         }
-        let damped = Factor::of_matrix(&stacked);
+        let damped = Factor::from_matrix(&stacked);
         let mut step = vec![0.0; size];
         for row in (0..size).rev().filter(|&row| damped.0[(row, row)] != 0.0) {
             step[row] = -damped.residual(row, &step) / damped.0[(row, row)];
@@ -189,7 +189,7 @@ impl Linearised {
 
 impl ModelProblem {
     /// The fit at `point`, with the linear parameters at their best.
-    pub fn project(&self, squares: &WeightedSquares, mut point: Vec<f64>) -> Spot {
+    pub fn project(&self, squares: &WeightedSquares, mut point: Vec<f64>) -> EvaluatedPoint {
         if self.linear_count == 0 {
             return self.fit_at(point);
         }
@@ -198,7 +198,7 @@ impl ModelProblem {
         }
         let mut table = self.tabulate(&self.basis, &point);
         let Some(linearised) = squares.linearised(&table, self.linear(), &point) else {
-            return Spot {
+            return EvaluatedPoint {
                 point,
                 cost: f64::INFINITY,
             };
@@ -210,11 +210,11 @@ impl ModelProblem {
             add_scaled(&mut predictions[0], value, column);
         }
         let cost = self.cost_of(&predictions[0], &point);
-        Spot { point, cost }
+        EvaluatedPoint { point, cost }
     }
 
     /// Levenberg–Marquardt from `fit`. The result is no worse, and at or near a local minimum.
-    pub fn descend(&self, mut fit: Spot, stopping: StoppingRule) -> Spot {
+    pub fn descend(&self, mut fit: EvaluatedPoint, stopping: StoppingRule) -> EvaluatedPoint {
         let mut damping = FIRST_DAMPING;
         let mut column_norms = vec![0.0; self.free.len()];
         for _ in 0..stopping.steps {

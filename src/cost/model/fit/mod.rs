@@ -25,10 +25,10 @@ use waves::Wave;
 
 use super::{Hint, Hypothesis, Intercept};
 use crate::cost::Scoring;
-use crate::cost::loss::{Solution, free_parameters, zeros_but_for};
+use crate::cost::loss::{Solution, fixed_or_zero, free_parameters};
 use crate::data::dataset::sample_with_extremes;
 use crate::math::formula::Input;
-use crate::math::nelder_mead::Spot;
+use crate::math::nelder_mead::EvaluatedPoint;
 use crate::math::number::{counted, plain, round_to_digits};
 use crate::math::tolerance::ARITHMETIC_ERROR;
 use crate::request::error::{Error, Result, refuse};
@@ -68,7 +68,7 @@ pub fn solve(
     scoring: &Scoring,
     fixed: &[Option<f64>],
 ) -> Result<Solution> {
-    let mut theta = zeros_but_for(fixed);
+    let mut theta = fixed_or_zero(fixed);
     let free = free_parameters(fixed);
     let intercept = hypothesis.intercept.and_then(|intercept| {
         let parameter = free
@@ -79,7 +79,7 @@ pub fn solve(
             ..intercept
         })
     });
-    let program = hypothesis.program.holding(&theta, &free);
+    let program = hypothesis.program.with_fixed(&theta, &free);
     let problem = ModelProblem::new(program, scoring, free.len(), intercept);
     if problem.rows() as f64 * (free.len() as f64).powi(2) > LARGEST_FIT {
         refuse!(
@@ -305,7 +305,7 @@ fn round_exact_fit(problem: &ModelProblem, point: Vec<f64>) -> Vec<f64> {
     if cost > EXACT * rounding {
         return point;
     }
-    let mut best = Spot { point, cost };
+    let mut best = EvaluatedPoint { point, cost };
     let rounded = best
         .point
         .iter()

@@ -11,7 +11,7 @@ use super::problem::ModelProblem;
 use crate::cost::loss::Solution;
 use crate::cost::{Linear, Objective, Scoring};
 use crate::data::dataset::Dataset;
-use crate::math::nelder_mead::Spot;
+use crate::math::nelder_mead::EvaluatedPoint;
 use crate::math::tolerance::SUMMATION_ERROR;
 use crate::math::vector::{Column, add_scaled, sum_by};
 use crate::request::Penalty;
@@ -33,7 +33,7 @@ const DOUBTFUL_STEP: f64 = 1e-5;
 const IDLE: f64 = 1e-10;
 
 pub struct Polished {
-    pub fit: Spot,
+    pub fit: EvaluatedPoint,
     /// Whether the optimality conditions hold.
     pub is_stationary: bool,
     /// Whether they determine the point, which rules out a cost that is still falling very slowly.
@@ -45,7 +45,7 @@ pub struct Polished {
 /// The linearisation of h at one fit. Its unknowns are (θ − origin) / unit.
 struct LinearModel<'a> {
     problem: &'a ModelProblem,
-    fit: &'a Spot,
+    fit: &'a EvaluatedPoint,
     /// The parameters that have a feature each: all that are free but the intercept.
     slopes: Vec<usize>,
     units: Vec<f64>,
@@ -70,7 +70,7 @@ struct LinearSolution {
 }
 
 impl<'a> LinearModel<'a> {
-    fn at(problem: &'a ModelProblem, fit: &'a Spot) -> Option<Self> {
+    fn at(problem: &'a ModelProblem, fit: &'a EvaluatedPoint) -> Option<Self> {
         let mut table = problem.tabulate(&problem.jacobian, &fit.point);
         if !table.iter().flatten().all(|value| value.is_finite()) {
             return None;
@@ -111,7 +111,7 @@ impl<'a> LinearModel<'a> {
             slopes,
             units,
             origin,
-            data: Arc::new(Dataset::of_columns(features, Arc::clone(&problem.target))),
+            data: Arc::new(Dataset::from_columns(features, Arc::clone(&problem.target))),
             rounding,
             has_idle_parameter,
         })
@@ -155,7 +155,11 @@ impl<'a> LinearModel<'a> {
 
     /// Backtracks from a step that was too long. `backtracks` holds how many backtracks the last step
     /// needed.
-    fn backtrack(&self, overshot: &LinearSolution, backtracks: &mut usize) -> Option<Spot> {
+    fn backtrack(
+        &self,
+        overshot: &LinearSolution,
+        backtracks: &mut usize,
+    ) -> Option<EvaluatedPoint> {
         for count in backtracks.saturating_sub(1)..MOST_BACKTRACKS {
             let shortening = 4f64.powi(count as i32 + 1);
             let damping = shortening * overshot.predicted_decrease / overshot.squared_length;
@@ -188,7 +192,7 @@ fn relative_step(from: &[f64], to: &[f64]) -> f64 {
 
 impl ModelProblem {
     /// The exact solution of a problem whose parameters are all linear.
-    pub fn solve_linearised(&self, fit: &Spot) -> Option<Solution> {
+    pub fn solve_linearised(&self, fit: &EvaluatedPoint) -> Option<Solution> {
         let proposal = LinearModel::at(self, fit)?.solve(self.scoring.penalty)?;
         Some(Solution {
             theta: proposal.point,
@@ -197,7 +201,7 @@ impl ModelProblem {
         })
     }
 
-    pub fn polish(&self, fit: Spot) -> Polished {
+    pub fn polish(&self, fit: EvaluatedPoint) -> Polished {
         let mut polished = Polished {
             fit,
             is_stationary: false,

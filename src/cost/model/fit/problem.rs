@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::cost::Scoring;
-use crate::cost::loss::Price;
+use crate::cost::loss::PenaltyWeights;
 use crate::cost::model::Intercept;
 use crate::math::formula::Program;
-use crate::math::nelder_mead::Spot;
+use crate::math::nelder_mead::EvaluatedPoint;
 use crate::math::tolerance::ARITHMETIC_ERROR;
 use crate::math::vector::Column;
 
@@ -118,23 +118,23 @@ impl ModelProblem {
     }
 
     /// The penalty on one parameter, scaled by the sample's share of the rows.
-    pub fn penalty(&self, parameter: usize) -> Price {
+    pub fn penalty(&self, parameter: usize) -> PenaltyWeights {
         if self
             .intercept
             .is_some_and(|intercept| intercept.parameter == parameter)
         {
-            return Price::FREE;
+            return PenaltyWeights::FREE;
         }
         let share = self.rows() as f64 / self.scoring.data.rows() as f64;
-        let Price { ridge, lasso } = self.scoring.price();
-        Price {
+        let PenaltyWeights { ridge, lasso } = self.scoring.penalty_weights();
+        PenaltyWeights {
             ridge: share * ridge,
             lasso: share * lasso,
         }
     }
 
     pub fn is_penalised(&self) -> bool {
-        self.scoring.price() != Price::FREE
+        self.scoring.penalty_weights() != PenaltyWeights::FREE
     }
 
     pub fn cost_of(&self, predictions: &[f64], point: &[f64]) -> f64 {
@@ -155,9 +155,9 @@ impl ModelProblem {
     }
 
     /// The cost is infinite where the model is undefined.
-    pub fn fit_at(&self, point: Vec<f64>) -> Spot {
+    pub fn fit_at(&self, point: Vec<f64>) -> EvaluatedPoint {
         let cost = self.cost_of(&self.predictions(&point), &point);
-        Spot { point, cost }
+        EvaluatedPoint { point, cost }
     }
 
     /// How much the cost would change if each prediction were off by `share` of its size.

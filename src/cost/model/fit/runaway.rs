@@ -5,7 +5,7 @@
 //! level valley. If it fades in gradually, the cost only approaches its bound and has no minimum.
 
 use super::marquardt::{StoppingRule, WeightedSquares};
-use crate::math::nelder_mead::Spot;
+use crate::math::nelder_mead::EvaluatedPoint;
 
 use super::problem::ModelProblem;
 
@@ -47,8 +47,8 @@ const INSIDE_VALLEY: f64 = 2.0;
 
 /// What happens as a parameter grows without raising the cost. Each has a fit of modest size to show.
 pub enum Unbounded {
-    NoMinimum(Spot),
-    LevelValley(Spot),
+    NoMinimum(EvaluatedPoint),
+    LevelValley(EvaluatedPoint),
 }
 
 fn is_near_overflow(value: f64) -> bool {
@@ -57,7 +57,7 @@ fn is_near_overflow(value: f64) -> bool {
 
 impl ModelProblem {
     /// The best fit with one parameter at `factor` times its value in `fit`.
-    fn profile(&self, fit: &Spot, parameter: usize, factor: f64) -> Spot {
+    fn profile(&self, fit: &EvaluatedPoint, parameter: usize, factor: f64) -> EvaluatedPoint {
         let pinned = self.with_fixed(parameter);
         let squares = WeightedSquares::plain(&pinned, fit.point.len());
         let scaled = |others: &[usize]| {
@@ -88,17 +88,17 @@ impl ModelProblem {
     }
 
     /// Whether `fit` costs less than `other` by more than the error in either.
-    pub fn is_lower(&self, fit: &Spot, other: &Spot) -> bool {
+    pub fn is_lower(&self, fit: &EvaluatedPoint, other: &EvaluatedPoint) -> bool {
         fit.cost < other.cost - self.cost_tolerance(other)
     }
 
-    fn cost_tolerance(&self, fit: &Spot) -> f64 {
+    fn cost_tolerance(&self, fit: &EvaluatedPoint) -> f64 {
         let table = self.tabulate(&self.jacobian, &fit.point);
         COST_TOLERANCE * fit.cost + 4.0 * self.rounding(&table, &fit.point)
     }
 
     /// `None` unless some parameter can grow from `fit` without raising the cost, but cannot shrink.
-    pub fn unbounded(&self, fit: &Spot) -> Option<Unbounded> {
+    pub fn unbounded(&self, fit: &EvaluatedPoint) -> Option<Unbounded> {
         let level = self.cost_tolerance(fit);
         // The nonlinear parameters come first, because the linear ones follow them exactly.
         let mut parameters = self.nonlinear().iter().chain(self.linear());
@@ -129,7 +129,12 @@ impl ModelProblem {
     }
 
     /// A fit as good as `fit`, if the parameter's profile is level right up to where it rises.
-    fn level_valley(&self, fit: &Spot, parameter: usize, level: f64) -> Option<Spot> {
+    fn level_valley(
+        &self,
+        fit: &EvaluatedPoint,
+        parameter: usize,
+        level: f64,
+    ) -> Option<EvaluatedPoint> {
         let rise = EDGE_RISE * self.baseline() + CLEAR_RISE * level;
         let mut edge = fit.clone();
         let mut factor = SHRINK_FACTOR.recip();
@@ -156,7 +161,7 @@ impl ModelProblem {
     }
 
     /// The fit with a parameter as small as it can be at little cost. `None` if it never costs anything.
-    fn shrunk(&self, fit: &Spot, parameter: usize, level: f64) -> Option<Spot> {
+    fn shrunk(&self, fit: &EvaluatedPoint, parameter: usize, level: f64) -> Option<EvaluatedPoint> {
         let allowed = SHOWN_EXCESS * fit.cost + SHOWN_BASELINE_EXCESS * self.baseline();
         let mut path = vec![fit.clone()];
         let mut rise = 0.0;

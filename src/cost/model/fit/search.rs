@@ -9,7 +9,7 @@ use super::marquardt::{StoppingRule, WeightedSquares};
 use super::problem::ModelProblem;
 use super::spectra::Spectra;
 use super::starts::Starts;
-use crate::math::nelder_mead::Spot;
+use crate::math::nelder_mead::EvaluatedPoint;
 use crate::math::parallel;
 
 /// Descents that run in parallel. It is fixed, so that results do not depend on the thread count.
@@ -45,7 +45,7 @@ const BARRIER: f64 = 1e-3;
 /// The local minima that share one cost.
 pub struct EqualMinima {
     /// The preferred one of the fits with that cost.
-    pub fit: Spot,
+    pub fit: EvaluatedPoint,
     /// Whether another has the same cost, with higher costs between the two.
     pub has_equal_minimum: bool,
 }
@@ -56,7 +56,7 @@ pub struct Search<'a> {
     spectra: Spectra<'a>,
     squares: WeightedSquares,
     /// The end of every descent, lowest first.
-    fits: Vec<Spot>,
+    fits: Vec<EvaluatedPoint>,
 }
 
 impl<'a> Search<'a> {
@@ -90,7 +90,7 @@ impl<'a> Search<'a> {
                 search.spectra.scan_residuals(&best.point);
                 scanned_cost = best.cost;
             }
-            let parents: Vec<&Spot> = search
+            let parents: Vec<&EvaluatedPoint> = search
                 .groups_by_cost()
                 .take(PARENTS)
                 .map(|fits| &fits[0])
@@ -112,13 +112,13 @@ impl<'a> Search<'a> {
         search
     }
 
-    fn record(&mut self, found: Vec<Spot>) {
+    fn record(&mut self, found: Vec<EvaluatedPoint>) {
         self.fits
             .extend(found.into_iter().filter(|fit| fit.cost.is_finite()));
         self.fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     }
 
-    fn attempt(&self, seed: usize, parents: &[&Spot], draws: usize) -> Spot {
+    fn attempt(&self, seed: usize, parents: &[&EvaluatedPoint], draws: usize) -> EvaluatedPoint {
         let mut random = Rng::with_seed(seed as u64);
         let mut redrawn = self.problem.nonlinear().to_vec();
         let mut point = self.starts.default_start();
@@ -139,7 +139,7 @@ impl<'a> Search<'a> {
             let first = random.usize(..=redrawn.len() - count);
             redrawn = redrawn[first..first + count].to_vec();
         }
-        let mut best = Spot {
+        let mut best = EvaluatedPoint {
             point: point.clone(),
             cost: f64::INFINITY,
         };
@@ -163,13 +163,13 @@ impl<'a> Search<'a> {
     }
 
     /// How much more than `fit` another may cost and still be its equal.
-    fn margin(&self, fit: &Spot) -> f64 {
+    fn margin(&self, fit: &EvaluatedPoint) -> f64 {
         let predictions = self.problem.predictions(&fit.point);
         SAME_COST * fit.cost + self.problem.uncertainty(&predictions, SAME_PREDICTION)
     }
 
     /// The fits in runs of equal cost, lowest first.
-    fn groups_by_cost(&self) -> impl Iterator<Item = &[Spot]> {
+    fn groups_by_cost(&self) -> impl Iterator<Item = &[EvaluatedPoint]> {
         let mut rest = self.fits.as_slice();
         std::iter::from_fn(move || {
             let first = rest.first()?;
@@ -185,7 +185,7 @@ impl<'a> Search<'a> {
             .map(|equals| self.choose_among(equals))
     }
 
-    fn choose_among(&self, equals: &[Spot]) -> EqualMinima {
+    fn choose_among(&self, equals: &[EvaluatedPoint]) -> EqualMinima {
         let limit = equals[0].cost + 2.0 * self.margin(&equals[0]);
         let mut equals = equals.to_vec();
         // A width that enters squared is as good negative, and chance should not choose its sign.
@@ -214,8 +214,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn preferred<'f>(&self, fits: &'f [Spot]) -> &'f Spot {
-        let tie_rank = |fit: &Spot| self.starts.tie_rank(&fit.point);
+    fn preferred<'f>(&self, fits: &'f [EvaluatedPoint]) -> &'f EvaluatedPoint {
+        let tie_rank = |fit: &EvaluatedPoint| self.starts.tie_rank(&fit.point);
         let preferred = fits
             .iter()
             .min_by(|a, b| tie_rank(a).total_cmp(&tie_rank(b)));

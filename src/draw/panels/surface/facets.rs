@@ -1,4 +1,4 @@
-//! Triangulates a relief, finely only where it bends.
+//! Triangulates a height map, finely only where it bends.
 //!
 //! Right triangles are halved across their hypotenuse, in pairs so that no crack opens. Such a pair
 //! is a *diamond*, named by its centre on a fine lattice. The diamond that strays furthest from the
@@ -9,8 +9,8 @@ use std::collections::BinaryHeap;
 use nalgebra::{Vector2, Vector3};
 use rustc_hash::FxHashMap;
 
+use super::height_map::{HeightMap, Tones, Zone};
 use super::mesh::{Mesh, Triangle};
-use super::relief::{Relief, Tones, Zone};
 use crate::draw::annotations::Shares;
 
 /// Cells a side before any is split, and the lattice's steps to a cell.
@@ -29,16 +29,16 @@ const HALVINGS: usize = 14;
 
 type Site = Vector2<i32>;
 
-/// The part of the relief that the J axis shows. `lengths` are those of the axes on the canvas.
+/// The part of the height map that the J axis shows. `lengths` are those of the axes on the canvas.
 /// The mesh is finest at `dips`, however narrow they are.
 pub fn triangulate(
-    relief: &Relief,
+    height_map: &HeightMap,
     tones: Tones,
     lengths: [f64; 3],
     dips: &[Shares],
 ) -> Mesh<Shares> {
     let mut lattice = Refinement {
-        relief,
+        height_map,
         tones,
         lengths: lengths.into(),
         vertices: Vec::new(),
@@ -84,10 +84,10 @@ pub fn triangulate(
         triangles,
     };
     whole.cut(
-        |[_, _, height]| Zone::of(height) == Zone::Shown,
+        |[_, _, height]| Zone::for_height(height) == Zone::Shown,
         |from, to| {
             let [a, b] = [0, 1].map(|axis| from[axis].midpoint(to[axis]));
-            [a, b, relief.height([a, b])]
+            [a, b, height_map.height([a, b])]
         },
         HALVINGS,
     )
@@ -138,7 +138,7 @@ struct Measured {
 }
 
 struct Refinement<'a> {
-    relief: &'a Relief<'a>,
+    height_map: &'a HeightMap<'a>,
     tones: Tones,
     lengths: Vector3<f64>,
     vertices: Vec<Measured>,
@@ -153,10 +153,10 @@ struct Refinement<'a> {
 impl Refinement<'_> {
     fn sample(&self, node: Site) -> Measured {
         let [a, b] = [node.x, node.y].map(|step| f64::from(step) / f64::from(SIDE));
-        let height = self.relief.height([a, b]);
+        let height = self.height_map.height([a, b]);
         Measured {
             shares: [a, b, height],
-            tone: self.tones.of(height),
+            tone: self.tones.at(height),
         }
     }
 
@@ -189,7 +189,7 @@ impl Refinement<'_> {
     /// How far the middle of an edge lies from the cost, in tolerances.
     fn error(&self, [from, to]: [Measured; 2], middle: Measured) -> f64 {
         let samples = [from, middle, to];
-        let zones = samples.map(|sample| Zone::of(sample.shares[2]));
+        let zones = samples.map(|sample| Zone::for_height(sample.shares[2]));
         let is_one_zone = zones == [zones[0]; 3];
         if is_one_zone && zones[0] != Zone::Shown {
             return 0.0;

@@ -75,7 +75,7 @@ impl Frame {
         let stand = [origin, [a, b, self.camera.floor]].map(|end| self.camera.project(end));
         canvas.backdrop.line(&stand, pen);
         for ruler in self.rulers.iter().rev() {
-            let edge = Edge::of(&self.camera, ruler.index);
+            let edge = Edge::new(&self.camera, ruler.index);
             canvas.backdrop.line(&edge.ends, pen);
             placer.avoid([edge.ends.to_vec()], 8.0 * FAINT);
             for (share, _) in &ruler.ticks {
@@ -133,7 +133,7 @@ impl Edge {
         }
     }
 
-    fn of(camera: &Camera, index: usize) -> Self {
+    fn new(camera: &Camera, index: usize) -> Self {
         let ends = Self::ends(camera, index).map(|end| camera.project(end));
         let normal = (ends[1] - ends[0]).normalize().turn_90();
         let middle = camera.project([0.5, 0.5, 0.0]);
@@ -174,7 +174,7 @@ impl Ruler {
         axis: Axis,
         titles: &[String],
     ) -> Option<Self> {
-        let along = Edge::of(camera, index).along();
+        let along = Edge::new(camera, index).along();
         let length = along.hypot();
         if length < SHORTEST {
             return None;
@@ -214,7 +214,7 @@ impl Ruler {
 
     /// The ticks' labels, and last the title.
     fn texts(&self, camera: &Camera) -> Vec<Placed<'_>> {
-        let edge = Edge::of(camera, self.index);
+        let edge = Edge::new(camera, self.index);
         let mut texts = Vec::new();
         let mut reach = TICK_LENGTH;
         for (share, text) in &self.ticks {
@@ -278,7 +278,7 @@ impl<'a> Placed<'a> {
     fn draw(self, canvas: &mut Canvas, placer: &mut Placer, color: Color) {
         let size = self.text.size() + Size::new(3.0, 1.0);
         let footprint = Footprint::turned(self.centre, size, self.angle);
-        if placer.price(&footprint).is_some() {
+        if placer.penalty(&footprint).is_some() {
             placer.take(footprint);
             let text = self.text.clone();
             canvas.backdrop.text(text, self.centre, self.angle, color);

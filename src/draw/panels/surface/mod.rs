@@ -4,9 +4,9 @@ mod camera;
 mod faces;
 mod facets;
 mod frame;
+mod height_map;
 mod mesh;
 mod paint;
-mod relief;
 mod sheet;
 mod sight;
 #[cfg(test)]
@@ -16,13 +16,13 @@ mod viewpoint;
 use camera::Camera;
 use faces::Faces;
 use frame::Frame;
+use height_map::{HeightMap, Zone};
 use kurbo::{Point, Rect};
 use paint::Painter;
-use relief::{Relief, Zone};
 use sight::Sight;
 use viewpoint::Sketch;
 
-use crate::draw::annotations::{Annotator, Ground, Projection, Shares, between};
+use crate::draw::annotations::{Annotator, Background, Projection, Shares, between};
 use crate::draw::axis::Axis;
 use crate::draw::canvas::Canvas;
 use crate::draw::isolines;
@@ -44,16 +44,16 @@ const TIP_HEIGHT: f64 = 1e-12;
 /// The colours of the surface that a scene records.
 const RECORDED_COLORS: u32 = 17;
 
-/// A relief as the camera sees it.
-struct Scenery<'a> {
-    relief: &'a Relief<'a>,
+/// A height map as the camera sees it.
+struct SurfaceView<'a> {
+    height_map: &'a HeightMap<'a>,
     camera: Camera,
     sight: &'a Sight,
 }
 
-impl Projection for Scenery<'_> {
+impl Projection for SurfaceView<'_> {
     fn shares(&self, position: Position) -> Shares {
-        self.relief.shares(position)
+        self.height_map.shares(position)
     }
 
     fn project(&self, shares: Shares) -> Point {
@@ -69,7 +69,7 @@ impl Projection for Scenery<'_> {
     /// A step flies straight across a hollow, and goes over a hill.
     fn route(&self, from: Position, to: Position) -> Vec<Shares> {
         let (start, end) = (self.shares(from), self.shares(to));
-        if self.relief.is_convex() {
+        if self.height_map.is_convex() {
             return vec![start, end];
         }
         let length = (end[0] - start[0]).hypot(end[1] - start[1]);
@@ -78,7 +78,7 @@ impl Projection for Scenery<'_> {
         for piece in 1..pieces {
             let mut point = between(start, end, piece as f64 / pieces as f64);
             if is_over_floor(&point) {
-                point[2] = point[2].max(self.relief.height([point[0], point[1]]));
+                point[2] = point[2].max(self.height_map.height([point[0], point[1]]));
             }
             route.push(point);
         }
@@ -93,7 +93,7 @@ pub fn draw(
     surface: &SurfaceSpec,
     room: Rect,
 ) -> Result<()> {
-    let relief = Relief::new(panel, surface);
+    let height_map = HeightMap::new(panel, surface);
     // Surfaces that are compared share a view and a size.
     let sketches: Vec<Sketch> = canvas.figure.panels.iter().filter_map(sketch).collect();
     let camera = viewpoint::camera(&sketches, surface.view);
@@ -107,12 +107,16 @@ pub fn draw(
     let frame = Frame::fit(canvas, camera, &samples, axes, room)?;
     let camera = frame.camera;
 
-    let tones = relief.tones();
-    let minima: Vec<Shares> = surface.minima.iter().map(|&at| relief.shares(at)).collect();
-    let mesh = facets::triangulate(&relief, tones, camera.lengths(), &minima);
-    let sight = Sight::new(&mesh, camera, relief.field.has_gaps);
+    let tones = height_map.tones();
+    let minima: Vec<Shares> = surface
+        .minima
+        .iter()
+        .map(|&at| height_map.shares(at))
+        .collect();
+    let mesh = facets::triangulate(&height_map, tones, camera.lengths(), &minima);
+    let sight = Sight::new(&mesh, camera, height_map.field.has_gaps);
     let painter = Painter {
-        relief: &relief,
+        height_map: &height_map,
         tones,
         camera,
         sight: &sight,
@@ -122,39 +126,43 @@ pub fn draw(
 
     let mut placer = Placer::within(room.inset(4.0));
     if camera.is_above() {
-        draw_floor(canvas, panel, relief.field, &camera);
+        draw_floor(canvas, panel, height_map.field, &camera);
     }
-    draw_posts(canvas, &relief, &camera);
+    draw_posts(canvas, &height_map, &camera);
     frame.draw(canvas, &mut placer);
     let faces = Faces::new(mesh, &camera);
     let floor = camera.floor_corners().map(|corner| camera.project(corner));
     for outline in faces.outlines().chain([floor.into()]) {
         placer.protect(outline);
     }
-    let scenery = Scenery {
-        relief: &relief,
+    let surface_view = SurfaceView {
+        height_map: &height_map,
         camera,
         sight: &sight,
     };
     for line in &panel.items.lines {
         if let LineShape::Guide { at, .. } = line.shape {
-            canvas.reveal(line.from, plumb_line(&scenery, at, line.pen, &mut placer));
+            canvas.reveal(
+                line.from,
+                plumb_line(&surface_view, at, line.pen, &mut placer),
+            );
         }
     }
-    Annotator::new(canvas, &scenery, &mut placer, Ground::Color).annotate(&panel.items, Vec::new());
+    Annotator::new(canvas, &surface_view, &mut placer, Background::Color)
+        .annotate(&panel.items, Vec::new());
     // Painting is the slowest part, and so waits until the labels have settled the layout.
     if !canvas.will_be_redrawn() {
         painter.paint(&mut canvas.backdrop, &faces);
     }
     if !camera.is_above() {
-        draw_floor(canvas, panel, relief.field, &camera);
+        draw_floor(canvas, panel, height_map.field, &camera);
     }
     Ok(())
 }
 
 /// What is needed to draw the surface again from another side.
 fn plot(canvas: &Canvas, frame: &Frame, painter: &Painter) -> Plot {
-    let (camera, palette, field) = (frame.camera, canvas.palette, painter.relief.field);
+    let (camera, palette, field) = (frame.camera, canvas.palette, painter.height_map.field);
     let corners = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
     let heights = (0..RECORDED_COLORS).map(|step| f64::from(step) / f64::from(RECORDED_COLORS - 1));
     Plot::Solid(Box::new(SolidPlot {
@@ -165,7 +173,7 @@ fn plot(canvas: &Canvas, frame: &Frame, painter: &Painter) -> Plot {
         floor: camera.floor,
 
         colors: heights
-            .map(|height| palette.relief(painter.tones.of(height)))
+            .map(|height| palette.surface(painter.tones.at(height)))
             .collect(),
         levels: field
             .contours
@@ -186,7 +194,7 @@ fn sketch(panel: &PanelSpec) -> Option<Sketch> {
     let minimum = surface.minima.first().map(|&at| panel.shares(at));
     let points = surface.landmarks.iter().map(|&at| panel.shares(at));
     Some(Sketch::new(
-        &Relief::new(panel, surface),
+        &HeightMap::new(panel, surface),
         minimum,
         points.collect(),
     ))
@@ -237,34 +245,39 @@ fn is_over_floor([a, b, _]: &Shares) -> bool {
 }
 
 /// Light uprights from the floor's corners to the surface's, which go behind it. The nearest would be in the way.
-fn draw_posts(canvas: &mut Canvas, relief: &Relief, camera: &Camera) {
+fn draw_posts(canvas: &mut Canvas, height_map: &HeightMap, camera: &Camera) {
     let pen = Pen::solid(canvas.palette.muted.mix(canvas.palette.paper, 0.55), 0.6);
     let mut feet = camera.floor_corners();
     feet.sort_by(|p, q| camera.nearness(*p).total_cmp(&camera.nearness(*q)));
     for foot @ [a, b, _] in feet.into_iter().take(3) {
-        let height = relief.height([a, b]);
-        if Zone::of(height) == Zone::Shown {
+        let height = height_map.height([a, b]);
+        if Zone::for_height(height) == Zone::Shown {
             let post = [foot, [a, b, height]].map(|end| camera.project(end));
             canvas.backdrop.line(&post, pen);
         }
     }
 }
 
-fn plumb_line(scenery: &Scenery, position: Position, pen: Pen, placer: &mut Placer) -> Layer {
+fn plumb_line(
+    surface_view: &SurfaceView,
+    position: Position,
+    pen: Pen,
+    placer: &mut Placer,
+) -> Layer {
     let mut layer = Layer::default();
-    if scenery.locate(position).is_none() {
+    if surface_view.locate(position).is_none() {
         return layer;
     }
-    let top @ [a, b, _] = scenery.shares(position);
-    let foot = [a, b, scenery.camera.floor];
+    let top @ [a, b, _] = surface_view.shares(position);
+    let foot = [a, b, surface_view.camera.floor];
 
-    let is_seen = |shares| !scenery.sight.hides(shares);
-    for piece in paint::pieces(&scenery.camera, &[foot, top], is_seen) {
+    let is_seen = |shares| !surface_view.sight.hides(shares);
+    for piece in paint::pieces(&surface_view.camera, &[foot, top], is_seen) {
         layer.line(&piece, pen);
     }
     if is_seen(foot) {
-        layer.dot(scenery.project(foot), 2.2, pen.color);
-        placer.take_around(scenery.project(foot), 6.0);
+        layer.dot(surface_view.project(foot), 2.2, pen.color);
+        placer.take_around(surface_view.project(foot), 6.0);
     }
     layer
 }

@@ -9,7 +9,7 @@ use nalgebra::Vector3;
 
 use super::camera::Camera;
 use super::faces::{Face, Faces, Vertex, in_box, is_sliver, on_canvas};
-use super::relief::{Relief, Tones, Zone};
+use super::height_map::{HeightMap, Tones, Zone};
 use super::sheet::Sheet;
 use super::sight::{Side, Sight};
 use crate::draw::annotations::{Shares, between};
@@ -57,7 +57,7 @@ enum Coat {
 }
 
 pub struct Painter<'a> {
-    pub relief: &'a Relief<'a>,
+    pub height_map: &'a HeightMap<'a>,
     pub tones: Tones,
     pub camera: Camera,
     pub sight: &'a Sight,
@@ -121,7 +121,7 @@ impl Painter<'_> {
         let steps = partition(bands);
         let mut tones = faces.each_ref().map(|face| {
             let sheet = &face.sheet;
-            sheet.levels(|vertex| self.tones.of(vertex.shares[2]), &steps)
+            sheet.levels(|vertex| self.tones.at(vertex.shares[2]), &steps)
         });
         for turn in 0..bands {
             let (band, ranks) = if self.camera.is_above() {
@@ -136,7 +136,7 @@ impl Painter<'_> {
             }
             layer.union(
                 region,
-                self.palette.relief(band as f64 / (bands - 1) as f64),
+                self.palette.surface(band as f64 / (bands - 1) as f64),
             );
         }
     }
@@ -165,7 +165,7 @@ impl Painter<'_> {
 
     /// From 0 where a side faces the light to 1 where it faces away.
     fn shade(&self, shares: Shares, side: Side) -> f64 {
-        let normal = self.camera.normal(self.relief.slope(shares)) * side.sign();
+        let normal = self.camera.normal(self.height_map.slope(shares)) * side.sign();
         let shade = (FULLY_LIT - normal.dot(&LIGHT)) / (FULLY_LIT - UNLIT);
         match side {
             Side::Top => shade,
@@ -190,9 +190,9 @@ impl Painter<'_> {
     fn draw_rings(&self, layer: &mut Layer, pen: Pen) {
         // Lines come thinned for the scale that they are placed at.
         let [scale, ..] = self.camera.lengths();
-        for contour in &self.relief.field.contours {
-            let height = self.relief.heights.fraction(contour.height);
-            if Zone::of(height) != Zone::Shown {
+        for contour in &self.height_map.field.contours {
+            let height = self.height_map.heights.fraction(contour.height);
+            if Zone::for_height(height) != Zone::Shown {
                 continue;
             }
             for line in isolines::lines(&contour.outlines, |share| {
@@ -209,7 +209,8 @@ impl Painter<'_> {
 
     /// A contour also runs round each gap, where there is no surface for it to lie on.
     fn shows_ring(&self, shares @ [a, b, _]: Shares) -> bool {
-        let is_in_gap = self.relief.field.has_gaps && self.relief.swept_height([a, b]).is_nan();
+        let is_in_gap =
+            self.height_map.field.has_gaps && self.height_map.swept_height([a, b]).is_nan();
         !is_in_gap && !self.sight.hides(shares)
     }
 

@@ -6,8 +6,8 @@ use kurbo::{BezPath, PathEl, Point, Shape as _, Vec2};
 use nalgebra::Vector3;
 use proptest::prelude::*;
 
+use super::height_map::HeightMap;
 use super::paint::{BANDS, RING_WIDTH};
-use super::relief::Relief;
 use crate::analysis::Analysis;
 use crate::draw::Drawing;
 use crate::draw::scene::{Color, Fonts, Plot, Shape, SolidPlot};
@@ -86,12 +86,12 @@ impl Picture {
         }
     }
 
-    fn relief(&self) -> Relief<'_> {
+    fn height_map(&self) -> HeightMap<'_> {
         let panel = &self.spec.panels[0];
         let Content::Surface(surface) = &panel.content else {
             panic!("the panel is a surface");
         };
-        Relief::new(panel, surface)
+        HeightMap::new(panel, surface)
     }
 
     fn edges(&self) -> [Vec2; 3] {
@@ -219,7 +219,7 @@ proptest! {
     fn each_point_has_the_colour_of_the_nearest_ground(seed: u64, azimuth in -180..180, elevation in elevations()) {
         let hills = Hills::seeded(seed);
         let picture = hills_seen_from(&hills, azimuth, elevation);
-        let tones = picture.relief().tones();
+        let tones = picture.height_map().tones();
         let palette = picture.spec.palette;
         let mut random = fastrand::Rng::with_seed(seed);
         let mut checked = 0;
@@ -229,8 +229,8 @@ proptest! {
             let Some(heights) = picture.heights_around(&hills, at) else {
                 continue;
             };
-            let [low, high] = heights.map(|height| (tones.of(height) * BANDS as f64) as usize);
-            let expected: Vec<Color> = (low..=high).map(|band| palette.relief(band as f64 / (BANDS - 1) as f64)).collect();
+            let [low, high] = heights.map(|height| (tones.at(height) * BANDS as f64) as usize);
+            let expected: Vec<Color> = (low..=high).map(|band| palette.surface(band as f64 / (BANDS - 1) as f64)).collect();
             let topmost = picture.bands().rfind(|(path, _)| path.contains(at));
             prop_assert!(topmost.is_some_and(|(_, color)| expected.contains(&color)), "at {at}");
             checked += 1;
@@ -291,7 +291,7 @@ fn under_a_constraint_a_mark_lies_on_the_unpenalised_surface() {
     request.sweep.marks = vec!["2.5,1.5".parse().unwrap()];
     request.look.panels = vec![Panel::Surface];
     let picture = Picture::of(request);
-    let relief = picture.relief();
-    let [a, b, height] = relief.shares(picture.spec.panels[0].items.points[0].at);
-    assert!((height - relief.swept_height([a, b])).abs() < 1e-3);
+    let height_map = picture.height_map();
+    let [a, b, height] = height_map.shares(picture.spec.panels[0].items.points[0].at);
+    assert!((height - height_map.swept_height([a, b])).abs() < 1e-3);
 }

@@ -3,7 +3,7 @@
 use kurbo::Vec2;
 
 use super::camera::Camera;
-use super::relief::{Relief, Zone};
+use super::height_map::{HeightMap, Zone};
 use crate::draw::annotations::Shares;
 use crate::request::View;
 
@@ -46,8 +46,8 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub fn new(relief: &Relief, minimum: Option<Shares>, points: Vec<Shares>) -> Self {
-        let heights = (0..NODES * NODES).map(|node| relief.swept_height(place(node)));
+    pub fn new(height_map: &HeightMap, minimum: Option<Shares>, points: Vec<Shares>) -> Self {
+        let heights = (0..NODES * NODES).map(|node| height_map.swept_height(place(node)));
         Self {
             heights: heights.collect(),
             minimum,
@@ -63,7 +63,7 @@ impl Sketch {
             let mut around = steps
                 .into_iter()
                 .filter_map(|step| self.heights.get(node.checked_add_signed(step)?));
-            let is_needed = around.any(|&beside| Zone::of(beside) == Zone::Shown);
+            let is_needed = around.any(|&beside| Zone::for_height(beside) == Zone::Shown);
             (is_needed && !height.is_nan()).then_some([a, b, height.clamp(0.0, 1.0)])
         })
     }
@@ -123,7 +123,7 @@ impl Sketch {
         for row in (STRIDE / 2..NODES).step_by(STRIDE) {
             for node in (row * NODES + STRIDE / 2..(row + 1) * NODES).step_by(STRIDE) {
                 let ([a, b], height) = (place(node), self.heights[node]);
-                if Zone::of(height) == Zone::Shown {
+                if Zone::for_height(height) == Zone::Shown {
                     let weight = 1.2 - height;
                     whole += weight;
                     seen += weight * f64::from(self.sees([a, b, height], towards_eye));

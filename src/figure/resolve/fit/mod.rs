@@ -147,7 +147,7 @@ impl Resolver<'_> {
                     .descent_entry(study, descent, indices.len() > 1)
                     .into_iter();
                 // The fullest name tells where it ends, which no earlier frame may. A curve or map says that itself.
-                let (name, from) = if study.terrain.is_some() {
+                let (name, from) = if study.drawn_cost.is_some() {
                     (names.next_back(), Moment::START)
                 } else {
                     (names.next(), Moment::Iteration(descent.iterations))

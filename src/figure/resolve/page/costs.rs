@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::pool::Pool;
-use crate::analysis::descent::{Descent, Recipe};
+use crate::analysis::descent::{Descent, RunSettings};
 use crate::analysis::optimizer::Needs;
 use crate::analysis::{Analysis, Study};
 use crate::cost::{Scoring, Slice};
@@ -27,7 +27,7 @@ pub struct Costs {
     /// One for each study, and then any that a surface shows in a study's place.
     pub sources: Vec<ScriptCost>,
     /// For each study, the source of its surface.
-    pub reliefs: Vec<usize>,
+    pub surface_costs: Vec<usize>,
     /// For each study, its `FitData` or null.
     pub fits: Vec<Value>,
 }
@@ -43,17 +43,17 @@ pub struct ScriptCost {
 }
 
 impl Costs {
-    pub fn of(analysis: &Analysis) -> Result<Self> {
+    pub fn new(analysis: &Analysis) -> Result<Self> {
         let mut costs = Self {
             pool: Pool::default(),
             sources: Vec::new(),
-            reliefs: (0..analysis.studies.len()).collect(),
+            surface_costs: (0..analysis.studies.len()).collect(),
             fits: Vec::new(),
         };
 
         for study in &analysis.studies {
             let mut source =
-                ScriptCost::of(study, &study.slice, highest_order(study), &mut costs.pool)?;
+                ScriptCost::new(study, &study.slice, highest_order(study), &mut costs.pool)?;
             let mut fit = Value::Null;
             if let Some(predictor) = study
                 .cost
@@ -61,7 +61,7 @@ impl Costs {
                 .filter(|_| analysis.plan.shows(Panel::Fit))
             {
                 let (theta, free) = free_parameters(&study.slice);
-                let hypothesis = predictor.hypothesis().holding(&theta, &free);
+                let hypothesis = predictor.hypothesis().with_fixed(&theta, &free);
                 source.formulas.push(("predict", hypothesis.javascript()));
                 fit = fit_data(predictor.scoring(), &mut costs.pool)?;
             }
@@ -70,14 +70,14 @@ impl Costs {
         }
         for (index, study) in analysis.studies.iter().enumerate() {
             // Under a constraint the surface is that of the loss alone.
-            if let Some(terrain) = &study.terrain
-                && terrain.constraint.is_some()
+            if let Some(drawn_cost) = &study.drawn_cost
+                && drawn_cost.constraint.is_some()
                 && analysis.plan.shows(Panel::Surface)
             {
-                let relief =
-                    ScriptCost::of(study, &terrain.slice, Order::Gradient, &mut costs.pool)?;
-                costs.reliefs[index] = costs.sources.len();
-                costs.sources.push(relief);
+                let surface_cost =
+                    ScriptCost::new(study, &drawn_cost.slice, Order::Gradient, &mut costs.pool)?;
+                costs.surface_costs[index] = costs.sources.len();
+                costs.sources.push(surface_cost);
             }
         }
         Ok(costs)
@@ -85,13 +85,13 @@ impl Costs {
 }
 
 impl ScriptCost {
-    fn of(study: &Study, slice: &Slice, order: Order, pool: &mut Pool) -> Result<Self> {
+    fn new(study: &Study, slice: &Slice, order: Order, pool: &mut Pool) -> Result<Self> {
         let Some(equation) = slice.cost.equation() else {
             return Self::sampled(study, pool);
         };
         let (theta, free) = free_parameters(slice);
-        let mut equation: Equation = equation.holding(&theta, &free);
-        if !recipes(study).any(|recipe| recipe.batch.is_some()) {
+        let mut equation: Equation = equation.with_fixed(&theta, &free);
+        if !planned_runs(study).any(|run_settings| run_settings.batch.is_some()) {
             equation = equation.condensed();
         }
         let columns = pool.add_rows(equation.columns())?;
@@ -102,9 +102,9 @@ impl ScriptCost {
         if order == Order::Hessian {
             formulas.push(("hessian", equation.evaluator(order).javascript()));
         }
-        let follower = slice.follower().map(|index| theta[index]);
+        let profiled_intercept = slice.profiled_intercept().map(|index| theta[index]);
         Ok(Self {
-            data: json!({ "columns": columns, "follower": follower, "lattice": null }),
+            data: json!({ "columns": columns, "follower": profiled_intercept, "lattice": null }),
             order,
             formulas,
         })
@@ -132,13 +132,13 @@ impl ScriptCost {
 }
 
 /// Those of the descents that the request ran.
-pub fn recipes(study: &Study) -> impl Iterator<Item = &Recipe> {
-    study.descents.iter().filter_map(Descent::recipe)
+pub fn planned_runs(study: &Study) -> impl Iterator<Item = &RunSettings> {
+    study.descents.iter().filter_map(Descent::run_settings)
 }
 
 fn highest_order(study: &Study) -> Order {
     let slice = &study.slice;
-    let mut needs = recipes(study).map(|recipe| recipe.rule.definition().needs);
+    let mut needs = planned_runs(study).map(|run_settings| run_settings.rule.definition().needs);
     let is_wanted = slice.moving.len() <= MOST_FOR_HESSIAN || needs.any(|it| it == Needs::Hessian);
     if is_wanted && slice.hessian(&slice.anchor(), None).is_some() {
         Order::Hessian
@@ -150,7 +150,7 @@ fn highest_order(study: &Study) -> Order {
 /// A whole θ, and the parameters that a formula leaves open in it: those that move, and then any that follows.
 fn free_parameters(slice: &Slice) -> (Vec<f64>, Vec<usize>) {
     let mut free = slice.moving.clone();
-    free.extend(slice.follower());
+    free.extend(slice.profiled_intercept());
     (slice.theta(&slice.anchor()), free)
 }
 
@@ -192,7 +192,7 @@ fn monomials(data: &Dataset) -> Vec<Value> {
 
 /// What a page gives away of the data, for the summary.
 pub fn page_contents(analysis: &Analysis) -> Result<String> {
-    let pool = Costs::of(analysis)?.pool;
+    let pool = Costs::new(analysis)?.pool;
     let Some(data) = analysis.data.as_ref().filter(|_| pool.rows > 0) else {
         let is_sampled = !pool.columns.is_empty();
         let held = if is_sampled {

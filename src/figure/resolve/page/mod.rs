@@ -6,7 +6,7 @@ mod rules;
 mod studies;
 
 pub use costs::page_contents;
-use costs::{Costs, recipes};
+use costs::{Costs, planned_runs};
 use rules::Offer;
 use serde_json::{Map, json};
 
@@ -23,7 +23,7 @@ const MOST_FIELDS: usize = 4;
 impl Resolver<'_> {
     pub(super) fn page(&self) -> Result<PageSpec> {
         let (analysis, first) = (self.analysis, self.study(0));
-        let costs = Costs::of(analysis)?;
+        let costs = Costs::new(analysis)?;
         let offers = rules::offers(analysis, &costs);
         let studies = (0..analysis.studies.len()).map(|index| self.study_data(index, &costs));
         let columns = costs
@@ -45,12 +45,12 @@ impl Resolver<'_> {
             ("rules", offers.iter().map(Offer::data).collect()),
             ("iterations", rules::iterations(first).into()),
         ];
-        let offered = offers.iter().map(|offer| offer.recipe.rule);
+        let offered = offers.iter().map(|offer| offer.run_settings.rule);
         Ok(PageSpec {
             data: Map::from_iter(data.map(|(key, value)| (key.to_owned(), value))),
             schedules: offers
                 .iter()
-                .filter_map(|offer| Some((offer.recipe.rule.name(), offer.schedule()?)))
+                .filter_map(|offer| Some((offer.run_settings.rule.name(), offer.schedule()?)))
                 .collect(),
             formulas: costs
                 .sources
@@ -64,7 +64,7 @@ impl Resolver<'_> {
             parameters: self.page_fields(),
             rate_symbol: self.words.rate_letter(),
             shows_values: self.words.shows_values(),
-            has_runs: recipes(first).next().is_some(),
+            has_runs: planned_runs(first).next().is_some(),
             still_opacity: self.still_opacity(),
             has_handle: !analysis.plan.swept.is_empty(),
             accent: self.handle_color(0),
@@ -85,7 +85,7 @@ impl Resolver<'_> {
 
     fn still_opacity(&self) -> f64 {
         let first = self.study(0);
-        if recipes(first).next().is_none() {
+        if planned_runs(first).next().is_none() {
             1.0
         } else if first.descents.len() == 1 {
             0.0

@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::costs::{Costs, recipes};
-use crate::analysis::descent::{Course, Pace, Recipe, automatic_rate, default_start, up_the_slope};
+use super::costs::{Costs, planned_runs};
+use crate::analysis::descent::{
+    DescentProblem, LearningRate, RunSettings, automatic_rate, default_start, highest_corner,
+};
 use crate::analysis::optimizer::Needs;
 use crate::analysis::{Analysis, Study};
 use crate::math::formula::Order;
@@ -17,7 +19,7 @@ const RUSH: f64 = 30.0;
 
 /// An optimizer that the page offers.
 pub struct Offer {
-    pub recipe: Recipe,
+    pub run_settings: RunSettings,
     /// The first rate of each study. Empty if the rule takes none.
     rates: Vec<f64>,
     /// The slider's range, in logarithms.
@@ -39,7 +41,7 @@ pub fn offers(analysis: &Analysis, costs: &Costs) -> Vec<Offer> {
             Needs::Hessian => orders().all(|order| order == Order::Hessian),
         };
         if is_allowed {
-            offers.push(Offer::of(rule, studies));
+            offers.push(Offer::new(rule, studies));
         }
     }
     offers
@@ -47,22 +49,24 @@ pub fn offers(analysis: &Analysis, costs: &Costs) -> Vec<Offer> {
 
 /// The rule of the request's first descent.
 pub fn chosen_rule(analysis: &Analysis) -> Rule {
-    let first = recipes(&analysis.studies[0]).next();
-    first.map_or(Rule::Gd, |recipe| recipe.rule)
+    let first = planned_runs(&analysis.studies[0]).next();
+    first.map_or(Rule::Gd, |run_settings| run_settings.rule)
 }
 
 /// The updates of one run.
 pub fn iterations(study: &Study) -> usize {
-    let given = recipes(study).next().map(|recipe| recipe.iterations);
+    let given = planned_runs(study)
+        .next()
+        .map(|run_settings| run_settings.iterations);
     given.unwrap_or(DescentOptions::default().iterations())
 }
 
 impl Offer {
-    fn of(rule: Rule, studies: &[Study]) -> Self {
-        let recipe = given(&studies[0], rule).cloned().unwrap_or(Recipe {
+    fn new(rule: Rule, studies: &[Study]) -> Self {
+        let run_settings = given(&studies[0], rule).cloned().unwrap_or(RunSettings {
             rule,
             decays: Optimizer::new(rule).decays(None),
-            pace: Pace::Searched,
+            learning_rate: LearningRate::Searched,
             batch: None,
             seed: 0,
             iterations: iterations(&studies[0]),
@@ -71,15 +75,15 @@ impl Offer {
         let mut reach = Vec::new();
         if rule.definition().first_rate.is_some() {
             for study in studies {
-                let suited = suited_rate(study, &recipe);
-                let rate = given(study, rule).map_or(suited, |given| given.pace.rate(0));
+                let suited = suited_rate(study, &run_settings);
+                let rate = given(study, rule).map_or(suited, |given| given.learning_rate.rate(0));
                 rates.push(rate);
                 reach.extend([suited / CRAWL, suited * RUSH, rate]);
             }
         }
         let reach = Interval::around(reach.into_iter().map(f64::log10));
         Self {
-            recipe,
+            run_settings,
             rates,
             reach,
         }
@@ -87,39 +91,41 @@ impl Offer {
 
     /// Its `RuleData`.
     pub fn data(&self) -> Value {
-        let recipe = &self.recipe;
+        let run_settings = &self.run_settings;
         json!({
-            "name": recipe.rule.name(),
-            "decays": recipe.decays,
+            "name": run_settings.rule.name(),
+            "decays": run_settings.decays,
             "rates": self.rates,
             "reach": self.reach.ends(),
-            "batch": recipe.batch,
+            "batch": run_settings.batch,
         })
     }
 
     /// The code of its schedule.
     pub fn schedule(&self) -> Option<String> {
-        match &self.recipe.pace {
-            Pace::Scheduled(schedule) => Some(schedule.javascript()),
-            Pace::Constant(_) | Pace::Searched => None,
+        match &self.run_settings.learning_rate {
+            LearningRate::Scheduled(schedule) => Some(schedule.javascript()),
+            LearningRate::Constant(_) | LearningRate::Searched => None,
         }
     }
 }
 
-fn given(study: &Study, rule: Rule) -> Option<&Recipe> {
-    recipes(study).find(|recipe| recipe.rule == rule)
+fn given(study: &Study, rule: Rule) -> Option<&RunSettings> {
+    planned_runs(study).find(|run_settings| run_settings.rule == rule)
 }
 
-fn suited_rate(study: &Study, recipe: &Recipe) -> f64 {
+fn suited_rate(study: &Study, run_settings: &RunSettings) -> f64 {
     let starts = [start(study)];
-    let course = Course::new(&study.slice, &starts);
-    automatic_rate(&course, recipe)
+    let descent_problem = DescentProblem::new(&study.slice, &starts);
+    automatic_rate(&descent_problem, run_settings)
 }
 
 /// The ranges of the swept parameters.
 pub fn view(study: &Study) -> Vec<Interval> {
-    let terrain = study.terrain.as_ref();
-    terrain.map(|terrain| terrain.view()).unwrap_or_default()
+    let drawn_cost = study.drawn_cost.as_ref();
+    drawn_cost
+        .map(|drawn_cost| drawn_cost.view())
+        .unwrap_or_default()
 }
 
 /// Where the request's first descent started, or else part of the way up the slope.
@@ -134,5 +140,5 @@ pub fn start(study: &Study) -> Vec<f64> {
     for range in &mut inner {
         *range = range.padded(-MARGIN, -MARGIN);
     }
-    up_the_slope(&study.slice, &inner)
+    highest_corner(&study.slice, &inner)
 }

@@ -20,7 +20,7 @@ impl Resolver<'_> {
         let minimum = study.minima.marked().filter(|_| tells_minimum);
         json!({
             "family": family,
-            "relief": costs.reliefs[index],
+            "relief": costs.surface_costs[index],
             "start": rules::start(study),
             "sizes": sizes(study),
             "color": self.handle_color(index).css(),

@@ -13,7 +13,7 @@ use crate::math::progress::Progress;
 use crate::request::error::Result;
 use crate::request::{Request, Source};
 
-pub struct Subject {
+pub struct CostSet {
     pub data: Option<DataSummary>,
     pub parameters: Parameters,
     pub costs: Vec<SizedCost>,
@@ -26,8 +26,8 @@ pub struct SizedCost {
     pub size: usize,
 }
 
-impl Subject {
-    pub fn of(request: &Request, progress: &Progress) -> Result<Self> {
+impl CostSet {
+    pub fn new(request: &Request, progress: &Progress) -> Result<Self> {
         if let Source::Grid(path) = &request.source {
             sampled::grid(path, request, progress)
         } else if let Source::Closure(closure) = &request.source {

@@ -21,7 +21,7 @@ pub enum Zone {
 }
 
 impl Zone {
-    pub fn of(height: f64) -> Self {
+    pub fn for_height(height: f64) -> Self {
         if height.is_nan() {
             Self::Undefined
         } else if height < -OVERHANG {
@@ -34,7 +34,7 @@ impl Zone {
     }
 }
 
-pub struct Relief<'a> {
+pub struct HeightMap<'a> {
     pub field: &'a HeightField,
     pub heights: Span,
     panel: &'a PanelSpec,
@@ -42,7 +42,7 @@ pub struct Relief<'a> {
     bottom: f64,
 }
 
-impl<'a> Relief<'a> {
+impl<'a> HeightMap<'a> {
     pub fn new(panel: &'a PanelSpec, surface: &'a SurfaceSpec) -> Self {
         let heights = panel.axes[2].span;
         Self {
@@ -108,7 +108,7 @@ impl<'a> Relief<'a> {
         for a in shares.clone() {
             heights.extend(shares.clone().map(|b| self.swept_height([a, b])));
         }
-        heights.retain(|&height| Zone::of(height) == Zone::Shown);
+        heights.retain(|&height| Zone::for_height(height) == Zone::Shown);
         heights.sort_unstable_by(f64::total_cmp);
         let median = heights.get(heights.len() / 2).copied().unwrap_or(0.5);
         let lowest = self.bottom;
@@ -137,7 +137,7 @@ pub struct Tones {
 
 impl Tones {
     /// From 0 to 1, rising with `height`.
-    pub fn of(self, height: f64) -> f64 {
+    pub fn at(self, height: f64) -> f64 {
         let share = (height - self.lowest) / (1.0 - self.lowest);
         share.clamp(0.0, 1.0).powf(self.exponent)
     }

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Subject;
+use super::CostSet;
 use super::function::range_names;
 use crate::cost::Sampled;
 use crate::data::lattice;
@@ -15,7 +15,7 @@ use crate::request::field::Field;
 use crate::request::{Interval, Request};
 
 /// Reads the `--grid` at `path`, or on standard input if that is `-`.
-pub fn grid(path: &Path, request: &Request, progress: &Progress) -> Result<Subject> {
+pub fn grid(path: &Path, request: &Request, progress: &Progress) -> Result<CostSet> {
     let (origin, bytes) = if path == Path::new("-") {
         (Path::new("standard input"), read_stdin())
     } else {
@@ -38,7 +38,7 @@ pub fn grid(path: &Path, request: &Request, progress: &Progress) -> Result<Subje
     let lattice =
         lattice.map_err(|fault| Error::data(format!("{origin}: {fault}")).about(Field::Grid))?;
     let cost = Arc::new(Sampled(Arc::new(lattice)));
-    Ok(Subject::named(names, cost, None))
+    Ok(CostSet::named(names, cost, None))
 }
 
 fn read_stdin() -> io::Result<Vec<u8>> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Subject;
+use super::CostSet;
 use super::data::{self, DataSummary};
 use crate::analysis::parameters::Parameters;
 use crate::cost::Function;
@@ -13,15 +13,15 @@ use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
 use crate::request::{Closure, Request};
 
-pub fn closure(closure: &Closure, request: &Request) -> Result<Subject> {
-    Ok(Subject::named(
+pub fn closure(closure: &Closure, request: &Request) -> Result<CostSet> {
+    Ok(CostSet::named(
         variables(request)?,
         Arc::new(closure.clone()),
         None,
     ))
 }
 
-pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<Subject> {
+pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<CostSet> {
     let formula = Formula::parse(text, Field::Function)?;
     let names = variables(request)?;
     let parameters = Parameters::Variables(names.clone());
@@ -34,7 +34,7 @@ pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<Subje
             .filter(|name| parameters.find(name).is_none());
         let words: Vec<String> = words.map(str::to_owned).collect();
         let table = data::load(request, Purpose::Function { words: &words }, progress)?;
-        summary = Some(DataSummary::of(&table));
+        summary = Some(DataSummary::from_table(&table));
         columns = table.columns.into_iter().map(Arc::new).collect();
     }
     let binding = |name: &str| match parameters.find(name) {
@@ -42,7 +42,7 @@ pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<Subje
         None => summary.as_ref()?.column(name).map(Input::Column),
     };
     let function = Function::new(&formula, &binding, names.len(), columns)?;
-    Ok(Subject::named(names, Arc::new(function), summary))
+    Ok(CostSet::named(names, Arc::new(function), summary))
 }
 
 fn variables(request: &Request) -> Result<Vec<String>> {

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::constraint::{Constraint, Unpenalised};
-use super::draft::Draft;
 use super::plan::CONSTRAINED_STEPS;
+use super::solved_cost::SolvedCost;
 use crate::math::grid::{Grid, Linspace, Pair};
 use crate::math::progress::Progress;
 use crate::request::Interval;
@@ -21,23 +21,23 @@ const THIN: f64 = 0.03;
 /// Differences of costs beyond this would overflow.
 const LARGEST_COST: f64 = 1e300;
 
-/// The steps that a terrain is swept with, unless the user's own grid has steps within `enough`.
-struct Fineness {
+/// The steps that a drawn cost is swept with, unless the user's own grid has steps within `enough`.
+struct Resolution {
     steps: usize,
     enough: RangeInclusive<usize>,
 }
 
-const CURVE: Fineness = Fineness {
+const CURVE: Resolution = Resolution {
     steps: 721,
     enough: 721..=5000,
 };
-const MAP: Fineness = Fineness {
+const MAP: Resolution = Resolution {
     steps: 201,
     enough: 151..=401,
 };
 
 #[derive(Clone, Debug)]
-pub struct Terrain {
+pub struct DrawnCost {
     /// Under `--constraint`, the cost without its penalty.
     pub slice: Slice,
     pub grid: Arc<Grid>,
@@ -45,37 +45,37 @@ pub struct Terrain {
     pub costs: Interval,
     /// The least J in view that is above zero, or else infinity.
     pub least_positive: f64,
-    /// The lowest point, where the terrain is a bowl that has one.
+    /// The lowest point, where the drawn cost is a bowl that has one.
     pub centre: Option<Vec<f64>>,
     pub constraint: Option<Constraint>,
 }
 
-impl Terrain {
+impl DrawnCost {
     /// `axes` frame the view, and `grid` is the user's own.
-    pub(super) fn of(
-        draft: &Draft,
+    pub(super) fn new(
+        solved_cost: &SolvedCost,
         unpenalised: Option<&Unpenalised>,
         axes: &[Linspace],
         grid: &Arc<Grid>,
         progress: &Progress,
     ) -> Result<Self> {
-        let slice = unpenalised.map_or(&draft.slice, |plain| &plain.slice);
-        let lowest = unpenalised.map_or(&draft.anchor, |plain| &plain.centre);
-        let fineness = if axes.len() == 1 { CURVE } else { MAP };
+        let slice = unpenalised.map_or(&solved_cost.slice, |plain| &plain.slice);
+        let lowest = unpenalised.map_or(&solved_cost.anchor, |plain| &plain.centre);
+        let resolution = if axes.len() == 1 { CURVE } else { MAP };
         let mut axes = axes.to_vec();
         for (axis, own) in axes.iter_mut().zip(grid.axes()) {
             axis.steps = if unpenalised.is_some() {
                 CONSTRAINED_STEPS
             } else if slice.cost.is_sampled() {
-                through_samples(own.steps, &fineness)
+                through_samples(own.steps, &resolution)
             } else if grid
                 .axes()
                 .iter()
-                .all(|own| fineness.enough.contains(&own.steps))
+                .all(|own| resolution.enough.contains(&own.steps))
             {
                 own.steps
             } else {
-                fineness.steps
+                resolution.steps
             };
         }
         let grid = if axes == grid.axes() && unpenalised.is_none() && !slice.cost.is_sampled() {
@@ -133,8 +133,8 @@ impl Terrain {
 }
 
 /// Fine enough steps that, where samples are evenly spaced, fall on each of them.
-fn through_samples(samples: usize, fineness: &Fineness) -> usize {
+fn through_samples(samples: usize, resolution: &Resolution) -> usize {
     let gaps = samples.max(2) - 1;
-    let steps = gaps * (fineness.steps - 1).div_ceil(gaps) + 1;
-    steps.min(2 * fineness.enough.end())
+    let steps = gaps * (resolution.steps - 1).div_ceil(gaps) + 1;
+    steps.min(2 * resolution.enough.end())
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use super::plan::Plan;
 use crate::analysis::descent::Descent;
-use crate::cost::loss::{Solution, zeros_but_for};
+use crate::cost::loss::{Solution, fixed_or_zero};
 use crate::cost::{Cost, Linear, Objective, Scoring, Slice};
 use crate::data::dataset::Dataset;
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
 use crate::request::{Loss, Penalty, Scale};
 
-pub(super) struct Draft {
+pub(super) struct SolvedCost {
     pub cost: Cost,
     /// The θ that the slice passes through.
     pub anchor: Solution,
@@ -20,12 +20,12 @@ pub(super) struct Draft {
     pub descents: Vec<Descent>,
 }
 
-impl Draft {
+impl SolvedCost {
     /// `size` is the number of this cost's parameters.
     pub fn new(cost: Cost, size: usize, plan: &Plan) -> Result<Self> {
         let fixed = &plan.fixed()[..size];
         let anchor = cost.solve(fixed)?.unwrap_or_else(|| Solution {
-            theta: zeros_but_for(fixed),
+            theta: fixed_or_zero(fixed),
             attained: false,
             unique: true,
         });
@@ -63,15 +63,15 @@ fn refuse_lost_powers(cost: &Cost) -> Result<()> {
     let Some(degree) = data.degree else {
         return Ok(());
     };
-    let price = scoring.price();
-    if price.ridge > 0.0 || price.lasso > 0.0 || has_independent_features(Arc::clone(data))? {
+    let weights = scoring.penalty_weights();
+    if weights.ridge > 0.0 || weights.lasso > 0.0 || has_independent_features(Arc::clone(data))? {
         return Ok(());
     }
     let is_truly_independent = if let [input] = &data.inputs[..] {
         let distinct: HashSet<u64> = input.iter().map(|value| value.to_bits()).collect();
         distinct.len() > degree
     } else {
-        let raw = Arc::new(Dataset::of_columns(
+        let raw = Arc::new(Dataset::from_columns(
             data.inputs.clone(),
             Arc::clone(&data.target),
         ));

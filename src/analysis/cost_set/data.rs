@@ -35,7 +35,7 @@ pub struct DataSummary {
 }
 
 impl DataSummary {
-    pub(super) fn of(table: &Table) -> Self {
+    pub(super) fn from_table(table: &Table) -> Self {
         let mut features = table.names.clone();
         Self {
             rows: table.columns[0].len(),

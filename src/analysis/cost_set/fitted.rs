@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::data::{self, DataSummary};
-use super::{SizedCost, Subject};
+use super::{CostSet, SizedCost};
 use crate::analysis::parameters::Parameters;
 use crate::cost::{Hint, Linear, Model, Scoring};
 use crate::data::dataset::Dataset;
@@ -15,7 +15,7 @@ use crate::request::error::{Error, Result, refuse};
 use crate::request::field::Field;
 use crate::request::{Guess, Request, Variant};
 
-pub fn linear(request: &Request, progress: &Progress) -> Result<Subject> {
+pub fn linear(request: &Request, progress: &Progress) -> Result<CostSet> {
     let purpose = if classifies(request) {
         Purpose::Classification
     } else {
@@ -34,7 +34,7 @@ pub fn linear(request: &Request, progress: &Progress) -> Result<Subject> {
         size: scoring.data.features.len() + 1,
         cost: Arc::new(Linear(scoring)),
     });
-    Ok(Subject {
+    Ok(CostSet {
         data: Some(summary),
         parameters,
         costs: costs.collect(),
@@ -42,7 +42,7 @@ pub fn linear(request: &Request, progress: &Progress) -> Result<Subject> {
 }
 
 /// Each name in the formula that is no column is a parameter, in order of first appearance.
-pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<Subject> {
+pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<CostSet> {
     let formula = Formula::parse(text, Field::Model)?;
     let words: Vec<String> = formula.names().into_iter().map(str::to_owned).collect();
     let is_chosen = request.table.y.is_some() || request.table.x.iter().any(|name| name == "y");
@@ -83,7 +83,7 @@ pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<Subje
             size: names.len(),
         });
     }
-    Ok(Subject {
+    Ok(CostSet {
         data: Some(summary),
         parameters,
         costs,
@@ -118,7 +118,7 @@ fn load_scorings(
     if request.table.y.is_none() {
         refuse_lattice(&table)?;
     }
-    let mut summary = DataSummary::of(&table);
+    let mut summary = DataSummary::from_table(&table);
     let raw = Arc::new(Dataset::new(table, classifies(request))?);
     summary.classes.clone_from(&raw.classes);
     let mut scorings: Vec<Scoring> = Vec::new();

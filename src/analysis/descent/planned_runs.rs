@@ -1,8 +1,8 @@
 //! The recipes that a request's options make, for one cost.
 
-use super::course::Course;
+use super::descent_problem::DescentProblem;
 use super::rate::automatic_rate;
-use super::recipe::{Pace, Recipe};
+use super::run_settings::{LearningRate, RunSettings};
 use super::schedule::Schedule;
 use crate::analysis::optimizer::Needs;
 use crate::request::error::{Result, refuse};
@@ -15,15 +15,18 @@ const MOST_VISITS: f64 = limits::ROW_VISITS / 10.0;
 const GRADIENTS_PER_LINE: usize = 100;
 
 /// One for each optimizer, batch size and rate, in that order.
-pub fn recipes(options: &DescentOptions, course: &Course) -> Result<Vec<Recipe>> {
-    let rows = course.slice.cost.rows().unwrap_or(0);
-    let mut recipes = Vec::new();
+pub fn planned_runs(
+    options: &DescentOptions,
+    descent_problem: &DescentProblem,
+) -> Result<Vec<RunSettings>> {
+    let rows = descent_problem.slice.cost.rows().unwrap_or(0);
+    let mut planned_runs = Vec::new();
     for optimizer in options.optimizers() {
         for &batch in options.batches() {
-            let without_rate = Recipe {
+            let without_rate = RunSettings {
                 rule: optimizer.rule(),
                 decays: optimizer.decays(options.momentum),
-                pace: Pace::Searched,
+                learning_rate: LearningRate::Searched,
                 batch: match batch {
                     Batch::Rows(size) if size < rows => Some(size),
                     Batch::Rows(_) | Batch::All => None,
@@ -31,52 +34,59 @@ pub fn recipes(options: &DescentOptions, course: &Course) -> Result<Vec<Recipe>>
                 seed: options.seed,
                 iterations: options.iterations(),
             };
-            check_applies(&without_rate, course)?;
-            check_work(&without_rate, course)?;
-            for pace in paces(optimizer, options, &without_rate, course)? {
-                recipes.push(Recipe {
-                    pace,
+            check_applies(&without_rate, descent_problem)?;
+            check_work(&without_rate, descent_problem)?;
+            for learning_rate in paces(optimizer, options, &without_rate, descent_problem)? {
+                planned_runs.push(RunSettings {
+                    learning_rate,
                     ..without_rate.clone()
                 });
             }
         }
     }
-    Ok(recipes)
+    Ok(planned_runs)
 }
 
 fn paces(
     optimizer: &Optimizer,
     options: &DescentOptions,
-    recipe: &Recipe,
-    course: &Course,
-) -> Result<Vec<Pace>> {
+    run_settings: &RunSettings,
+    descent_problem: &DescentProblem,
+) -> Result<Vec<LearningRate>> {
     let (rates, field) = match optimizer.rate() {
         Some(own) => (std::slice::from_ref(own), Field::Optimizer),
-        None if optimizer.has_own_pace() => return Ok(vec![Pace::Searched]),
+        None if optimizer.has_own_pace() => return Ok(vec![LearningRate::Searched]),
         None if options.rates.is_empty() => {
-            let default_rate = recipe.rule.definition().default_rate;
-            return Ok(Vec::from_iter(default_rate.map(Pace::Constant)));
+            let default_rate = run_settings.rule.definition().default_rate;
+            return Ok(Vec::from_iter(default_rate.map(LearningRate::Constant)));
         }
         None => (&options.rates[..], Field::Descend),
     };
     let mut paces = Vec::new();
     for rate in rates {
         paces.push(match rate {
-            Rate::Auto => Pace::Constant(automatic_rate(course, recipe)),
-            Rate::Given(rate) => Pace::Constant(*rate),
-            Rate::Schedule(text) => Pace::Scheduled(Schedule::new(text, field, recipe.iterations)?),
+            Rate::Auto => LearningRate::Constant(automatic_rate(descent_problem, run_settings)),
+            Rate::Given(rate) => LearningRate::Constant(*rate),
+            Rate::Schedule(text) => {
+                LearningRate::Scheduled(Schedule::new(text, field, run_settings.iterations)?)
+            }
         });
     }
     Ok(paces)
 }
 
-fn check_applies(recipe: &Recipe, course: &Course) -> Result<()> {
-    let needs_hessian = recipe.rule.definition().needs == Needs::Hessian;
-    if !needs_hessian || course.slice.hessian(&course.starts[0], None).is_some() {
+fn check_applies(run_settings: &RunSettings, descent_problem: &DescentProblem) -> Result<()> {
+    let needs_hessian = run_settings.rule.definition().needs == Needs::Hessian;
+    if !needs_hessian
+        || descent_problem
+            .slice
+            .hessian(&descent_problem.starts[0], None)
+            .is_some()
+    {
         return Ok(());
     }
-    let name = recipe.rule.name();
-    match course.slice.cost.scoring() {
+    let name = run_settings.rule.name();
+    match descent_problem.slice.cost.scoring() {
         Some(scoring) => refuse!(
             Field::Optimizer,
             "--optimizer {name} divides by the curvature, and --loss {} has none between its kinks: \
@@ -90,19 +100,22 @@ fn check_applies(recipe: &Recipe, course: &Course) -> Result<()> {
     }
 }
 
-fn check_work(recipe: &Recipe, course: &Course) -> Result<()> {
-    let parameters = course.slice.moving.len();
-    let gradients = match recipe.rule.definition().needs {
+fn check_work(run_settings: &RunSettings, descent_problem: &DescentProblem) -> Result<()> {
+    let parameters = descent_problem.slice.moving.len();
+    let gradients = match run_settings.rule.definition().needs {
         Needs::Gradient => 1,
         Needs::Hessian => parameters,
         Needs::Line => GRADIENTS_PER_LINE,
     };
-    let rows = recipe.batch.unwrap_or(course.slice.work()).max(parameters);
-    let visits = recipe.iterations as f64 * rows as f64 * parameters as f64;
+    let rows = run_settings
+        .batch
+        .unwrap_or(descent_problem.slice.work())
+        .max(parameters);
+    let visits = run_settings.iterations as f64 * rows as f64 * parameters as f64;
     let most = MOST_VISITS / gradients as f64;
     if visits > most {
-        let name = recipe.rule.name();
-        let remedy = match recipe.rule.definition().needs {
+        let name = run_settings.rule.name();
+        let remedy = match run_settings.rule.definition().needs {
             Needs::Gradient | Needs::Hessian => "--batch-size",
             Needs::Line => "another --optimizer",
         };

@@ -9,11 +9,11 @@ use crate::request::{Choice, Rule};
 
 /// The settings of one descent, apart from its start.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Recipe {
+pub struct RunSettings {
     pub rule: Rule,
     /// One for each decay of the rule.
     pub decays: Vec<f64>,
-    pub pace: Pace,
+    pub learning_rate: LearningRate,
     /// Rows per update; `None` is all of them.
     pub batch: Option<usize>,
     pub seed: u64,
@@ -22,14 +22,14 @@ pub struct Recipe {
 
 /// What sets the learning rate.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Pace {
+pub enum LearningRate {
     Constant(f64),
     Scheduled(Schedule),
     /// The rule finds the length of each step.
     Searched,
 }
 
-impl Pace {
+impl LearningRate {
     /// The rate of an update, counting from 0.
     pub fn rate(&self, update: usize) -> f64 {
         match self {
@@ -40,19 +40,19 @@ impl Pace {
     }
 }
 
-impl Recipe {
+impl RunSettings {
     pub fn constant_rate(&self) -> Option<f64> {
-        match self.pace {
-            Pace::Constant(rate) => Some(rate),
-            Pace::Scheduled(_) | Pace::Searched => None,
+        match self.learning_rate {
+            LearningRate::Constant(rate) => Some(rate),
+            LearningRate::Scheduled(_) | LearningRate::Searched => None,
         }
     }
 
     /// The schedule as it was typed.
     pub fn schedule(&self) -> Option<&str> {
-        match &self.pace {
-            Pace::Scheduled(schedule) => Some(schedule.text()),
-            Pace::Constant(_) | Pace::Searched => None,
+        match &self.learning_rate {
+            LearningRate::Scheduled(schedule) => Some(schedule.text()),
+            LearningRate::Constant(_) | LearningRate::Searched => None,
         }
     }
 
@@ -64,7 +64,7 @@ impl Recipe {
 }
 
 /// For the terminal: "adam:0.8:0.9, rate 0.1, batches of 8".
-impl fmt::Display for Recipe {
+impl fmt::Display for RunSettings {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self.rule.name())?;
         if self
@@ -75,10 +75,12 @@ impl fmt::Display for Recipe {
                 write!(formatter, ":{}", plain(decay, TYPED_DIGITS))?;
             }
         }
-        match &self.pace {
-            Pace::Constant(rate) => write!(formatter, ", rate {}", plain(*rate, TYPED_DIGITS))?,
-            Pace::Scheduled(schedule) => write!(formatter, ", rate {}", schedule.text())?,
-            Pace::Searched => {}
+        match &self.learning_rate {
+            LearningRate::Constant(rate) => {
+                write!(formatter, ", rate {}", plain(*rate, TYPED_DIGITS))?
+            }
+            LearningRate::Scheduled(schedule) => write!(formatter, ", rate {}", schedule.text())?,
+            LearningRate::Searched => {}
         }
         if let Some(size) = self.batch {
             write!(formatter, ", batches of {size}")?;

@@ -1,7 +1,7 @@
 //! Where descents start, and how far they have to go.
 
 use super::path::Descent;
-use super::recipe::{Pace, Recipe};
+use super::run_settings::{LearningRate, RunSettings};
 use crate::cost::Slice;
 use crate::math::number::roundest;
 use crate::math::progress::Progress;
@@ -18,14 +18,14 @@ const NEIGHBOURHOOD: f64 = 0.6;
 const SAME_COST: f64 = 1e-6;
 
 /// What the runs on one cost have in common.
-pub struct Course<'a> {
+pub struct DescentProblem<'a> {
     pub slice: &'a Slice,
     pub starts: &'a [Vec<f64>],
     /// Roughly the most that one parameter has to change. It is above 0.
     pub distance: f64,
 }
 
-impl<'a> Course<'a> {
+impl<'a> DescentProblem<'a> {
     pub fn new(slice: &'a Slice, starts: &'a [Vec<f64>]) -> Self {
         let distances = starts.iter().map(|start| distance_to_go(slice, start));
         let distance = distances.fold(0.0, f64::max);
@@ -47,10 +47,10 @@ fn distance_to_go(slice: &Slice, start: &[f64]) -> f64 {
             return max_difference(start, &best);
         }
     }
-    let line_search = Recipe {
+    let line_search = RunSettings {
         rule: Rule::LineSearch,
         decays: Vec::new(),
-        pace: Pace::Searched,
+        learning_rate: LearningRate::Searched,
         batch: None,
         seed: 0,
         iterations: 1,
@@ -88,7 +88,7 @@ pub fn default_start(slice: &Slice, ranges: &[Option<Interval>]) -> Vec<f64> {
         let given = ranges.get(axis).copied().flatten();
         view.push(given.unwrap_or_else(|| Interval::around(near)));
     }
-    up_the_slope(slice, &view)
+    highest_corner(slice, &view)
 }
 
 /// One start for costs that are compared, whatever their order: of their default starts, the one
@@ -105,7 +105,7 @@ pub fn shared_start(slices: &[&Slice], ranges: &[Option<Interval>]) -> Vec<f64> 
 }
 
 /// The highest of a few round points near the corners of `view`.
-pub fn up_the_slope(slice: &Slice, view: &[Interval]) -> Vec<f64> {
+pub fn highest_corner(slice: &Slice, view: &[Interval]) -> Vec<f64> {
     let points = CORNERS.map(|shares| round_point(view, shares));
     let highest = points
         .into_iter()
