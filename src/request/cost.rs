@@ -38,6 +38,8 @@ pub struct CostOptions {
     pub function: Option<String>,
     /// Draw the penalty as a region that touches a contour of the unpenalised cost.
     pub constraint: bool,
+    /// Seek the highest point of a function or grid, in place of the lowest.
+    pub maximize: bool,
 }
 
 /// A first value for one of a model's parameters. Written `NAME=VALUE`.

@@ -9,6 +9,7 @@ pub mod limits;
 mod look;
 mod loss;
 mod output;
+mod sense;
 pub(crate) mod srgb;
 mod sweep;
 mod value;
@@ -22,6 +23,7 @@ pub use descent::*;
 pub use look::*;
 pub use loss::*;
 pub use output::*;
+pub(crate) use sense::Sense;
 pub use sweep::*;
 #[doc(hidden)]
 pub use value::items;
@@ -68,6 +70,18 @@ impl Request {
             };
             refuse!(Field::Show, "--show history draws a descent: add {remedy}");
         }
+        if self.cost.maximize && self.fits() {
+            refuse!(
+                Field::Maximize,
+                "--maximize needs a --function or a --grid, since a loss is always minimised"
+            );
+        }
+        if self.look.relative && self.cost.constraint {
+            refuse!(
+                Field::Relative,
+                "--relative measures from one minimum, and --constraint shows two: drop one"
+            );
+        }
         if let Some(field) = self.foreign_to_cost().first() {
             let reason = if self.is_sampled() {
                 "does not apply to a --grid, which has only its samples; a run on it is drawn with --path"
@@ -109,6 +123,12 @@ impl Request {
         }
         if self.cost.penalties.is_empty() {
             fields.push(Field::Constraint);
+        }
+        if self.fits() {
+            fields.push(Field::Maximize);
+        }
+        if self.cost.constraint {
+            fields.push(Field::Relative);
         }
         if self.is_sampled() && self.look.shows(Panel::History) && self.descent.recorded.is_empty()
         {
@@ -167,6 +187,14 @@ impl Request {
         match &self.source {
             Source::Formula(text) => Some(text),
             _ => self.cost.function.as_deref(),
+        }
+    }
+
+    pub(crate) fn sense(&self) -> Sense {
+        if self.cost.maximize {
+            Sense::Maximize
+        } else {
+            Sense::Minimize
         }
     }
 

@@ -36,6 +36,9 @@ pub struct LookFlags {
     /// A logarithmic J axis
     #[arg(long, hide_short_help = true)]
     pub log: bool,
+    /// Heights are J minus its optimum
+    #[arg(long, hide_short_help = true)]
+    pub relative: bool,
     /// The surface's camera, in degrees
     #[arg(
         long,
@@ -117,6 +120,7 @@ impl LookFlags {
         look.levels = self.levels;
         look.cost_range = self.cost_range;
         look.log = self.log;
+        look.relative = self.relative;
         look.view = self.view;
         look.equal = self.equal;
         look.transparent = self.transparent;

@@ -22,6 +22,9 @@ pub struct SweepFlags {
     /// Costs computed elsewhere: a table of points, a matrix or a .npy
     #[arg(long, value_name = "FILE", group = "source", help_heading = "Cost")]
     pub grid: Option<PathBuf>,
+    /// Seek the highest point of a --function or --grid
+    #[arg(long, help_heading = "Cost", hide_short_help = true)]
+    pub maximize: bool,
     /// Draw the penalty as its circle or diamond
     #[arg(long, help_heading = "Cost")]
     pub constraint: bool,
@@ -52,6 +55,7 @@ impl SweepFlags {
         }
         request.cost.function = self.function;
         request.cost.constraint = self.constraint;
+        request.cost.maximize = self.maximize;
         request.sweep.ranges = self.range;
         request.sweep.parameters = self.sweep;
         request.sweep.steps = self.steps;

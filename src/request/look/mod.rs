@@ -94,6 +94,8 @@ pub struct Look {
     pub cost_range: Option<Interval>,
     /// A logarithmic J axis.
     pub log: bool,
+    /// Heights are J minus its optimum, also in `levels` and `cost_range`.
+    pub relative: bool,
     /// The surface's camera. `None` looks along the valley.
     pub view: Option<View>,
     /// One scale on both axes of a map.
