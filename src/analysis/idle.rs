@@ -42,6 +42,11 @@ impl Analysis {
             (Field::Colormap, look.colormap.is_some(), has_levels),
             (Field::Equal, look.equal, has_one_scale),
             (
+                Field::Split,
+                look.split,
+                has_picture && (self.studies.len() > 1 || self.studies[0].descents.len() > 1),
+            ),
+            (
                 Field::CostRange,
                 look.cost_range.is_some(),
                 has_cost_axis || has_levels,

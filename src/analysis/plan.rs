@@ -55,6 +55,8 @@ impl Swept {
 pub struct PanelGroup {
     pub panel: Panel,
     pub studies: Vec<usize>,
+    /// The one descent that it shows, if it does not show them all.
+    pub path: Option<usize>,
 }
 
 /// Polynomials of several degrees differ in their number of parameters. A plan speaks of the most.
@@ -463,6 +465,7 @@ fn group_panels(panels: &[Panel], request: &Request) -> Result<Vec<PanelGroup>> 
             cells.push(PanelGroup {
                 panel,
                 studies: studies.to_vec(),
+                path: None,
             });
         }
     }

@@ -55,6 +55,9 @@ impl Drawing {
         let paper = &figure.paper;
         let arrangement = Arrangement::best(&figure.panels, paper);
         let size = arrangement.canvas_size(paper);
+        for entry in figure.panels.iter().flat_map(|panel| &panel.items.key) {
+            canvas.key.add(entry.clone());
+        }
         let mut drawn = draw_page(&mut canvas, &arrangement, size)?;
         drawn.sort_by_key(|panel| panel.order);
         let spans = drawn.iter().map(|panel| panel.animations.clone()).collect();

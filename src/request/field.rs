@@ -61,6 +61,7 @@ fields! {
     Path = "path",
     Tangents = "tangents",
     Show = "show",
+    Split = "split",
     Levels = "levels",
     CostRange = "cost-range",
     Log = "log",

@@ -17,6 +17,9 @@ pub struct LookFlags {
     /// Left to right: curve, contour, surface, fit, history
     #[arg(long, value_name = "PANEL,…", value_delimiter = ',', value_parser = choice::<Panel>(), hide_possible_values = true)]
     pub show: Vec<Panel>,
+    /// Panels of its own for each compared cost, or else for each path
+    #[arg(long, hide_short_help = true)]
+    pub split: bool,
     /// A number of contours, or their heights
     #[arg(
         long,
@@ -117,6 +120,7 @@ impl LookFlags {
     pub fn apply(self, request: &mut Request, folder: &Path) {
         let look = &mut request.look;
         look.panels = self.show;
+        look.split = self.split;
         look.levels = self.levels;
         look.cost_range = self.cost_range;
         look.log = self.log;

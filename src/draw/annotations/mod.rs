@@ -64,9 +64,6 @@ impl<'a, 'b> Annotator<'a, 'b> {
 
     /// Draws the paths and points, and places their labels among those of the lines, which are drawn already.
     pub fn annotate(&mut self, items: &Items, mut labels: Vec<AnchoredLabel>) {
-        for entry in &items.key {
-            self.canvas.key.add(entry.clone());
-        }
         let tracks = self.draw_tracks(&items.paths, true);
         labels.extend(self.path_labels(&items.paths, &tracks));
         for point in &items.points {

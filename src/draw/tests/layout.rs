@@ -75,3 +75,32 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn split_panels_have_one_path_or_cost_each_and_share_their_axes() {
+    use crate::request::Panel::{Curve, Fit, History};
+
+    let mut by_path = Request::default();
+    by_path.descent.rates = ["0.02", "0.3"].map(|rate| rate.parse().unwrap()).into();
+    let mut by_cost = Request::default();
+    by_cost.descent.rates = vec!["0.1".parse().unwrap()];
+    by_cost.cost.losses = ["squared", "absolute"]
+        .map(|loss| loss.parse().unwrap())
+        .into();
+    for mut request in [by_path, by_cost] {
+        request.look.panels = vec![Fit, Curve, History];
+        request.look.split = true;
+        let panels = Picture::of(&request).spec.panels;
+        assert_eq!(panels.len(), 6);
+        for [one, other] in panels.as_chunks().0 {
+            assert!(one.is_named && one.heading.title != other.heading.title);
+            assert!(
+                one.axes
+                    .iter()
+                    .zip(&other.axes)
+                    .all(|(a, b)| a.span == b.span)
+            );
+            assert_eq!(one.items.paths.len(), usize::from(one.kind != Fit));
+        }
+    }
+}

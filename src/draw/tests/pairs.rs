@@ -70,6 +70,7 @@ const OPTIONS: &[(&str, Change)] = &[
     }),
     ("contour", |it| it.look.panels.push(Panel::Contour)),
     ("surface", |it| it.look.panels.push(Panel::Surface)),
+    ("split", |it| it.look.split = true),
     ("log", |it| it.look.log = true),
     ("tangents", |it| it.look.tangents = true),
     ("no minimum", |it| it.look.hide_minimum = true),

@@ -29,7 +29,7 @@ const MOST_TANGENT_STEPS: usize = 60;
 impl Resolver<'_> {
     pub(super) fn curve(&self, group: &PanelGroup) -> PanelSpec {
         let mut extremes = Vec::new();
-        for &index in &group.studies {
+        for index in 0..self.analysis.studies.len() {
             extremes.extend(self.study(index).cost_extremes(self.drawn_cost(index)));
         }
         let costs = cost_span(self.look, &extremes, DECADES, COST_MARGINS);
@@ -138,7 +138,7 @@ impl Resolver<'_> {
     fn step_tangents(&self, panel: &PanelSpec, index: usize) -> Vec<LineItem> {
         let span = panel.axes[0].span;
         let mut tangents = Vec::new();
-        for (number, descent) in self.study(index).descents.iter().enumerate() {
+        for (number, descent) in self.shown_descents(panel, index) {
             let color = self.path_pen(index, number, 1.0).color;
             let pen = Pen::solid(self.palette.ink.mix(color, 0.3), 1.0);
             let in_view = descent

@@ -92,7 +92,8 @@ impl Resolver<'_> {
     pub(super) fn history(&self, group: &PanelGroup) -> PanelSpec {
         let (studies, words) = (self.studies(&group.studies), &self.words);
         let runs = Runs::new(self, &group.studies);
-        let [iterations, costs] = spans(self.look, &runs);
+        let every_study: Vec<usize> = (0..self.analysis.studies.len()).collect();
+        let [iterations, costs] = spans(self.look, &Runs::new(self, &every_study));
         let axes = vec![
             AxisSpec {
                 span: iterations,

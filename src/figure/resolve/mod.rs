@@ -13,6 +13,7 @@ mod page;
 mod paths;
 mod pens;
 mod points;
+mod split;
 mod surface;
 
 use std::cell::OnceCell;
@@ -31,7 +32,9 @@ use crate::request::error::Result;
 use crate::request::{Look, Panel};
 
 pub fn figure(analysis: &Analysis, look: &Look) -> Result<FigureSpec> {
-    Ok(Resolver::new(analysis, look)?.figure())
+    let resolver = Resolver::new(analysis, look)?;
+    resolver.check_panel_count()?;
+    Ok(resolver.figure())
 }
 
 pub fn page(analysis: &Analysis, look: &Look) -> Result<PageSpec> {
@@ -67,7 +70,7 @@ impl<'a> Resolver<'a> {
         let groups = self.analysis.plan.cells.iter();
         FigureSpec {
             series: series.collect(),
-            panels: groups.map(|group| self.panel(group)).collect(),
+            panels: groups.flat_map(|group| self.split_panels(group)).collect(),
             typed_title: words.typed_title(),
             name: words.title(),
             palette: self.palette,
@@ -176,6 +179,7 @@ fn empty_panel(
     PanelSpec {
         kind: group.panel,
         series: group.studies.clone(),
+        path: group.path,
         heading,
         is_named: false,
         axes,

@@ -25,8 +25,8 @@ impl Resolver<'_> {
     pub(super) fn paths(&self, panel: &PanelSpec) -> Vec<PathItem> {
         let mut paths = Vec::new();
         for &index in &panel.series {
-            let numbers = 0..self.study(index).descents.len();
-            paths.extend(numbers.map(|number| self.path(panel, index, number)));
+            let shown = self.shown_descents(panel, index);
+            paths.extend(shown.map(|(number, _)| self.path(panel, index, number)));
         }
         if paths.len() <= NAMED_TWICE {
             for path in &mut paths {
@@ -116,7 +116,11 @@ impl Resolver<'_> {
 
     pub(super) fn step_counter(&self, panel: &PanelSpec) -> Option<StepCounter> {
         let studies = self.studies(&panel.series);
-        let descents: Vec<&Descent> = studies.iter().flat_map(|study| &study.descents).collect();
+        let shown = panel
+            .series
+            .iter()
+            .flat_map(|&index| self.shown_descents(panel, index));
+        let descents: Vec<&Descent> = shown.map(|(_, descent)| descent).collect();
         let costs = match descents[..] {
             [only] if self.words.shows_values() => only
                 .steps

@@ -10,6 +10,8 @@ pub struct PanelSpec {
     pub kind: Panel,
     /// Indices of the figure's series.
     pub series: Vec<usize>,
+    /// The one descent that it shows, if each has its own panel.
+    pub path: Option<usize>,
     pub heading: Heading,
     /// Whether the title is the name of a cost, which tells the panel from others.
     pub is_named: bool,

@@ -31,6 +31,15 @@ impl Wording {
         self.label(ways.clone(), ways)
     }
 
+    /// Its name, over a panel of its own.
+    pub fn path_title(&self, study: &Study, descent: &Descent) -> Option<String> {
+        let name = self
+            .path_label(study, descent, PathLabel::default())
+            .into_iter()
+            .next();
+        name.map(|name| super::capitalised(&name))
+    }
+
     pub fn optimizer_name(&self, rule: Rule) -> String {
         self.entry(Section::Optimizer, rule.name())
     }

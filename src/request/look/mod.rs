@@ -88,6 +88,8 @@ choice! {
 pub struct Look {
     /// Panels, left to right. Empty is a curve or a contour map, as the sweep needs.
     pub panels: Vec<Panel>,
+    /// Each compared cost has its own panels; with one cost, each path has.
+    pub split: bool,
     /// The contours.
     pub levels: Option<Levels>,
     /// The extent of the J axis.
