@@ -38,9 +38,13 @@ impl Setting {
 /// those that are not defaults. Empty for a recorded path.
 pub fn settings(all: &[Descent], descent: &Descent) -> Vec<Setting> {
     let mut distinguishing = every_setting(descent);
-    distinguishing.retain(|setting| differs_among(all, setting));
+    let unusual = descent.run_settings().map(non_default).unwrap_or_default();
+    // A subtitle would give the setting to the runs that have none of its kind.
+    let is_peculiar =
+        |setting: &Setting| unusual.contains(setting) && is_lacking_in_some(all, setting);
+    distinguishing.retain(|setting| differs_among(all, setting) || is_peculiar(setting));
     if distinguishing.is_empty() {
-        descent.run_settings().map(non_default).unwrap_or_default()
+        unusual
     } else {
         distinguishing
     }
@@ -63,6 +67,15 @@ pub fn shared_settings(all: &[Descent]) -> Vec<Setting> {
 fn differs_among(all: &[Descent], setting: &Setting) -> bool {
     let mut others = all.iter().flat_map(every_setting);
     others.any(|other| setting.is_same_kind(&other) && other != *setting)
+}
+
+fn is_lacking_in_some(all: &[Descent], setting: &Setting) -> bool {
+    let mut runs = all.iter().filter(|other| other.run_settings().is_some());
+    runs.any(|run| {
+        !every_setting(run)
+            .iter()
+            .any(|other| setting.is_same_kind(other))
+    })
 }
 
 fn every_setting(descent: &Descent) -> Vec<Setting> {
@@ -94,7 +107,9 @@ fn non_default(run_settings: &RunSettings) -> Vec<Setting> {
     if run_settings.batch.is_some() {
         settings.push(Setting::Batch(run_settings.batch));
     }
-    settings.extend(learning_rate(run_settings));
+    let is_plain_newton =
+        |rate: &Setting| run_settings.rule == Rule::Newton && *rate == Setting::Rate(1.0);
+    settings.extend(learning_rate(run_settings).filter(|rate| !is_plain_newton(rate)));
     settings
 }
 
