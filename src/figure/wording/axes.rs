@@ -14,7 +14,8 @@ impl Wording {
     pub fn parameter_titles(&self, studies: &[&Study], axis: usize) -> Vec<String> {
         let index = self.moving[axis];
         let mut scale = studies[0].scale();
-        if studies.iter().any(|study| study.scale() != scale) {
+        // Where scalings are compared, the names of the costs say which is which.
+        if self.varying.contains(&super::Difference::Scale) {
             scale = Scale::None;
         }
         let scoring = studies[0].cost.scoring().filter(|_| self.has_slopes);

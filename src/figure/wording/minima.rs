@@ -99,11 +99,13 @@ impl Wording {
         }
         let name = self.minimum_name(minimum);
         let location = self.location(study, &minimum.theta);
-        Some(if self.shows_values() && location.len() <= LISTED {
-            self.outside_range_at(&name, &self.list(&location))
-        } else {
-            self.outside_range(&name)
-        })
+        Some(
+            if self.shows_values() && location.len() <= LISTED && self.varying.is_empty() {
+                self.outside_range_at(&name, &self.list(&location))
+            } else {
+                self.outside_range(&name)
+            },
+        )
     }
 
     pub(super) fn minimum_name(&self, minimum: &Minimum) -> String {

@@ -103,15 +103,23 @@ impl Wording {
         if self.hide_minimum || self.labels == Labels::None {
             return Vec::new();
         }
+        let notes_on = |study| {
+            Vec::from_iter(
+                self.minimum_note(study)
+                    .into_iter()
+                    .chain(self.local_minima_note(study)),
+            )
+        };
+        let all: Vec<Vec<String>> = studies.iter().map(|study| notes_on(study)).collect();
         let mut notes = Vec::new();
-        for study in studies {
-            let owner = self.study_name(study).filter(|_| studies.len() > 1);
-            for note in self
-                .minimum_note(study)
-                .into_iter()
-                .chain(self.local_minima_note(study))
-            {
-                notes.push(self.owned_by(owner.clone(), note));
+        for (study, own) in studies.iter().zip(&all) {
+            for note in own {
+                let is_shared = all.iter().all(|others| others.contains(note));
+                let note =
+                    self.owned_by(self.study_name(study).filter(|_| !is_shared), note.clone());
+                if !notes.contains(&note) {
+                    notes.push(note);
+                }
             }
         }
         notes
@@ -123,7 +131,8 @@ impl Wording {
         notes.extend(self.fixed_note());
         let profiled_intercept = studies[0].slice.profiled_intercept();
         notes.extend(profiled_intercept.map(|index| self.at_its_best(&self.symbol(index))));
-        let with_values = self.shows_values() && !self.hide_minimum;
+        // Compared costs share one note, and the summary has their values.
+        let with_values = self.shows_values() && !self.hide_minimum && self.varying.is_empty();
         let held = self.held_note(studies[0], with_values);
         let others = &studies[1..];
         if others
