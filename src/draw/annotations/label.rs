@@ -42,7 +42,6 @@ pub struct AnchoredLabel {
     marker: Option<Marker>,
     /// Lines are wrapped at this width.
     width: Option<f64>,
-    underline: Option<Pen>,
 }
 
 impl std::ops::Deref for AnchoredLabel {
@@ -67,19 +66,12 @@ impl AnchoredLabel {
             anchors,
             marker: None,
             width: None,
-            underline: (!label.pen.dash.is_empty()).then_some(label.pen),
         }
     }
 
     /// Keeps clear of a marker on the anchor.
     pub fn around(mut self, marker: Marker) -> Self {
         self.marker = Some(marker);
-        self
-    }
-
-    /// For a line that its colour does not tell from others.
-    pub(super) fn underlined(mut self, pen: Pen) -> Self {
-        self.underline = Some(pen);
         self
     }
 
@@ -268,10 +260,10 @@ impl Annotator<'_, '_> {
         if self.background == Background::Color || self.placer.is_struck(rect) {
             plate(&mut layer, rect, self.canvas.palette);
         }
-        if let Some(pen) = label.underline {
+        if !label.pen.dash.is_empty() {
             let (inset, y) = (self.background.padding().width / 2.0, rect.y1 - 1.5);
             let ends = [rect.x0 + inset, rect.x1 - inset].map(|x| Point::new(x, y));
-            layer.line(&ends, pen);
+            layer.line(&ends, label.pen);
         }
         layer.text(text, rect.center(), 0.0, label.pen.color);
         let anchor = label.anchors.get(placement.anchor);

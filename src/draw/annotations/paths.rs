@@ -4,15 +4,13 @@ use kurbo::{Point, Rect, Size};
 
 use super::label::{Anchor, AnchoredLabel};
 use super::track::{Stop, Track};
-use super::{Annotator, SAME_POINT};
+use super::{Annotator, Background, SAME_POINT};
 use crate::draw::placer::{Footprint, SOLID};
 use crate::draw::scene::Layer;
 use crate::figure::spec::{Marker, Moment, PathItem, Pen};
 
 /// The radius of an end that lies on the star, and must leave it to be seen.
 const END_ON_STAR: f64 = 3.4;
-/// More widths than these could not be told apart.
-const DEEPEST: usize = 2;
 /// A name is as well off this far from the other paths as any further.
 const AMPLE_ROOM: f64 = 60.0;
 /// A name may stand only where its path has this share of its greatest room.
@@ -43,8 +41,7 @@ impl Annotator<'_, '_> {
         for (rank, &index) in order.iter().enumerate() {
             for &upper in &order[..rank] {
                 if all[upper].would_hide(&all[index]) {
-                    let depth = (all[upper].depth + 1).min(DEEPEST);
-                    all[index].depth = all[index].depth.max(depth);
+                    all[upper].hidden_paths += 1;
                 }
                 if all[upper].start == all[index].start {
                     all[upper].start_color = palette.ink;
@@ -63,10 +60,19 @@ impl Annotator<'_, '_> {
             .map(|&index| all[index].clone())
             .collect();
         self.canvas.animate(move |moment, layer| {
-            if moment.has_reached(Moment::START) {
-                for track in &tracks {
-                    track.draw(layer, moment.iteration(), palette, background);
-                }
+            if !moment.has_reached(Moment::START) {
+                return;
+            }
+            // No line covers another path's steps.
+            let iteration = moment.iteration();
+            for track in tracks.iter().filter(|_| background == Background::Color) {
+                track.draw_rim(layer, iteration, palette);
+            }
+            for track in &tracks {
+                track.draw_line(layer, iteration);
+            }
+            for track in &tracks {
+                track.draw_markers(layer, iteration, palette);
             }
         });
         all
@@ -82,7 +88,7 @@ impl Annotator<'_, '_> {
                 .concat();
             let mut anchors = name_anchors(track, path, &others);
             // A name must be plainly nearest its own path, unless that shares a line and has a colour.
-            let shares_a_line = track.depth > 0 || !track.retraced_stops().is_empty();
+            let shares_a_line = track.hidden_paths > 0 || !track.retraced_stops().is_empty();
             if palette.is_print() || !shares_a_line {
                 let roomiest = anchors.first().map_or(0.0, |anchor| room(anchor, &others));
                 anchors.retain(|anchor| room(anchor, &others) >= ENOUGH_ROOM * roomiest);
@@ -92,11 +98,7 @@ impl Annotator<'_, '_> {
             } else {
                 &path.name
             };
-            let mut label = AnchoredLabel::timed(name, anchors).around(Marker::End);
-            if track.depth > 0 && palette.is_print() {
-                label = label.underlined(track.line_pen(palette));
-            }
-            labels.push(label);
+            labels.push(AnchoredLabel::timed(name, anchors).around(Marker::End));
         }
         labels
     }

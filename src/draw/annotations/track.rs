@@ -2,24 +2,18 @@
 
 use kurbo::{Line, ParamCurveNearest as _, Point, Vec2};
 
-use super::Background;
 use super::label::Anchor;
 use super::projection::{Projection, between, clip};
-use crate::draw::footprint::bounds_of;
+
 use crate::draw::marker::arrowhead;
 use crate::draw::scene::{Color, Layer};
-use crate::figure::spec::{Marker, Moment, Palette, PathItem, PathStep, Pen};
+use crate::figure::spec::{Dash, Marker, Moment, Palette, PathItem, PathStep, Pen};
 use crate::math::geometry::thinned;
 
-/// A path that is this many times as long as its box's diagonal is drawn thin, or it would be a blot.
-const TANGLED: f64 = 3.0;
-const THIN: f64 = 0.9;
-/// One that retraces a line is thinner still, so that its strokes can be counted.
-const HAIRLINE: f64 = 0.6;
-const HAIRLINE_OPACITY: f64 = 0.7;
-/// A path that lies under another is this much wider, and this much nearer the paper's colour.
-const WIDER: f64 = 3.0;
-const PALER: f64 = 0.5;
+/// The dashes of a path that lies on one other, and on more, through which those show.
+const DASHES_ON_TOP: [Dash; 2] = [&[3.0, 3.5], &[0.8, 4.2]];
+/// A thinner path is a tangle, whose rims and dots would run together.
+const THIN: f64 = 1.0;
 /// Steps at least this far apart get a dot, and these an arrowhead too.
 const DOT_SPACING: f64 = 4.5;
 const ARROW_SPACING: f64 = 22.0;
@@ -33,7 +27,7 @@ const FAR: f64 = 1.5;
 /// Ends nearer than this are joined.
 const JOINED: f64 = 1e-6;
 /// A path lies on another if this share of it is this near.
-const COINCIDENT_SHARE: f64 = 0.6;
+const COINCIDENT_SHARE: f64 = 0.8;
 const COINCIDENT_DISTANCE: f64 = 0.9;
 /// A step retraces the one before if both are this long, and it turns back within this sine.
 const RETRACED_LENGTH: f64 = 16.0;
@@ -90,8 +84,8 @@ pub struct Track {
     pub start: Option<Point>,
     /// Paths that share a start mark it in no colour of their own.
     pub start_color: Color,
-    /// How many paths lie on top of it along its length.
-    pub depth: usize,
+    /// How many paths it would hide if it were solid.
+    pub hidden_paths: usize,
     is_start_hidden: bool,
     is_directed: bool,
     segments: Vec<Segment>,
@@ -106,7 +100,7 @@ impl Track {
             pen,
             start,
             start_color: pen.color,
-            depth: 0,
+            hidden_paths: 0,
             is_start_hidden: start.is_some() && projection.hides(projection.shares(first)),
             is_directed,
             segments: Vec::new(),
@@ -117,11 +111,6 @@ impl Track {
         }
         if path.diverges {
             track.end_at_exit();
-        }
-        if track.retraced_stops().len() > 2 {
-            track.pen.width = HAIRLINE;
-        } else if track.is_tangled() {
-            track.pen.width = THIN;
         }
         track
     }
@@ -159,12 +148,6 @@ impl Track {
         self.segments.retain(|segment| segment.iteration <= exit);
     }
 
-    fn is_tangled(&self) -> bool {
-        let ends = self.legs.iter().flat_map(|leg| [leg.from, leg.end()]);
-        let diagonal = bounds_of(ends).map(|bounds| bounds.size().to_vec2().hypot());
-        diagonal.is_some_and(|diagonal| self.length() > TANGLED * diagonal)
-    }
-
     fn is_thin(&self) -> bool {
         self.pen.width <= THIN
     }
@@ -178,10 +161,9 @@ impl Track {
         self.legs.last().map(Leg::end)
     }
 
-    /// Whether a longer path beneath it must be widened to be told from it. A thin one differs in width
-    /// already, and histories that merely end alike are told apart by how they start.
+    /// Whether a path beneath it could not be seen. Histories that merely end alike differ in how they start.
     pub fn would_hide(&self, lower: &Self) -> bool {
-        !lower.is_thin() && self.lies_on(lower) && (self.is_directed || lower.lies_on(self))
+        lower.lies_on(self)
     }
 
     /// Whether it runs along `other` for much of its length.
@@ -249,34 +231,13 @@ impl Track {
         waypoints
     }
 
-    /// The pen of its line, which is wide and pale where others lie on it, and faint where it retraces itself.
-    pub fn line_pen(&self, palette: Palette) -> Pen {
-        if self.pen.width == HAIRLINE {
-            let color = self.pen.color.with_opacity(HAIRLINE_OPACITY);
-            return Pen { color, ..self.pen };
-        } else if self.depth == 0 {
-            return self.pen;
-        }
-        let paler = 1.0 - (1.0 - PALER).powi(self.depth as i32);
-        let color = self.pen.color.mix(palette.paper, paler);
-        Pen::solid(color, self.pen.width + WIDER * self.depth as f64)
-    }
-
-    /// Draws it as far as `iteration`.
-    pub fn draw(
-        &self,
-        layer: &mut Layer,
-        iteration: usize,
-        palette: Palette,
-        background: Background,
-    ) {
-        self.draw_line(layer, iteration, palette, background);
+    /// Draws its steps and its ends, as far as `iteration`.
+    pub fn draw_markers(&self, layer: &mut Layer, iteration: usize, palette: Palette) {
         let done = self
             .legs
             .partition_point(|leg| leg.last.iteration <= iteration);
         let legs = &self.legs[..done];
-        self.draw_steps(layer, legs, self.line_pen(palette));
-
+        self.draw_steps(layer, legs);
         let color = self.pen.color;
         match legs.last() {
             Some(leg) if !leg.arrives && !leg.last.is_hidden => {
@@ -297,49 +258,67 @@ impl Track {
         }
     }
 
-    fn draw_line(
-        &self,
-        layer: &mut Layer,
-        iteration: usize,
-        palette: Palette,
-        background: Background,
-    ) {
-        let (hidden, seen): (Vec<Segment>, Vec<Segment>) = self
-            .segments
-            .iter()
-            .take_while(|segment| segment.iteration <= iteration)
-            .partition(|segment| segment.is_hidden);
+    /// Sets its line off from a coloured background.
+    pub fn draw_rim(&self, layer: &mut Layer, iteration: usize, palette: Palette) {
+        if self.is_thin() {
+            return;
+        }
+        let rim = Pen::solid(palette.paper.with_opacity(0.7), 1.7 * self.pen.width);
+        for line in self.lines_until(iteration, false) {
+            layer.line(&line, rim);
+        }
+    }
+
+    pub fn draw_line(&self, layer: &mut Layer, iteration: usize) {
         let ghost = Pen {
             color: self.pen.color.with_opacity(0.6),
             width: 1.1,
             dash: &[0.1, 2.6],
         };
-        for line in joined(&hidden) {
+        for line in self.lines_until(iteration, true) {
             layer.line(&line, ghost);
         }
-        let (lines, pen) = (joined(&seen), self.line_pen(palette));
-        let rim = Pen::solid(palette.paper.with_opacity(0.7), 1.7 * pen.width);
-        // The rims of a tangled path would run together into a bar.
-        let has_rim = background == Background::Color && self.depth == 0 && !self.is_thin();
-        for pen in has_rim.then_some(rim).into_iter().chain([pen]) {
-            for line in &lines {
-                layer.line(line, pen);
-            }
+        let mut pen = self.pen;
+        if self.hidden_paths > 0 && pen.dash.is_empty() {
+            pen.dash = DASHES_ON_TOP[usize::from(self.hidden_paths > 1)];
+        }
+        for line in self.lines_until(iteration, false) {
+            layer.line(&line, pen);
         }
     }
 
+    /// The parts that are hidden behind a surface, or else those that are not.
+    fn lines_until(&self, iteration: usize, hidden: bool) -> Vec<Vec<Point>> {
+        let done = self
+            .segments
+            .iter()
+            .take_while(|segment| segment.iteration <= iteration);
+        joined(
+            &done
+                .filter(|segment| segment.is_hidden == hidden)
+                .copied()
+                .collect::<Vec<_>>(),
+        )
+    }
+
     /// A dot where each step ends, and an arrowhead halfway along the long ones.
-    fn draw_steps(&self, layer: &mut Layer, legs: &[Leg], line: Pen) {
-        let (color, width) = (self.pen.color.mix(line.color, 0.4), line.width);
+    fn draw_steps(&self, layer: &mut Layer, legs: &[Leg]) {
+        let Pen { color, width, .. } = self.pen;
         if spaced(&self.legs, DOT_SPACING).count() <= MOST_DOTS {
-            for leg in spaced(legs, DOT_SPACING) {
-                if leg.arrives && !leg.last.is_hidden {
+            let mut dots: Vec<Point> = Vec::new();
+            for leg in spaced(legs, DOT_SPACING).filter(|leg| leg.arrives && !leg.last.is_hidden) {
+                // The dots of a zigzag would run together on either side of it.
+                if dots
+                    .iter()
+                    .all(|dot| dot.distance(leg.end()) >= DOT_SPACING)
+                {
                     layer.dot(leg.end(), (width / 2.0 + 1.3).max(LEAST_DOT), color);
+                    dots.push(leg.end());
                 }
             }
         }
-        // On a retraced line arrows would point both ways, and under another path they would seem its.
-        if !self.is_directed || self.depth > 0 || !self.retraced_stops().is_empty() {
+        // On a retraced line arrows would point both ways.
+        if !self.is_directed || !self.retraced_stops().is_empty() {
             return;
         }
         let length = 5.0 + 1.3 * width;

@@ -37,10 +37,19 @@ fn straight_paths(picture: &Picture) -> Vec<Pen> {
 }
 
 #[test]
-fn paths_that_coincide_are_straight_with_the_wider_beneath() {
+fn paths_that_coincide_keep_their_width_and_colour() {
     let picture = Picture::of(&on_round_bowl(&[0.5, 0.1], 10));
     let pens = straight_paths(&picture);
-    assert!(pens.len() == 2 && pens[0].width > pens[1].width + 2.0);
+    let keyed = picture.spec.panels[0]
+        .items
+        .paths
+        .iter()
+        .map(|path| path.pen);
+    assert_eq!(pens, keyed.collect::<Vec<_>>());
+
+    // Of two that are the same all the way, the upper is dashed.
+    let pens = straight_paths(&Picture::of(&on_round_bowl(&[0.5, 0.5001], 10)));
+    assert!(pens[0].dash.is_empty() && !pens[1].dash.is_empty());
 }
 
 #[test]

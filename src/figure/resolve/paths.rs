@@ -10,7 +10,6 @@ use crate::figure::spec::{
 use crate::figure::wording::PathLabel;
 use crate::request::Panel;
 
-pub const PATH_WIDTH: f64 = 1.7;
 /// Up to this many paths are named on the plot even when the key lists them.
 const NAMED_TWICE: usize = 3;
 
@@ -45,7 +44,7 @@ impl Resolver<'_> {
         });
         let mut path = PathItem {
             steps: steps.collect(),
-            pen: self.path_pen(index, number, PATH_WIDTH),
+            pen: self.path_pen(index, number, self.path_width(index, number)),
             diverges: descent.diverged(),
             name: self.path_name(panel, index, number, false),
             name_out_of_view: self.path_name(panel, index, number, true),
@@ -95,7 +94,7 @@ impl Resolver<'_> {
             };
             self.words.path_label(study, &study.descents[number], form)
         };
-        let pen = self.path_pen(index, number, PATH_WIDTH);
+        let pen = self.path_pen(index, number, self.path_width(index, number));
         // Without its study's name, an entry would be read as the same path on every cost.
         let keyed = wordings(self.analysis.studies.len() > 1).into_iter().next();
         let entry = keyed.map(|text| {
@@ -106,7 +105,7 @@ impl Resolver<'_> {
 
     fn end_label(&self, index: usize, descent: &Descent) -> Label {
         let (study, end) = (self.study(index), descent.end());
-        let color = self.path_pen(index, 0, PATH_WIDTH).color;
+        let color = self.path_pen(index, 0, 1.0).color;
         let entry = self.words.step_caption(study, end).map(|text| {
             Entry::for_marker(Topic::End(index, 0), Marker::End, color, text)
                 .shown_from(Moment::Iteration(end.iteration))

@@ -1,12 +1,19 @@
 //! Which colour stands for which mark, path or cost, in every panel.
 
+use kurbo::{Point, Rect};
+
 use super::Resolver;
 use crate::analysis::Study;
+use crate::analysis::sweep::is_in_view;
 use crate::figure::spec::{PanelSpec, Pen};
 use crate::request::{Color, Panel};
 
 /// The dashed pens of the print theme.
 const PRINT_DASHES: usize = 5;
+const PATH_WIDTH: f64 = 1.7;
+/// A path that is this many times as long as its box's diagonal is drawn thin, or it would be a blot.
+const TANGLED: f64 = 3.0;
+const TANGLED_WIDTH: f64 = 0.9;
 /// Paths leave at most this many of the first accents to the marks.
 const ACCENTS_FOR_MARKS: usize = 3;
 
@@ -60,6 +67,37 @@ impl Resolver<'_> {
             _ => self.first_path_accent(),
         };
         self.palette.accent(first + study * paths + path, width)
+    }
+
+    /// The same in every panel and in the key.
+    pub(super) fn path_width(&self, study: usize, path: usize) -> f64 {
+        let Some(drawn) = &self.study(study).drawn_cost else {
+            return PATH_WIDTH;
+        };
+        let view = drawn.view();
+        let steps = self.study(study).descents[path].steps.iter();
+        let in_view = steps.filter(|step| is_in_view(&view, &step.point));
+        let places: Vec<Point> = in_view
+            .map(|step| {
+                let share = |axis: usize| {
+                    view.get(axis)
+                        .map_or(0.0, |range| range.fraction(step.point[axis]))
+                };
+                Point::new(share(0), share(1))
+            })
+            .collect();
+        let length: f64 = places.array_windows().map(|[a, b]| a.distance(*b)).sum();
+        let bounds = places
+            .iter()
+            .map(|&at| Rect::from_points(at, at))
+            .reduce(|all, next| all.union(next));
+        let is_tangled =
+            bounds.is_some_and(|bounds| length > TANGLED * bounds.size().to_vec2().hypot());
+        if is_tangled {
+            TANGLED_WIDTH
+        } else {
+            PATH_WIDTH
+        }
     }
 
     /// Paths take the colours that follow the marks'.
