@@ -130,7 +130,8 @@ impl Annotator<'_, '_> {
             Background::Paper => SOLID,
             Background::Color => KEY_PENALTY,
         };
-        if !self.canvas.key.has_like(&entry.topic)
+        if !label.prefers_key
+            && !self.canvas.key.has_like(&entry.topic)
             && let Some(choice) = self.choose(label, &label.wordings)
             && choice.penalty < highest_penalty
         {

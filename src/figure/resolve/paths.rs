@@ -58,6 +58,8 @@ impl Resolver<'_> {
             let is_alone = panel.series.len() == 1 && study.descents.len() == 1;
             if is_alone && !self.analysis.plan.shows(Panel::Fit) {
                 path.end_label = self.end_label(index, descent);
+                // On colour a second plate would outweigh the path.
+                path.end_label.prefers_key = panel.kind != Panel::Curve;
             }
         }
         path

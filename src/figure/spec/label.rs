@@ -25,6 +25,8 @@ pub struct Label {
     pub is_vital: bool,
     /// What the key says in its place where room is short.
     pub entry: Option<Entry>,
+    /// Whether it goes there even if there is room.
+    pub prefers_key: bool,
     /// What may then stay on the plot.
     pub brief: Vec<String>,
 }
@@ -37,6 +39,7 @@ impl Label {
             priority,
             is_vital: false,
             entry: None,
+            prefers_key: false,
             brief: Vec::new(),
         }
     }
