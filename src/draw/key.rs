@@ -46,6 +46,10 @@ impl Key {
     }
 
     pub fn add(&mut self, entry: Entry) {
+        // The shared strip takes the place of a caption on the same topic.
+        for captions in self.under.values_mut() {
+            captions.retain(|caption| caption.topic != entry.topic);
+        }
         merge(&mut self.shared, entry);
     }
 

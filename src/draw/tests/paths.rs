@@ -115,3 +115,20 @@ fn a_far_excursion_leaves_the_history_through_its_top() {
     let top = picture.read(0, picture.areas()[0].origin())[1];
     assert!((6.5..300.0).contains(&top), "{top}");
 }
+
+#[test]
+fn two_costs_and_three_paths_make_five_entries() {
+    let mut request = of_example(Example::Signals);
+    request.cost.losses = ["squared", "huber"]
+        .map(|loss| loss.parse().unwrap())
+        .into();
+    request.descent.rates = [0.01, 0.1, 0.3].map(Rate::Given).into();
+    request.look.panels = vec![crate::request::Panel::History];
+    let picture = Picture::of(&request);
+    assert_eq!(picture.spec.panels[0].items.key.len(), 5);
+    assert!(
+        ["0.01", "Huber"]
+            .iter()
+            .all(|words| picture.find(words).len() == 1)
+    );
+}

@@ -10,6 +10,7 @@ mod frames;
 mod history;
 mod map;
 mod page;
+mod path_key;
 mod paths;
 mod pens;
 mod points;
@@ -68,9 +69,14 @@ impl<'a> Resolver<'a> {
             cost_name: words.cost_name(study),
         });
         let groups = self.analysis.plan.cells.iter();
+        let mut panels: Vec<PanelSpec> =
+            groups.flat_map(|group| self.split_panels(group)).collect();
+        if self.has_path_key() {
+            self.use_path_key(&mut panels);
+        }
         FigureSpec {
             series: series.collect(),
-            panels: groups.flat_map(|group| self.split_panels(group)).collect(),
+            panels,
             typed_title: words.typed_title(),
             name: words.title(),
             palette: self.palette,

@@ -5,7 +5,7 @@ use kurbo::{Point, Rect};
 use super::Resolver;
 use crate::analysis::Study;
 use crate::analysis::sweep::is_in_view;
-use crate::figure::spec::{PanelSpec, Pen};
+use crate::figure::spec::{DASHES, PanelSpec, Pen};
 use crate::request::{Color, Panel};
 
 /// The dashed pens of the print theme.
@@ -66,7 +66,18 @@ impl Resolver<'_> {
             _ if has_cost_colors => self.analysis.studies.len(),
             _ => self.first_path_accent(),
         };
-        self.palette.accent(first + study * paths + path, width)
+        if !self.has_path_key() {
+            return self.palette.accent(first + study * paths + path, width);
+        }
+        let pen = self.palette.accent(first + path, width);
+        if self.paths_share_a_panel() && study > 0 {
+            Pen {
+                dash: DASHES[study % DASHES.len()],
+                ..pen
+            }
+        } else {
+            pen
+        }
     }
 
     /// The same in every panel and in the key.

@@ -77,6 +77,8 @@ pub enum Topic {
     Mark(usize, usize),
     Minimum(usize),
     Path(usize, usize),
+    /// All the paths on one cost.
+    PathsOn(usize),
     End(usize, usize),
     Other(String),
 }

@@ -27,7 +27,7 @@ pub use label::{Entry, Label, Priority, Topic};
 pub use marker::Marker;
 pub use moment::Moment;
 pub use page::{PageField, PageSpec, ScriptFunction};
-pub use palette::{DASHED, Palette};
+pub use palette::{DASHED, DASHES, Palette};
 pub use panel::{Aspect, AxisSpec, Content, Heading, Inset, MapSpec, PanelSpec, SurfaceSpec};
 pub use pen::{Dash, Pen};
 pub use span::{Scaling, Span};

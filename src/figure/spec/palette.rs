@@ -6,7 +6,7 @@ use crate::figure::spec::{Dash, Pen};
 use crate::request::{Color, Colormap, Look, MOST_COLORS, Theme};
 
 /// What tells lines apart in print, and elsewhere once the colours run out.
-const DASHES: [Dash; 6] = [
+pub const DASHES: [Dash; 6] = [
     &[],
     &[3.0, 2.2],
     &[0.1, 2.0],

@@ -40,6 +40,30 @@ impl Wording {
         name.map(|name| super::capitalised(&name))
     }
 
+    /// The name of the `number`th path of every cost, without what differs among them, such as an automatic rate.
+    pub fn path_name_on_all(&self, studies: &[Study], number: usize) -> Option<String> {
+        let names: Vec<Vec<String>> = studies
+            .iter()
+            .map(|study| self.path_settings(study, &study.descents[number]))
+            .collect();
+        let mut shared = names[0].clone();
+        shared.retain(|part| names.iter().all(|name| name.contains(part)));
+        let name = if shared.is_empty() {
+            names
+                .iter()
+                .map(|name| self.list(name))
+                .collect::<Vec<_>>()
+                .join(" / ")
+        } else {
+            self.list(&shared)
+        };
+        self.name_label(name).pop()
+    }
+
+    pub fn divergence_label(&self) -> Vec<String> {
+        self.label(vec![self.diverges()], Vec::new())
+    }
+
     pub fn optimizer_name(&self, rule: Rule) -> String {
         self.entry(Section::Optimizer, rule.name())
     }
