@@ -11,7 +11,8 @@ use crate::figure::spec::{Heading, PanelSpec};
 const NOTE_TEXT: f64 = 10.5;
 const UNDER_LINE: f64 = 2.0;
 const MOST_TITLE_LINES: usize = 2;
-const MOST_NOTE_LINES: usize = 3;
+/// Enough that no number is ever cut short.
+const MOST_NOTE_LINES: usize = 8;
 
 /// A heading, set.
 #[derive(Default)]
@@ -117,8 +118,9 @@ pub fn share_out(
             for (heading, panel) in headings.iter_mut().zip(panels) {
                 // Without its name, a panel could not be told from those of the other costs.
                 let name = heading.title.take().filter(|_| panel.is_named);
-                heading.notes.splice(..0, name);
+                heading.notes = Vec::from_iter(name);
             }
+            figure.notes.clear();
         }
         figure.title = Some(typed).filter(|title| !title.is_empty());
     }
