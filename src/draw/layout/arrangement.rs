@@ -11,6 +11,7 @@ pub const GUTTER: Size = Size::new(22.0, 11.0);
 pub const TALLEST: f64 = 1.25;
 /// Width beyond this many heights adds nothing to a plot.
 const WIDEST: f64 = 2.0;
+const WIDEST_MAP: f64 = 1.3;
 /// What titles and ticks take from a usual cell.
 const USUAL_MARGINS: Size = Size::new(52.0, 62.0);
 /// Compared costs share their axis titles, and have a caption each.
@@ -68,6 +69,10 @@ impl Arrangement {
             candidates.retain(|grid| grid.heights.len() != 2);
             candidates.push(two_rows);
         }
+        if let Some(by_kind) = Self::row_for_each_kind(panels) {
+            candidates.push(by_kind);
+        }
+        candidates.retain(|candidate| candidate.keeps_compared_in_line(panels));
         let mut best = Self::grid(count, 1);
         for candidate in candidates {
             if candidate.merit(panels, paper) > best.merit(panels, paper) {
@@ -106,6 +111,48 @@ impl Arrangement {
             heights: vec![1.0; 2],
             spans,
         }
+    }
+
+    /// A row for each kind of panel that the costs have one each of, beside a column of those that they share.
+    fn row_for_each_kind(panels: &[PanelSpec]) -> Option<Self> {
+        let kinds: Vec<&[PanelSpec]> = panels.chunk_by(|a, b| a.kind == b.kind).collect();
+        let columns = kinds.iter().map(|kind| kind.len()).max()?;
+        let shared = kinds.iter().filter(|kind| kind.len() == 1).count();
+        let rows = kinds.len() - shared;
+        if rows < 2 || shared > rows {
+            return None;
+        }
+        let (mut row, mut shared_row) = (0, 0);
+        let mut spans = Vec::new();
+        for kind in kinds {
+            if kind.len() > 1 {
+                spans.extend((0..kind.len()).map(|column| CellSpan::cell(column, row)));
+                row += 1;
+            } else {
+                let end = if shared_row + 1 == shared {
+                    rows
+                } else {
+                    shared_row + 1
+                };
+                spans.push(CellSpan {
+                    columns: columns..columns + 1,
+                    rows: shared_row..end,
+                });
+                shared_row += 1;
+            }
+        }
+        Some(Self {
+            widths: vec![1.0; columns + shared.min(1)],
+            heights: vec![1.0; rows],
+            spans,
+        })
+    }
+
+    /// Whether panels that are compared stand in one row, unless the figure has no others.
+    fn keeps_compared_in_line(&self, panels: &[PanelSpec]) -> bool {
+        let mut neighbours = panels.array_windows().zip(self.spans.array_windows());
+        panels.iter().all(|panel| panel.kind == panels[0].kind)
+            || neighbours.all(|([a, b], [one, other])| a.kind != b.kind || one.rows == other.rows)
     }
 
     /// Maps and surfaces in a tall row, over the fit and the history.
@@ -207,7 +254,11 @@ impl Arrangement {
             };
             let width = (cell.width() - margins.width).max(1.0);
             let height = (cell.height() - margins.height).max(1.0);
-            let widest = shape.unwrap_or(WIDEST);
+            let widest = shape.unwrap_or(if panel.kind == Panel::Contour {
+                WIDEST_MAP
+            } else {
+                WIDEST
+            });
             let tallest = shape.map_or(TALLEST, f64::recip);
             sum += (width.min(widest * height) * height.min(tallest * width)).ln();
         }
