@@ -33,6 +33,10 @@ use crate::request::error::Result;
 
 /// Making room for the key can push more labels into it. After this many tries it is closed.
 const LAYOUT_TRIES: usize = 4;
+/// Where titles and keys take more of the height than this, the text shrinks by a factor between these.
+const MOST_TEXT_SHARE: f64 = 1.0 / 3.0;
+const LEAST_SHRINKING: f64 = 1.1;
+const MOST_SHRINKING: f64 = 1.25;
 
 pub struct Drawing {
     pub scene: Scene,
@@ -51,14 +55,17 @@ struct DrawnPanel {
 
 impl Drawing {
     pub fn new(figure: &FigureSpec, fonts: &Arc<Fonts>) -> Result<Self> {
-        let mut canvas = Canvas::new(figure, fonts);
         let paper = &figure.paper;
         let arrangement = Arrangement::best(&figure.panels, paper);
-        let size = arrangement.canvas_size(paper);
-        for entry in figure.panels.iter().flat_map(|panel| &panel.items.key) {
-            canvas.key.add(entry.clone());
+        let mut size = arrangement.canvas_size(paper);
+        let mut canvas = Canvas::new(figure, fonts);
+        let (mut drawn, text_share) = draw_page(&mut canvas, &arrangement, size)?;
+        if text_share > MOST_TEXT_SHARE && paper.font_size.is_none() {
+            // More units on the same paper make the text smaller.
+            size *= (text_share / MOST_TEXT_SHARE).clamp(LEAST_SHRINKING, MOST_SHRINKING);
+            canvas = Canvas::new(figure, fonts);
+            (drawn, _) = draw_page(&mut canvas, &arrangement, size)?;
         }
-        let mut drawn = draw_page(&mut canvas, &arrangement, size)?;
         drawn.sort_by_key(|panel| panel.order);
         let spans = drawn.iter().map(|panel| panel.animations.clone()).collect();
         let scene = Scene {
@@ -107,13 +114,22 @@ fn play(animations: &[Animation], moment: Moment) -> Layer {
 }
 
 /// Draws the panels, and starts again with more room for the key whenever they add to it.
+/// Returns them with the share of the height that titles and keys take.
 fn draw_page(
     canvas: &mut Canvas,
 
     arrangement: &Arrangement,
     size: Size,
-) -> Result<Vec<DrawnPanel>> {
-    let mut drawn = Vec::new();
+) -> Result<(Vec<DrawnPanel>, f64)> {
+    for entry in canvas
+        .figure
+        .panels
+        .iter()
+        .flat_map(|panel| &panel.items.key)
+    {
+        canvas.key.add(entry.clone());
+    }
+    let (mut drawn, mut text_share) = (Vec::new(), 0.0);
     'tries: for tries_left in (0..LAYOUT_TRIES).rev() {
         canvas.start_again(tries_left > 0);
         drawn.clear();
@@ -129,10 +145,11 @@ fn draw_page(
                 continue 'tries;
             }
         }
+        text_share = layout.text_share(size);
         layout.draw_titles_and_key(canvas);
         break;
     }
-    Ok(drawn)
+    Ok((drawn, text_share))
 }
 
 fn draw_panel(canvas: &mut Canvas, order: usize, room: &Room) -> Result<Option<DrawnPanel>> {

@@ -4,6 +4,8 @@ mod arrangement;
 mod grid;
 mod headings;
 
+use std::collections::BTreeMap;
+
 pub use arrangement::Arrangement;
 use arrangement::CellSpan;
 use grid::{Demand, PlotGrid, Proportion};
@@ -21,6 +23,7 @@ const TITLE_TEXT: f64 = 16.0;
 const PANEL_TITLE_TEXT: f64 = 13.5;
 const UNDER_FIGURE_HEADING: f64 = 2.0;
 const OVER_KEY: f64 = 5.0;
+const BESIDE_KEY: f64 = 24.0;
 /// The most of the page's height that the key may take, and of a cell's that its own captions may.
 const KEY_SHARE: f64 = 0.3;
 /// A first guess at what ticks and titles need, which is small so that it refuses nothing.
@@ -146,7 +149,7 @@ impl Layout {
             .set_shared(canvas.fonts, &canvas.words, key_room(page));
         let mut body = page;
         body.y0 += with_gap(heading.size().height, UNDER_FIGURE_HEADING);
-        body.y1 -= with_gap(key.size().height + footnote.size().height, OVER_KEY);
+        body.y1 -= with_gap(foot_height(&key, &footnote, page), OVER_KEY);
 
         let mut panel_layouts = panel_layouts(canvas, &headings, arrangement, body);
         let mut passes_left = MARGIN_PASSES;
@@ -181,14 +184,39 @@ impl Layout {
         }
     }
 
+    /// The share of the canvas's height that titles and keys take.
+    pub fn text_share(&self, canvas: Size) -> f64 {
+        let mut rows = BTreeMap::new();
+        for layout in &self.panel_layouts {
+            let (above, below): &mut (f64, f64) = rows.entry(layout.span.rows.start).or_default();
+            *above = above.max(layout.heading.size().height);
+            *below = below.max(layout.captions_height());
+        }
+        let panels: f64 = rows.values().map(|(above, below)| above + below).sum();
+        (self.heading.size().height + panels + foot_height(&self.key, &self.footnote, self.page))
+            / canvas.height
+    }
+
     pub fn draw_titles_and_key(self, canvas: &mut Canvas) {
         let middle = self.page.center().x;
         self.heading.draw(canvas, self.page, middle);
+        let (key, footnote) = (self.key.size(), self.footnote.size());
         let mut foot = self.page;
-        foot.y0 = foot.y1 - self.footnote.size().height;
-        self.footnote.draw(canvas, foot, middle);
-        let top = foot.y0 - self.key.size().height;
-        draw_strip(canvas, &self.key, Point::new(middle, top));
+        let key_top = Point::new(
+            middle,
+            foot.y1 - foot_height(&self.key, &self.footnote, foot),
+        );
+        // Side by side, each moves over by half of the other.
+        let shift = |other: Size| {
+            if share_a_row(key, footnote, self.page) {
+                (other.width + BESIDE_KEY) / 2.0
+            } else {
+                0.0
+            }
+        };
+        foot.y0 = foot.y1 - footnote.height;
+        self.footnote.draw(canvas, foot, middle + shift(key));
+        draw_strip(canvas, &self.key, key_top - (shift(footnote), 0.0));
         for (panel_layout, room) in self.panel_layouts.into_iter().zip(&self.rooms) {
             let cell = self.grid.cell(&panel_layout.span);
             let size = panel_layout.captions.size();
@@ -233,6 +261,22 @@ fn panel_layouts(
         });
     }
     panel_layouts
+}
+
+fn share_a_row(key: Size, footnote: Size, page: Rect) -> bool {
+    key.area() > 0.0
+        && footnote.area() > 0.0
+        && key.width + BESIDE_KEY + footnote.width <= page.width()
+}
+
+/// The height of the shared key and the footnote together.
+fn foot_height(key: &Strip, footnote: &Lettering, page: Rect) -> f64 {
+    let (key, footnote) = (key.size(), footnote.size());
+    if share_a_row(key, footnote, page) {
+        key.height.max(footnote.height)
+    } else {
+        key.height + footnote.height
+    }
 }
 
 fn key_room(whole: Rect) -> Size {
