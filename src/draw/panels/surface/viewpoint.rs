@@ -19,13 +19,21 @@ const AZIMUTHS: [(f64, f64); 8] = [
     (150.0, 0.07),
 ];
 /// Any surface shows more from higher up, but less of its shape.
-const ELEVATIONS: [(f64, f64); 4] = [(24.0, 0.0), (31.0, 0.02), (39.0, 0.12), (48.0, 0.4)];
+const ELEVATIONS: [(f64, f64); 5] = [
+    (24.0, 0.0),
+    (31.0, 0.02),
+    (39.0, 0.12),
+    (48.0, 0.3),
+    (58.0, 0.5),
+];
 /// What it is worth to see the minimum, and all the marks and steps, where all the surface is worth 1.
-const MINIMUM_WORTH: f64 = 0.3;
+const MINIMUM_WORTH: f64 = 0.6;
 const POINTS_WORTH: f64 = 0.25;
 /// The floor lies below the J axis, by a share of it that shows the rings around the minimum's foot.
 const LEAST_DROP: f64 = 0.45;
 const MOST_DROP: f64 = 0.72;
+/// Hills need the height more than their floor does.
+const DROP_UNDER_HILLS: f64 = 0.15;
 const FOOT_CLEARANCE: f64 = 0.16;
 /// What it is worth to look along a valley, so that both its walls are seen to rise.
 const RISE_WORTH: f64 = 0.5;
@@ -43,15 +51,22 @@ pub struct Sketch {
     minimum: Option<Shares>,
     /// Marks and steps.
     points: Vec<Shares>,
+    has_hills: bool,
 }
 
 impl Sketch {
-    pub fn new(height_map: &HeightMap, minimum: Option<Shares>, points: Vec<Shares>) -> Self {
+    pub fn new(
+        height_map: &HeightMap,
+        minimum: Option<Shares>,
+        points: Vec<Shares>,
+        has_hills: bool,
+    ) -> Self {
         let heights = (0..NODES * NODES).map(|node| height_map.swept_height(place(node)));
         Self {
             heights: heights.collect(),
             minimum,
             points,
+            has_hills,
         }
     }
 
@@ -147,6 +162,9 @@ fn place(node: usize) -> [f64; 2] {
 /// One camera for all the surfaces, which looks from `asked` if that is given.
 pub fn camera(sketches: &[Sketch], asked: Option<View>) -> Camera {
     let view = asked.unwrap_or_else(|| best_view(sketches));
+    if sketches.iter().all(|sketch| sketch.has_hills) {
+        return Camera::new(view, -DROP_UNDER_HILLS);
+    }
     let towards_eye = Camera::new(view, 0.0).towards_eye();
     let drops = sketches
         .iter()
