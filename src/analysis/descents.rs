@@ -10,28 +10,32 @@ use crate::math::parallel;
 use crate::math::progress::{Progress, Stage};
 use crate::request::error::{Error, Result, refuse};
 use crate::request::field::Field;
-use crate::request::{DescentOptions, Interval, Source, TableOptions};
+use crate::request::{DescentOptions, Interval, Request, Source, TableOptions};
 
 /// The work of an update beside its gradient, in visits to a row.
 const UPDATE_WORK: usize = 20;
 
 /// Reads the paths that were recorded elsewhere, each with its file's name.
 pub fn read_recorded(
-    options: &DescentOptions,
+    request: &Request,
     plan: &Plan,
     parameters: &Parameters,
 ) -> Result<Vec<(String, Table)>> {
     let mut tables = Vec::new();
-    for path in &options.recorded {
+    for path in &request.descent.recorded {
         let moving = plan.moving.iter();
         let aliases: Vec<_> = moving.map(|&index| parameters.aliases(index)).collect();
-        let table = table::load(
+        let mut table = table::load(
             &Source::File(path.clone()),
             &TableOptions::default(),
             Purpose::Path(&aliases),
             &Progress::default(),
         )
         .map_err(|error| error.about(Field::Path))?;
+        let costs = table.iter_mut().flat_map(|table| &mut table.path_costs);
+        for cost in costs.flatten() {
+            *cost = request.sense().signed(*cost);
+        }
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         tables.extend(table.map(|table| (name.into_owned(), table)));
     }

@@ -43,8 +43,6 @@ pub struct DrawnCost {
     pub grid: Arc<Grid>,
     /// From the lowest J in view to the highest.
     pub costs: Interval,
-    /// The least J in view that is above zero, or else infinity.
-    pub least_positive: f64,
     /// The lowest point, where the drawn cost is a bowl that has one.
     pub centre: Option<Vec<f64>>,
     pub constraint: Option<Constraint>,
@@ -98,13 +96,6 @@ impl DrawnCost {
         }
         Ok(Self {
             costs: Interval::around(costs.iter().copied()),
-            least_positive: costs.iter().fold(f64::INFINITY, |least, &cost| {
-                if cost > 0.0 && cost < least {
-                    cost
-                } else {
-                    least
-                }
-            }),
             centre: (lowest.attained && slice.cost.is_convex()).then(|| slice.point(&lowest.theta)),
             slice: slice.clone(),
             constraint: unpenalised.map(|plain| plain.constraint),

@@ -1,6 +1,6 @@
 //! Facts about a study that several panels and the summary rely on, so that they always agree.
 
-use super::{Constraint, DrawnCost, Study};
+use super::{Constraint, DrawnCost, Minimum, Study};
 use crate::request::{Interval, Scale};
 
 /// A mark within this share of each range is on the minimum: the two agree in their six printed
@@ -25,6 +25,13 @@ impl Study {
         self.cost
             .scoring()
             .map_or(Scale::None, |scoring| scoring.data.scale)
+    }
+
+    /// The minimum or maximum, with J as the user gave it.
+    pub fn optimum(&self) -> Option<Minimum> {
+        let mut optimum = self.minima.lowest.clone()?;
+        optimum.cost = self.heights.sense.signed(optimum.cost);
+        Some(optimum)
     }
 
     pub fn constraint(&self) -> Option<Constraint> {
@@ -75,7 +82,7 @@ impl Study {
     }
 
     /// The heights that a J axis must reach. Beside a pole, that is less than all of the drawn cost.
-    pub fn cost_extremes(&self, drawn_cost: &DrawnCost) -> Vec<f64> {
+    pub fn height_extremes(&self, drawn_cost: &DrawnCost) -> Vec<f64> {
         let all = drawn_cost.costs;
         let [low, high] = if self.cost.is_continuous() {
             all.ends()
@@ -89,8 +96,18 @@ impl Study {
         {
             extremes.push(minimum.cost);
         }
-        // A logarithmic axis cannot reach zero, and stops at the least cost above it.
-        extremes.push(drawn_cost.least_positive.min(high));
+        for cost in &mut extremes {
+            *cost = self.heights.height(*cost);
+        }
+        // A logarithmic axis cannot reach zero, and stops at the least height above it.
+        let costs = drawn_cost.grid.unordered().iter();
+        let heights = costs.map(|&cost| self.heights.height(cost));
+        let highest = extremes[0].max(extremes[1]);
+        extremes.push(
+            heights
+                .filter(|&height| height > 0.0)
+                .fold(highest, f64::min),
+        );
         extremes
     }
 }

@@ -8,6 +8,7 @@ mod drawn_cost;
 mod evaluate;
 mod findings;
 mod framing;
+mod heights;
 mod idle;
 mod levels;
 mod minimum;
@@ -28,6 +29,7 @@ pub use cost_set::DataSummary;
 use cost_set::{CostSet, SizedCost};
 pub use drawn_cost::DrawnCost;
 use framing::Extent;
+pub use heights::Heights;
 pub use minimum::*;
 pub use parameters::Parameters;
 pub use plan::{PanelGroup, Plan, Role};
@@ -59,7 +61,8 @@ pub struct Study {
     /// These two are `None` when nothing is swept.
     pub grid: Option<Arc<Grid>>,
     pub drawn_cost: Option<DrawnCost>,
-    /// The heights of its contours.
+    pub heights: Heights,
+    /// The heights of its contours, rising.
     pub levels: Vec<f64>,
     pub minima: Minima,
     /// Under `--constraint`, the best θ with no penalty.
@@ -93,7 +96,7 @@ impl Analysis {
 
     fn from_cost_set(request: &Request, cost_set: &CostSet, progress: &Progress) -> Result<Self> {
         let plan = Plan::new(request, cost_set)?;
-        let recorded = descents::read_recorded(&request.descent, &plan, &cost_set.parameters)?;
+        let recorded = descents::read_recorded(request, &plan, &cost_set.parameters)?;
         let mut solved_costs = solve(request, cost_set, &plan, progress)?;
         let mut unpenalised = Vec::new();
         let mut extents = Vec::new();
@@ -127,6 +130,7 @@ impl Analysis {
         let mut studies = Vec::new();
         for ((solved_cost, plain), axes) in solved_costs.into_iter().zip(unpenalised).zip(frames) {
             let mut study = Study::swept(solved_cost, plain, &axes, &plan, progress)?;
+            study.heights = Heights::new(request, &study.minima)?;
             study.levels = levels::choose(&study, &request.look)?;
             studies.push(study);
         }
@@ -208,6 +212,7 @@ impl Study {
                 .collect(),
             grid: None,
             drawn_cost: None,
+            heights: Heights::default(),
             levels: Vec::new(),
             unpenalised: None,
             cost: solved_cost.cost,

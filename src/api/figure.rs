@@ -19,7 +19,7 @@ use crate::math::parallel;
 use crate::math::progress::{Progress, Stage};
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
-use crate::request::{Choice, Format, Levels, Output, Request, limits};
+use crate::request::{Choice, Format, Levels, Output, Request, Sense, limits};
 
 /// Frames of a series that are drawn at once.
 const BATCH: usize = 16;
@@ -28,6 +28,9 @@ const BATCH: usize = 16;
 pub struct Figure {
     request: Request,
     analysis: Analysis,
+    /// These two have J as the user gave it.
+    grids: Vec<Arc<Grid>>,
+    optimum: Option<Minimum>,
     fonts: Arc<Fonts>,
     drawing: OnceLock<(FigureSpec, Drawing)>,
     progress: Arc<Progress>,
@@ -58,10 +61,17 @@ impl Figure {
     /// As [`Figure::new`], advancing `progress` now and while files are drawn.
     pub fn with_progress(request: &Request, progress: Arc<Progress>) -> Result<Self> {
         request.validate()?;
+        let fonts = Arc::new(Fonts::for_look(&request.look)?);
+        let analysis = Analysis::for_figure(request, &progress)?;
+        let swept = analysis.swept_studies().iter();
+        let grids =
+            swept.filter_map(|study| Some(study.heights.as_given().grid(study.grid.as_ref()?)));
         Ok(Self {
             request: request.clone(),
-            fonts: Arc::new(Fonts::for_look(&request.look)?),
-            analysis: Analysis::for_figure(request, &progress)?,
+            fonts,
+            grids: grids.collect(),
+            optimum: analysis.studies[0].optimum(),
+            analysis,
             drawing: OnceLock::new(),
             progress,
         })
@@ -74,15 +84,21 @@ impl Figure {
 
     /// The grid of each cost.
     pub fn grids(&self) -> impl Iterator<Item = &Grid> {
-        self.analysis
-            .swept_studies()
-            .iter()
-            .filter_map(|study| study.grid.as_deref())
+        self.grids.iter().map(Arc::as_ref)
     }
 
     /// The first cost's minimum, if one is attained.
     pub fn minimum(&self) -> Option<&Minimum> {
-        self.analysis.studies[0].minima.lowest.as_ref()
+        self.optimum
+            .as_ref()
+            .filter(|_| self.request.sense() == Sense::Minimize)
+    }
+
+    /// The first function's highest point, if that is sought and attained.
+    pub fn maximum(&self) -> Option<&Minimum> {
+        self.optimum
+            .as_ref()
+            .filter(|_| self.request.sense() == Sense::Maximize)
     }
 
     /// Everything that was found, with no files listed.

@@ -67,6 +67,15 @@ impl Grid {
         }
     }
 
+    /// The same points, with `change` applied to each cost.
+    pub(crate) fn map(&self, change: impl Fn(f64) -> f64) -> Self {
+        Self::new(
+            self.axes.clone(),
+            self.coordinates.clone(),
+            self.costs.mapv(change),
+        )
+    }
+
     /// The swept axes, horizontal first.
     pub fn axes(&self) -> &[Linspace] {
         &self.axes

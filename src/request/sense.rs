@@ -1,7 +1,7 @@
 //! Whether the lowest or the highest point is sought.
 
 /// English words for the terminal and the report, each with what takes its place when maximising.
-const OPPOSITES: [(&str, &str); 12] = [
+const OPPOSITES: [(&str, &str); 11] = [
     ("minimum", "maximum"),
     ("Minimum", "Maximum"),
     ("minima", "maxima"),
@@ -12,8 +12,7 @@ const OPPOSITES: [(&str, &str); 12] = [
     ("falls", "rises"),
     ("descent", "ascent"),
     ("Descent", "Ascent"),
-    ("Cost", "Function"),
-    ("costs", "values"),
+    ("Cost", "Maximize"),
 ];
 
 /// A maximum of J is found as the minimum of the cost −J.

@@ -35,8 +35,10 @@ pub fn grid(path: &Path, request: &Request, progress: &Progress) -> Result<CostS
         let lattice = lattice::from_rows(&table.names, &table.columns);
         (parameter_names(&table), lattice)
     };
-    let lattice =
+    let mut lattice =
         lattice.map_err(|fault| Error::data(format!("{origin}: {fault}")).about(Field::Grid))?;
+    let sense = request.sense();
+    lattice.costs.mapv_inplace(|value| sense.signed(value));
     let cost = Arc::new(Sampled(Arc::new(lattice)));
     Ok(CostSet::named(names, cost, None))
 }

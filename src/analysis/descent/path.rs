@@ -6,6 +6,7 @@ use super::walker::Walker;
 use crate::analysis::optimizer::StopReason;
 use crate::cost::Slice;
 use crate::math::progress::Progress;
+use crate::request::Sense;
 
 /// A longer run keeps this many steps, so neither memory nor the figure grows with it.
 const KEPT: usize = 1000;
@@ -36,13 +37,16 @@ pub enum Ending {
 
 impl Ending {
     /// The report's word for a path that was cut short.
-    pub fn key(self) -> Option<&'static str> {
+    pub fn key(self, sense: Sense) -> Option<&'static str> {
         match self {
             Self::Completed => None,
             Self::Overflowed => Some("overflow"),
             Self::Undefined => Some("undefined"),
             Self::Halted(StopReason::SingularHessian) => Some("singular-hessian"),
-            Self::Halted(StopReason::NoMinimumOnLine) => Some("no-minimum-on-line"),
+            Self::Halted(StopReason::NoMinimumOnLine) => Some(match sense {
+                Sense::Minimize => "no-minimum-on-line",
+                Sense::Maximize => "no-maximum-on-line",
+            }),
         }
     }
 

@@ -2,6 +2,9 @@
 //!
 //! Students read spacing as steepness, so the spacing is chosen first and each height is rounded
 //! only as far as keeps it. Around a minimum the rings widen steadily; elsewhere heights are evenly spaced.
+//!
+//! The work is done in *rises*, which are costs less that at height 0. A rise is its height but for
+//! the sign, so it is round when the height is, and it is least at the optimum.
 
 use super::widening::{self, Widening};
 use crate::analysis::sweep::is_in_view;
@@ -9,7 +12,7 @@ use crate::analysis::{DrawnCost, Study};
 use crate::math::golden::golden_section;
 use crate::math::number::roundest;
 use crate::math::tolerance::SOLVER_ERROR;
-use crate::request::Look;
+use crate::request::{Interval, Look};
 
 /// Rings around a minimum: as many as usual, and as many as may keep a long bowl's steady.
 const USUAL_COUNT: usize = 8;
@@ -32,6 +35,9 @@ const CLOSING: f64 = 0.6;
 const TAILS: f64 = 0.02;
 /// If half of the view lies in less than this share of its range of J, even heights would leave it blank.
 const SKEWED: f64 = 0.2;
+/// If half of the view lies within this share of its range of J from the top, it is a plateau around a
+/// well, as a density is around its peak. Widening rings would then crowd onto the plateau's own height.
+const PLATEAU: f64 = 0.1;
 /// The share of a step by which an even height may move to be round.
 const EVEN_SLACK: f64 = 0.04;
 
@@ -99,9 +105,26 @@ pub fn heights(
     look: &Look,
     count: Option<usize>,
 ) -> Vec<f64> {
+    let sign = study.heights.sign();
+    let range = look
+        .cost_range
+        .map(|range| Interval::around(range.ends().map(|end| sign * end)));
+    let rises = rises(study, drawn_cost, range, count);
+    // Adding zero turns −0 into 0.
+    rises.into_iter().map(|rise| sign * rise + 0.0).collect()
+}
+
+fn rises(
+    study: &Study,
+    drawn_cost: &DrawnCost,
+    range: Option<Interval>,
+    count: Option<usize>,
+) -> Vec<f64> {
+    let (sign, origin) = (study.heights.sign(), study.heights.origin);
     let even_count = count.unwrap_or(EVEN_COUNT);
-    let mut costs = drawn_cost.grid.spread();
-    if let Some(range) = look.cost_range {
+    let spread = drawn_cost.grid.spread();
+    let mut costs: Vec<f64> = spread.iter().map(|cost| cost - origin).collect();
+    if let Some(range) = range {
         costs.retain(|&cost| range.contains(cost));
         if costs.len() < MOST_COUNT {
             return even(range.ends(), even_count, None);
@@ -110,21 +133,26 @@ pub fn heights(
     let (Some(&lowest), Some(&highest)) = (costs.first(), costs.last()) else {
         return Vec::new();
     };
-    if highest - lowest <= SOLVER_ERROR * lowest.abs() {
+    if highest - lowest <= SOLVER_ERROR * (lowest + origin).abs() {
         return Vec::new();
     }
     let costs = Distribution(costs);
     let [low, middle, high] = [TAILS, 0.5, 1.0 - TAILS].map(|share| costs.quantile(share));
     // A dip that the edge of the view falls well below is not what the map is about.
-    let dip = Bottom::find(study, drawn_cost).filter(|dip| dip.cost <= low);
-    let special = study.special_heights();
+    let dip = Bottom::find(study, drawn_cost).filter(|dip| dip.cost - origin <= low);
+    let bottom = dip.map_or(lowest, |dip| lowest.min(dip.cost - origin));
+    let special = study.special_heights().into_iter();
+    let special: Vec<f64> = special.map(|height| sign * height).collect();
     // A convex cost with no dip falls for ever along a valley, which even heights would leave blank.
     let has_low_ground = dip.is_some() || drawn_cost.slice.cost.is_convex();
     let mut heights = if !has_low_ground && middle - low > SKEWED * (high - low) {
         even([low, high], even_count, special.first().copied())
+    } else if dip.is_some() && range.is_none() && high - middle < PLATEAU * (high - bottom) {
+        let mut heights = even([bottom, high], even_count, None);
+        heights.retain(|&height| bottom < height && height < high);
+        heights
     } else {
-        let bottom = dip.map_or(lowest, |dip| dip.cost.min(lowest));
-        let is_cut = look.cost_range.is_some_and(|range| range.from() > bottom);
+        let is_cut = range.is_some_and(|range| range.from() > bottom);
         let is_closed = dip.is_some_and(|dip| dip.is_in_view) && !is_cut;
         let start = if is_closed { bottom } else { lowest };
         let mut rings = rings(study, drawn_cost, &costs, [bottom, start], count);
@@ -176,7 +204,7 @@ fn rings(
     let mut can_close = false;
     if start == bottom {
         power = costs.power(bottom);
-        let rim = lowest_on_edge(drawn_cost);
+        let rim = lowest_on_edge(drawn_cost) - study.heights.origin;
         let closing = costs.share_below(bottom + CLOSING * (rim - bottom));
         can_close = closing >= THINNEST;
         if can_close {

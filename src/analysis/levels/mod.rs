@@ -28,7 +28,7 @@ pub(super) fn choose(study: &Study, look: &Look) -> Result<Vec<f64>> {
     let mut heights = distinct(heights);
     heights.retain(|&height| look.cost_range.is_none_or(|range| range.contains(height)));
     if let Some(Levels::Heights(_)) = look.levels {
-        let [lowest, highest] = cost_span(study);
+        let [lowest, highest] = height_span(study);
         if !heights
             .iter()
             .any(|&height| lowest < height && height < highest)
@@ -37,7 +37,7 @@ pub(super) fn choose(study: &Study, look: &Look) -> Result<Vec<f64>> {
             refuse!(
                 Field::Levels,
                 "--levels draws no contour: {}. Give heights between these{within}, or a count",
-                runs_over([lowest, highest])
+                runs_over([lowest, highest], look)
             );
         }
     }
@@ -53,7 +53,7 @@ pub(super) fn check_cost_axes(studies: &[Study], cells: &[PanelGroup], look: &Lo
         let spans = cell
             .studies
             .iter()
-            .flat_map(|&index| cost_span(&studies[index]));
+            .flat_map(|&index| height_span(&studies[index]));
         check_cost_axis(extremes(spans), cell.panel, look)?;
     }
     Ok(())
@@ -63,11 +63,11 @@ fn check_cost_axis([lowest, highest]: [f64; 2], panel: Panel, look: &Look) -> Re
     if lowest > highest {
         return Ok(());
     }
-    let runs = runs_over([lowest, highest]);
+    let runs = runs_over([lowest, highest], look);
     if look.log && panel != Panel::Contour && highest <= 0.0 {
         refuse!(
             Field::Log,
-            "--log needs costs above 0, and {runs}: drop --log, or add a constant to J"
+            "--log needs costs above 0, and {runs}: drop --log, or add --relative"
         );
     }
     if let Some(range) = look.cost_range
@@ -81,22 +81,30 @@ fn check_cost_axis([lowest, highest]: [f64; 2], panel: Panel, look: &Look) -> Re
     Ok(())
 }
 
-fn runs_over([lowest, highest]: [f64; 2]) -> String {
+fn runs_over([lowest, highest]: [f64; 2], look: &Look) -> String {
     let (lowest, highest) = (plain(lowest, 4), plain(highest, 4));
-    format!("J runs from {lowest} to {highest} here")
+    let name = if look.relative { "ΔJ" } else { "J" };
+    format!("{name} runs from {lowest} to {highest} here")
 }
 
-/// The lowest and highest J in view or, where nothing is swept, along the descents.
-fn cost_span(study: &Study) -> [f64; 2] {
+/// The lowest and highest height in view or, where nothing is swept, along the descents.
+fn height_span(study: &Study) -> [f64; 2] {
+    let height = |cost| study.heights.height(cost);
     match &study.drawn_cost {
         Some(drawn_cost) => {
             let costs = drawn_cost.grid.costs();
             let dip = Bottom::find(study, drawn_cost).filter(|dip| dip.is_in_view);
-            extremes(costs.iter().copied().chain(dip.map(|dip| dip.cost)))
+            extremes(
+                costs
+                    .iter()
+                    .copied()
+                    .chain(dip.map(|dip| dip.cost))
+                    .map(height),
+            )
         }
         None => {
             let steps = study.descents.iter().flat_map(|descent| &descent.steps);
-            extremes(steps.map(|step| step.cost))
+            extremes(steps.map(|step| height(step.cost)))
         }
     }
 }
@@ -118,7 +126,7 @@ fn distinct(mut heights: Vec<f64>) -> Vec<f64> {
 impl Study {
     /// Those of `heights` that J does not reach in view.
     pub fn missed_heights(&self, heights: &[f64]) -> Vec<f64> {
-        let [lowest, highest] = cost_span(self);
+        let [lowest, highest] = height_span(self);
         let has_ring =
             |height: &f64| lowest < *height && *height < highest && self.levels.contains(height);
         heights
@@ -133,6 +141,7 @@ impl Study {
     pub fn special_heights(&self) -> Vec<f64> {
         let touching = self.constraint().map(|constraint| constraint.height);
         let saddles = self.minima.contoured_saddles().map(|saddle| saddle.cost);
-        touching.into_iter().chain(saddles).collect()
+        let costs = touching.into_iter().chain(saddles);
+        costs.map(|cost| self.heights.height(cost)).collect()
     }
 }

@@ -74,7 +74,7 @@ fn protect_inner_rings(chart: &Chart, map: &MapSpec, placer: &mut Placer) {
 /// Each keeps the first contour around it clear.
 fn protect_local_minima(chart: &Chart, map: &MapSpec, placer: &mut Placer) {
     for &[a, b, height] in &map.local_minima {
-        let Some(contour) = map.field.contours.iter().find(|it| it.height > height) else {
+        let Some(contour) = map.field.contour_around(height) else {
             return;
         };
         let mut outlines =

@@ -3,6 +3,7 @@
 mod summary;
 mod verdict;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -13,7 +14,7 @@ use crate::cost::Sample;
 use crate::math::grid::Grid;
 
 use crate::analysis::descent::{Descent, RunSettings, largest_stable_rate};
-use crate::request::{Choice, Loss, Penalty, Scale};
+use crate::request::{Choice, Loss, Penalty, Scale, Sense};
 
 /// Everything that a figure or a fit found.
 #[derive(Clone, Debug, Serialize)]
@@ -53,8 +54,12 @@ pub struct CostReport {
     /// The parameters that do not move, with their values.
     #[serde(serialize_with = "as_map")]
     pub held: Vec<(String, f64)>,
-    /// `None` where no minimum is attained.
+    /// `None` where no minimum is attained, or a maximum is sought.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub minimum: Option<Minimum>,
+    /// The highest point, where that is sought and attained. Its kind is then read upside down.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_maximum")]
+    pub maximum: Option<Minimum>,
     /// The best θ of the full model, when the minimum is constrained.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub full_fit: Option<Sample>,
@@ -64,11 +69,21 @@ pub struct CostReport {
     /// The other dips of a cost that is not convex, lowest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub local_minima: Vec<Sample>,
+    /// The other peaks of a function that is maximised, highest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub local_maxima: Vec<Sample>,
     /// The saddle points of a range that holds no dip.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub saddles: Vec<Sample>,
     /// The best of the grid's own points.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub grid_minimum: Option<Sample>,
+    /// The same, where a maximum is sought.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grid_maximum: Option<Sample>,
+    /// The keys of the optima that were sought and not found, which are written as null.
+    #[serde(flatten)]
+    missing: BTreeMap<String, ()>,
     /// The heights of a map's contours.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub levels: Vec<f64>,
@@ -169,7 +184,23 @@ impl CostReport {
             Some(Penalty::None) | None => (None, None),
         };
         let size = study.slice.parameter_count();
-        let grid = swept.grid.as_deref();
+        let sense = study.heights.sense;
+        let given = |sample: &Sample| Sample {
+            theta: sample.theta.clone(),
+            cost: sense.signed(sample.cost),
+        };
+        let optimum = study.optimum();
+        let grid_point = swept.grid.as_deref().and_then(Grid::lowest);
+        let grid_optimum = grid_point.map(|point| given(&swept.slice.sample(&point)));
+        let missing = [
+            ("minimum", optimum.is_none()),
+            ("grid_minimum", grid_optimum.is_none()),
+        ];
+        let missing = missing.into_iter().filter(|(_, is_missing)| *is_missing);
+        let (minimum, maximum) = by_sense(sense, optimum);
+        let (grid_minimum, grid_maximum) = by_sense(sense, grid_optimum);
+        let (local_minima, local_maxima) =
+            by_sense(sense, study.minima.local.iter().map(given).collect());
         Self {
             loss: match scoring {
                 Some(scoring) => scoring.loss.to_string(),
@@ -187,16 +218,18 @@ impl CostReport {
                 .held()
                 .map(|(index, value)| (parameters.key(index), value))
                 .collect(),
-            minimum: study.minima.lowest.clone(),
-            full_fit: study.minima.full_fit.clone(),
+            minimum,
+            maximum,
+            full_fit: study.minima.full_fit.as_ref().map(given),
             unpenalised: study.unpenalised.clone(),
-            local_minima: study.minima.local.clone(),
-            saddles: study.minima.saddles.clone(),
-            grid_minimum: grid
-                .and_then(Grid::lowest)
-                .map(|point| swept.slice.sample(&point)),
+            local_minima,
+            local_maxima,
+            saddles: study.minima.saddles.iter().map(given).collect(),
+            grid_minimum,
+            grid_maximum,
+            missing: missing.map(|(key, _)| (sense.worded(key), ())).collect(),
             levels: study.levels.clone(),
-            marks: study.marks.clone(),
+            marks: study.marks.iter().map(given).collect(),
             descents: study
                 .descents
                 .iter()
@@ -242,10 +275,10 @@ impl DescentReport {
             batch_size: run_settings.and_then(|run_settings| run_settings.batch),
             start: study.slice.theta(&descent.steps[0].point),
             iterations: descent.iterations,
-            stopped: descent.ending.key(),
+            stopped: descent.ending.key(study.heights.sense),
             diverged: descent.diverged(),
             theta: study.slice.theta(&descent.end().point),
-            cost: descent.end().cost,
+            cost: study.heights.sense.signed(descent.end().cost),
         }
     }
 }
@@ -274,6 +307,26 @@ impl Errors {
         }
         all
     }
+}
+
+/// A finding as that of a minimum and that of a maximum, one of which is empty.
+fn by_sense<T: Default>(sense: Sense, found: T) -> (T, T) {
+    match sense {
+        Sense::Minimize => (found, T::default()),
+        Sense::Maximize => (T::default(), found),
+    }
+}
+
+/// With `highest-found` in place of `lowest-found`.
+fn as_maximum<S: serde::Serializer>(
+    maximum: &Option<Minimum>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let mut fields = serde_json::json!(maximum);
+    if let Some(kind) = fields["kind"].as_str() {
+        fields["kind"] = Sense::Maximize.worded(kind).into();
+    }
+    fields.serialize(serializer)
 }
 
 fn as_map<S: serde::Serializer>(pairs: &[(String, f64)], serializer: S) -> Result<S::Ok, S::Error> {

@@ -51,7 +51,7 @@ pub fn figure_summary(analysis: &Analysis, report: &Report, page: Option<String>
         writer.cost(&mut lines);
         writer.minimum(&mut lines);
         writer.other_points(&mut lines);
-        for mark in found.marks.iter().take(MOST_MARKS) {
+        for mark in study.marks.iter().take(MOST_MARKS) {
             lines.add("Mark", writer.sample(mark));
         }
         writer.descents(&mut lines);
@@ -90,7 +90,7 @@ pub fn numbers_summary(analysis: &Analysis, report: &Report) -> String {
             lines.add("", errors);
         }
         writer.other_points(&mut lines);
-        for mark in &found.marks {
+        for mark in &study.marks {
             lines.add("At", writer.sample(mark));
             if let Some(errors) = errors.next() {
                 lines.add("", errors);
@@ -153,6 +153,10 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    fn worded(&self, text: &str) -> String {
+        self.study.heights.sense.worded(text)
+    }
+
     fn symbol(&self, index: usize) -> String {
         self.analysis.parameters.symbol(index)
     }
@@ -174,7 +178,12 @@ impl Writer<'_> {
     }
 
     fn point(&self, cost: f64, theta: &[f64], indices: &[usize]) -> String {
-        let cost = plain(clean_cost(self.study, cost), DIGITS);
+        let cost = self
+            .study
+            .heights
+            .sense
+            .signed(clean_cost(self.study, cost));
+        let cost = plain(cost, DIGITS);
         format!("J = {cost} at {}", self.theta(theta, indices))
     }
 
@@ -209,7 +218,7 @@ impl Writer<'_> {
         if self.study.cost.is_sampled() {
             parts.push("interpolated between its samples".to_owned());
         }
-        lines.add("Cost", parts.join(", "));
+        lines.add(&self.worded("Cost"), parts.join(", "));
 
         let mut axes = Vec::new();
         for (axis, &index) in found
@@ -243,7 +252,7 @@ impl Writer<'_> {
         for (index, value) in slice.held() {
             let reason = match self.analysis.plan.roles[index] {
                 Role::Fixed(_) => "",
-                Role::Free | Role::Best if self.found.minimum.is_some() => " (best fit)",
+                Role::Free | Role::Best if self.study.minima.lowest.is_some() => " (best fit)",
                 Role::Free | Role::Best => " (a good fit)",
             };
             held.push(format!(
@@ -261,18 +270,21 @@ impl Writer<'_> {
             Some(minimum) => {
                 let point = self.point(minimum.cost, &minimum.theta, &self.shown);
                 lines.add(
-                    "Minimum",
+                    &self.worded("Minimum"),
                     format!("{point}: {}", verdict::for_minimum(minimum, self.analysis)),
                 );
             }
-            None => lines.add("Minimum", verdict::for_no_minimum(minima.why_none)),
+            None => lines.add(
+                &self.worded("Minimum"),
+                self.worded(verdict::for_no_minimum(minima.why_none)),
+            ),
         }
     }
 
     fn other_points(&self, lines: &mut Lines) {
         let minima = &self.study.minima;
         if let Some(lower) = &minima.lower {
-            lines.add("Lower", self.whole_sample(lower));
+            lines.add(&self.worded("Lower"), self.whole_sample(lower));
         }
         if let Some(full) = &minima.full_fit {
             lines.add("Full fit", self.whole_sample(full));
@@ -289,7 +301,7 @@ impl Writer<'_> {
             } else {
                 "Local"
             };
-            lines.add(heading, self.sample(dip));
+            lines.add(&self.worded(heading), self.sample(dip));
         }
         if minima.local.len() > MOST_DIPS {
             let at_least = if minima.has_more_minima {
@@ -321,13 +333,14 @@ impl Writer<'_> {
                 name += &format!(", from {}", self.theta(&report.start, &self.shown));
             }
             lines.add(
-                "Descent",
+                &self.worded("Descent"),
                 format!("{name}: {}", self.outcome(descent, report)),
             );
         }
         if let Some(rate) = self.found.largest_stable_rate {
             let mut text = format!(
-                "the largest stable rate for plain descent is {}",
+                "the largest stable rate for plain {} is {}",
+                self.worded("descent"),
                 plain(rate, 5)
             );
             // A descent of the whole model would move these too, and may need a smaller rate.
@@ -348,11 +361,11 @@ impl Writer<'_> {
 
     fn outcome(&self, descent: &Descent, report: &DescentReport) -> String {
         let verdict = if report.diverged { "diverged to " } else { "" };
-        let end = self.point(report.cost, &report.theta, &self.shown);
+        let end = self.point(descent.end().cost, &report.theta, &self.shown);
         let note = descent
             .ending
             .note()
-            .map(|note| format!(", {note}"))
+            .map(|note| format!(", {}", self.worded(note)))
             .unwrap_or_default();
         format!(
             "{verdict}{end} after {}{note}",

@@ -6,13 +6,15 @@ use crate::math::number::{TYPED_DIGITS, plain};
 use crate::figure::wording::NAMED_FIXED;
 
 pub fn for_minimum(minimum: &Minimum, analysis: &Analysis) -> String {
+    let sense = analysis.studies[0].heights.sense;
     let mut verdict = match minimum.kind {
-        MinimumKind::Global => "global minimum".to_owned(),
-        MinimumKind::Constrained => format!("minimum with {}", fixed_values(analysis)),
-        MinimumKind::Local => "local minimum".to_owned(),
-        MinimumKind::LowestFound => "lowest found".to_owned(),
+        MinimumKind::Global => sense.worded("global minimum"),
+        MinimumKind::Constrained => sense.worded("minimum with ") + &fixed_values(analysis),
+        MinimumKind::Local => sense.worded("local minimum"),
+        MinimumKind::LowestFound => sense.worded("lowest found"),
         MinimumKind::Edge => {
-            return "no minimum, only the edge of the range, where J is still falling".to_owned();
+            return sense
+                .worded("no minimum, only the edge of the range, where J is still falling");
         }
     };
     if !minimum.unique {

@@ -37,7 +37,7 @@ impl Resolver<'_> {
 
     fn new_field(&self, index: usize) -> HeightField {
         let drawn_cost = self.drawn_cost(index);
-        let slice = drawn_cost.slice.clone();
+        let (slice, heights) = (drawn_cost.slice.clone(), self.study(index).heights);
         let has_gaps =
             !slice.cost.is_continuous() && drawn_cost.grid.costs().iter().any(|cost| cost.is_nan());
         let gaps = if has_gaps {
@@ -46,13 +46,14 @@ impl Resolver<'_> {
             Vec::new()
         };
         HeightField {
-            grid: Arc::clone(&drawn_cost.grid),
-            is_convex: slice.cost.is_convex(),
+            grid: heights.grid(&drawn_cost.grid),
+            is_convex: slice.cost.is_convex() && !heights.is_flipped,
+            has_peak: heights.is_flipped,
             has_gaps,
             gaps: in_square(&gaps, drawn_cost.plane()),
             contours: self.contours(index),
             function: if slice.work() <= CHEAP_WORK {
-                Some(Arc::new(move |point| slice.value(&point)))
+                Some(Arc::new(move |point| heights.height(slice.value(&point))))
             } else {
                 None
             },
@@ -61,15 +62,22 @@ impl Resolver<'_> {
 
     fn contours(&self, index: usize) -> Vec<Contour> {
         let study = self.study(index);
-        let (heights, special) = (&study.levels, study.special_heights());
+        let (mut heights, special) = (study.levels.clone(), study.special_heights());
         let span = heights.last().zip(heights.first()).map(|(a, b)| a - b);
         let slack = SPECIAL_PRECISION * span.unwrap_or(0.0);
+        if study.heights.is_flipped {
+            heights.reverse();
+        }
         let mut shown = heights.clone();
         for height in shown.iter_mut().filter(|height| special.contains(height)) {
             *height = roundest(*height - slack, *height, *height + slack);
         }
         let mut labels = self.words.ring_heights(&shown).into_iter();
-        let traced = heights.iter().zip(trace(self.drawn_cost(index), heights));
+        let costs: Vec<f64> = heights
+            .iter()
+            .map(|&height| study.heights.cost(height))
+            .collect();
+        let traced = heights.iter().zip(trace(self.drawn_cost(index), &costs));
         let contours = traced.map(|(&height, outlines)| Contour {
             height,
             outlines,
@@ -80,7 +88,7 @@ impl Resolver<'_> {
     }
 }
 
-/// For each height, the closed outlines of what lies below it.
+/// For each of the rising costs in `heights`, the closed outlines of what costs less.
 pub fn trace(drawn_cost: &DrawnCost, heights: &[f64]) -> Vec<Vec<Vec<Point>>> {
     let view = drawn_cost.plane();
     let centre = drawn_cost.centre.as_ref();

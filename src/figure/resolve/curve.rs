@@ -30,7 +30,7 @@ impl Resolver<'_> {
     pub(super) fn curve(&self, group: &PanelGroup) -> PanelSpec {
         let mut extremes = Vec::new();
         for index in 0..self.analysis.studies.len() {
-            extremes.extend(self.study(index).cost_extremes(self.drawn_cost(index)));
+            extremes.extend(self.study(index).height_extremes(self.drawn_cost(index)));
         }
         let costs = cost_span(self.look, &extremes, DECADES, COST_MARGINS);
         let panel = self.cost_panel(group, Some(costs), Content::Curve);
@@ -50,6 +50,7 @@ impl Resolver<'_> {
     fn graph(&self, panel: &PanelSpec, index: usize) -> LineItem {
         let study = self.study(index);
         let (slice, minima) = (study.slice.clone(), &study.minima);
+        let heights = study.heights;
         let lowest = minima.lowest.iter().map(|minimum| &minimum.theta);
         let thetas = lowest.chain(minima.local.iter().map(|local| &local.theta));
         let points = thetas
@@ -57,15 +58,18 @@ impl Resolver<'_> {
             .chain(minima.flat.iter().cloned());
         let in_view = points.filter(|point| panel.axes[0].span.contains(point[0]));
         let exact: Vec<Pair> = in_view
-            .map(|point| [point[0], slice.value(&point)])
+            .map(|point| [point[0], heights.height(slice.value(&point))])
             .collect();
         let is_bare = panel.series.len() == 1 && study.descents.is_empty();
+        let samples = self.drawn_cost(index).grid.curve();
         let graph = Graph {
-            samples: self.drawn_cost(index).grid.curve().collect(),
+            samples: samples
+                .map(|[value, cost]| [value, heights.height(cost)])
+                .collect(),
             exact,
             most_refinements: (REFINING_WORK / slice.work().max(1))
                 .clamp(FEWEST_REFINEMENTS, MOST_REFINEMENTS),
-            function: Arc::new(move |value| slice.value(&[value])),
+            function: Arc::new(move |value| heights.height(slice.value(&[value]))),
             dots: self
                 .sample_dots(index)
                 .filter(|dots| is_bare || !dots.only_if_apart),
@@ -77,7 +81,8 @@ impl Resolver<'_> {
     }
 
     pub(super) fn sample_dots(&self, index: usize) -> Option<SampleDots> {
-        let grid = self.study(index).grid.clone()?;
+        let study = self.study(index);
+        let grid = study.heights.grid(study.grid.as_ref()?);
         let only_if_apart = self.look.samples == Samples::Auto;
         (self.look.samples != Samples::Off).then_some(SampleDots {
             grid,
@@ -158,8 +163,10 @@ impl Resolver<'_> {
         tangents
     }
 
-    fn tangent(&self, index: usize, at: Pair, pen: Pen) -> LineItem {
-        let slope = self.study(index).gradient(&[at[0]])[0];
+    fn tangent(&self, index: usize, [value, cost]: Pair, pen: Pen) -> LineItem {
+        let study = self.study(index);
+        let at = [value, study.heights.height(cost)];
+        let slope = study.heights.sign() * study.gradient(&[value])[0];
         LineItem::new(LineShape::Tangent { at, slope }, pen)
     }
 }

@@ -2,8 +2,8 @@
 
 use super::cost_axis::cost_span;
 use super::{Resolver, empty_panel};
-use crate::analysis::PanelGroup;
 use crate::analysis::descent::{Descent, Step};
+use crate::analysis::{Heights, PanelGroup};
 use crate::figure::spec::{
     AxisSpec, Content, DASHED, Heading, Inset, Label, LineItem, LineShape, PanelSpec, Pen,
     Priority, Scaling, Span,
@@ -36,20 +36,28 @@ const SLOW_HEADROOM: f64 = 2.0;
 const FEWEST_STEPS: usize = 10;
 const LEAST_MAGNIFICATION: usize = 12;
 
-/// The descents that share a panel.
-struct Runs<'a> {
-    descents: Vec<&'a Descent>,
-    /// The least J, if that is shown and is the same for all.
+/// The descents that share a panel. Each cost is measured from its study's height 0.
+struct Runs {
+    descents: Vec<Descent>,
+    /// The least cost, if that is shown and is the same for all.
     minimum: Option<f64>,
+    /// What takes such a cost to its height.
+    heights: Heights,
 }
 
-impl<'a> Runs<'a> {
-    fn new(resolver: &Resolver<'a>, studies: &[usize]) -> Self {
+impl Runs {
+    fn new(resolver: &Resolver, studies: &[usize]) -> Self {
         let mut descents = Vec::new();
         let mut minima = Vec::new();
         for study in resolver.studies(studies) {
-            descents.extend(&study.descents);
-            minima.push(study.minima.marked().map(|minimum| minimum.cost));
+            let origin = study.heights.origin;
+            for mut descent in study.descents.iter().cloned() {
+                for step in &mut descent.steps {
+                    step.cost -= origin;
+                }
+                descents.push(descent);
+            }
+            minima.push(study.minima.marked().map(|minimum| minimum.cost - origin));
         }
         let minimum = minima[0].filter(|&first| {
             let agree = minima.iter().all(|other| {
@@ -57,7 +65,34 @@ impl<'a> Runs<'a> {
             });
             agree && !resolver.look.hide_minimum
         });
-        Self { descents, minimum }
+        let heights = Heights {
+            origin: 0.0,
+            ..resolver.study(studies[0]).heights
+        };
+        Self {
+            descents,
+            minimum,
+            heights,
+        }
+    }
+
+    /// An axis that holds these costs.
+    fn span(&self, look: &Look, costs: &[f64]) -> Span {
+        let heights: Vec<f64> = costs
+            .iter()
+            .map(|&cost| self.heights.height(cost))
+            .collect();
+        cost_span(look, &heights, DECADES, COST_MARGINS)
+    }
+
+    /// How far a cost lies from the best end of an axis, as a share of it.
+    fn share(&self, axis: Span, cost: f64) -> f64 {
+        let fraction = axis.fraction(self.heights.height(cost));
+        if self.heights.is_flipped {
+            1.0 - fraction
+        } else {
+            fraction
+        }
     }
 
     /// The cost that lies `headroom` times as far above a run's start as that does above the minimum.
@@ -67,7 +102,7 @@ impl<'a> Runs<'a> {
     }
 
     /// The steps of the runs that do not diverge.
-    fn settling(&self) -> impl Iterator<Item = &'a Step> {
+    fn settling(&self) -> impl Iterator<Item = &Step> {
         let descents = self.descents.iter().filter(|descent| !descent.diverged());
         descents.flat_map(|descent| &descent.steps)
     }
@@ -113,15 +148,17 @@ impl Resolver<'_> {
             spans: [iteration_span(zoom.last), zoom.costs],
         });
         let mut panel = empty_panel(group, heading, axes, Content::History { inset });
-        if let Some(cost) = runs.minimum {
+        let best = runs.minimum.map(|cost| runs.heights.height(cost));
+        if let Some(height) = best.filter(|&height| costs.contains(height)) {
             let pen = Pen {
                 color: self.palette.best,
                 width: 1.1,
                 dash: DASHED,
             };
             let color = pen.color.mix(self.palette.ink, 0.25);
+            let cost = studies[0].heights.cost(height);
             let label = Label::new(words.floor_label(studies[0], cost), color, Priority::Line);
-            let floor = LineShape::Rule(iterations.ends().map(|at| [at, cost]));
+            let floor = LineShape::Rule(iterations.ends().map(|at| [at, height]));
             panel
                 .items
                 .lines
@@ -168,10 +205,7 @@ fn spans(look: &Look, runs: &Runs) -> [Span; 2] {
         let gone = in_view.map_or(0, |step| step.iteration + 1);
         last = last.max(descent.iterations.min(2 * gone));
     }
-    [
-        iteration_span(last),
-        cost_span(look, &costs, DECADES, COST_MARGINS),
-    ]
+    [iteration_span(last), runs.span(look, &costs)]
 }
 
 fn iteration_span(last: usize) -> Span {
@@ -189,9 +223,9 @@ struct Zoom {
 /// Where the runs drop at once and then look level: the slow fall that follows, or else the drop itself.
 fn zoom(look: &Look, runs: &Runs, whole: Span) -> Option<Zoom> {
     let last = runs.settling().map(|step| step.iteration).max()?;
-    let heights = runs.settling().map(|step| whole.fraction(step.cost));
+    let heights = runs.settling().map(|step| runs.share(whole, step.cost));
     let bottom = heights.fold(1.0, f64::min).max(0.0);
-    let knee = runs.settled_from(|cost| whole.fraction(cost) > bottom + LOW);
+    let knee = runs.settled_from(|cost| runs.share(whole, cost) > bottom + LOW);
     let early = (EARLY * last as f64) as usize;
     if knee == 0 || knee > early || look.cost_range.is_some() {
         return None;
@@ -200,7 +234,7 @@ fn zoom(look: &Look, runs: &Runs, whole: Span) -> Option<Zoom> {
     let [lowest, highest] = runs.range_from(early);
     let [later_low, later_high] = runs.range_from(LATER * early);
     let fall = highest - lowest;
-    let moves_on_axis = whole.fraction(highest) - whole.fraction(lowest).max(0.0);
+    let moves_on_axis = runs.share(whole, highest) - runs.share(whole, lowest).max(0.0);
     if fall > MOVES_OF_ITSELF * highest.abs()
         && moves_on_axis > MOVES_OF_AXIS
         && later_high - later_low > LEFT_FOR_LATER * fall
@@ -209,7 +243,7 @@ fn zoom(look: &Look, runs: &Runs, whole: Span) -> Option<Zoom> {
         let shown = runs.settling().filter(|step| step.iteration >= first);
         let mut costs: Vec<f64> = shown.map(|step| step.cost).collect();
         costs.extend(runs.minimum.filter(|&minimum| minimum > lowest - fall));
-        let costs = cost_span(look, &costs, DECADES, COST_MARGINS);
+        let costs = runs.span(look, &costs);
         return Some(Zoom { first, last, costs });
     }
     let steps = FEWEST_STEPS.max(3 * knee);

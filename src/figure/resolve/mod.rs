@@ -197,8 +197,8 @@ fn empty_panel(
 
 /// Under a constraint the drawn heights leave out the penalty that a point's `cost` has.
 fn drawn_height(study: &Study, point: &[f64], cost: f64) -> f64 {
-    match &study.drawn_cost {
+    study.heights.height(match &study.drawn_cost {
         Some(drawn_cost) if drawn_cost.constraint.is_some() => drawn_cost.slice.value(point),
         Some(_) | None => cost,
-    }
+    })
 }

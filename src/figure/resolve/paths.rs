@@ -67,7 +67,7 @@ impl Resolver<'_> {
 
     pub(super) fn step_position(&self, panel: &PanelSpec, study: &Study, step: &Step) -> Position {
         if panel.kind == Panel::History {
-            [step.iteration as f64, step.cost, 0.0]
+            [step.iteration as f64, study.heights.height(step.cost), 0.0]
         } else {
             self.position(panel, study, &step.point, step.cost)
         }
@@ -126,7 +126,7 @@ impl Resolver<'_> {
             [only] if self.words.shows_values() => only
                 .steps
                 .iter()
-                .map(|step| (step.iteration, step.cost))
+                .map(|step| (step.iteration, studies[0].heights.height(step.cost)))
                 .collect(),
             _ => Vec::new(),
         };

@@ -21,7 +21,7 @@ impl Resolver<'_> {
     pub(super) fn surface(&self, group: &PanelGroup) -> PanelSpec {
         let (index, look) = (group.studies[0], self.look);
         let study = self.study(index);
-        let extremes = study.cost_extremes(self.drawn_cost(index));
+        let extremes = study.height_extremes(self.drawn_cost(index));
         let costs = Interval::around(extremes.iter().copied());
         let is_high =
             !look.log && look.cost_range.is_none() && costs.from() > NEAR_ZERO * costs.to();

@@ -13,17 +13,19 @@ pub struct HeightField {
     /// The height at any point. `None` where that is too expensive, and the grid must serve.
     pub function: Option<Arc<dyn Fn(Pair) -> f64 + Send + Sync>>,
     pub is_convex: bool,
+    /// Whether the optimum is the highest point.
+    pub has_peak: bool,
     /// Whether the height is undefined anywhere in the grid.
     pub has_gaps: bool,
     /// The outlines of those places, in the unit square of the view.
     pub gaps: Vec<Vec<Point>>,
-    /// Lowest first.
+    /// From the optimum outwards.
     pub contours: Vec<Contour>,
 }
 
 pub struct Contour {
     pub height: f64,
-    /// The closed outlines of what lies below it, in the unit square of the view.
+    /// The closed outlines of what lies on the optimum's side of it, in the unit square of the view.
     pub outlines: Vec<Vec<Point>>,
     pub label: Option<String>,
     /// Whether it is there for what it is, as a saddle's is, and so is drawn bold.
@@ -31,9 +33,18 @@ pub struct Contour {
 }
 
 impl HeightField {
-    /// The colour of the band below the `level`th contour; one more gives the band above the last.
+    /// The colour of the band within the `level`th contour; one more gives the band beyond the last.
     pub fn band(&self, level: usize, palette: Palette) -> Color {
-        palette.band(level as f64 / self.contours.len().max(1) as f64)
+        let share = level as f64 / self.contours.len().max(1) as f64;
+        palette.band(if self.has_peak { 1.0 - share } else { share })
+    }
+
+    /// The innermost contour that encloses a point of this height.
+    pub fn contour_around(&self, height: f64) -> Option<&Contour> {
+        let sign = if self.has_peak { -1.0 } else { 1.0 };
+        self.contours
+            .iter()
+            .find(|it| sign * it.height > sign * height)
     }
 
     /// The colour of text on the `level`th contour.

@@ -11,7 +11,7 @@ use crate::figure::markup::{self, Run};
 use crate::math::number;
 use crate::request::error::{Error, Result};
 use crate::request::field::Field;
-use crate::request::{Language, Locale, limits};
+use crate::request::{Language, Locale, Sense, limits};
 
 /// Declares a method for each phrase, named for its key, with an argument for each slot.
 macro_rules! phrases {
@@ -66,6 +66,8 @@ phrases! {
     arrows_note();
     skewed_arrows_note();
     unpenalised_contours();
+    relative_height(height, cost);
+    gap_below_maximum(height, cost);
     at_its_best(symbol);
     fixed_values(values);
     fixed_symbols(symbols);
@@ -205,6 +207,18 @@ impl Catalogue {
             Language::Bundled(locale) => Ok(Self::bundled(*locale)),
             Language::File(path) => Self::read(path).map_err(|error| error.about(Field::Lang)),
         }
+    }
+
+    /// When maximising, the phrases of the table `maximize` take the place of those with the same keys.
+    pub fn for_sense(mut self, sense: Sense) -> Self {
+        if sense == Sense::Maximize {
+            for (key, text) in self.phrases.clone() {
+                if let Some(replaced) = key.strip_prefix("maximize.") {
+                    self.phrases.insert(replaced.to_owned().into(), text);
+                }
+            }
+        }
+        self
     }
 
     fn bundled(locale: Locale) -> Self {
@@ -455,6 +469,29 @@ mod tests {
                 assert_eq!(slots(text), slots(english.text(key)), "{locale:?}: {key}");
                 assert_eq!(english.check_override(key, text), Ok(()));
                 assert!(!text.is_empty(), "{locale:?}: {key}");
+            }
+        }
+    }
+
+    #[test]
+    fn no_phrase_speaks_of_a_minimum_when_maximising() {
+        const STEMS: &str = "minim mínim cost kosten coût custo lowest tiefst downhill bergab abajo \
+            fall fällt baja décroî desc abstieg valley";
+        for &locale in Locale::ALL {
+            let plain = Catalogue::bundled(locale);
+            for (key, text) in &Catalogue::bundled(locale)
+                .for_sense(Sense::Maximize)
+                .phrases
+            {
+                let base = key.strip_prefix("maximize.").unwrap_or(key);
+                assert_eq!(slots(text), slots(&plain.phrases[base]), "{key}");
+                let words = fill(text, |_| "").to_lowercase();
+                // Only a loss, which is never maximised, has classes.
+                let is_wrong = STEMS.split_whitespace().any(|stem| words.contains(stem));
+                assert!(
+                    !is_wrong || key == "separable",
+                    "{locale:?}: {key} = {text}"
+                );
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use super::{LISTED, Wording};
 use crate::analysis::{MOST_MARKED_MINIMA, Minimum, MinimumKind, NoMinimum, Study};
+use crate::request::Sense;
 
 /// A minimum's name gives the values of this many fixed parameters.
 pub const NAMED_FIXED: usize = 2;
@@ -67,6 +68,16 @@ impl Wording {
         let name = minimum.map_or(self.minimum(), |minimum| self.short_name(minimum));
         let with_value = self.named(&name, &self.height(study, cost));
         self.label(vec![with_value, name.clone()], vec![name])
+    }
+
+    /// "ΔJ = J − min J"
+    pub(super) fn relative_note(&self, study: &Study) -> Option<String> {
+        let (height, cost) = (self.cost_letter(), &self.names.cost);
+        let is_gap = study.heights.sense == Sense::Maximize && !study.heights.is_flipped;
+        self.is_relative.then(|| match is_gap {
+            true => self.gap_below_maximum(&height, cost),
+            false => self.relative_height(&height, cost),
+        })
     }
 
     /// "120 other local minima", where they are too many to mark.

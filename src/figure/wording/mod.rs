@@ -44,6 +44,7 @@ pub struct Wording {
     names: Names,
     labels: Labels,
     hide_minimum: bool,
+    is_relative: bool,
     /// Whether a curve, map or surface is there to say what the cost is.
     shows_sweep: bool,
     moving: Vec<usize>,
@@ -74,13 +75,15 @@ impl std::ops::Deref for Wording {
 
 impl Wording {
     pub fn new(analysis: &Analysis, look: &Look) -> Result<Self> {
-        let catalogue = Catalogue::new(&look.language)?;
+        let sense = analysis.studies[0].heights.sense;
+        let catalogue = Catalogue::new(&look.language)?.for_sense(sense);
         let typed = |text: &Option<String>| text.as_deref().map(markup::typed);
         Ok(Self {
             names: Names::new(analysis, look, &catalogue)?,
             catalogue: Arc::new(catalogue),
             labels: look.labels,
             hide_minimum: look.hide_minimum,
+            is_relative: look.relative,
             shows_sweep: analysis.plan.shows_sweep(),
             moving: analysis.plan.moving.clone(),
             fixed: analysis.plan.fixed(),
@@ -125,9 +128,10 @@ impl Wording {
         self.names.symbols[index].clone()
     }
 
-    /// "J"
+    /// "J", or "ΔJ" for heights above the optimum.
     pub fn cost_letter(&self) -> String {
-        self.names.cost.clone()
+        let prefix = if self.is_relative { "Δ" } else { "" };
+        format!("{prefix}{}", self.names.cost)
     }
 
     /// "α"
@@ -138,15 +142,15 @@ impl Wording {
     /// "J(θ₀, θ₁)"
     pub fn cost_symbol(&self) -> String {
         if (1..=2).contains(&self.moving.len()) {
-            format!("{}({})", self.names.cost, self.symbols(&self.moving))
+            format!("{}({})", self.cost_letter(), self.symbols(&self.moving))
         } else {
             self.cost_letter()
         }
     }
 
-    /// A cost with the digits that its drawn cost calls for.
+    /// A cost's height, with the digits that its drawn cost calls for.
     pub fn cost(&self, study: &Study, cost: f64) -> String {
-        self.written(precision::cost(study, cost))
+        self.written(precision::height(study, cost))
     }
 
     /// The heights of a map's rings, which are its scale as ticks are an axis's.

@@ -127,6 +127,7 @@ impl Wording {
 
     fn setting_notes(&self, studies: &[&Study]) -> Vec<String> {
         let mut notes = self.shared_aspects(studies[0]);
+        notes.extend(self.relative_note(studies[0]));
         notes.extend(self.date_notes(studies[0]));
         notes.extend(self.fixed_note());
         let profiled_intercept = studies[0].slice.profiled_intercept();

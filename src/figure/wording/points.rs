@@ -12,7 +12,8 @@ impl Wording {
         let whole = self.mark_equation(study, number);
         let mut ways = Vec::new();
         if with_slope && let [value] = study.slice.point(&mark.theta)[..] {
-            let slope = self.rounded(study.gradient(&[value])[0], SLOPE_DIGITS);
+            let slope = study.heights.sign() * study.gradient(&[value])[0];
+            let slope = self.rounded(slope + 0.0, SLOPE_DIGITS);
             ways.push(format!("{whole}\n{}", self.slope(&slope)));
         }
         ways.push(whole);

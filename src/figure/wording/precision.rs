@@ -18,15 +18,21 @@ pub struct Rounded {
     pub digits: usize,
 }
 
-/// A cost with the digits that its drawn cost calls for, the same in every panel.
-pub fn cost(study: &Study, cost: f64) -> Rounded {
-    let value = clean_cost(study, cost);
+/// A cost's height with the digits that its drawn cost calls for, the same in every panel.
+pub fn height(study: &Study, cost: f64) -> Rounded {
+    let [cost, origin] = [cost, study.heights.origin].map(|cost| clean_cost(study, cost));
+    // The difference of two costs is known no better than they are.
+    let value = if (cost - origin).abs() <= SOLVER_ERROR * origin.abs() {
+        0.0
+    } else {
+        study.heights.height(cost)
+    };
     let mut span = cost_range(study).min(9.0 * value.abs());
     // Beside the minimum, the digits must show the difference from it.
     if let Some(minimum) = &study.minima.lowest
-        && value - minimum.cost > AT_MINIMUM * value.abs()
+        && cost - minimum.cost > AT_MINIMUM * value.abs()
     {
-        span = span.min(500.0 * (value - minimum.cost));
+        span = span.min(500.0 * (cost - minimum.cost));
     }
     Rounded {
         value,

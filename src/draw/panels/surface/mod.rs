@@ -165,6 +165,13 @@ fn plot(canvas: &Canvas, frame: &Frame, painter: &Painter) -> Plot {
     let (camera, palette, field) = (frame.camera, canvas.palette, painter.height_map.field);
     let corners = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
     let heights = (0..RECORDED_COLORS).map(|step| f64::from(step) / f64::from(RECORDED_COLORS - 1));
+    let mut levels: Vec<f64> = field.contours.iter().map(|it| it.height).collect();
+    let bands = (0..=levels.len()).map(|level| floor_color(field, level, palette));
+    let mut bands: Vec<Color> = bands.collect();
+    if field.has_peak {
+        levels.reverse();
+        bands.reverse();
+    }
     Plot::Solid(Box::new(SolidPlot {
         area: frame.area,
 
@@ -175,14 +182,8 @@ fn plot(canvas: &Canvas, frame: &Frame, painter: &Painter) -> Plot {
         colors: heights
             .map(|height| palette.surface(painter.tones.at(height)))
             .collect(),
-        levels: field
-            .contours
-            .iter()
-            .map(|contour| contour.height)
-            .collect(),
-        bands: (0..=field.contours.len())
-            .map(|level| floor_color(field, level, palette))
-            .collect(),
+        levels,
+        bands,
     }))
 }
 
