@@ -55,6 +55,8 @@ type Point = Vec<f64>;
 pub(super) struct Extent {
     points: Vec<Point>,
     minima: Vec<Point>,
+    /// Those of the points that are notes, marks or steps.
+    visited: Vec<Point>,
 }
 
 impl Extent {
@@ -71,6 +73,7 @@ impl Extent {
             (None, Some(predictor)) => around_fit(predictor, solved_cost, plan)?,
             (None, None) => Vec::new(),
         };
+        let contour_points = points.len();
         points.extend(
             notes
                 .iter()
@@ -96,7 +99,11 @@ impl Extent {
             );
         }
         let minima = Vec::from_iter(solved_cost.anchor.attained.then_some(centre));
-        Ok(Self { points, minima })
+        Ok(Self {
+            visited: points[contour_points..].to_vec(),
+            points,
+            minima,
+        })
     }
 }
 
@@ -144,7 +151,21 @@ pub(super) fn frames(extents: &[Extent], plan: &Plan, request: &Request) -> Vec<
             })
             .collect();
         // Standardised slopes share a unit, and one scale shows how round that makes the bowl.
-        let is_standard = variant.scale == Scale::Standard && cost.model.is_none();
+        // Beside them, one scale shows how stretched the raw bowl is.
+        let is_standard = cost.scales.contains(&Scale::Standard) && cost.model.is_none();
+        if is_standard
+            && variant.scale != Scale::Standard
+            && !extents[index].visited.is_empty()
+            && !is_shared
+        {
+            // The whole of so long a valley would leave no room to see where a path stalls.
+            for (axis, interval) in intervals.iter_mut().enumerate() {
+                let points = extents[index].visited.iter().chain(&extents[index].minima);
+                *interval = plan.swept[axis].interval.unwrap_or(
+                    Interval::around(points.map(|point| point[axis])).padded(OVERHANG, OVERHANG),
+                );
+            }
+        }
         if let [across, up] = &mut intervals[..]
             && (request.look.equal || cost.constraint || is_standard)
         {
@@ -221,7 +242,7 @@ fn around_constraint(unpenalised: &Unpenalised, constrained: &[f64]) -> Vec<Poin
     let free = unpenalised.slice.point(&unpenalised.centre.theta);
     let radius = (1.0 + OVERHANG) * unpenalised.constraint.radius;
     let distance = (free[0] - constrained[0]).hypot(free[1] - constrained[1]);
-    let room = (1.3 * distance).max(0.4 * radius);
+    let room = (0.6 * distance).max(0.4 * radius);
     let mut points = Vec::new();
     for side in [-1.0, 1.0] {
         points.push(vec![side * radius; 2]);

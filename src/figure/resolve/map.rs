@@ -12,6 +12,7 @@ use crate::request::{Interval, Scale};
 
 /// Standardised features get one scale unless their ranges differ by more than this factor.
 const LONGEST_EQUAL: f64 = 3.0;
+const LONGEST_EQUAL_AMONG_OTHERS: f64 = 2.0;
 
 impl Resolver<'_> {
     pub(super) fn map(&self, group: &PanelGroup) -> PanelSpec {
@@ -57,8 +58,18 @@ impl Resolver<'_> {
     fn aspect(&self, index: usize) -> Aspect {
         let study = self.study(index);
         let [across, up] = self.drawn_cost(index).plane().map(Interval::span);
-        let is_compact = across.max(up) <= LONGEST_EQUAL * across.min(up);
-        let is_standard = study.scale() == Scale::Standard && is_compact;
+        // Among other panels, a long map would flatten its whole row.
+        let longest = if self.analysis.plan.cells.len() == 1 {
+            LONGEST_EQUAL
+        } else {
+            LONGEST_EQUAL_AMONG_OTHERS
+        };
+        let has_standard = self
+            .analysis
+            .studies
+            .iter()
+            .any(|it| it.scale() == Scale::Standard);
+        let is_standard = has_standard && across.max(up) <= longest * across.min(up);
         if self.look.equal || study.constraint().is_some() || is_standard {
             Aspect::Equal
         } else {
