@@ -101,9 +101,10 @@ pub fn share_out(
     {
         figure.title = headings[0].title.clone();
     }
-    figure.notes = headings[0].notes.clone();
-    for heading in &headings {
-        figure.notes.retain(|note| heading.notes.contains(note));
+    for note in headings.iter().flat_map(|heading| &heading.notes) {
+        if is_shared(note, panels) && !figure.notes.contains(note) {
+            figure.notes.push(note.clone());
+        }
     }
     for heading in &mut headings {
         heading.notes.retain(|note| !figure.notes.contains(note));
@@ -129,6 +130,17 @@ pub fn share_out(
         *only = std::mem::take(&mut figure);
     }
     (figure, headings)
+}
+
+/// Whether every panel has the note, or every one of a kind that has several.
+fn is_shared(note: &String, panels: &[PanelSpec]) -> bool {
+    let all_have_it = |panels: &[PanelSpec]| {
+        panels
+            .iter()
+            .all(|panel| panel.heading.notes.contains(note))
+    };
+    let mut kinds = panels.chunk_by(|a, b| a.kind == b.kind);
+    all_have_it(panels) || kinds.any(|kind| kind.len() > 1 && all_have_it(kind))
 }
 
 /// A heading that panels share stays with the largest or else the first.
