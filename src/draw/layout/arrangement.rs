@@ -8,7 +8,7 @@ use crate::request::{self, Panel};
 /// Between cells. It is wide, so that an axis title is plainly nearer its own plot than the next.
 pub const GUTTER: Size = Size::new(22.0, 11.0);
 /// Beside others, a plot is at most this many times as tall as wide.
-pub const TALLEST: f64 = 1.25;
+pub const TALLEST: f64 = 1.4;
 /// Width beyond this many heights adds nothing to a plot.
 const WIDEST: f64 = 2.0;
 const WIDEST_MAP: f64 = 1.3;
@@ -63,7 +63,14 @@ impl Arrangement {
         let count = panels.len();
         let mut candidates: Vec<Self> = (1..=count).map(|rows| Self::grid(count, rows)).collect();
         if let Some(main) = main_of_three(panels) {
-            candidates.extend([Self::beside(main), Self::beside(main).transposed()]);
+            let mut beside = Self::beside(main);
+            candidates.push(beside.clone().transposed());
+            for (panel, span) in panels.iter().zip(&beside.spans) {
+                if panel.kind == Panel::Contour && span.rows.len() == 1 {
+                    beside.heights[span.rows.start] = TALL_ROW;
+                }
+            }
+            candidates.insert(count, beside);
         }
         if let Some(two_rows) = Self::landscapes_on_top(panels) {
             candidates.retain(|grid| grid.heights.len() != 2);

@@ -77,7 +77,7 @@ impl PanelLayout {
         margins.y1 += self.captions_height();
         let form = match self.axes.as_ref().map(|axes| axes.shape) {
             Some(Some(shape)) => Proportion::Fixed(shape),
-            Some(None) if !is_alone => Proportion::Sane,
+            Some(None) if !is_alone && self.span.rows.len() == 1 => Proportion::Sane,
             Some(None) | None => Proportion::Any,
         };
         Demand {
