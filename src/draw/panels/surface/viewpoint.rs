@@ -19,13 +19,7 @@ const AZIMUTHS: [(f64, f64); 8] = [
     (150.0, 0.07),
 ];
 /// Any surface shows more from higher up, but less of its shape.
-const ELEVATIONS: [(f64, f64); 5] = [
-    (24.0, 0.0),
-    (31.0, 0.02),
-    (39.0, 0.12),
-    (48.0, 0.3),
-    (58.0, 0.5),
-];
+const ELEVATIONS: [(f64, f64); 4] = [(24.0, 0.0), (31.0, 0.02), (39.0, 0.12), (48.0, 0.4)];
 /// What it is worth to see the minimum, and all the marks and steps, where all the surface is worth 1.
 const MINIMUM_WORTH: f64 = 0.6;
 const POINTS_WORTH: f64 = 0.25;
