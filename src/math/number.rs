@@ -167,7 +167,10 @@ pub fn alike(values: &[f64]) -> Vec<String> {
         .iter()
         .map(|value| value.abs())
         .filter(|&size| size > 0.0);
-    let (longest, short) = if sizes.clone().all(is_power_of_ten) {
+    let first = sizes.clone().next();
+    let are_decades =
+        sizes.clone().all(is_power_of_ten) && sizes.clone().any(|size| Some(size) != first);
+    let (longest, short) = if are_decades {
         (5, Notation::Powers)
     } else {
         (7, Notation::Scientific)
