@@ -11,18 +11,19 @@ use crate::math::formula::{Formula, Input};
 use crate::math::progress::Progress;
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
-use crate::request::{Closure, Request};
+use crate::request::{Closure, Request, Sense};
 
 pub fn closure(closure: &Closure, request: &Request) -> Result<CostSet> {
-    Ok(CostSet::named(
-        variables(request)?,
-        Arc::new(closure.clone()),
-        None,
-    ))
+    let (sense, function) = (request.sense(), Arc::clone(&closure.0));
+    let cost = Closure(Arc::new(move |theta| sense.signed(function(theta))));
+    Ok(CostSet::named(variables(request)?, Arc::new(cost), None))
 }
 
 pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<CostSet> {
-    let formula = Formula::parse(text, Field::Function)?;
+    let mut formula = Formula::parse(text, Field::Function)?;
+    if request.sense() == Sense::Maximize {
+        formula = formula.negated();
+    }
     let names = variables(request)?;
     let parameters = Parameters::Variables(names.clone());
     let mut summary = None;

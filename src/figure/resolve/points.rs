@@ -5,7 +5,7 @@ use crate::cost::Sample;
 use crate::figure::spec::{
     Entry, Items, Label, Marker, Moment, PanelSpec, PointItem, Priority, Topic,
 };
-use crate::request::{Color, Panel};
+use crate::request::{Color, Panel, Sense};
 
 /// Further marks are drawn without labels.
 const LABELLED_MARKS: usize = 30;
@@ -29,6 +29,10 @@ impl Resolver<'_> {
                 self.palette.star,
                 self.own_color(panel, index, self.palette.ink),
             );
+            let [local_marker, edge_marker] = match study.heights.sense {
+                Sense::Minimize => [Marker::LocalMinimum, Marker::LowestInRange],
+                Sense::Maximize => [Marker::LocalMaximum, Marker::HighestInRange],
+            };
             let local = study.minima.marked_local_minima();
             let (ties, higher) = local.split_at(study.minima.ties.min(local.len()));
             items.points.extend(
@@ -40,7 +44,7 @@ impl Resolver<'_> {
                 panel,
                 index,
                 higher,
-                (Marker::LocalMinimum, ink),
+                (local_marker, ink),
                 words.local_minimum(),
             );
             for point in &mut local_minima {
@@ -55,7 +59,7 @@ impl Resolver<'_> {
                 panel,
                 index,
                 &edge,
-                (Marker::LowestInRange, star),
+                (edge_marker, star),
                 words.lowest_in_range(),
             );
             add_alike(panel, edge, items);

@@ -16,6 +16,10 @@ pub enum Marker {
     LocalMinimum,
     /// A solid triangle, point down.
     LowestInRange,
+    /// A hollow triangle, point up.
+    LocalMaximum,
+    /// A solid triangle, point up.
+    HighestInRange,
     /// A cross.
     Saddle,
     /// A ring with a dot in it.
@@ -42,8 +46,12 @@ impl Marker {
     pub fn radius(self) -> f64 {
         match self {
             Self::Minimum => 8.5,
-            Self::LowestInRange | Self::Saddle | Self::Below | Self::Above => 7.0,
-            Self::LocalMinimum | Self::Start => 5.5,
+            Self::LowestInRange
+            | Self::HighestInRange
+            | Self::Saddle
+            | Self::Below
+            | Self::Above => 7.0,
+            Self::LocalMinimum | Self::LocalMaximum | Self::Start => 5.5,
             Self::End => 4.8,
             Self::Sample | Self::Unpenalised => 4.6,
             Self::Note => 3.2,
@@ -64,15 +72,20 @@ impl Marker {
     /// Its fill and the pen of its edge.
     pub fn paint(self, color: Color, palette: Palette) -> (Color, Pen) {
         match self {
-            Self::Minimum | Self::LowestInRange | Self::Below | Self::Above => {
-                (color, Pen::solid(star_rim(palette), 0.9))
-            }
+            Self::Minimum
+            | Self::LowestInRange
+            | Self::HighestInRange
+            | Self::Below
+            | Self::Above => (color, Pen::solid(star_rim(palette), 0.9)),
             Self::Saddle | Self::Sample | Self::End | Self::Positive => {
                 (color, Pen::solid(palette.paper, 0.8))
             }
-            Self::LocalMinimum | Self::Unpenalised | Self::Start | Self::Note | Self::Negative => {
-                (palette.paper, Pen::solid(color, 1.4))
-            }
+            Self::LocalMinimum
+            | Self::LocalMaximum
+            | Self::Unpenalised
+            | Self::Start
+            | Self::Note
+            | Self::Negative => (palette.paper, Pen::solid(color, 1.4)),
         }
     }
 
@@ -80,7 +93,9 @@ impl Marker {
         match self {
             Self::Minimum => rosette(at, 5, 0.0, &[(0.0, radius), (0.5, 0.46 * radius)]),
             Self::LocalMinimum | Self::LowestInRange => rosette(at, 3, 0.5, &[(0.0, radius)]),
-            Self::Positive => rosette(at, 3, 0.0, &[(0.0, radius)]),
+            Self::LocalMaximum | Self::HighestInRange | Self::Positive => {
+                rosette(at, 3, 0.0, &[(0.0, radius)])
+            }
             Self::Start => rosette(at, 4, 0.5, &[(0.0, radius)]),
             Self::End => rosette(at, 4, 0.0, &[(0.0, radius)]),
             Self::Below => arrow(at, radius),

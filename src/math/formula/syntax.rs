@@ -2,7 +2,7 @@
 
 use std::f64::consts::{E, PI};
 
-use super::functions::Function;
+use super::functions::{Function, NEGATE};
 use super::operator::Operator;
 use crate::request::error::Error;
 use crate::request::field::Field;
@@ -58,6 +58,14 @@ pub fn constant(name: &str) -> Option<f64> {
 }
 
 impl Formula {
+    /// The same formula with the opposite sign.
+    pub fn negated(self) -> Self {
+        Self {
+            root: Expression::Call(&NEGATE, Box::new(self.root)),
+            ..self
+        }
+    }
+
     /// The names in order of first appearance. π is left out, and so is an `e` that is only ever
     /// raised to a power; any other `e` may be the parameter that follows `d`.
     pub fn names(&self) -> Vec<&str> {
