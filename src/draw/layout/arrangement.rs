@@ -171,12 +171,8 @@ impl Arrangement {
             spans.push(CellSpan::cell(filled[row], row));
             filled[row] += 1;
         }
-        let fits = panels
-            .iter()
-            .filter(|panel| panel.kind == Panel::Fit)
-            .count();
         let columns = filled[0];
-        if !(2..=3).contains(&columns) || filled[1] != 2 || fits != 1 {
+        if columns < 2 || !(1..=columns.min(2)).contains(&filled[1]) || filled == [2, 1] {
             return None;
         }
         let last = spans.iter_mut().rfind(|span| span.rows.start == 1)?;
