@@ -198,7 +198,7 @@ fn sketch(panel: &PanelSpec) -> Option<Sketch> {
         &HeightMap::new(panel, surface),
         minimum,
         points.collect(),
-        surface.minima.len() > 2,
+        surface.minima.len(),
     ))
 }
 

@@ -26,6 +26,11 @@ const POINTS_WORTH: f64 = 0.25;
 /// The floor lies below the J axis, by a share of it that shows the rings around the minimum's foot.
 const LEAST_DROP: f64 = 0.45;
 const MOST_DROP: f64 = 0.72;
+/// A surface with this many minima has hills, and with this many they hide one another.
+const HILLY: usize = 3;
+const CROWDED: usize = 6;
+/// Those of a crowded surface are seen only from here, with its handicap.
+const STEEP_ELEVATION: (f64, f64) = (58.0, 0.5);
 /// Hills need the height more than their floor does.
 const DROP_UNDER_HILLS: f64 = 0.15;
 const FOOT_CLEARANCE: f64 = 0.16;
@@ -45,7 +50,8 @@ pub struct Sketch {
     minimum: Option<Shares>,
     /// Marks and steps.
     points: Vec<Shares>,
-    has_hills: bool,
+    /// How many minima are in view.
+    minima: usize,
 }
 
 impl Sketch {
@@ -53,14 +59,14 @@ impl Sketch {
         height_map: &HeightMap,
         minimum: Option<Shares>,
         points: Vec<Shares>,
-        has_hills: bool,
+        minima: usize,
     ) -> Self {
         let heights = (0..NODES * NODES).map(|node| height_map.swept_height(place(node)));
         Self {
             heights: heights.collect(),
             minimum,
             points,
-            has_hills,
+            minima,
         }
     }
 
@@ -156,7 +162,7 @@ fn place(node: usize) -> [f64; 2] {
 /// One camera for all the surfaces, which looks from `asked` if that is given.
 pub fn camera(sketches: &[Sketch], asked: Option<View>) -> Camera {
     let view = asked.unwrap_or_else(|| best_view(sketches));
-    if sketches.iter().all(|sketch| sketch.has_hills) {
+    if sketches.iter().all(|sketch| sketch.minima >= HILLY) {
         return Camera::new(view, -DROP_UNDER_HILLS);
     }
     let towards_eye = Camera::new(view, 0.0).towards_eye();
@@ -169,8 +175,12 @@ pub fn camera(sketches: &[Sketch], asked: Option<View>) -> Camera {
 
 fn best_view(sketches: &[Sketch]) -> View {
     let mut best = (f64::NEG_INFINITY, AZIMUTHS[0].0, ELEVATIONS[0].0);
+    let is_crowded = sketches.iter().any(|sketch| sketch.minima >= CROWDED);
     for (azimuth, turned) in AZIMUTHS {
-        for (elevation, raised) in ELEVATIONS {
+        for (elevation, raised) in ELEVATIONS
+            .into_iter()
+            .chain(is_crowded.then_some(STEEP_ELEVATION))
+        {
             let lowered = View {
                 azimuth,
                 elevation: elevation - GRAZING,
