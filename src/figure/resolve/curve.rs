@@ -150,11 +150,14 @@ impl Resolver<'_> {
                 .steps
                 .iter()
                 .filter(|step| span.contains(step.point[0]));
-            let mut last = f64::INFINITY;
+            let mut places: Vec<f64> = Vec::new();
             for step in in_view.take(MOST_TANGENT_STEPS) {
                 let place = span.fraction(step.point[0]);
-                if (place - last).abs() > TANGENT_SPACING {
-                    last = place;
+                if places
+                    .iter()
+                    .all(|other| (place - other).abs() > TANGENT_SPACING)
+                {
+                    places.push(place);
                     let tangent = self.tangent(index, [step.point[0], step.cost], pen);
                     tangents.push(tangent.shown_from(Moment::Iteration(step.iteration)));
                 }
