@@ -2,7 +2,7 @@
 
 use super::parameters::Parameters;
 use super::plan::Plan;
-use crate::analysis::descent::{Descent, DescentProblem, planned_runs, shared_start};
+use crate::analysis::descent::{Descent, DescentProblem, check_work, planned_runs, shared_start};
 use crate::cost::Slice;
 use crate::data::table::{self, Purpose, Table};
 use crate::math::number::counted;
@@ -56,6 +56,7 @@ pub fn run_all(
         let ranges: Vec<Option<Interval>> = plan.swept.iter().map(|axis| axis.interval).collect();
         let starts = starts(options, slice, compared, &ranges)?;
         let descent_problem = DescentProblem::new(slice, &starts);
+        check_work(options, &descent_problem, compared.len())?;
         descents = run(options, &descent_problem, progress)?;
     }
     for (name, table) in recorded {

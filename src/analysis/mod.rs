@@ -188,7 +188,7 @@ fn solve(
     let mut costs = Vec::new();
     for mut sized in cost_set.costs.iter().cloned() {
         sized.cost = with_profiled_intercept(sized.cost, profiled_intercept);
-        check_sweep_size(&sized, plan)?;
+        check_sweep_size(&sized, plan, cost_set.costs.len())?;
         costs.push(sized);
     }
     progress.begin(Stage::Solving, costs.len());
@@ -249,12 +249,13 @@ impl Study {
     }
 }
 
-fn check_sweep_size(SizedCost { cost, size }: &SizedCost, plan: &Plan) -> Result<()> {
+/// The limit is shared among all the `costs`.
+fn check_sweep_size(SizedCost { cost, size }: &SizedCost, plan: &Plan, costs: usize) -> Result<()> {
     if plan.swept.is_empty() {
         return Ok(());
     }
     let points: f64 = plan.swept.iter().map(|axis| axis.steps as f64).product();
-    let work = cost.slice(&vec![0.0; *size], &plan.moving).work_per_point();
+    let work = cost.slice(&vec![0.0; *size], &plan.moving).work_per_point() * costs as f64;
     if points * work > limits::ROW_VISITS {
         refuse!(
             Field::Steps,

@@ -111,7 +111,13 @@ impl Kernel for LinearSlice {
         if self.is_quadratic() {
             1.0
         } else {
-            self.row_count() as f64 * self.loss.sweep_work()
+            // Along the intercept, rows are summed in bins, which takes about a tenth as long.
+            let share = if self.sweeps_intercept_first() {
+                0.1
+            } else {
+                1.0
+            };
+            share * self.row_count() as f64 * self.loss.sweep_work()
         }
     }
 

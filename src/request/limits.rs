@@ -28,8 +28,9 @@ pub const LEVELS: usize = 100;
 pub const PATHS: usize = 12;
 /// Updates of one descent.
 pub const ITERATIONS: usize = 100_000_000;
-/// Rows times evaluations, where the mathematics offers no shortcut.
-pub const ROW_VISITS: f64 = 1e12;
+/// Rows times evaluations of all of a figure's sweeps, where the mathematics offers no shortcut.
+/// Two cores take under a minute over these.
+pub const ROW_VISITS: f64 = 1e11;
 /// Frames of an animation.
 pub const FRAMES: usize = 1000;
 /// Pixels times frames of an animation: 1,000 frames at 4K.

@@ -182,7 +182,7 @@ fn limits_hold_together() {
         ),
         (
             "--optimizer line-search --example rents --iterations 100000000 --loss huber",
-            "1e9, the limit for line-search",
+            "--iterations can be at most",
         ),
         ("--example houses --degree 9", "--degree"),
     ];

@@ -13,7 +13,7 @@ mod walker;
 
 pub use descent_problem::{DescentProblem, default_start, highest_corner, shared_start};
 pub use path::{Descent, Ending, Method, Step};
-pub use planned_runs::planned_runs;
+pub use planned_runs::{check_work, planned_runs};
 pub use rate::{automatic_rate, largest_stable_rate};
 pub use run_settings::{LearningRate, RunSettings};
 pub use settings::{Setting, settings, shared_settings};

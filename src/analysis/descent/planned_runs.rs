@@ -1,4 +1,4 @@
-//! The recipes that a request's options make, for one cost.
+//! The runs that a request's options make, for one cost.
 
 use super::descent_problem::DescentProblem;
 use super::rate::automatic_rate;
@@ -7,10 +7,12 @@ use super::schedule::Schedule;
 use crate::analysis::optimizer::Needs;
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
-use crate::request::{Batch, Choice, DescentOptions, Optimizer, Rate, limits};
+use crate::request::{Batch, Choice, DescentOptions, Optimizer, Rate};
 
-/// The most rows × parameters × gradients of one descent. A figure may have about ten descents.
-const MOST_VISITS: f64 = limits::ROW_VISITS / 10.0;
+/// The most rows × parameters × gradients of all of a figure's descents, which one core does in under a minute.
+const MOST_VISITS: f64 = 5e10;
+/// An update takes as long as this many visits, however few rows it has.
+const UPDATE_VISITS: f64 = 100.0;
 /// About how many gradients one line search takes, to bracket its minimum and then bisect.
 const GRADIENTS_PER_LINE: usize = 100;
 
@@ -35,7 +37,6 @@ pub fn planned_runs(
                 iterations: options.iterations(),
             };
             check_applies(&without_rate, descent_problem)?;
-            check_work(&without_rate, descent_problem)?;
             for learning_rate in paces(optimizer, options, &without_rate, descent_problem)? {
                 planned_runs.push(RunSettings {
                     learning_rate,
@@ -100,28 +101,39 @@ fn check_applies(run_settings: &RunSettings, descent_problem: &DescentProblem) -
     }
 }
 
-fn check_work(run_settings: &RunSettings, descent_problem: &DescentProblem) -> Result<()> {
+/// Refuses descents that would take too long on this many `costs`.
+pub fn check_work(
+    options: &DescentOptions,
+    descent_problem: &DescentProblem,
+    costs: usize,
+) -> Result<()> {
     let parameters = descent_problem.slice.moving.len();
-    let gradients = match run_settings.rule.definition().needs {
-        Needs::Gradient => 1,
-        Needs::Hessian => parameters,
-        Needs::Line => GRADIENTS_PER_LINE,
-    };
-    let rows = run_settings
-        .batch
-        .unwrap_or(descent_problem.slice.work())
-        .max(parameters);
-    let visits = run_settings.iterations as f64 * rows as f64 * parameters as f64;
-    let most = MOST_VISITS / gradients as f64;
-    if visits > most {
-        let name = run_settings.rule.name();
-        let remedy = match run_settings.rule.definition().needs {
-            Needs::Gradient | Needs::Hessian => "--batch-size",
-            Needs::Line => "another --optimizer",
+    let mut visits = 0.0;
+    for optimizer in options.optimizers() {
+        let gradients = match optimizer.rule().definition().needs {
+            Needs::Gradient => 1,
+            Needs::Hessian => parameters,
+            Needs::Line => GRADIENTS_PER_LINE,
         };
+        let rates = if optimizer.rate().is_some() {
+            1
+        } else {
+            options.rates.len().max(1)
+        };
+        for &batch in options.batches() {
+            let rows = match batch {
+                Batch::Rows(rows) => rows.min(descent_problem.slice.cost.rows().unwrap_or(rows)),
+                Batch::All => descent_problem.slice.work(),
+            };
+            visits += (rates * gradients) as f64
+                * (rows.max(parameters) as f64 * parameters as f64 + UPDATE_VISITS);
+        }
+    }
+    let most = (MOST_VISITS / (visits * (costs * descent_problem.starts.len()) as f64)).floor();
+    if options.iterations() as f64 > most {
         refuse!(
             Field::Iterations,
-            "--iterations × rows × parameters is over {most:.0e}, the limit for {name}: use fewer, or {remedy}"
+            "--iterations can be at most {most} for these paths, rows and parameters: use fewer of any, or --batch-size"
         );
     }
     Ok(())

@@ -112,6 +112,10 @@ impl LinearSlice {
         })
     }
 
+    pub fn sweeps_intercept_first(&self) -> bool {
+        self.problem.is_intercept(0)
+    }
+
     pub fn row_count(&self) -> usize {
         self.problem.row_count()
     }
