@@ -114,7 +114,10 @@ impl DrawnCost {
     /// The direction of the valley's floor, if the two swept columns are all but proportional.
     pub fn thin_valley(&self) -> Option<Pair> {
         let shape = self.slice.shape()?;
-        if shape.ncols() != 2 || !self.slice.cost.is_continuous() {
+        if shape.ncols() != 2
+            || !self.slice.cost.is_continuous()
+            || self.grid.has_logarithmic_axis()
+        {
             return None;
         }
         let width = independence(&shape, 1);

@@ -62,13 +62,19 @@ impl Study {
         gradient
     }
 
+    /// The length that each coordinate of a point is judged against: its axis's, or else its own.
+    pub fn spans_at(&self, point: &[f64]) -> Vec<f64> {
+        let Some(drawn_cost) = &self.drawn_cost else {
+            return point.iter().map(|value| value.abs()).collect();
+        };
+        let axes = drawn_cost.view().into_iter().zip(point);
+        axes.map(|(range, &value)| range.span_at(value)).collect()
+    }
+
     /// The first mark that cannot be told from the minimum, in the view if there is one.
     pub fn mark_on_minimum(&self) -> Option<usize> {
         let minimum = self.slice.point(&self.minima.marked()?.theta);
-        let spans: Vec<f64> = match &self.drawn_cost {
-            Some(drawn_cost) => drawn_cost.view().iter().map(|range| range.span()).collect(),
-            None => minimum.iter().map(|value| value.abs()).collect(),
-        };
+        let spans = self.spans_at(&minimum);
         self.marks.iter().position(|mark| {
             let point = self.slice.point(&mark.theta);
             (0..point.len())

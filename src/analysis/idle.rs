@@ -52,6 +52,7 @@ impl Analysis {
                 has_cost_axis || has_levels,
             ),
             (Field::Log, look.log, has_cost_axis),
+            (Field::Relative, look.relative, has_picture),
             (Field::Samples, look.samples != Samples::Auto, has_dots),
             (Field::Tangents, look.tangents, has_slopes),
             (Field::Dpi, look.dpi.is_some(), has_pixels),

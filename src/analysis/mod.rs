@@ -255,7 +255,13 @@ fn check_sweep_size(SizedCost { cost, size }: &SizedCost, plan: &Plan, costs: us
         return Ok(());
     }
     let points: f64 = plan.swept.iter().map(|axis| axis.steps as f64).product();
-    let work = cost.slice(&vec![0.0; *size], &plan.moving).work_per_point() * costs as f64;
+    let slice = cost.slice(&vec![0.0; *size], &plan.moving);
+    let per_point = if plan.logarithmic_axes() > 0 {
+        slice.work() as f64
+    } else {
+        slice.work_per_point()
+    };
+    let work = per_point * costs as f64;
     if points * work > limits::ROW_VISITS {
         refuse!(
             Field::Steps,

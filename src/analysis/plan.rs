@@ -2,6 +2,7 @@
 
 use super::cost_set::CostSet;
 use super::parameters::Parameters;
+use crate::data::lattice;
 use crate::math::number::counted;
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
@@ -102,10 +103,10 @@ impl Plan {
         set_steps(&mut swept, request, cost_set.costs.len())?;
         for axis in &mut swept {
             if let Some(positions) = cost_set.first_cost().sample_positions(axis.index) {
-                axis.interval
-                    .get_or_insert(Interval::around(positions.iter().copied()));
+                axis.interval = Some(lattice::axis(positions, axis.interval));
             }
         }
+        check_logarithmic_axes(&swept, request)?;
 
         let is_lone_slope =
             matches!(swept[..], [Swept { index: 1, .. }]) && roles == [Role::Free; 2];
@@ -177,6 +178,10 @@ impl Plan {
     /// Whether there is a curve, map or surface.
     pub fn shows_sweep(&self) -> bool {
         self.panels.iter().any(|panel| panel.shows_sweep())
+    }
+
+    pub fn logarithmic_axes(&self) -> usize {
+        logarithmic_axes(&self.swept)
     }
 
     /// Whether any range is left for the figure to choose.
@@ -478,4 +483,28 @@ fn group_panels(panels: &[Panel], request: &Request) -> Result<Vec<PanelGroup>> 
         );
     }
     Ok(cells)
+}
+
+fn logarithmic_axes(swept: &[Swept]) -> usize {
+    let intervals = swept.iter().filter_map(|axis| axis.interval);
+    intervals
+        .filter(|interval| interval.is_logarithmic())
+        .count()
+}
+
+fn check_logarithmic_axes(swept: &[Swept], request: &Request) -> Result<()> {
+    let logarithmic = logarithmic_axes(swept);
+    if logarithmic > 0 && request.cost.constraint {
+        refuse!(
+            Field::Constraint,
+            "--constraint draws a region around 0, which a logarithmic --range cannot show: drop one"
+        );
+    }
+    if request.look.equal && (1..swept.len()).contains(&logarithmic) {
+        refuse!(
+            Field::Equal,
+            "--equal cannot give one scale to a logarithmic axis and a linear one: drop it, or end each --range in :log"
+        );
+    }
+    Ok(())
 }

@@ -45,9 +45,10 @@ fn height(chart: &Chart, [_, value]: Pair) -> f64 {
 /// Where each stretch starts that is in view and beside a bend, or in which the function's domain ends.
 fn rough_stretches(chart: &Chart, samples: &[Pair]) -> Vec<usize> {
     let heights: Vec<f64> = samples.iter().map(|&at| height(chart, at)).collect();
+    let places: Vec<f64> = samples.iter().map(|at| chart.x.scaled(at[0])).collect();
     let mut is_bent = vec![false; samples.len()];
-    for (index, [before, here, after]) in (1..).zip(samples.array_windows()) {
-        let share = (here[0] - before[0]) / (after[0] - before[0]);
+    for (index, [before, here, after]) in (1..).zip(places.array_windows()) {
+        let share = (here - before) / (after - before);
         let straight = heights[index - 1] * (1.0 - share) + heights[index + 1] * share;
         is_bent[index] = (heights[index] - straight).abs() > BEND;
     }

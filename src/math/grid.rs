@@ -12,7 +12,7 @@ const THINNING_STRIDE: usize = 13;
 /// A point of the plane that two swept parameters span.
 pub type Pair = [f64; 2];
 
-/// Evenly spaced values, both ends included.
+/// Values evenly spaced along their axis, which may be logarithmic, with both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Linspace {
     /// The ends.
@@ -22,7 +22,7 @@ pub struct Linspace {
 }
 
 impl Linspace {
-    /// One value, to the same bits as NumPy's `linspace`.
+    /// One value, to the same bits as NumPy's `linspace`, or as its `geomspace` on a logarithmic axis.
     pub fn value(&self, index: usize) -> f64 {
         self.interval.nth_of(index, self.steps)
     }
@@ -32,6 +32,16 @@ impl Linspace {
         (0..self.steps).map(|index| self.value(index))
     }
 
+    /// The value so many steps along, which need not be whole or within the axis.
+    pub(crate) fn at(&self, steps: f64) -> f64 {
+        if self.interval.is_logarithmic() {
+            self.interval.at(steps / (self.steps - 1) as f64)
+        } else {
+            self.interval.from() + steps * self.step()
+        }
+    }
+
+    /// The distance between neighbours on an axis that is not logarithmic.
     pub(crate) fn step(&self) -> f64 {
         self.interval.span() / (self.steps - 1) as f64
     }
@@ -74,6 +84,36 @@ impl Grid {
             self.coordinates.clone(),
             self.costs.mapv(change),
         )
+    }
+
+    /// The same, with `value` taken afresh at each undefined point of a map that has a defined neighbour.
+    pub(crate) fn mended(&self, value: impl Fn(Pair) -> f64) -> Self {
+        let mut mended = self.clone();
+        let is_defined = |index| {
+            self.costs
+                .get(index)
+                .is_some_and(|cost: &f64| !cost.is_nan())
+        };
+        for ((row, column), cost) in mended.costs.indexed_iter_mut() {
+            let neighbours = [
+                (row + 1, column),
+                (row, column + 1),
+                (row.wrapping_sub(1), column),
+                (row, column.wrapping_sub(1)),
+            ];
+            if cost.is_nan() && neighbours.into_iter().any(is_defined) {
+                *cost = value([self.coordinates[0][column], self.coordinates[1][row]]);
+            }
+        }
+        mended
+    }
+
+    pub(crate) fn has_gaps(&self) -> bool {
+        self.costs.iter().any(|cost| cost.is_nan())
+    }
+
+    pub(crate) fn has_logarithmic_axis(&self) -> bool {
+        self.axes.iter().any(|axis| axis.interval.is_logarithmic())
     }
 
     /// The swept axes, horizontal first.

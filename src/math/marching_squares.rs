@@ -63,9 +63,6 @@ pub fn march(grid: &Grid, heights: &[f64]) -> Vec<Vec<Vec<Pair>>> {
 /// The outlines of where J is not a number.
 pub fn undefined_region(grid: &Grid, cost: &dyn Fn(Pair) -> f64) -> Vec<Vec<Pair>> {
     let costs = grid.costs();
-    if !costs.iter().any(|cost| cost.is_nan()) {
-        return Vec::new();
-    }
     let is_undefined = Array2::from_shape_fn(costs.dim(), |index| f64::from(costs[index].is_nan()));
     let mut region = Vec::new();
     for outline in outlines(&is_undefined, 0.5) {
@@ -104,11 +101,7 @@ fn domain_boundary(grid: &Grid, cost: &dyn Fn(Pair) -> f64, at: Point) -> Pair {
 }
 
 fn place(grid: &Grid, column: f64, row: f64) -> Pair {
-    let (across, up) = (grid.axes()[0], grid.axes()[1]);
-    [
-        across.interval.from() + column * across.step(),
-        up.interval.from() + row * up.step(),
-    ]
+    [grid.axes()[0].at(column), grid.axes()[1].at(row)]
 }
 
 /// −J, since the crate outlines what is above a threshold, with every value made finite.

@@ -42,7 +42,7 @@ impl SweepOptions {
     }
 }
 
-/// An interval for a parameter. Written `[NAME=]FROM:TO`.
+/// An interval for a parameter. Written `[NAME=]FROM:TO`, with `:log` after it for a logarithmic axis.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Range {
     /// The parameter; `None` goes by position.
@@ -77,7 +77,10 @@ impl FromStr for Range {
         let (name, interval) = named(text);
         Ok(Self {
             name: name.map(str::to_owned),
-            interval: interval.parse()?,
+            interval: match interval.trim_end().strip_suffix(":log") {
+                Some(ends) => ends.parse::<Interval>()?.logarithmic()?,
+                None => interval.parse()?,
+            },
         })
     }
 }

@@ -94,6 +94,8 @@ where
 pub struct Interval {
     from: f64,
     to: f64,
+    /// Whether values are spaced by their ratios, as on a logarithmic axis.
+    is_logarithmic: bool,
 }
 
 impl Interval {
@@ -107,7 +109,44 @@ impl Interval {
         } else if to - from < (size * limits::NARROWEST_RANGE).max(limits::MAGNITUDE.recip()) {
             refuse!("the ends are too close to tell apart: widen the range");
         }
-        Ok(Self { from, to })
+        Ok(Self::linear(from, to))
+    }
+
+    fn linear(from: f64, to: f64) -> Self {
+        Self {
+            from,
+            to,
+            is_logarithmic: false,
+        }
+    }
+
+    /// The same ends, with values between them spaced as on a logarithmic axis.
+    pub fn logarithmic(self) -> Result<Self> {
+        if self.from < limits::MAGNITUDE.recip() {
+            refuse!("a logarithmic range starts above 0, as in 0.01:100:log");
+        }
+        Ok(Self {
+            is_logarithmic: true,
+            ..self
+        })
+    }
+
+    /// Whether it is a logarithmic axis.
+    pub fn is_logarithmic(self) -> bool {
+        self.is_logarithmic
+    }
+
+    /// The logarithms of its ends, to base 10.
+    pub(crate) fn exponents(self) -> Self {
+        Self::linear(self.from.log10(), self.to.log10())
+    }
+
+    /// The same ends, spaced as `other` is.
+    pub(crate) fn spaced_like(self, other: Self) -> Self {
+        Self {
+            is_logarithmic: other.is_logarithmic && self.from > 0.0,
+            ..self
+        }
     }
 
     /// The interval that holds every finite value, widened if they all but coincide.
@@ -127,17 +166,11 @@ impl Interval {
         }
         let size = from.abs().max(to.abs());
         if from > to || size < SMALLEST_END {
-            Self {
-                from: -1.0,
-                to: 1.0,
-            }
+            Self::linear(-1.0, 1.0)
         } else if to - from < size * limits::NARROWEST_RANGE {
-            Self {
-                from: from - size / 2.0,
-                to: to + size / 2.0,
-            }
+            Self::linear(from - size / 2.0, to + size / 2.0)
         } else {
-            Self { from, to }
+            Self::linear(from, to)
         }
     }
 
@@ -159,22 +192,44 @@ impl Interval {
         self.to - self.from
     }
 
-    /// The value at `fraction` of the way from the lower end.
-    pub(crate) fn at(self, fraction: f64) -> f64 {
-        self.from + fraction * self.span()
+    /// The span that the whole axis would have if it went on as it does at `value`.
+    /// A small share of the axis is that share of this.
+    pub(crate) fn span_at(self, value: f64) -> f64 {
+        if self.is_logarithmic {
+            value.clamp(self.from, self.to) * (self.to.ln() - self.from.ln())
+        } else {
+            self.span()
+        }
     }
 
-    /// One of `steps` evenly spaced values, to the same bits as NumPy's `linspace`.
+    /// The value at `fraction` of the way from the lower end.
+    pub(crate) fn at(self, fraction: f64) -> f64 {
+        if self.is_logarithmic {
+            10f64.powf(self.exponents().at(fraction))
+        } else {
+            self.from + fraction * self.span()
+        }
+    }
+
+    /// One of `steps` evenly spaced values, as NumPy's `linspace` or `geomspace` computes it.
     pub(crate) fn nth_of(self, index: usize, steps: usize) -> f64 {
         if index + 1 == steps {
             self.to
+        } else if self.is_logarithmic && index > 0 {
+            10f64.powf(self.exponents().nth_of(index, steps))
         } else {
             self.from + index as f64 * (self.span() / (steps - 1) as f64)
         }
     }
 
+    /// How far along it a value lies. What has no logarithm lies far below a logarithmic axis.
     pub(crate) fn fraction(self, value: f64) -> f64 {
-        (value - self.from) / self.span()
+        if self.is_logarithmic {
+            let positive = value.clamp(f64::MIN_POSITIVE, f64::INFINITY);
+            self.exponents().fraction(positive.log10())
+        } else {
+            (value - self.from) / self.span()
+        }
     }
 
     /// Whether `value` is inside, give or take rounding.
@@ -187,6 +242,7 @@ impl Interval {
         Self {
             from: self.at(-below),
             to: self.at(1.0 + above),
+            ..self
         }
     }
 }

@@ -5,6 +5,7 @@ mod docs;
 mod formats;
 mod gallery;
 mod grids;
+mod heights;
 mod losses;
 mod manifest;
 mod minima;

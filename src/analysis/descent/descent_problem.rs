@@ -75,10 +75,12 @@ fn max_difference(from: &[f64], to: &[f64]) -> f64 {
 /// Zeros for a linear model, as the courses have it. Zeros are a saddle or a pole of most other costs,
 /// which start well up the slope. `ranges` are those of the first moving parameters, where given.
 pub fn default_start(slice: &Slice, ranges: &[Option<Interval>]) -> Vec<f64> {
-    if slice
-        .cost
-        .predictor()
-        .is_some_and(|predictor| !predictor.is_typed())
+    let can_show_zero = !ranges.iter().flatten().any(|range| range.is_logarithmic());
+    if can_show_zero
+        && slice
+            .cost
+            .predictor()
+            .is_some_and(|predictor| !predictor.is_typed())
     {
         return vec![0.0; slice.moving.len()];
     }

@@ -269,8 +269,8 @@ fn lowest_on_edge(drawn_cost: &DrawnCost) -> f64 {
                 drawn_cost.slice.value(&point)
             };
             // A thin valley can slip between grid points.
-            let (nearest, step) = (axes[along].value(index), axes[along].step());
-            let best = golden_section(nearest - step, nearest + step, 6, cost_at);
+            let [before, after] = [-1.0, 1.0].map(|side| axes[along].at(index as f64 + side));
+            let best = golden_section(before, after, 6, cost_at);
             lowest = lowest.min(edge[index]).min(cost_at(best));
         }
     }

@@ -7,6 +7,7 @@ use automatic::Bottom;
 
 use super::{PanelGroup, Study};
 use crate::math::number::plain;
+use crate::math::tolerance::SOLVER_ERROR;
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
 use crate::request::{Levels, Look, Panel};
@@ -124,6 +125,12 @@ fn distinct(mut heights: Vec<f64>) -> Vec<f64> {
 }
 
 impl Study {
+    /// Whether any height in view is below 0 by more than rounding.
+    pub fn has_negative_heights(&self) -> bool {
+        let [lowest, highest] = height_span(self);
+        lowest < -SOLVER_ERROR * (highest.abs() + self.heights.origin.abs())
+    }
+
     /// Those of `heights` that J does not reach in view.
     pub fn missed_heights(&self, heights: &[f64]) -> Vec<f64> {
         let [lowest, highest] = height_span(self);

@@ -47,7 +47,8 @@ impl StartKind {
         let is_near = |other: &EvaluatedPoint| {
             let mut axes = problem.view.iter().enumerate();
             axes.all(|(axis, range)| {
-                (start.point[axis] - other.point[axis]).abs() <= CROWDED_WITHIN * range.span()
+                (start.point[axis] - other.point[axis]).abs()
+                    <= CROWDED_WITHIN * range.span_at(start.point[axis])
             })
         };
         if falls_outward {
@@ -152,7 +153,8 @@ impl<'a> Candidates<'a> {
         candidate.kind == PointKind::SolverFit
             && start.cost >= candidate.evaluated.cost - candidate.error
             && axes.all(|(axis, range)| {
-                (start.point[axis] - candidate.evaluated.point[axis]).abs() <= cell * range.span()
+                (start.point[axis] - candidate.evaluated.point[axis]).abs()
+                    <= cell * range.span_at(start.point[axis])
             })
     }
 

@@ -138,7 +138,7 @@ impl<'a> Problem<'a> {
     fn box_around(&self, point: &[f64], share: f64) -> Vec<Enclosure> {
         let mut sides = Vec::new();
         for (value, range) in point.iter().zip(&self.view) {
-            let reach = share * range.span();
+            let reach = share * range.span_at(*value);
             sides.push(Enclosure::new(value - reach, value + reach));
         }
         sides
@@ -174,16 +174,17 @@ impl<'a> Problem<'a> {
         let mut gradient = DVector::zeros(point.len());
         self.slice.gradient(point, None, gradient.as_mut_slice());
         for (axis, range) in self.view.iter().enumerate() {
-            gradient[axis] *= range.span();
-            hessian.row_mut(axis).scale_mut(range.span());
-            hessian.column_mut(axis).scale_mut(range.span());
+            let span = range.span_at(point[axis]);
+            gradient[axis] *= span;
+            hessian.row_mut(axis).scale_mut(span);
+            hessian.column_mut(axis).scale_mut(span);
         }
         Some(Quadratic { gradient, hessian })
     }
 
     /// The length that the digits of a coordinate are relative to.
     pub fn scale(&self, point: &[f64], axis: usize) -> f64 {
-        self.view[axis].span().max(point[axis].abs())
+        self.view[axis].span_at(point[axis]).max(point[axis].abs())
     }
 
     pub fn directions(&self) -> impl Iterator<Item = Direction> + use<> {
@@ -193,13 +194,14 @@ impl<'a> Problem<'a> {
     /// A point moved by a share of the view along each axis.
     pub fn moved(&self, point: &[f64], shares: &[f64]) -> Vec<f64> {
         let axes = point.iter().zip(shares).zip(&self.view);
-        axes.map(|((value, share), range)| value + share * range.span())
+        axes.map(|((value, share), range)| value + share * range.span_at(*value))
             .collect()
     }
 
     /// A point moved by a share of the view along one axis.
     pub fn beside(&self, point: &[f64], direction: Direction, share: f64) -> Vec<f64> {
-        direction.taken_from(point, share * self.view[direction.axis].span())
+        let span = self.view[direction.axis].span_at(point[direction.axis]);
+        direction.taken_from(point, share * span)
     }
 
     pub fn contains(&self, point: &[f64]) -> bool {
@@ -226,7 +228,7 @@ impl<'a> Problem<'a> {
     pub fn rounded(&self, point: &[f64], share: f64) -> Vec<f64> {
         let mut rounded = point.to_vec();
         for (value, range) in rounded.iter_mut().zip(&self.view) {
-            let reach = share * range.span();
+            let reach = share * range.span_at(*value);
             *value = roundest(*value - reach, *value, *value + reach);
         }
         self.clamped(rounded)
@@ -237,7 +239,7 @@ impl<'a> Problem<'a> {
     pub fn snapped(&self, point: &[f64], within: f64, uncertainty: f64) -> Vec<f64> {
         let mut snapped = self.rounded(point, within);
         for (axis, range) in self.view.iter().enumerate() {
-            if (snapped[axis] - point[axis]).abs() > uncertainty * range.span() {
+            if (snapped[axis] - point[axis]).abs() > uncertainty * range.span_at(point[axis]) {
                 snapped[axis] = point[axis];
             }
         }

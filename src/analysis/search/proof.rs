@@ -140,7 +140,7 @@ impl<'a> FunctionProof<'a> {
         let mut axes = Vec::new();
         for range in view {
             let [from, to] = [-0.5, 0.5].map(|side| range.at(0.5 + side * widening));
-            let interval = Interval::new(from, to).ok()?;
+            let interval = Interval::new(from, to).ok()?.spaced_like(*range);
             axes.push(Linspace { interval, steps });
         }
         Some(Grid::sweep(slice, &axes, &Progress::default()))

@@ -64,7 +64,7 @@ impl Search<'_> {
         let costs_agree = worst.cost - best.cost <= self.problem.tolerance(best.cost);
         let is_close = |corner: &EvaluatedPoint, axis: usize| {
             let reach = if costs_agree {
-                CONVERGED * self.problem.view[axis].span()
+                CONVERGED * self.problem.view[axis].span_at(best.point[axis])
             } else {
                 f64::EPSILON * best.point[axis].abs()
             };

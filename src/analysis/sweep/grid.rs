@@ -44,8 +44,8 @@ impl Grid {
                 "--range holds fewer than two of the grid's values: widen or drop it"
             );
         }
-        let axes = coordinates.iter().map(|values| Linspace {
-            interval: Interval::around(values.iter().copied()),
+        let axes = coordinates.iter().zip(axes).map(|(values, axis)| Linspace {
+            interval: Interval::around(values.iter().copied()).spaced_like(axis.interval),
             steps: values.len(),
         });
         let shape = (coordinates.get(1).map_or(1, Vec::len), coordinates[0].len());
@@ -77,15 +77,18 @@ impl Grid {
             let mut start = vec![across.map_or(0.0, |axis| axis.value(line)); axes.len()];
             start[along] = run.value(first);
             let coordinate = &|index| run.value(first + index);
-            slice.line(
-                &Line {
-                    start: &start,
-                    axis: along,
-                    step: run.step(),
-                    coordinate,
-                },
-                costs,
-            );
+            let line = Line {
+                start: &start,
+                axis: along,
+                step: run.step(),
+                coordinate,
+            };
+            if run.interval.is_logarithmic() {
+                // A cost's quick way along a line needs even steps.
+                line.fill(costs, |point| slice.value(point));
+            } else {
+                slice.line(&line, costs);
+            }
             progress.advance(costs.len());
         });
         let coordinates = axes.iter().map(|axis| axis.values().collect()).collect();

@@ -7,7 +7,7 @@ pub const RESOLUTION: f64 = 2e-3;
 
 pub fn coincide(view: &[Interval], a: &[f64], b: &[f64]) -> bool {
     let mut axes = view.iter().enumerate();
-    axes.all(|(axis, range)| (a[axis] - b[axis]).abs() < RESOLUTION * range.span())
+    axes.all(|(axis, range)| (a[axis] - b[axis]).abs() < RESOLUTION * range.span_at(a[axis]))
 }
 
 pub fn is_in_view(view: &[Interval], point: &[f64]) -> bool {

@@ -28,7 +28,7 @@ pub struct SweepFlags {
     /// Draw the penalty as its circle or diamond
     #[arg(long, help_heading = "Cost")]
     pub constraint: bool,
-    /// Once for a curve (θ₁), twice for a map (θ₀, θ₁); NAME= chooses
+    /// Once for a curve (θ₁), twice for a map (θ₀, θ₁); NAME= chooses; add :log
     #[arg(long, value_name = "FROM:TO", allow_hyphen_values = true)]
     pub range: Vec<Range>,
     /// Sweep these parameters over automatic ranges

@@ -53,12 +53,11 @@ pub fn from_npy(bytes: &[u8], ranges: &[Interval]) -> Result<Lattice, String> {
         ));
     }
     let axes = ranges.iter().zip([width, height]);
-    Ok(Lattice {
-        coordinates: axes
-            .map(|(range, steps)| (0..steps).map(|index| range.nth_of(index, steps)).collect())
+    Ok(Lattice::new(
+        axes.map(|(range, steps)| (0..steps).map(|index| range.nth_of(index, steps)).collect())
             .collect(),
-        costs: costs.mapv_into(|cost| if cost.is_finite() { cost } else { f64::NAN }),
-    })
+        costs.mapv_into(|cost| if cost.is_finite() { cost } else { f64::NAN }),
+    ))
 }
 
 /// Returns the header, which is a Python dictionary, and the bytes of the values. The header's

@@ -71,7 +71,7 @@ pub fn from_rows(names: &[String], columns: &[Vec<f64>]) -> Result<Lattice, Stri
     let costs = Array2::from_shape_fn((height, width), |(row, column)| {
         cells[row * width + column].1
     });
-    Ok(Lattice { coordinates, costs })
+    Ok(Lattice::new(coordinates, costs))
 }
 
 /// Whether a table holds samples of a cost, and not data to fit. `skipped` counts the rows that

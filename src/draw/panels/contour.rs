@@ -13,7 +13,7 @@ use crate::math::geometry::polygon;
 /// No plate may lie within this many innermost rings, unless they take over this share of the map.
 const INNER_RINGS: usize = 3;
 const INNER_SHARE: f64 = 0.25;
-/// The same for the first ring around another dip.
+/// The same for the first ring around another dip, and for all the rings of a narrow well or peak.
 const LOCAL_MINIMUM_SHARE: f64 = 0.1;
 const AROUND_SADDLE: f64 = 28.0;
 /// Grid points closer than this would veil the map.
@@ -59,6 +59,14 @@ pub fn draw(canvas: &mut Canvas, map: &MapSpec, items: &Items, chart: &Chart) {
 
 /// The innermost contours are what the eye looks for.
 fn protect_inner_rings(chart: &Chart, map: &MapSpec, placer: &mut Placer) {
+    if let Some(outermost) = map.field.contours.last() {
+        let outlines = isolines::polygons(&outermost.outlines, |share| chart.at(share.x, share.y));
+        if area_share(&outlines, chart) <= LOCAL_MINIMUM_SHARE {
+            for outline in outlines {
+                placer.protect(outline);
+            }
+        }
+    }
     for contour in map.field.contours.iter().take(INNER_RINGS).rev() {
         let outlines = isolines::polygons(&contour.outlines, |share| chart.at(share.x, share.y));
         if area_share(&outlines, chart) <= INNER_SHARE {

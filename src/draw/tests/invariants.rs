@@ -130,13 +130,14 @@ fn has_cost(study: &Study, point: &[f64], cost: f64) -> bool {
     if study.slice.moving.len() != point.len() {
         return false;
     }
+    let height = |point| study.heights.height(study.slice.value(point));
     let nearby: Vec<f64> = point.iter().map(|value| 1.02 * value).collect();
     let allowed = if cost == 0.0 {
-        study.slice.value(&nearby) / 4.0
+        height(&nearby).abs() / 4.0
     } else {
         0.05 * cost.abs()
     };
-    (study.slice.value(point) - cost).abs() <= allowed
+    (height(point) - cost).abs() <= allowed
 }
 
 /// The numbers of "J(−3.90, 1.19) = 4.48".

@@ -1,6 +1,7 @@
 //! Geometry read back from the scene.
 
 mod axes;
+mod heights;
 mod invariants;
 mod labels;
 mod layout;

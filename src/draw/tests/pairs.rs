@@ -2,7 +2,7 @@
 
 use super::{of_example, of_formula, of_rows};
 use crate::Figure;
-use crate::request::{Example, Mark, Panel, Penalty, Request, Scale, Theme};
+use crate::request::{Example, Mark, Panel, Penalty, Request, Scale, Source, Theme};
 
 type Change = fn(&mut Request);
 
@@ -72,6 +72,17 @@ const OPTIONS: &[(&str, Change)] = &[
     ("surface", |it| it.look.panels.push(Panel::Surface)),
     ("split", |it| it.look.split = true),
     ("log", |it| it.look.log = true),
+    ("relative", |it| it.look.relative = true),
+    ("maximize", |it| {
+        if let Source::Formula(text) = &mut it.source {
+            *text = format!("4 - ({text})");
+        }
+        it.cost.maximize = true;
+    }),
+    ("log axis", |it| {
+        it.sweep.ranges.truncate(1);
+        it.sweep.ranges.push("0.01:20:log".parse().unwrap());
+    }),
     ("tangents", |it| it.look.tangents = true),
     ("no minimum", |it| it.look.hide_minimum = true),
     ("print", |it| it.look.theme = Theme::Print),

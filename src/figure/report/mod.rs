@@ -111,6 +111,9 @@ pub struct SweepReport {
     pub to: f64,
     /// The number of values.
     pub steps: usize,
+    /// Whether the axis is logarithmic.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub log: bool,
 }
 
 /// Where one path ended.
@@ -257,6 +260,7 @@ impl SweepReport {
                 from: axis.interval.from(),
                 to: axis.interval.to(),
                 steps: axis.steps,
+                log: axis.interval.is_logarithmic(),
             })
             .collect()
     }

@@ -228,9 +228,10 @@ impl Writer<'_> {
         {
             let [from, to] = [axis.from, axis.to].map(|end| plain(end, TYPED_DIGITS));
             axes.push(format!(
-                "{} from {from} to {to} in {} steps",
+                "{} from {from} to {to} in {} {}steps",
                 self.symbol(index),
-                axis.steps
+                axis.steps,
+                if axis.log { "logarithmic " } else { "" }
             ));
         }
         if !axes.is_empty() {

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use kurbo::Point;
+use kurbo::{Point, Shape as _};
 use ndarray::ArrayView1;
 
 use super::Resolver;
-use crate::analysis::DrawnCost;
 use crate::analysis::sweep::ConvexContours;
+use crate::analysis::{DrawnCost, Heights};
 use crate::figure::spec::{Contour, HeightField};
+use crate::math::geometry::polygon;
 use crate::math::grid::Pair;
 use crate::math::marching_squares::{march, undefined_region};
 use crate::math::number::roundest;
@@ -27,6 +28,10 @@ const RESOLVED_CELLS: usize = 6;
 
 /// A surface reads a cost that takes more work than this, in rows, off its sweep.
 const CHEAP_WORK: usize = 300;
+/// A step off a hole, in shares of the view: far below a pixel, and along no axis or diagonal.
+const BESIDE: Pair = [1e-6, 0.7e-6];
+/// A ring less than this share of the map across is too small for its label.
+const SMALL_RING: f64 = 0.25;
 /// A height that is not round is labelled to this share of the span of the heights.
 const SPECIAL_PRECISION: f64 = 1e-3;
 
@@ -35,25 +40,52 @@ impl Resolver<'_> {
         Arc::clone(self.fields[index].get_or_init(|| Arc::new(self.new_field(index))))
     }
 
+    /// The heights of contours that close too tightly around their optimum to carry labels.
+    pub(super) fn small_contours_note(&self, index: usize) -> Option<String> {
+        let field = self.field(index);
+        let mut outermost = field.contours.last()?.outlines.iter();
+        let is_small = outermost.len() > 0
+            && outermost
+                .all(|outline| polygon(outline).bounding_box().size().max_side() < SMALL_RING);
+        let mut labels: Vec<String> = field
+            .contours
+            .iter()
+            .filter_map(|it| it.label.clone())
+            .collect();
+        if field.has_peak {
+            labels.reverse();
+        }
+        if let [first, second, _, _, .., last] = &labels[..] {
+            labels = vec![first.clone(), second.clone(), "…".to_owned(), last.clone()];
+        }
+        (is_small && !labels.is_empty()).then(|| self.words.contours_at(&self.words.list(&labels)))
+    }
+
     fn new_field(&self, index: usize) -> HeightField {
         let drawn_cost = self.drawn_cost(index);
-        let (slice, heights) = (drawn_cost.slice.clone(), self.study(index).heights);
-        let has_gaps =
-            !slice.cost.is_continuous() && drawn_cost.grid.costs().iter().any(|cost| cost.is_nan());
+        let (slice, heights) = (&drawn_cost.slice, self.study(index).heights);
+        let height = height_function(drawn_cost, heights);
+        let mut grid = heights.grid(&drawn_cost.grid);
+        if !slice.cost.is_continuous() && grid.has_gaps() {
+            grid = Arc::new(grid.mended(&height));
+        }
+        let has_gaps = !slice.cost.is_continuous() && grid.has_gaps();
         let gaps = if has_gaps {
-            undefined_region(&drawn_cost.grid, &|point| slice.value(&point))
+            undefined_region(&grid, &height)
         } else {
             Vec::new()
         };
         HeightField {
-            grid: heights.grid(&drawn_cost.grid),
-            is_convex: slice.cost.is_convex() && !heights.is_flipped,
+            is_convex: slice.cost.is_convex()
+                && !heights.is_flipped
+                && !grid.has_logarithmic_axis(),
             has_peak: heights.is_flipped,
+            grid,
             has_gaps,
             gaps: in_square(&gaps, drawn_cost.plane()),
             contours: self.contours(index),
             function: if slice.work() <= CHEAP_WORK {
-                Some(Arc::new(move |point| heights.height(slice.value(&point))))
+                Some(Arc::new(height))
             } else {
                 None
             },
@@ -78,20 +110,38 @@ impl Resolver<'_> {
             .map(|&height| study.heights.cost(height))
             .collect();
         let traced = heights.iter().zip(trace(self.drawn_cost(index), &costs));
+        // A bold contour needs the saddle's marker or the constraint to say why it is.
+        let is_explained = !self.look.hide_minimum || study.constraint().is_some();
         let contours = traced.map(|(&height, outlines)| Contour {
             height,
             outlines,
             label: labels.next(),
-            is_special: special.contains(&height),
+            is_special: is_explained && special.contains(&height),
         });
         contours.collect()
+    }
+}
+
+/// The height at any point. A hole of no width, such as 0/0 along one line, takes the height beside it.
+fn height_function(drawn_cost: &DrawnCost, heights: Heights) -> impl Fn(Pair) -> f64 + use<> {
+    let (slice, view) = (drawn_cost.slice.clone(), drawn_cost.plane());
+    move |point| {
+        let mut cost = slice.value(&point);
+        if cost.is_nan() {
+            let beside =
+                [0, 1].map(|axis| point[axis] + BESIDE[axis] * view[axis].span_at(point[axis]));
+            cost = slice.value(&beside);
+        }
+        heights.height(cost)
     }
 }
 
 /// For each of the rising costs in `heights`, the closed outlines of what costs less.
 pub fn trace(drawn_cost: &DrawnCost, heights: &[f64]) -> Vec<Vec<Vec<Point>>> {
     let view = drawn_cost.plane();
-    let centre = drawn_cost.centre.as_ref();
+    // A logarithmic axis magnifies what lies between two rays, and cannot hold a whole ring.
+    let is_linear = !drawn_cost.grid.has_logarithmic_axis();
+    let centre = drawn_cost.centre.as_ref().filter(|_| is_linear);
     let bowl = centre.map(|centre| ConvexContours::new(&drawn_cost.slice, centre));
     let work = heights.len() * EVALUATIONS * (drawn_cost.slice.work() + OVERHEAD);
     let rings = parallel::map(work, heights, |&height| {

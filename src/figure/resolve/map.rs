@@ -38,6 +38,7 @@ impl Resolver<'_> {
         };
         let mut panel = self.cost_panel(group, None, Content::Map(map));
         panel.aspect = self.aspect(index);
+        panel.heading.notes.extend(self.small_contours_note(index));
         let mut items = Items::default();
         items.lines.extend(self.valley_floor(index));
         if let Some(constraint) = drawn_cost.constraint {
@@ -69,7 +70,8 @@ impl Resolver<'_> {
             .studies
             .iter()
             .any(|it| it.scale() == Scale::Standard);
-        let is_standard = has_standard && across.max(up) <= longest * across.min(up);
+        let is_linear = self.analysis.plan.logarithmic_axes() == 0;
+        let is_standard = has_standard && is_linear && across.max(up) <= longest * across.min(up);
         if self.look.equal || study.constraint().is_some() || is_standard {
             Aspect::Equal
         } else {

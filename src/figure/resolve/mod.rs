@@ -148,16 +148,20 @@ impl<'a> Resolver<'a> {
             .into_iter()
             .enumerate();
         let parameters = view.map(|(axis, range)| AxisSpec {
-            span: Span::linear(range),
+            span: Span::swept(range),
             titles: self.words.parameter_titles(&studies, axis),
         });
         let cost = cost_span.map(|span| AxisSpec {
             span,
             titles: vec![self.words.cost_symbol(), self.words.cost_letter()],
         });
+        let mut notes = self.words.cost_notes(&studies);
+        if cost_span.is_some_and(|span| span.is_logarithmic()) {
+            notes.extend(self.words.negative_heights_note(&studies));
+        }
         let heading = Heading {
             title: Some(self.words.cost_title()),
-            notes: self.words.cost_notes(&studies),
+            notes,
         };
         empty_panel(group, heading, parameters.chain(cost).collect(), content)
     }

@@ -63,10 +63,11 @@ impl Resolver<'_> {
                 words.lowest_in_range(),
             );
             add_alike(panel, edge, items);
+            let saddles: Vec<Sample> = study.minima.contoured_saddles().cloned().collect();
             let saddles = self.alike(
                 panel,
                 index,
-                &study.minima.saddles,
+                &saddles,
                 (Marker::Saddle, ink),
                 words.saddle(),
             );

@@ -2,6 +2,7 @@
 
 use jiff::civil::DateTime;
 
+use crate::math::number::{TYPED_DIGITS, round_to_digits};
 use crate::request::Interval;
 
 /// The logarithm that stands for zero: below any axis, but finite, so that a line to it can be clipped.
@@ -33,6 +34,15 @@ impl Span {
 
     pub fn linear(extent: Interval) -> Self {
         Self::new(extent, Scaling::Linear)
+    }
+
+    /// The axis of a swept parameter.
+    pub fn swept(range: Interval) -> Self {
+        if range.is_logarithmic() {
+            Self::new(range.exponents(), Scaling::Logarithmic)
+        } else {
+            Self::linear(range)
+        }
     }
 
     pub fn is_logarithmic(&self) -> bool {
@@ -72,7 +82,8 @@ impl Span {
     /// The values at its two ends.
     pub fn ends(&self) -> [f64; 2] {
         if self.is_logarithmic() {
-            [0.0, 1.0].map(|fraction| self.at(fraction))
+            // A power does not undo a logarithm to the last digit.
+            [0.0, 1.0].map(|fraction| round_to_digits(self.at(fraction), TYPED_DIGITS))
         } else {
             self.extent.ends()
         }

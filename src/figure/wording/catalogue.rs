@@ -66,6 +66,8 @@ phrases! {
     arrows_note();
     skewed_arrows_note();
     unpenalised_contours();
+    contours_at(heights);
+    negative_not_shown(cost);
     relative_height(height, cost);
     gap_below_maximum(height, cost);
     at_its_best(symbol);

@@ -80,6 +80,12 @@ impl Wording {
         })
     }
 
+    /// Why a logarithmic axis shows only part of these costs.
+    pub fn negative_heights_note(&self, studies: &[&Study]) -> Option<String> {
+        let has_negative = studies.iter().any(|study| study.has_negative_heights());
+        has_negative.then(|| self.negative_not_shown(&self.cost_letter()))
+    }
+
     /// "120 other local minima", where they are too many to mark.
     pub(super) fn local_minima_note(&self, study: &Study) -> Option<String> {
         let count = study.minima.local.len();

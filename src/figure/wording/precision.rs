@@ -83,10 +83,7 @@ pub fn coordinates(study: &Study, point: &[f64]) -> Vec<Rounded> {
     let point = study
         .slice
         .point(&clean_theta(study, &study.slice.theta(point)));
-    let spans: Vec<f64> = match &study.drawn_cost {
-        Some(drawn_cost) => drawn_cost.view().iter().map(|range| range.span()).collect(),
-        None => point.iter().map(|value| value.abs()).collect(),
-    };
+    let spans = study.spans_at(&point);
     let cost = study.slice.value(&point);
     let allowed = FAITHFUL * cost.abs() + noise(study, &point);
     let keeps_cost = |other: &[f64]| (study.slice.value(other) - cost).abs() <= allowed;
