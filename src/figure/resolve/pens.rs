@@ -35,7 +35,10 @@ impl Resolver<'_> {
     /// Marks are all red, unless a fit panel has a line for each to be matched with.
     fn mark_accents(&self) -> usize {
         let marks = self.analysis.plan.marks.len();
-        if self.look.shows(Panel::Fit) {
+        let mut cells = self.analysis.plan.cells.iter();
+        if cells
+            .any(|cell| cell.panel == Panel::Fit && (cell.studies.len() == 1 || self.look.split))
+        {
             marks
         } else {
             marks.min(1)
