@@ -10,7 +10,7 @@ use crate::figure::spec::{
     SampleDots,
 };
 use crate::math::grid::Pair;
-use crate::request::Samples;
+use crate::request::{Interval, Samples};
 
 const WIDTH: f64 = 2.2;
 /// A logarithmic J axis spans at most this many powers of ten.
@@ -28,11 +28,20 @@ const MOST_TANGENT_STEPS: usize = 60;
 
 impl Resolver<'_> {
     pub(super) fn curve(&self, group: &PanelGroup) -> PanelSpec {
-        let mut extremes = Vec::new();
-        for index in 0..self.analysis.studies.len() {
-            extremes.extend(self.study(index).height_extremes(self.drawn_cost(index)));
-        }
-        let costs = cost_span(self.look, &extremes, DECADES, COST_MARGINS);
+        let studies = 0..self.analysis.studies.len();
+        let extremes: Vec<Vec<f64>> = studies
+            .map(|index| self.study(index).height_extremes(self.drawn_cost(index)))
+            .collect();
+        // A cost that is much smaller than the others must not fall off a logarithmic axis.
+        let tops = extremes
+            .iter()
+            .map(|heights| Interval::around(heights.iter().copied()).to().log10());
+        let (lowest, highest) = (
+            tops.clone().fold(f64::INFINITY, f64::min),
+            tops.fold(f64::NEG_INFINITY, f64::max),
+        );
+        let decades = DECADES + (highest - lowest).max(0.0);
+        let costs = cost_span(self.look, &extremes.concat(), decades, COST_MARGINS);
         let panel = self.cost_panel(group, Some(costs), Content::Curve);
         let mut items = Items::default();
         for &index in &group.studies {
