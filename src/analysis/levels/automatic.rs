@@ -38,6 +38,8 @@ const SKEWED: f64 = 0.2;
 /// If half of the view lies within this share of its range of J from the top, it is a plateau around a
 /// well, as a density is around its peak. Widening rings would then crowd onto the plateau's own height.
 const PLATEAU: f64 = 0.1;
+/// The same where the edge of the view cuts the well off. It is smaller, since that may be the side of a pole.
+const PLATEAU_AT_EDGE: f64 = 1e-4;
 /// The share of a step by which an even height may move to be round.
 const EVEN_SLACK: f64 = 0.04;
 
@@ -145,12 +147,17 @@ fn rises(
     let special: Vec<f64> = special.map(|height| sign * height).collect();
     // A convex cost with no dip falls for ever along a valley, which even heights would leave blank.
     let has_low_ground = dip.is_some() || drawn_cost.slice.cost.is_convex();
-    let mut heights = if !has_low_ground && middle - low > SKEWED * (high - low) {
-        even([low, high], even_count, special.first().copied())
-    } else if dip.is_some() && range.is_none() && high - middle < PLATEAU * (high - bottom) {
-        let mut heights = even([bottom, high], even_count, None);
+    let plateau = match dip {
+        Some(_) => PLATEAU,
+        None if study.minima.is_on_edge() => PLATEAU_AT_EDGE,
+        None => 0.0,
+    };
+    let mut heights = if range.is_none() && high - middle < plateau * (high - bottom) {
+        let mut heights = even([bottom, high], even_count, special.first().copied());
         heights.retain(|&height| bottom < height && height < high);
         heights
+    } else if !has_low_ground && middle - low > SKEWED * (high - low) {
+        even([low, high], even_count, special.first().copied())
     } else {
         let is_cut = range.is_some_and(|range| range.from() > bottom);
         let is_closed = dip.is_some_and(|dip| dip.is_in_view) && !is_cut;

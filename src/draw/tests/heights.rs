@@ -3,7 +3,7 @@
 use super::{Picture, of_formula};
 use crate::figure::spec::{Content, HeightField, Marker};
 use crate::math::grid::Pair;
-use crate::request::{Panel, Request};
+use crate::request::{Panel, Request, Source};
 
 fn field(picture: &Picture) -> &HeightField {
     match &picture.spec.panels[0].content {
@@ -120,4 +120,23 @@ fn a_logarithmic_axis_says_when_it_leaves_something_out() {
         let notes = Picture::of(&request).spec.panels[0].heading.notes.concat();
         assert_eq!(notes.contains("negative"), is_said);
     }
+}
+
+#[test]
+fn a_peak_that_the_edge_cuts_off_keeps_its_contours() {
+    let mut request = of_formula("exp(-60*(a^2 + b^2))", ["a=0.05:2", "b=-2:2"]);
+    request.cost.maximize = true;
+    let levels = &super::analyse(&request).unwrap().studies[0].levels;
+    assert!(levels.len() >= 6 && levels[0] > 0.01, "{levels:?}");
+}
+
+#[test]
+fn a_closure_can_be_maximised() {
+    let mut request = of_formula("a", ["a=-2:2", "b=-2:2"]);
+    request.source = Source::closure(|theta| 3.0 - (theta[0] - 1.0).powi(2) - theta[1].powi(2));
+    request.cost.maximize = true;
+    let figure = crate::Figure::new(&request).unwrap();
+    assert!(figure.minimum().is_none());
+    assert!((figure.maximum().unwrap().cost - 3.0).abs() < 1e-9);
+    assert_eq!(figure.grid().unwrap().costs()[[0, 0]], -10.0);
 }
