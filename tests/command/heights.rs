@@ -85,3 +85,11 @@ fn pairs_without_a_meaning_are_refused() {
         assert!(message.contains(named), "{options}: {message}");
     }
 }
+
+#[test]
+fn a_densitys_tail_is_not_taken_for_rounding_noise() {
+    let options = "--function 3*exp(-(a-1.1)^2) --range a=-10:12 --maximize --mark 11.1 -o a.svg";
+    let summary = Scratch::new().run(options);
+    // 3e⁻¹⁰⁰
+    assert!(summary.contains("J = 1.11602e-43"), "{summary}");
+}

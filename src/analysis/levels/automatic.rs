@@ -147,12 +147,13 @@ fn rises(
     let special: Vec<f64> = special.map(|height| sign * height).collect();
     // A convex cost with no dip falls for ever along a valley, which even heights would leave blank.
     let has_low_ground = dip.is_some() || drawn_cost.slice.cost.is_convex();
-    let plateau = match dip {
-        Some(_) => PLATEAU,
-        None if study.minima.is_on_edge() => PLATEAU_AT_EDGE,
-        None => 0.0,
+    let share = if dip.is_some() {
+        PLATEAU
+    } else {
+        PLATEAU_AT_EDGE
     };
-    let mut heights = if range.is_none() && high - middle < plateau * (high - bottom) {
+    let is_plateau = study.minima.lowest.is_some() && high - middle <= share * (high - low);
+    let mut heights = if is_plateau && range.is_none() && bottom < high {
         let mut heights = even([bottom, high], even_count, special.first().copied());
         heights.retain(|&height| bottom < height && height < high);
         heights

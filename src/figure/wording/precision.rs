@@ -45,8 +45,14 @@ pub fn clean_cost(study: &Study, cost: f64) -> f64 {
     let Some(minimum) = &study.minima.lowest else {
         return cost;
     };
-    let may_be_noise =
-        cost != 0.0 && cost.abs() < NEGLIGIBLE * cost_range(study).min(1.0 / NEGLIGIBLE);
+    // A density's tails are tiny beside its peak, and no less exact.
+    let is_tail = study
+        .drawn_cost
+        .as_ref()
+        .is_some_and(|drawn_cost| drawn_cost.costs.to() <= 0.0);
+    let may_be_noise = !is_tail
+        && cost != 0.0
+        && cost.abs() < NEGLIGIBLE * cost_range(study).min(1.0 / NEGLIGIBLE);
     if may_be_noise && cost.abs() <= noise(study, &study.slice.point(&minimum.theta)) {
         0.0
     } else {
