@@ -11,10 +11,11 @@ use super::solved_cost::SolvedCost;
 use crate::analysis::descent::{Descent, Step};
 use crate::analysis::sweep::ConvexContours;
 use crate::cost::loss::Solution;
-use crate::cost::{Cost, Linear, Predictor, Scoring, Slice};
+use crate::cost::{Cost, Domain, Linear, Predictor, Scoring, Slice};
 use crate::math::factor::independence;
-use crate::math::grid::Linspace;
+use crate::math::grid::{Grid, Linspace};
 use crate::math::number::RoundStep;
+use crate::math::progress::Progress;
 use crate::request::error::Result;
 use crate::request::{Interval, Loss, Note, Panel, Penalty, Request, Scale};
 
@@ -49,12 +50,27 @@ const RAY_STEPS: usize = 16;
 /// A parameter's own size is its scale if it is within this factor of the change that raises J to the contour.
 const PLAUSIBLE_SIZE: f64 = 4.0;
 
+/// A function is framed this many times as far as its quadratic approximation says, if it has not
+/// risen by then. That shows the tails of a bell.
+const FUNCTION_REACH: f64 = 2.5;
+/// A sum over rows rises by at least this share of itself in its frame, even if θ is near 0.
+const LEAST_RISE_OVER_ROWS: f64 = 0.1;
+/// Other dips are sought within this many of each variable's scale, on a grid of this many steps.
+const NEARBY: f64 = 3.0;
+const NEARBY_STEPS: usize = 37;
+/// They count below this share of the rise, which leaves out a plateau that J levels off at.
+const BELOW_PLATEAU: f64 = 0.9;
+/// Enough to come from 1 to a domain that is 10⁻¹⁸ wide.
+const MOST_HALVINGS: usize = 60;
+
 type Point = Vec<f64>;
 
 /// What one cost's frame must hold.
 pub(super) struct Extent {
     points: Vec<Point>,
     minima: Vec<Point>,
+    /// What it must not leave.
+    domain: Domain,
     /// Those of the points that are notes, marks or steps.
     visited: Vec<Point>,
 }
@@ -71,6 +87,7 @@ impl Extent {
             _ if !plan.frames_itself() => Vec::new(),
             (Some(unpenalised), _) => around_constraint(unpenalised, &centre),
             (None, Some(predictor)) => around_fit(predictor, solved_cost, plan)?,
+            (None, None) if solved_cost.anchor.attained => around_function(&solved_cost.slice),
             (None, None) => Vec::new(),
         };
         let contour_points = points.len();
@@ -103,6 +120,7 @@ impl Extent {
             visited: points[contour_points..].to_vec(),
             points,
             minima,
+            domain: solved_cost.slice.domain(),
         })
     }
 }
@@ -134,7 +152,7 @@ pub(super) fn frames(extents: &[Extent], plan: &Plan, request: &Request) -> Vec<
     let cost = &request.cost;
     let is_shared = plan.swept.len() == 1 || (cost.scales.len() < 2 && cost.degrees.len() < 2);
     let mut frames = Vec::new();
-    for (index, variant) in cost.variants().iter().enumerate() {
+    for (index, variant) in request.variants().iter().enumerate() {
         let sharing = if is_shared {
             extents
         } else {
@@ -171,13 +189,21 @@ pub(super) fn frames(extents: &[Extent], plan: &Plan, request: &Request) -> Vec<
         {
             stretch_to_aspect(across, up, map_aspect(plan, request));
         }
+        let domain = &extents[index].domain;
         let axes = plan
             .swept
             .iter()
             .zip(intervals)
-            .map(|(swept, interval)| Linspace {
-                interval: swept.interval.unwrap_or_else(|| rounded_outward(interval)),
-                steps: swept.steps,
+            .enumerate()
+            .map(|(axis, (swept, interval))| {
+                let [from, to] = domain.ends(axis);
+                let ends = rounded_outward(interval)
+                    .ends()
+                    .map(|end| end.clamp(from, to));
+                Linspace {
+                    interval: swept.interval.unwrap_or_else(|| Interval::around(ends)),
+                    steps: swept.steps,
+                }
             });
         frames.push(axes.collect());
     }
@@ -272,7 +298,7 @@ fn around_fit(
     Ok(if cost.is_convex() {
         around_convex_minimum(&slice, &anchor, rise)
     } else {
-        around_local_minimum(&slice, NONCONVEX_RISE * rise)
+        around_local_minimum(&slice, NONCONVEX_RISE * rise, 1.0)
     })
 }
 
@@ -332,6 +358,56 @@ fn constant_model_cost(cost: &Cost, solved_cost: &SolvedCost, plan: &Plan) -> Re
         .map(|constant| line.sample(&constant.theta).cost))
 }
 
+/// Points of a contour around a function's minimum, and of the other dips nearby that reach below it.
+fn around_function(slice: &Slice) -> Vec<Point> {
+    let centre = slice.anchor();
+    let least = slice.value(&centre);
+    let scales: Vec<f64> = centre.iter().map(|value| value.abs().max(1.0)).collect();
+    let mut rise = gentlest_rise(slice, &scales);
+    if slice.cost.rows().is_some() {
+        rise = rise.max(LEAST_RISE_OVER_ROWS * least.abs());
+    }
+    let mut points = around_local_minimum(slice, rise, FUNCTION_REACH);
+    let axes = centre.iter().zip(&scales).map(|(value, scale)| Linspace {
+        interval: Interval::around([value - NEARBY * scale, value + NEARBY * scale]),
+        steps: NEARBY_STEPS,
+    });
+    let grid = Grid::sweep(slice, &Vec::from_iter(axes), &Progress::default());
+    let costs = grid.costs();
+    let low = costs
+        .indexed_iter()
+        .filter(|(_, cost)| (least..least + BELOW_PLATEAU * rise).contains(cost));
+    points.extend(low.map(|(index, _)| grid.point(index)));
+    let domain = slice.domain();
+    points.retain(|point| domain.contains(point));
+    points.push(centre.clone());
+    points
+        .iter()
+        .map(|point| with_overhang(point, &centre))
+        .collect()
+}
+
+/// The least that J rises when one variable changes by its own scale, or by as much as J is defined
+/// for. Nothing else says what rise is large for a function.
+fn gentlest_rise(slice: &Slice, scales: &[f64]) -> f64 {
+    let (centre, domain) = (slice.anchor(), slice.domain());
+    let least = slice.value(&centre);
+    let mut rises = Vec::new();
+    for (axis, scale) in scales.iter().enumerate() {
+        for way in both_ways(axis, centre.len()) {
+            let distances = std::iter::successors(Some(*scale), |distance| Some(distance / 2.0));
+            let points = distances
+                .take(MOST_HALVINGS)
+                .map(|distance| moved(&centre, &way, distance));
+            let mut changes = points.map(|point| slice.value(&domain.clamped(point)) - least);
+            // A step of exactly one period gains nothing, so the next shorter one is tried too.
+            let pair = changes.by_ref().filter(|change| change.is_finite()).take(2);
+            rises.extend(pair.reduce(f64::max).filter(|&rise| rise > 0.0));
+        }
+    }
+    rises.into_iter().reduce(f64::min).unwrap_or(1.0)
+}
+
 fn around_convex_minimum(slice: &Slice, anchor: &Solution, rise: f64) -> Vec<Point> {
     let centre = slice.anchor();
     let bowl = ConvexContours::new(slice, &centre);
@@ -362,12 +438,12 @@ fn around_convex_minimum(slice: &Slice, anchor: &Solution, rise: f64) -> Vec<Poi
     points
 }
 
-/// Where J is not convex it may level off, oscillate or blow up. So each ray goes as far as the
-/// quadratic approximation says, and stops early where J has risen enough or is undefined.
-fn around_local_minimum(slice: &Slice, rise: f64) -> Vec<Point> {
+/// Where J is not convex it may level off, oscillate or blow up. So each ray goes `reach` times as
+/// far as the quadratic approximation says, and stops early where J has risen enough or is undefined.
+fn around_local_minimum(slice: &Slice, rise: f64, reach: f64) -> Vec<Point> {
     let centre = slice.anchor();
     let ceiling = slice.value(&centre) + rise;
-    let axes = ellipse_axes(slice, &centre, rise);
+    let axes = ellipse_axes(slice, &centre, rise) * reach;
     let rays = if centre.len() == 1 { 2 } else { RAYS };
     let mut points = Vec::new();
     for ray in 0..rays {

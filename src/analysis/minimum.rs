@@ -41,7 +41,7 @@ pub struct Minimum {
 pub enum MinimumKind {
     /// No θ of the full model costs less.
     Global,
-    /// No θ with the fixed values costs less.
+    /// No θ with the fixed values costs less, or it lies on a bound and no θ within the bounds does.
     Constrained,
     /// It is a local minimum, and something lower was found elsewhere.
     Local,
@@ -129,11 +129,24 @@ impl Minimum {
 impl Minima {
     /// `grid` is fine enough to show every dip; without one, nothing is swept.
     pub(super) fn find(solved_cost: &SolvedCost, plan: &Plan, grid: Option<&Grid>) -> Self {
-        if solved_cost.cost.is_convex() {
+        let mut minima = if solved_cost.cost.is_convex() {
             Self::solved(solved_cost, plan, grid)
         } else {
             Self::searched(solved_cost, plan, grid)
+        };
+        let (domain, free) = (
+            solved_cost.cost.domain(),
+            free_parameters(&solved_cost.fixed(plan)),
+        );
+        if let Some(lowest) = &mut minima.lowest
+            && lowest.kind == MinimumKind::Global
+            && free
+                .iter()
+                .any(|&index| domain.is_on_bound(index, lowest.theta[index]))
+        {
+            lowest.kind = MinimumKind::Constrained;
         }
+        minima
     }
 
     /// Whether `lowest` is only where the range ends.
@@ -205,9 +218,12 @@ impl Minima {
         let slice = &solved_cost.slice;
         let fixed = solved_cost.fixed(plan);
         let free = free_parameters(&fixed);
-        let keeps_falling = solved_cost.cost.predictor().is_some() && !solved_cost.anchor.attained;
+        let is_function = solved_cost.cost.predictor().is_none();
+        let keeps_falling = !is_function && !solved_cost.anchor.attained;
+        // A function's view holds all that is free, unless a variable is held at its best.
+        let is_fit = !is_function || plan.holds_best() || grid.is_none();
         let result = match grid {
-            _ if solved_cost.anchor.attained => SearchResult::for_fit(slice, grid, &free),
+            _ if is_fit && solved_cost.anchor.attained => SearchResult::for_fit(slice, grid, &free),
             Some(grid) if solved_cost.cost.is_sampled() => SearchResult::for_samples(grid),
             Some(grid) if keeps_falling => SearchResult::local_minima_only(slice, grid),
             Some(grid) => SearchResult::for_function(slice, grid),
@@ -237,8 +253,12 @@ impl Minima {
             }
             return minima;
         };
+        // Each value that is listed for a function's variable makes a function of its own.
+
+        let listed = usize::from(is_function && plan.compared.is_some());
         let kind = match optimality {
-            Optimality::Proved if free.len() == fixed.len() => MinimumKind::Global,
+            Optimality::Proved if free.len() + listed == fixed.len() => MinimumKind::Global,
+            Optimality::Proved if is_function => MinimumKind::Constrained,
             Optimality::Proved => {
                 if let FullFit::Better(sample) =
                     FullFit::compare(slice.value(&point), solved_cost, plan)

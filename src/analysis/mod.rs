@@ -193,10 +193,11 @@ fn solve(
     }
     progress.begin(Stage::Solving, costs.len());
     let mut solved_costs = Vec::new();
-    for SizedCost { cost, size } in costs {
-        solved_costs.push(SolvedCost::new(cost, size, plan)?);
+    for (index, SizedCost { cost, size }) in costs.into_iter().enumerate() {
+        solved_costs.push(SolvedCost::new(cost, &plan.fixed_in(index)[..size], plan)?);
         progress.advance(1);
     }
+    solved_cost::refuse_unsolved(&solved_costs, plan, &cost_set.parameters, request.sense())?;
     Ok(solved_costs)
 }
 

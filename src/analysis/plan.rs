@@ -63,7 +63,10 @@ pub struct PanelGroup {
 /// Polynomials of several degrees differ in their number of parameters. A plan speaks of the most.
 #[derive(Debug, Default)]
 pub struct Plan {
+    /// Those of the first cost.
     pub roles: Vec<Role>,
+    /// The parameter that `--fix` lists several values for, with its value in each cost.
+    pub compared: Option<(usize, Vec<f64>)>,
     pub swept: Vec<Swept>,
     /// The swept parameters; if there are none, all that are not held.
     pub moving: Vec<usize>,
@@ -82,7 +85,6 @@ impl Plan {
         if cost_set.first_cost().is_sampled() {
             // An array takes its axes from the ranges, so one that is then fixed has a range too.
             swept.retain(|axis| roles[axis.index] == Role::Free);
-            refuse_unsampled_values(&roles, cost_set)?;
         }
         for axis in &swept {
             let name = parameters.key(axis.index);
@@ -106,6 +108,7 @@ impl Plan {
                 axis.interval = Some(lattice::axis(positions, axis.interval));
             }
         }
+        cut_at_bounds(&mut swept, cost_set)?;
         check_logarithmic_axes(&swept, request)?;
 
         let is_lone_slope =
@@ -146,6 +149,7 @@ impl Plan {
         };
         Ok(Self {
             marks: marks(request, &swept, &moving)?,
+            compared: compared_values(request, parameters),
             cells: group_panels(&panels, request)?,
             roles,
             swept,
@@ -163,12 +167,37 @@ impl Plan {
         Ok(Self {
             roles,
             moving,
+            compared: compared_values(request, &cost_set.parameters),
             ..Self::default()
         })
     }
 
     pub fn fixed(&self) -> Vec<Option<f64>> {
         self.roles.iter().map(|role| role.fixed_value()).collect()
+    }
+
+    /// The fixed values of one of the compared costs.
+    pub fn fixed_in(&self, cost: usize) -> Vec<Option<f64>> {
+        let mut fixed = self.fixed();
+        if let Some((index, values)) = &self.compared {
+            fixed[*index] = Some(values[cost]);
+        }
+        fixed
+    }
+
+    /// The fixed values that all the costs share.
+    pub fn shared_fixed(&self) -> Vec<Option<f64>> {
+        let mut fixed = self.fixed();
+        if let Some((index, _)) = self.compared {
+            fixed[index] = None;
+        }
+        fixed
+    }
+
+    /// Whether any parameter is neither fixed nor moving, and so is held at its best.
+    pub fn holds_best(&self) -> bool {
+        let mut roles = self.roles.iter().enumerate();
+        roles.any(|(index, role)| role.fixed_value().is_none() && !self.moving.contains(&index))
     }
 
     pub fn shows(&self, panel: Panel) -> bool {
@@ -192,8 +221,9 @@ impl Plan {
 
 fn fixed_roles(request: &Request, cost_set: &CostSet) -> Result<Vec<Role>> {
     let fixes = &request.sweep.fixed;
-    if let Some(fix) = fixes.iter().find(|fix| fix.value.is_none())
+    if let Some(fix) = fixes.iter().find(|fix| fix.values.is_empty())
         && !request.fits()
+        && !request.is_typed()
     {
         refuse!(
             Field::Fix,
@@ -201,34 +231,72 @@ fn fixed_roles(request: &Request, cost_set: &CostSet) -> Result<Vec<Role>> {
             fix.name
         );
     }
+    for fix in fixes {
+        check_fixed_values(fix, cost_set)?;
+    }
     roles(fixes, &cost_set.parameters, Field::Fix)
 }
 
-fn refuse_unsampled_values(roles: &[Role], cost_set: &CostSet) -> Result<()> {
-    for (index, role) in roles.iter().enumerate() {
-        if let (Some(value), Some([first, .., last])) = (
-            role.fixed_value(),
-            cost_set.first_cost().sample_positions(index),
-        ) && !(*first..=*last).contains(&value)
+fn check_fixed_values(Fix { name, values }: &Fix, cost_set: &CostSet) -> Result<()> {
+    let index = cost_set.parameters.resolve(Field::Fix, name)?;
+    let cost = cost_set.first_cost();
+    for &value in values {
+        if let Some([first, .., last]) = cost.sample_positions(index)
+            && !(*first..=*last).contains(&value)
         {
             refuse!(
                 Field::Fix,
-                "--fix: the grid has {} only from {first} to {last}",
-                cost_set.parameters.key(index)
+                "--fix: the grid has {name} only from {first} to {last}"
+            );
+        }
+        if !cost.domain().allows(index, value) {
+            refuse!(
+                Field::Fix,
+                "--fix puts {name} at {value}, outside its --bound: change one"
             );
         }
     }
     Ok(())
 }
 
+fn compared_values(request: &Request, parameters: &Parameters) -> Option<(usize, Vec<f64>)> {
+    let fix = request
+        .sweep
+        .fixed
+        .iter()
+        .find(|fix| fix.values.len() > 1)?;
+    Some((parameters.find(&fix.name)?, fix.values.clone()))
+}
+
+/// Ends each range where its parameter's `--bound` does.
+fn cut_at_bounds(swept: &mut [Swept], cost_set: &CostSet) -> Result<()> {
+    let domain = cost_set.first_cost().domain();
+    for axis in swept
+        .iter_mut()
+        .filter(|axis| domain.is_bounded(axis.index))
+    {
+        let Some(range) = axis.interval else { continue };
+        let [from, to] = domain.ends(axis.index);
+        let Ok(inside) = Interval::new(range.from().max(from), range.to().min(to)) else {
+            let name = cost_set.parameters.key(axis.index);
+            refuse!(
+                Field::Range,
+                "the --range of {name} lies outside its --bound: change one"
+            );
+        };
+        axis.interval = Some(inside.spaced_like(range));
+    }
+    Ok(())
+}
+
 pub(super) fn roles(fixes: &[Fix], parameters: &Parameters, field: Field) -> Result<Vec<Role>> {
     let mut roles = vec![Role::Free; parameters.count()];
-    for Fix { name, value } in fixes {
+    for Fix { name, values } in fixes {
         let role = &mut roles[parameters.resolve(field, name)?];
         if *role != Role::Free {
             refuse!(field, "{field} gives {name} twice");
         }
-        *role = value.map_or(Role::Best, Role::Fixed);
+        *role = values.first().copied().map_or(Role::Best, Role::Fixed);
     }
     Ok(roles)
 }
@@ -453,7 +521,7 @@ fn lesson_marks(request: &Request, swept: &[Swept], moving: &[usize]) -> Vec<Vec
 
 /// Costs share a panel where that can be read, and stand side by side otherwise.
 fn group_panels(panels: &[Panel], request: &Request) -> Result<Vec<PanelGroup>> {
-    let variants = request.cost.variants();
+    let variants = request.variants();
     let all: Vec<usize> = (0..variants.len()).collect();
     // A polynomial's fit is drawn over the unscaled data.
     let has_one_unit = |variant: usize| {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::parameters::Parameters;
 use super::plan::Plan;
 use crate::analysis::descent::Descent;
 use crate::cost::loss::{Solution, fixed_or_zero};
@@ -10,7 +11,7 @@ use crate::cost::{Cost, Linear, Objective, Scoring, Slice};
 use crate::data::dataset::Dataset;
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
-use crate::request::{Loss, Penalty, Scale};
+use crate::request::{Loss, Penalty, Scale, Sense};
 
 pub(super) struct SolvedCost {
     pub cost: Cost,
@@ -21,10 +22,17 @@ pub(super) struct SolvedCost {
 }
 
 impl SolvedCost {
-    /// `size` is the number of this cost's parameters.
-    pub fn new(cost: Cost, size: usize, plan: &Plan) -> Result<Self> {
-        let fixed = &plan.fixed()[..size];
-        let anchor = cost.solve(fixed)?.unwrap_or_else(|| Solution {
+    /// `fixed` has an entry for each of this cost's parameters.
+    pub fn new(cost: Cost, fixed: &[Option<f64>], plan: &Plan) -> Result<Self> {
+        let size = fixed.len();
+        // A function's minimum is the lowest point in its ranges, if those leave nothing open.
+        let is_all_given = !(plan.swept.is_empty() || plan.frames_itself() || plan.holds_best());
+        let solution = if is_all_given && cost.predictor().is_none() {
+            None
+        } else {
+            cost.solve(fixed)?
+        };
+        let anchor = solution.unwrap_or_else(|| Solution {
             theta: fixed_or_zero(fixed),
             attained: false,
             unique: true,
@@ -48,10 +56,42 @@ impl SolvedCost {
 
     /// The plan's fixed values, for this cost's parameters.
     pub fn fixed(&self, plan: &Plan) -> Vec<Option<f64>> {
-        let mut fixed = plan.fixed();
-        fixed.truncate(self.anchor.theta.len());
-        fixed
+        let pairs = plan.fixed().into_iter().zip(&self.anchor.theta);
+        pairs.map(|(fixed, &own)| fixed.map(|_| own)).collect()
     }
+}
+
+/// Refuses functions that have no minimum to frame, or to hold their further variables at.
+pub(super) fn refuse_unsolved(
+    costs: &[SolvedCost],
+    plan: &Plan,
+    parameters: &Parameters,
+    sense: Sense,
+) -> Result<()> {
+    let is_unsolved = |cost: &SolvedCost| cost.cost.predictor().is_none() && !cost.anchor.attained;
+    let cause = sense.worded("--function has no minimum that could be found");
+    let unranged = plan.swept.iter().filter(|axis| axis.interval.is_none());
+    let ranges: Vec<String> = unranged
+        .map(|axis| format!("--range {}=FROM:TO", parameters.key(axis.index)))
+        .collect();
+    if !ranges.is_empty() && costs.iter().all(is_unsolved) {
+        refuse!(
+            Field::Range,
+            "{cause}, and so nothing to frame: add {}",
+            ranges.join(" ")
+        );
+    }
+    let fixed = plan.fixed();
+    if let Some(cost) = costs.iter().find(|cost| is_unsolved(cost))
+        && let Some((index, _)) = cost.slice.held().find(|&(index, _)| fixed[index].is_none())
+    {
+        let name = parameters.key(index);
+        refuse!(
+            Field::Function,
+            "{cause}, and so no best value for '{name}': add --range {name}=FROM:TO, or --fix {name}=VALUE"
+        );
+    }
+    Ok(())
 }
 
 /// Refuses a polynomial whose powers are dependent only because rounding has merged them.

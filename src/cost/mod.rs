@@ -1,10 +1,14 @@
 //! J, whatever it is made of. Callers ask a cost for what they need.
 
+mod active_set;
 mod closure;
+mod domain;
 mod function;
 mod linear;
 pub mod loss;
 mod model;
+mod multistart;
+pub mod newton;
 mod profile;
 mod sampled;
 mod scored;
@@ -15,9 +19,11 @@ mod typed;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-pub use function::Function;
+pub use domain::Domain;
+pub use function::{Function, FunctionName};
 pub use linear::Linear;
-pub use model::{Hint, Model};
+pub use model::Model;
+pub use multistart::Hint;
 pub use profile::Profile;
 pub use sampled::Sampled;
 pub use scoring::Scoring;
@@ -35,9 +41,19 @@ pub trait Objective: Debug + Send + Sync {
     /// What evaluates J over the `moving` parameters, the others held as in `theta`.
     fn kernel(&self, theta: &[f64], moving: &[usize]) -> Arc<dyn Kernel>;
 
-    /// The best θ that keeps the values in `fixed`. `None` where only a search of the view can tell.
+    /// The best θ in the domain that keeps the values in `fixed`. `None` where only a search of a view can tell.
     fn solve(&self, _fixed: &[Option<f64>]) -> Result<Option<Solution>> {
         Ok(None)
+    }
+
+    /// The bounds on the whole θ.
+    fn domain(&self) -> Domain {
+        Domain::default()
+    }
+
+    /// What a typed function is called.
+    fn name(&self) -> Option<&FunctionName> {
+        None
     }
 
     /// Whether a minimum that meets its optimality conditions is global.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use nalgebra::DMatrix;
 
-use super::Cost;
+use super::{Cost, Domain};
 
 /// A θ and its cost.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -114,6 +114,11 @@ impl Slice {
             theta: theta.to_vec(),
             moving: moving.to_vec(),
         }
+    }
+
+    /// The bounds on a point.
+    pub fn domain(&self) -> Domain {
+        self.cost.domain().select(&self.moving)
     }
 
     /// The length of the whole θ.

@@ -1,5 +1,7 @@
 //! Nelder and Mead's simplex method, which needs only values and so copes with kinks.
 
+use super::tolerance::ARITHMETIC_ERROR;
+
 /// Where a trial lies beyond the other corners, in units of the worst corner's distance from them.
 const REFLECTION: f64 = 1.0;
 const EXPANSION: f64 = 2.0;
@@ -69,4 +71,29 @@ fn beyond(corners: &[EvaluatedPoint], reach: f64) -> Vec<f64> {
         *value = centre + reach * (centre - *value);
     }
     point
+}
+
+/// As [`minimise`], from a simplex whose edges change each `moving` coordinate of `start` by the
+/// share `edge`. A coordinate that is 0 changes by `edge` itself.
+pub fn minimise_around(
+    start: &EvaluatedPoint,
+    moving: &[usize],
+    edge: f64,
+    corner: &dyn Fn(Vec<f64>) -> EvaluatedPoint,
+    most_steps: usize,
+) -> EvaluatedPoint {
+    let mut corners = vec![start.clone()];
+    for &axis in moving {
+        let mut point = start.point.clone();
+        point[axis] = if point[axis] == 0.0 {
+            edge
+        } else {
+            point[axis] * (1.0 + edge)
+        };
+        corners.push(corner(point));
+    }
+    let has_converged = |corners: &[EvaluatedPoint]| {
+        corners[moving.len()].cost - corners[0].cost <= ARITHMETIC_ERROR * corners[0].cost.abs()
+    };
+    minimise(corners, corner, most_steps, has_converged)
 }

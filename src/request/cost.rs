@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::limits;
 use super::loss::{Loss, Penalty};
-use super::value::{choice, named, number, within};
+use super::value::{Interval, bounded, choice, named, number, within};
 use crate::request::error::{Error, Result, refuse};
 use crate::request::field::Field;
 
@@ -32,10 +32,15 @@ pub struct CostOptions {
     pub degrees: Vec<usize>,
     /// A hypothesis such as `a*exp(-k*x)`, in place of the linear one.
     pub model: Option<String>,
-    /// Where the fit of `model` starts looking.
+    /// Where the fit of `model` or `function` starts looking.
     pub guesses: Vec<Guess>,
+    /// The intervals that its parameters stay in.
+    pub bounds: Vec<Bound>,
     /// J itself, such as `mean((a*x - y)^2)`, in place of a loss and a hypothesis.
+    /// A name and a colon may come first.
     pub function: Option<String>,
+    /// Further functions, to compare with that one.
+    pub compared_functions: Vec<String>,
     /// Draw the penalty as a region that touches a contour of the unpenalised cost.
     pub constraint: bool,
     /// Seek the highest point of a function or grid, in place of the lowest.
@@ -70,6 +75,45 @@ impl FromStr for Guess {
     }
 }
 
+/// The interval that a parameter of a typed cost stays in. Written `NAME=FROM:TO`, where either end may be left out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bound {
+    pub(crate) name: String,
+    /// An open end is infinite.
+    pub(crate) ends: [f64; 2],
+}
+
+impl Bound {
+    /// Keeps `name` between the ends that are given, of which there must be one.
+    pub fn new(name: impl Into<String>, from: Option<f64>, to: Option<f64>) -> Result<Self> {
+        match (from, to) {
+            (None, None) => refuse!("give at least one end, as in k=0:"),
+            (Some(from), Some(to)) => _ = Interval::new(from, to)?,
+            (Some(end), None) | (None, Some(end)) => _ = bounded(end)?,
+        }
+        Ok(Self {
+            name: name.into(),
+            ends: [
+                from.unwrap_or(f64::NEG_INFINITY),
+                to.unwrap_or(f64::INFINITY),
+            ],
+        })
+    }
+}
+
+impl FromStr for Bound {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (name, ends) = named(text);
+        let (Some(name), Some((from, to))) = (name, ends.split_once(':')) else {
+            refuse!("write it as NAME=FROM:TO, such as p=0:1, or k=0: for one end alone")
+        };
+        let end = |text: &str| (!text.trim().is_empty()).then(|| number(text)).transpose();
+        Self::new(name, end(from)?, end(to)?)
+    }
+}
+
 /// One cost of those that a figure compares.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Variant {
@@ -85,12 +129,7 @@ fn entry<T: Copy>(list: &[T], variant: usize) -> Option<T> {
 }
 
 impl CostOptions {
-    pub(crate) fn variants(&self) -> Vec<Variant> {
-        let count = self
-            .lists()
-            .map(|(_, length)| length)
-            .into_iter()
-            .fold(1, usize::max);
+    pub(super) fn variants(&self, count: usize) -> Vec<Variant> {
         (0..count)
             .map(|index| Variant {
                 loss: entry(&self.losses, index).unwrap_or_default(),
@@ -113,18 +152,6 @@ impl CostOptions {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        let mut several = self.lists().into_iter().filter(|(_, length)| *length > 1);
-        if let Some((field, length)) = several.next()
-            && length > limits::COSTS
-        {
-            refuse!(field, "{field} may list at most {} costs", limits::COSTS);
-        }
-        if let Some((field, _)) = several.next() {
-            refuse!(
-                field,
-                "only one of --loss, --scale, --degree and the penalties (--ridge, --lasso) may list several values"
-            );
-        }
         if self.constraint
             && self
                 .penalties
@@ -142,17 +169,17 @@ impl CostOptions {
                 "--degree and --model each give the hypothesis: drop one"
             );
         }
-        if self.model.is_none() && !self.guesses.is_empty() {
+        if self.constraint && !self.bounds.is_empty() {
             refuse!(
-                Field::Guess,
-                "--guess starts the fit of a typed model: add --model"
+                Field::Bound,
+                "--bound and --constraint each give the region that θ stays in: drop one"
             );
         }
         if self.guesses.iter().any(|guess| !guess.value.is_finite()) {
             refuse!(Field::Guess, "--guess needs finite values");
         }
         for &degree in &self.degrees {
-            within(Field::Degree, degree, 1..=limits::DEGREE)?;
+            within(Field::Degree, degree, 0..=limits::DEGREE)?;
         }
         for loss in &self.losses {
             if let Some((symbol, value)) = loss.parameter()

@@ -39,6 +39,7 @@ fields! {
     Function = "function",
     Model = "model",
     Guess = "guess",
+    Bound = "bound",
     Degree = "degree",
     Grid = "grid",
     Maximize = "maximize",

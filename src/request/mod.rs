@@ -17,7 +17,7 @@ mod value;
 use std::path::Path;
 
 pub(crate) use cost::Variant;
-pub use cost::{CostOptions, Guess, Scale};
+pub use cost::{Bound, CostOptions, Guess, Scale};
 pub use data::*;
 pub use descent::*;
 pub use look::*;
@@ -27,6 +27,7 @@ pub(crate) use sense::Sense;
 pub use sweep::*;
 #[doc(hidden)]
 pub use value::items;
+pub(crate) use value::named_formula;
 pub use value::{Choice, Interval, count, number};
 
 use crate::math::formula::Formula;
@@ -55,6 +56,7 @@ pub struct Request {
 impl Request {
     /// Checks all that can be checked without reading the data.
     pub fn validate(&self) -> Result<()> {
+        self.validate_lists()?;
         self.cost.validate()?;
         self.sweep.validate()?;
         self.descent.validate()?;
@@ -93,7 +95,57 @@ impl Request {
             let value = if *field == Field::Show { " fit" } else { "" };
             refuse!(*field, "{field}{value} {reason}");
         }
+        if !self.is_typed() && !self.cost.guesses.is_empty() {
+            refuse!(
+                Field::Guess,
+                "--guess starts the fit of a typed cost: add --model or --function"
+            );
+        }
+        if !self.is_typed() && !self.cost.bounds.is_empty() {
+            refuse!(
+                Field::Bound,
+                "--bound applies to a typed cost: add --function, or a --model such as 'a + b*x'"
+            );
+        }
         Ok(())
+    }
+
+    /// The length of each list of costs to compare, beside its option.
+    fn lists(&self) -> impl Iterator<Item = (Field, usize)> {
+        let fixes = self
+            .sweep
+            .fixed
+            .iter()
+            .map(|fix| (Field::Fix, fix.values.len()));
+        let functions = (Field::Function, self.functions().len());
+        self.cost
+            .lists()
+            .into_iter()
+            .chain([functions])
+            .chain(fixes)
+    }
+
+    fn validate_lists(&self) -> Result<()> {
+        let mut several = self.lists().filter(|(_, length)| *length > 1);
+        let Some((first, length)) = several.next() else {
+            return Ok(());
+        };
+        if length > limits::COSTS {
+            refuse!(first, "{first} may list at most {} costs", limits::COSTS);
+        }
+        if let Some((second, _)) = several.next() {
+            refuse!(
+                second,
+                "{first} and {second} each list several costs, and only one of them may"
+            );
+        }
+        Ok(())
+    }
+
+    /// The costs to compare.
+    pub(crate) fn variants(&self) -> Vec<Variant> {
+        let lengths = self.lists().map(|(_, length)| length);
+        self.cost.variants(lengths.fold(1, usize::max))
     }
 
     /// Adds what these formats need: a sweep for a CSV, and a descent for a page's history.
@@ -118,8 +170,8 @@ impl Request {
             // A manifest's default columns are those of its data.
             fields.extend([Field::X, Field::Y]);
         }
-        if self.cost.model.is_none() {
-            fields.push(Field::Guess);
+        if !self.is_typed() {
+            fields.extend([Field::Guess, Field::Bound]);
         }
         if self.cost.penalties.is_empty() {
             fields.push(Field::Constraint);
@@ -152,7 +204,6 @@ impl Request {
         if !self.fits() {
             given.extend(self.cost.lists().map(|(field, length)| (field, length > 0)));
             given.push((Field::Model, self.cost.model.is_some()));
-            given.push((Field::Guess, !self.cost.guesses.is_empty()));
             given.push((Field::Constraint, self.cost.constraint));
             given.push((Field::Show, self.look.shows(Panel::Fit)));
         }
@@ -173,7 +224,7 @@ impl Request {
             given.push((Field::BatchSize, !self.descent.batches.is_empty()));
         }
         if self.is_sampled() {
-            given.push((Field::Function, self.cost.function.is_some()));
+            given.push((Field::Function, !self.functions().is_empty()));
             given.push((Field::Descend, !self.descent.rates.is_empty()));
             given.push((Field::Optimizer, !self.descent.optimizers.is_empty()));
             given.push((Field::Tangents, self.look.tangents));
@@ -182,12 +233,14 @@ impl Request {
         given.map(|(field, _)| field).collect()
     }
 
-    /// The text of a typed J.
-    pub(crate) fn function(&self) -> Option<&str> {
-        match &self.source {
+    /// The text of each typed J, with any name before it.
+    pub(crate) fn functions(&self) -> Vec<&str> {
+        let first = match &self.source {
             Source::Formula(text) => Some(text),
-            _ => self.cost.function.as_deref(),
-        }
+            _ => self.cost.function.as_ref(),
+        };
+        let texts = first.into_iter().chain(&self.cost.compared_functions);
+        texts.map(String::as_str).collect()
     }
 
     pub(crate) fn sense(&self) -> Sense {
@@ -198,11 +251,16 @@ impl Request {
         }
     }
 
+    /// Whether the user has typed J or its hypothesis.
+    pub(crate) fn is_typed(&self) -> bool {
+        self.cost.model.is_some() || !self.functions().is_empty()
+    }
+
     /// Whether J is computed from the rows of a table.
     pub fn has_rows(&self) -> bool {
         !self.source.is_function()
             && !self.is_sampled()
-            && self.cost.function.as_deref().is_none_or(runs_over_rows)
+            && (self.functions().is_empty() || self.functions().into_iter().any(runs_over_rows))
     }
 
     fn is_sampled(&self) -> bool {
@@ -211,7 +269,7 @@ impl Request {
 
     /// Whether J scores a hypothesis against data.
     pub(crate) fn fits(&self) -> bool {
-        self.has_rows() && self.cost.function.is_none()
+        self.has_rows() && self.functions().is_empty()
     }
 
     /// Whether this is the lesson's own line through its three points.
@@ -240,5 +298,6 @@ impl Request {
 
 /// A formula that cannot be read is refused where it is used, and until then may be over rows.
 fn runs_over_rows(text: &str) -> bool {
-    Formula::parse(text, Field::Function).map_or(true, |formula| formula.runs_over_rows())
+    Formula::parse(named_formula(text).1, Field::Function)
+        .map_or(true, |formula| formula.runs_over_rows())
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::limits;
-use super::value::{Interval, between, bounded, count, named, number, numbers};
+use super::value::{Interval, between, bounded, count, named, numbers};
 use crate::request::error::{Error, Result, refuse};
 use crate::request::field::Field;
 
@@ -113,20 +113,29 @@ impl FromStr for Steps {
     }
 }
 
-/// A parameter to hold. Written `NAME=VALUE` or `NAME=best`.
+/// A parameter to hold. Written `NAME=VALUE`, `NAME=best`, or `NAME=V,V,…` for one cost at each value.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub(crate) name: String,
-    /// `None` is its best-fit value.
-    pub(crate) value: Option<f64>,
+    /// None at all stands for its best-fit value.
+    pub(crate) values: Vec<f64>,
 }
 
 impl Fix {
     /// Holds the parameter called `name` at `value`.
     pub fn at(name: impl Into<String>, value: f64) -> Result<Self> {
+        Self::at_each(name, [value])
+    }
+
+    /// Compares the costs with the parameter called `name` at each of `values`.
+    pub fn at_each(name: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Result<Self> {
+        let Values(values) = Values::new(values)?;
+        if values.is_empty() {
+            refuse!("give at least one value");
+        }
         Ok(Self {
             name: name.into(),
-            value: Some(bounded(value)?),
+            values,
         })
     }
 
@@ -134,7 +143,7 @@ impl Fix {
     pub fn best(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
-            value: None,
+            values: Vec::new(),
         }
     }
 }
@@ -146,15 +155,11 @@ impl FromStr for Fix {
         let (Some(name), value) = named(text) else {
             refuse!("write it as NAME=VALUE or NAME=best")
         };
-        let value = if value.trim() == "best" {
-            None
+        if value.trim() == "best" {
+            Ok(Self::best(name))
         } else {
-            Some(number(value)?)
-        };
-        Ok(Self {
-            name: name.to_owned(),
-            value,
-        })
+            Self::at_each(name, numbers(value)?)
+        }
     }
 }
 

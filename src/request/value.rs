@@ -298,3 +298,14 @@ macro_rules! choice {
     };
 }
 pub(crate) use choice;
+
+/// Splits `[NAME:] FORMULA`. The name may hold a colon, which no formula does.
+pub fn named_formula(text: &str) -> (Option<&str>, &str) {
+    match text.rsplit_once(':') {
+        Some((name, formula)) => (
+            Some(name.trim()).filter(|name| !name.is_empty()),
+            formula.trim_start(),
+        ),
+        None => (None, text),
+    }
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::data::{self, DataSummary};
 use super::{CostSet, SizedCost};
 use crate::analysis::parameters::Parameters;
-use crate::cost::{Hint, Linear, Model, Scoring};
+use crate::cost::{Domain, Hint, Linear, Model, Scoring};
 use crate::data::dataset::Dataset;
 use crate::data::lattice;
 use crate::data::table::{Purpose, Table};
@@ -13,7 +13,7 @@ use crate::math::formula::{Formula, Input};
 use crate::math::progress::Progress;
 use crate::request::error::{Error, Result, refuse};
 use crate::request::field::Field;
-use crate::request::{Guess, Request, Variant};
+use crate::request::{Bound, Guess, Request, Variant};
 
 pub fn linear(request: &Request, progress: &Progress) -> Result<CostSet> {
     let purpose = if classifies(request) {
@@ -74,10 +74,10 @@ pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<CostS
             .map(Input::Parameter),
     };
     let parameters = Parameters::Variables(names.clone());
-    let hints = hints(request, &parameters)?;
+    let (hints, domain) = (hints(request, &parameters)?, domain(request, &parameters)?);
     let mut costs = Vec::new();
     for scoring in scorings {
-        let model = Model::new(&formula, &binding, scoring, hints.clone())?;
+        let model = Model::new(&formula, &binding, scoring, hints.clone(), domain.clone())?;
         costs.push(SizedCost {
             cost: Arc::new(model),
             size: names.len(),
@@ -90,18 +90,45 @@ pub fn typed(text: &str, request: &Request, progress: &Progress) -> Result<CostS
     })
 }
 
-/// Where `--guess` is silent, a parameter's range, so that of equal minima the one in view is taken.
-fn hints(request: &Request, parameters: &Parameters) -> Result<Vec<Option<Hint>>> {
-    let mut hints = vec![None; parameters.count()];
+/// Where `--guess` is silent, a parameter's range or bounds, so that of equal minima the one in view is taken.
+pub fn hints(request: &Request, parameters: &Parameters) -> Result<Vec<Option<Hint>>> {
+    let domain = domain(request, parameters)?;
+    let between_bounds = |index| {
+        let [from, to] = domain.ends(index);
+        (to - from).is_finite().then(|| Hint::range(from, to))
+    };
+    let mut hints: Vec<Option<Hint>> = (0..parameters.count()).map(between_bounds).collect();
     for range in &request.sweep.ranges {
         if let Some(index) = range.name.as_ref().and_then(|name| parameters.find(name)) {
             hints[index] = Some(Hint::range(range.interval.at(0.0), range.interval.at(1.0)));
         }
     }
     for Guess { name, value } in &request.cost.guesses {
-        hints[parameters.resolve(Field::Guess, name)?] = Some(Hint::guess(*value));
+        let index = parameters.resolve(Field::Guess, name)?;
+        if !domain.allows(index, *value) {
+            refuse!(
+                Field::Guess,
+                "--guess puts {name} outside its --bound: change one"
+            );
+        }
+        hints[index] = Some(Hint::guess(*value));
     }
     Ok(hints)
+}
+
+pub fn domain(request: &Request, parameters: &Parameters) -> Result<Domain> {
+    let mut domain = Domain::default();
+    for Bound { name, ends } in &request.cost.bounds {
+        let index = parameters.resolve(Field::Bound, name)?;
+        if domain.is_bounded(index) {
+            refuse!(
+                Field::Bound,
+                "--bound gives {name} twice: give both ends at once, as in {name}=0:1"
+            );
+        }
+        domain.set(index, *ends);
+    }
+    Ok(domain)
 }
 
 fn classifies(request: &Request) -> bool {
@@ -127,7 +154,7 @@ fn load_scorings(
         penalty,
         scale,
         degree,
-    } in request.cost.variants()
+    } in request.variants()
     {
         let mut earlier = scorings.iter().map(|scoring| &scoring.data);
         let shared = earlier.find(|data| data.scale == scale && data.degree == degree);

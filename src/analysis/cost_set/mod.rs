@@ -29,11 +29,11 @@ pub struct SizedCost {
 impl CostSet {
     pub fn new(request: &Request, progress: &Progress) -> Result<Self> {
         if let Source::Grid(path) = &request.source {
-            sampled::grid(path, request, progress)
+            sampled::grid(path, request, progress).map(|grid| grid.repeated(request))
         } else if let Source::Closure(closure) = &request.source {
-            function::closure(closure, request)
-        } else if let Some(text) = request.function() {
-            function::typed(text, request, progress)
+            function::closure(closure, request).map(|closure| closure.repeated(request))
+        } else if !request.functions().is_empty() {
+            function::typed(request, progress)
         } else if let Some(text) = &request.cost.model {
             fitted::typed(text, request, progress)
         } else {
@@ -51,6 +51,12 @@ impl CostSet {
             }],
             parameters: Parameters::Variables(names),
         }
+    }
+
+    /// Its one cost, once for each value that `--fix` lists.
+    fn repeated(mut self, request: &Request) -> Self {
+        self.costs = vec![self.costs[0].clone(); request.variants().len()];
+        self
     }
 
     /// The number of parameters that every cost has.

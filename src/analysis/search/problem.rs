@@ -6,7 +6,7 @@ use std::cell::Cell;
 use nalgebra::{DMatrix, DVector};
 
 use super::bounds::{Bounds, Enclosed};
-use crate::cost::Slice;
+use crate::cost::{Domain, Slice};
 use crate::math::enclosure::Enclosure;
 use crate::math::grid::Grid;
 use crate::math::nelder_mead::EvaluatedPoint;
@@ -45,6 +45,7 @@ pub struct Problem<'a> {
     pub slice: &'a Slice,
     pub view: Vec<Interval>,
     pub bounds: Option<&'a Bounds>,
+    pub domain: Domain,
     /// The size that a cost near zero is measured against.
     unit: f64,
     spent: Cell<usize>,
@@ -56,6 +57,7 @@ impl<'a> Problem<'a> {
             slice,
             view: grid.view(),
             bounds,
+            domain: slice.domain(),
             // A wide view of a steep cost must not make its minima look like rounding.
             unit: typical_rise(grid).min(1.0),
             spent: Cell::new(0),
@@ -83,11 +85,15 @@ impl<'a> Problem<'a> {
         Some(bounds)
     }
 
-    /// J, or infinity where it is undefined.
+    /// J, or infinity where it is undefined or out of bounds.
     pub fn cost(&self, point: &[f64]) -> f64 {
         self.count_work(self.work_of(1));
         let cost = self.slice.value(point);
-        if cost.is_nan() { f64::INFINITY } else { cost }
+        if cost.is_nan() || !self.domain.contains(point) {
+            f64::INFINITY
+        } else {
+            cost
+        }
     }
 
     pub fn evaluated(&self, point: Vec<f64>) -> EvaluatedPoint {

@@ -7,7 +7,7 @@ use super::classify::PointKind;
 use super::problem::Problem;
 use super::refine::{self, Candidate};
 use crate::analysis::sweep::coincide;
-use crate::cost::{Sample, Scoring, Slice};
+use crate::cost::{Domain, Sample, Scoring, Slice};
 use crate::math::enclosure::Enclosure;
 use crate::math::grid::{Grid, Linspace};
 use crate::math::progress::Progress;
@@ -138,9 +138,12 @@ impl<'a> FunctionProof<'a> {
             return None;
         }
         let mut axes = Vec::new();
-        for range in view {
+        for (axis, range) in view.iter().enumerate() {
             let [from, to] = [-0.5, 0.5].map(|side| range.at(0.5 + side * widening));
-            let interval = Interval::new(from, to).ok()?.spaced_like(*range);
+            let [least, most] = self.problem.domain.ends(axis);
+            let interval = Interval::new(from.max(least), to.min(most))
+                .ok()?
+                .spaced_like(*range);
             axes.push(Linspace { interval, steps });
         }
         Some(Grid::sweep(slice, &axes, &Progress::default()))
@@ -152,7 +155,7 @@ impl<'a> FunctionProof<'a> {
             return Optimality::Undecided;
         };
         let outcome = self.prover.test(&Claim {
-            region: &everywhere(self.view.iter().copied()),
+            region: &everywhere(self.view.iter().copied(), &self.problem.domain),
             except: Some(&self.view),
             goal,
         });
@@ -186,15 +189,26 @@ impl Optimality {
         Self::LowerExists(Some(slice.sample(point)).filter(|sample| sample.cost.is_finite()))
     }
 
-    /// For a model's fit, which is the anchor of a slice over all the parameters that are free.
+    /// For a solver's fit, which is the anchor of a slice over all the parameters that are free.
     pub fn prove_fit(slice: &Slice) -> Self {
         let Some(bounds) = Bounds::new(slice) else {
             return Self::Undecided;
         };
         let fit = slice.anchor();
         let cost = bounds.at(&fit);
-        let scoring = slice.cost.scoring();
-        let noise = scoring.map_or(0.0, |scoring| cost_of_residuals(scoring, RESIDUAL_ERROR));
+        let noise = match slice.cost.scoring() {
+            Some(scoring) => cost_of_residuals(scoring, RESIDUAL_ERROR),
+            // A function has no residuals, so the last digits of θ are varied.
+            None => {
+                let nearby = fit.iter().map(|value| value * (1.0 + RESIDUAL_ERROR));
+                let rise = bounds.at(&Vec::from_iter(nearby)).high() - cost.low();
+                if rise.is_finite() {
+                    rise.max(cost.width())
+                } else {
+                    0.0
+                }
+            }
+        };
         let clearly = CLEARLY_LOWER * cost.magnitude() + noise;
         if !cost.is_continuous() || cost.width() > clearly {
             return Self::Undecided;
@@ -203,7 +217,7 @@ impl Optimality {
             .iter()
             .map(|&value| if value == 0.0 { 1.0 } else { value.abs() });
         let outcome = Prover::new(&bounds, scales.collect()).test(&Claim {
-            region: &everywhere(fit.iter().copied().map(Enclosure::exact)),
+            region: &everywhere(fit.iter().copied().map(Enclosure::exact), &slice.domain()),
             except: None,
             goal: cost.low() - cost.width() - SOLVER_ERROR * cost.magnitude() - noise,
         });
@@ -217,11 +231,13 @@ impl Optimality {
     }
 }
 
-/// The box of all θ within `REACH`, widened to hold `sides`.
-fn everywhere(sides: impl Iterator<Item = Enclosure>) -> Vec<Enclosure> {
-    sides
-        .map(|side| side.hull(Enclosure::new(-REACH, REACH)))
-        .collect()
+/// The box of all θ that are in the domain and within `REACH`, widened to hold `sides`.
+fn everywhere(sides: impl Iterator<Item = Enclosure>, domain: &Domain) -> Vec<Enclosure> {
+    let widened = |(axis, side): (usize, Enclosure)| {
+        let [from, to] = domain.ends(axis);
+        side.hull(Enclosure::new(-REACH, REACH)).within(from, to)
+    };
+    sides.enumerate().map(widened).collect()
 }
 
 /// The cost of a fit whose residuals are each this `share` of the largest target.

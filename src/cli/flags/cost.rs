@@ -2,7 +2,7 @@
 
 use clap::Args;
 use jplot::Request;
-use jplot::request::{Fix, Guess, Loss, Notation, Penalty, Scale, count, number};
+use jplot::request::{Bound, Fix, Guess, Loss, Notation, Penalty, Scale, count, number};
 
 use super::choice;
 
@@ -24,7 +24,7 @@ pub struct CostFlags {
     /// A typed hypothesis, fitted under any loss: 'a*exp(-k*x)'
     #[arg(long, value_name = "H", allow_hyphen_values = true)]
     pub model: Option<String>,
-    /// Where a model's fit starts looking: a=1,k=0.5
+    /// Where a typed cost's fit starts looking: a=1,k=0.5
     #[arg(
         long,
         value_name = "NAME=VALUE,…",
@@ -32,10 +32,18 @@ pub struct CostFlags {
         hide_short_help = true
     )]
     pub guess: Vec<Guess>,
+    /// Keep a typed cost's parameter in here; an end may be left out: k=0:
+    #[arg(
+        long,
+        value_name = "NAME=FROM:TO",
+        value_delimiter = ',',
+        hide_short_help = true
+    )]
+    pub bound: Vec<Bound>,
     /// A polynomial in the features; a list compares the fits
     #[arg(long, value_name = "N,…", value_delimiter = ',', value_parser = count, allow_hyphen_values = true)]
     pub degree: Vec<usize>,
-    /// Hold a parameter at a value, or at `best`
+    /// Hold a parameter at a value or at `best`; a list compares
     #[arg(long, value_name = "NAME=VALUE")]
     pub fix: Vec<Fix>,
     /// The parameters' symbols: theta, wb, beta
@@ -53,6 +61,7 @@ impl CostFlags {
         request.cost.degrees = self.degree;
         request.cost.model = self.model;
         request.cost.guesses = self.guess;
+        request.cost.bounds = self.bound;
         request.sweep.fixed = self.fix;
         request.look.notation = self.notation.unwrap_or_default();
     }

@@ -11,14 +11,14 @@ use super::{choice, switch};
 #[derive(Args)]
 #[command(next_help_heading = "Sweep")]
 pub struct SweepFlags {
-    /// A typed J: 'a^2 + 2*b^2'; mean(…) and sum(…) run over the data
+    /// A typed J: '[NAME:] a^2 + b^2'; sum(…) runs over the data; repeatable
     #[arg(
         long,
         value_name = "J",
         allow_hyphen_values = true,
         help_heading = "Cost"
     )]
-    pub function: Option<String>,
+    pub function: Vec<String>,
     /// Costs computed elsewhere: a table of points, a matrix or a .npy
     #[arg(long, value_name = "FILE", group = "source", help_heading = "Cost")]
     pub grid: Option<PathBuf>,
@@ -53,7 +53,9 @@ impl SweepFlags {
         if let Some(grid) = self.grid {
             request.source = Source::Grid(folder.join(grid));
         }
-        request.cost.function = self.function;
+        let mut functions = self.function.into_iter();
+        request.cost.function = functions.next();
+        request.cost.compared_functions = functions.collect();
         request.cost.constraint = self.constraint;
         request.cost.maximize = self.maximize;
         request.sweep.ranges = self.range;

@@ -7,7 +7,7 @@ mod tests;
 
 use std::sync::{Arc, Mutex};
 
-use super::{Cost, Kernel, Objective, Predictor};
+use super::{Cost, Domain, Hint, Kernel, Objective, Predictor};
 use crate::cost::Scoring;
 use crate::cost::loss::Solution;
 use crate::math::formula::{Binding, Formula, Input, Program, is_function};
@@ -21,34 +21,6 @@ const MOST_PARAMETERS: usize = 40;
 /// Allows for the outward rounding of an interval, which is far smaller.
 const PROBABILITY_SLACK: f64 = 1e-9;
 
-/// Where the user expects a parameter: a range, or a guess, which is a range of no width.
-#[derive(Clone, Copy, Debug)]
-pub struct Hint {
-    from: f64,
-    to: f64,
-}
-
-impl Hint {
-    pub fn guess(value: f64) -> Self {
-        Self::range(value, value)
-    }
-
-    pub fn range(from: f64, to: f64) -> Self {
-        Self {
-            from: from.min(to),
-            to: from.max(to),
-        }
-    }
-
-    fn middle(self) -> f64 {
-        self.from.midpoint(self.to)
-    }
-
-    fn distance(self, value: f64) -> f64 {
-        (self.from - value).max(value - self.to).max(0.0)
-    }
-}
-
 /// All of a model that does not depend on how it is scored.
 #[derive(Debug)]
 struct Hypothesis {
@@ -57,6 +29,7 @@ struct Hypothesis {
     program: Program,
     /// One entry for each parameter.
     hints: Vec<Option<Hint>>,
+    domain: Domain,
     /// The first parameter that is only added, with the constant that it is multiplied by.
     intercept: Option<Intercept>,
 }
@@ -99,6 +72,7 @@ impl Model {
         binding: Binding,
         scoring: Scoring,
         hints: Vec<Option<Hint>>,
+        domain: Domain,
     ) -> Result<Self> {
         let program = formula.program(binding)?;
         let mut names = Vec::new();
@@ -113,6 +87,7 @@ impl Model {
             intercept: Intercept::find(&program, hints.len()),
             program,
             hints,
+            domain,
         };
         Ok(Self::scored(Arc::new(hypothesis), scoring))
     }
@@ -217,6 +192,10 @@ impl Objective for Model {
             });
         }
         Ok(Some(solution))
+    }
+
+    fn domain(&self) -> Domain {
+        self.hypothesis.domain.clone()
     }
 
     fn is_convex(&self) -> bool {

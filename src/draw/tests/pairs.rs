@@ -47,6 +47,13 @@ const OPTIONS: &[(&str, Change)] = &[
     ("scales", |it| {
         it.cost.scales = vec![Scale::None, Scale::Standard]
     }),
+    ("functions", |it| {
+        it.cost.compared_functions = vec!["bowl: a^2 + 2*b^2".to_owned()]
+    }),
+    ("fixed values", |it| {
+        it.sweep.fixed = parsed(&["theta0=0,1"])
+    }),
+    ("bound", |it| it.cost.bounds = parsed(&["a=0.2:8"])),
     ("degrees", |it| it.cost.degrees = vec![1, 3]),
     ("constraint", |it| {
         it.cost.constraint = true;

@@ -35,6 +35,9 @@ pub struct Report {
 pub struct CostReport {
     /// As `--loss` has it, or `function` or `grid`.
     pub loss: String,
+    /// A function's own name or, among compared costs, its formula or its value from `--fix`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// Ridge's λ.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ridge: Option<f64>,
@@ -210,6 +213,7 @@ impl CostReport {
                 None if study.cost.is_sampled() => "grid".to_owned(),
                 None => "function".to_owned(),
             },
+            name: name(analysis, study),
             ridge,
             lasso,
             scale: (study.scale() != Scale::None).then(|| study.scale().name()),
@@ -311,6 +315,16 @@ impl Errors {
         }
         all
     }
+}
+
+fn name(analysis: &Analysis, study: &Study) -> Option<String> {
+    if let Some((index, _)) = analysis.plan.compared {
+        let (_, value) = study.slice.held().find(|&(held, _)| held == index)?;
+        return Some(format!("{} = {value}", analysis.parameters.key(index)));
+    }
+    let name = study.cost.name()?;
+    let formula = (analysis.studies.len() > 1).then(|| name.formula.text().to_owned());
+    name.given.clone().or(formula)
 }
 
 /// A finding as that of a minimum and that of a maximum, one of which is empty.

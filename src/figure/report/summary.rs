@@ -199,6 +199,7 @@ impl Writer<'_> {
     fn cost(&self, lines: &mut Lines) {
         let found = self.found;
         let mut parts = vec![found.loss.clone()];
+        parts.extend(found.name.clone());
         parts.extend(found.degree.map(|degree| format!("degree {degree}")));
         parts.extend(
             found
@@ -240,6 +241,13 @@ impl Writer<'_> {
         let held = self.held();
         if !held.is_empty() {
             lines.add("Held", held.join(", "));
+        }
+        let domain = self.study.cost.domain();
+        let inequality =
+            |index| domain.inequality(index, &self.symbol(index), |end| plain(end, TYPED_DIGITS));
+        let bounds: Vec<String> = (0..found.parameters.len()).filter_map(inequality).collect();
+        if !bounds.is_empty() {
+            lines.add("Bounds", bounds.join(", "));
         }
     }
 

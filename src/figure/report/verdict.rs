@@ -9,7 +9,7 @@ pub fn for_minimum(minimum: &Minimum, analysis: &Analysis) -> String {
     let sense = analysis.studies[0].heights.sense;
     let mut verdict = match minimum.kind {
         MinimumKind::Global => sense.worded("global minimum"),
-        MinimumKind::Constrained => sense.worded("minimum with ") + &fixed_values(analysis),
+        MinimumKind::Constrained => sense.worded("minimum with ") + &conditions(minimum, analysis),
         MinimumKind::Local => sense.worded("local minimum"),
         MinimumKind::LowestFound => sense.worded("lowest found"),
         MinimumKind::Edge => {
@@ -36,11 +36,18 @@ pub fn for_no_minimum(reason: Option<NoMinimum>) -> &'static str {
     }
 }
 
-fn fixed_values(analysis: &Analysis) -> String {
+/// The values that are fixed, and the bounds that the minimum lies on.
+fn conditions(minimum: &Minimum, analysis: &Analysis) -> String {
+    let domain = analysis.studies[0].cost.domain();
+    let number = |value| plain(value, TYPED_DIGITS);
     let mut fixed = Vec::new();
-    for (index, value) in analysis.plan.fixed().into_iter().enumerate() {
+    for (index, (role, &value)) in analysis.plan.roles.iter().zip(&minimum.theta).enumerate() {
         let symbol = analysis.parameters.symbol(index);
-        fixed.extend(value.map(|value| format!("{symbol} = {}", plain(value, TYPED_DIGITS))));
+        if role.fixed_value().is_some() {
+            fixed.push(format!("{symbol} = {}", number(value)));
+        } else if domain.is_on_bound(index, value) {
+            fixed.extend(domain.inequality(index, &symbol, number));
+        }
     }
     if fixed.len() > NAMED_FIXED {
         format!("{} fixed", fixed.len())

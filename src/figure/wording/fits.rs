@@ -121,7 +121,7 @@ impl Wording {
     }
 
     /// LaTeX with this language's decimal mark. `None` if it is too large to set.
-    fn formula(&self, source: &str) -> Option<String> {
+    pub(super) fn formula(&self, source: &str) -> Option<String> {
         // A fraction in text style is too small to read from the back row.
         let mut localised = String::from("\\displaystyle ");
         let mut previous = ' ';

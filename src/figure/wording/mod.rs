@@ -50,6 +50,8 @@ pub struct Wording {
     moving: Vec<usize>,
     /// For each parameter, the value that the user fixed it at.
     fixed: Vec<Option<f64>>,
+    /// The parameter that each cost fixes at a value of its own.
+    compared: Option<usize>,
     /// Whether θ is an intercept and then a slope for each feature.
     has_slopes: bool,
     /// What the figure's costs differ in.
@@ -86,9 +88,10 @@ impl Wording {
             is_relative: look.relative,
             shows_sweep: analysis.plan.shows_sweep(),
             moving: analysis.plan.moving.clone(),
-            fixed: analysis.plan.fixed(),
+            fixed: analysis.plan.shared_fixed(),
+            compared: analysis.plan.compared.as_ref().map(|(index, _)| *index),
             has_slopes: analysis.parameters.intercept().is_some(),
-            varying: Difference::varying(&analysis.studies),
+            varying: Difference::varying(analysis),
             typed_title: typed(&look.title),
             typed_axis_titles: [typed(&look.xlabel), typed(&look.ylabel)],
             user_notes: user_notes(look, analysis.plan.swept.len())?,

@@ -130,6 +130,7 @@ impl Wording {
         notes.extend(self.relative_note(studies[0]));
         notes.extend(self.date_notes(studies[0]));
         notes.extend(self.fixed_note());
+        notes.extend(self.bounds_note(studies[0]));
         let profiled_intercept = studies[0].slice.profiled_intercept();
         notes.extend(profiled_intercept.map(|index| self.at_its_best(&self.symbol(index))));
         // Compared costs share one note, and the summary has their values.
@@ -166,10 +167,24 @@ impl Wording {
         }
     }
 
+    /// "with k ≥ 0"
+    fn bounds_note(&self, study: &Study) -> Option<String> {
+        let domain = study.cost.domain();
+        let inequality =
+            |index| domain.inequality(index, &self.symbol(index), |end| self.exact(end));
+        let inequalities = (0..self.fixed.len()).filter_map(inequality);
+        let unbroken: Vec<String> = inequalities
+            .map(|text| text.replace(' ', "\u{a0}"))
+            .collect();
+        (!unbroken.is_empty()).then(|| self.fixed_values(&self.list(&unbroken)))
+    }
+
     /// The parameters that stay where the fit put them.
     fn held_note(&self, study: &Study, with_values: bool) -> Option<String> {
         let held = study.slice.held().map(|(index, _)| index);
-        let held: Vec<usize> = held.filter(|&index| self.fixed[index].is_none()).collect();
+        let held: Vec<usize> = held
+            .filter(|&index| self.fixed[index].is_none() && Some(index) != self.compared)
+            .collect();
         let is_best = study.minima.lowest.is_some();
         Some(match held.len() {
             0 => return None,

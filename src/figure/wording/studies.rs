@@ -2,8 +2,8 @@
 
 use super::catalogue::Section;
 use super::{Wording, capitalised, equation};
-use crate::analysis::Study;
-use crate::cost::Scoring;
+use crate::analysis::{Analysis, Study};
+use crate::cost::{FunctionName, Scoring};
 use crate::figure::markup;
 use crate::request::{Loss, Penalty, Scale};
 
@@ -14,12 +14,21 @@ pub enum Difference {
     Loss,
     Penalty,
     Scale,
+    Function,
+    /// The value of the parameter with this index.
+    Fixed(usize),
 }
 
 impl Difference {
     const ALL: [Self; 4] = [Self::Degree, Self::Loss, Self::Penalty, Self::Scale];
 
-    pub fn varying(studies: &[Study]) -> Vec<Self> {
+    pub fn varying(analysis: &Analysis) -> Vec<Self> {
+        let studies = &analysis.studies;
+        if let Some((index, _)) = analysis.plan.compared {
+            return vec![Self::Fixed(index)];
+        } else if studies.len() > 1 && studies[0].cost.name().is_some() {
+            return vec![Self::Function];
+        }
         let scorings: Vec<&Scoring> = studies
             .iter()
             .filter_map(|study| study.cost.scoring())
@@ -34,6 +43,7 @@ impl Difference {
             Self::Loss => a.loss != b.loss,
             Self::Penalty => a.penalty != b.penalty,
             Self::Scale => a.data.scale != b.data.scale,
+            Self::Function | Self::Fixed(_) => false,
         }
     }
 
@@ -44,6 +54,7 @@ impl Difference {
             Self::Loss => scoring.loss != Loss::default(),
             Self::Penalty => scoring.penalty != Penalty::default(),
             Self::Scale => scoring.data.scale != scoring.data.input_scale(),
+            Self::Function | Self::Fixed(_) => false,
         }
     }
 }
@@ -56,12 +67,11 @@ impl Wording {
 
     /// "absolute error". `None` for a figure's only cost.
     pub fn study_name(&self, study: &Study) -> Option<String> {
-        let scoring = study.cost.scoring().filter(|_| !self.varying.is_empty())?;
         let aspects = self.varying.iter();
         let names: Vec<String> = aspects
-            .map(|&aspect| self.aspect(aspect, scoring))
+            .filter_map(|&aspect| self.aspect(aspect, study))
             .collect();
-        Some(self.list(&names))
+        (!names.is_empty()).then(|| self.list(&names))
     }
 
     /// "Absolute error"
@@ -72,15 +82,16 @@ impl Wording {
     /// What all of the figure's costs are, where that does not go without saying.
     pub(super) fn shared_aspects(&self, study: &Study) -> Vec<String> {
         let aspects = Difference::ALL.into_iter();
-        aspects
-            .filter_map(|aspect| self.shared_aspect(aspect, study))
-            .collect()
+        let name = study.cost.name().and_then(|name| name.given.as_deref());
+        let name = name.filter(|_| !self.varying.contains(&Difference::Function));
+        let aspects = aspects.filter_map(|aspect| self.shared_aspect(aspect, study));
+        name.map(function_name).into_iter().chain(aspects).collect()
     }
 
     pub(super) fn shared_aspect(&self, aspect: Difference, study: &Study) -> Option<String> {
         let scoring = study.cost.scoring()?;
         let is_said = !self.varying.contains(&aspect) && aspect.needs_a_note(scoring);
-        is_said.then(|| self.aspect(aspect, scoring))
+        self.aspect(aspect, study).filter(|_| is_said)
     }
 
     pub(super) fn scale_name(&self, scale: Scale) -> String {
@@ -91,29 +102,51 @@ impl Wording {
         }
     }
 
-    fn aspect(&self, aspect: Difference, scoring: &Scoring) -> String {
-        match aspect {
-            Difference::Degree => self.degree(&self.count(scoring.data.degree.unwrap_or(1))),
+    fn aspect(&self, aspect: Difference, study: &Study) -> Option<String> {
+        let scoring = study.cost.scoring();
+        Some(match aspect {
+            Difference::Degree => self.degree(&self.count(scoring?.data.degree.unwrap_or(1))),
             Difference::Loss => {
-                let name = self.entry(Section::Loss, scoring.loss.name());
-                match scoring.loss.parameter() {
+                let name = self.entry(Section::Loss, scoring?.loss.name());
+                match scoring?.loss.parameter() {
                     Some((symbol, value)) => self.with_setting(&name, symbol, value),
                     None => name,
                 }
             }
-            Difference::Penalty => match scoring.penalty.described() {
+            Difference::Penalty => match scoring?.penalty.described() {
                 Some((name, strength)) => {
                     self.with_setting(&self.entry(Section::Penalty, name), "λ", strength)
                 }
                 None => self.no_penalty(),
             },
-            Difference::Scale => self.scale_name(scoring.data.scale),
-        }
+            Difference::Scale => self.scale_name(scoring?.data.scale),
+            Difference::Function => {
+                let FunctionName { given, formula } = study.cost.name()?;
+                let typeset = || self.formula(&formula.latex(&|_| None));
+                let name = given.as_deref().map(function_name).or_else(typeset);
+                name.unwrap_or_else(|| markup::literal(formula.text()))
+            }
+            Difference::Fixed(index) => {
+                let (_, value) = study.slice.held().find(|&(held, _)| held == index)?;
+                equation(&self.symbol(index), &self.exact(value))
+            }
+        })
     }
 
     /// "ridge, λ = 30"
     fn with_setting(&self, name: &str, symbol: &str, value: f64) -> String {
         let setting = equation(&markup::variable(symbol), &self.exact(value));
         format!("{name}, {setting}")
+    }
+}
+
+/// The user's name for a function. In one such as "y = 1", the letter is a variable.
+fn function_name(name: &str) -> String {
+    match name.split_once('=') {
+        Some((letter, value)) if markup::is_letter(letter.trim()) => equation(
+            &markup::variable(letter.trim()),
+            &markup::typed(value.trim()),
+        ),
+        _ => markup::typed(name),
     }
 }

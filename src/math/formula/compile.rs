@@ -114,12 +114,12 @@ impl Compiler<'_> {
         if let Some(value) = constant(name) {
             return Ok(self.builder.number(value));
         }
-        let remedy = format!("add --range {name}=FROM:TO, or --fix {name}=VALUE");
         let cause = match self.table {
             _ if is_function(name) => format!("write {name}(…), with brackets"),
-            Scope::OneRow => format!("'{name}' means nothing here"),
-            Scope::Rows(0) => format!("'{name}' has no range: {remedy}"),
-            Scope::Rows(_) => format!("'{name}' is no column and has no range: {remedy}"),
+            Scope::OneRow | Scope::Rows(0) => format!("'{name}' means nothing here"),
+            Scope::Rows(_) => format!(
+                "'{name}' is no single column: choose one with -x or -y, or add --range {name}=FROM:TO"
+            ),
         };
         Err(self.error(place, &cause))
     }

@@ -40,6 +40,16 @@ impl Equation {
         Self::new(&program, moving.len(), &self.columns, self.rows)
     }
 
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub fn reads(&self, parameter: usize) -> bool {
+        self.program
+            .nodes
+            .contains(&Node::Input(Input::Parameter(parameter)))
+    }
+
     pub fn columns(&self) -> &[Column] {
         &self.columns
     }

@@ -107,9 +107,13 @@ impl Program {
         let Node::Input(Input::Parameter(parameter)) = self.nodes[candidate] else {
             return None;
         };
-        self.varies[other].by_row.then(|| Shift {
+        let is_by_row = self.varies[other].by_row;
+        let other = self.extract(&[other]);
+        // A sum has no value on one row.
+        let has_sum = other.nodes.iter().any(|node| matches!(node, Node::Sum(_)));
+        (is_by_row && !has_sum).then_some(Shift {
             parameter,
-            other: self.extract(&[other]),
+            other,
             sign,
         })
     }

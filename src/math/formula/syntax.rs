@@ -94,6 +94,10 @@ impl Formula {
         names
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Whether it has a `mean(…)` or `sum(…)`.
     pub fn runs_over_rows(&self) -> bool {
         self.root.runs_over_rows()

@@ -15,8 +15,6 @@ const EDGES: [f64; 3] = [1e-2, 1e-3, 1e-5];
 const MOVES_PER_PARAMETER: usize = 200;
 /// The work allowed for one simplex, in estimated nanoseconds. No clock is read.
 const BUDGET: usize = 500_000_000;
-/// A simplex has converged when its corners' costs differ by this share, a few rounding errors.
-const CONVERGED: f64 = 1e-15;
 
 impl ModelProblem {
     pub fn refine_by_nelder_mead(&self, mut fit: EvaluatedPoint) -> EvaluatedPoint {
@@ -38,16 +36,7 @@ impl ModelProblem {
         };
         let moves = (MOVES_PER_PARAMETER * moving.len()).min(BUDGET / self.step_nanoseconds());
         for edge in EDGES {
-            let mut corners = vec![fit.clone()];
-            for &parameter in moving {
-                let mut point = fit.point.clone();
-                point[parameter] *= 1.0 + edge;
-                corners.push(corner(point));
-            }
-            let has_converged = |corners: &[EvaluatedPoint]| {
-                corners[moving.len()].cost - corners[0].cost <= CONVERGED * corners[0].cost
-            };
-            let lowest = nelder_mead::minimise(corners, &corner, moves, has_converged);
+            let lowest = nelder_mead::minimise_around(&fit, moving, edge, &corner, moves);
             if !self.is_lower(&lowest, &fit) {
                 break;
             }

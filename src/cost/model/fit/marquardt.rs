@@ -19,6 +19,8 @@ const FIRST_DAMPING: f64 = 1e-3;
 const RELAXATION: f64 = 5.0;
 /// Keeps a step finite where two columns are equal. Its square root is a few hundred rounding errors.
 const LEAST_DAMPING: f64 = 1e-26;
+/// A damping that holds a parameter still, for columns scaled to unit size.
+const BLOCKING: f64 = 1e30;
 /// After this many failed trials the damping has grown by over 10²⁵, and the step is negligible.
 const MOST_FAILURES: usize = 12;
 /// Weights such as 1/|r| treat a residual as at least this share of the mean, so that they stay finite.
@@ -213,6 +215,28 @@ impl ModelProblem {
         EvaluatedPoint { point, cost }
     }
 
+    /// `point` after a damped step, in which a parameter stays on a bound that it would cross.
+    fn stepped(&self, point: &[f64], linearised: &Linearised, mut dampings: Vec<f64>) -> Vec<f64> {
+        let mut step = linearised.step(&dampings);
+        for _ in 0..self.free.len() {
+            let is_blocked = |&index: &usize| {
+                let parameter = self.free[index];
+                self.domain.blocks(parameter, point[parameter], step[index])
+                    && dampings[index] != BLOCKING / linearised.units[index]
+            };
+            let Some(index) = (0..step.len()).find(is_blocked) else {
+                break;
+            };
+            dampings[index] = BLOCKING / linearised.units[index];
+            step = linearised.step(&dampings);
+        }
+        let mut point = point.to_vec();
+        for (&parameter, step) in self.free.iter().zip(step) {
+            point[parameter] += step;
+        }
+        self.domain.clamped(point)
+    }
+
     /// Levenberg–Marquardt from `fit`. The result is no worse, and at or near a local minimum.
     pub fn descend(&self, mut fit: EvaluatedPoint, stopping: StoppingRule) -> EvaluatedPoint {
         let mut damping = FIRST_DAMPING;
@@ -240,10 +264,7 @@ impl ModelProblem {
                     .iter()
                     .map(|column_norm| damping.sqrt() * column_norm)
                     .collect();
-                let mut point = fit.point.clone();
-                for (&parameter, step) in self.free.iter().zip(linearised.step(&dampings)) {
-                    point[parameter] += step;
-                }
+                let point = self.stepped(&fit.point, &linearised, dampings);
                 let trial = self.project(&squares, point);
                 if trial.cost < before {
                     fit = trial;

@@ -9,7 +9,7 @@ mod redundancy;
 mod runaway;
 mod search;
 mod spectra;
-mod starts;
+
 mod ties;
 mod waves;
 
@@ -17,15 +17,16 @@ use marquardt::StoppingRule;
 use polish::Polished;
 use problem::ModelProblem;
 use runaway::Unbounded;
-use search::{EqualMinima, Search};
+use search::ModelSearch;
 use spectra::Spectra;
-use starts::Starts;
+
 use ties::Ties;
 use waves::Wave;
 
-use super::{Hint, Hypothesis, Intercept};
-use crate::cost::Scoring;
+use super::{Hypothesis, Intercept};
 use crate::cost::loss::{Solution, fixed_or_zero, free_parameters};
+use crate::cost::multistart::{EqualMinima, Search, shortened};
+use crate::cost::{Domain, Hint, Scoring};
 use crate::data::dataset::sample_with_extremes;
 use crate::math::formula::Input;
 use crate::math::nelder_mead::EvaluatedPoint;
@@ -62,11 +63,28 @@ const EXACT: f64 = 16.0;
 /// An exact fit is rounded to this many digits, half a float's, if that does not raise the cost.
 const EXACT_FIT_DIGITS: usize = 8;
 
-/// The best θ that keeps the values in `fixed`.
+/// The best θ within the bounds that keeps the values in `fixed`.
 pub fn solve(
     hypothesis: &Hypothesis,
     scoring: &Scoring,
     fixed: &[Option<f64>],
+) -> Result<Solution> {
+    // The search is surest where it may solve for every linear parameter, and most fits meet no bound.
+    let unbounded = solve_within(hypothesis, scoring, fixed, &Domain::default());
+    let domain = &hypothesis.domain;
+    let is_inside = |fit: &Solution| fit.attained && domain.contains(&fit.theta);
+    if domain.is_open() || unbounded.as_ref().is_ok_and(is_inside) {
+        unbounded
+    } else {
+        solve_within(hypothesis, scoring, fixed, domain)
+    }
+}
+
+fn solve_within(
+    hypothesis: &Hypothesis,
+    scoring: &Scoring,
+    fixed: &[Option<f64>],
+    domain: &Domain,
 ) -> Result<Solution> {
     let mut theta = fixed_or_zero(fixed);
     let free = free_parameters(fixed);
@@ -80,7 +98,13 @@ pub fn solve(
         })
     });
     let program = hypothesis.program.with_fixed(&theta, &free);
-    let problem = ModelProblem::new(program, scoring, free.len(), intercept);
+    let problem = ModelProblem::new(
+        program,
+        scoring,
+        free.len(),
+        intercept,
+        domain.select(&free),
+    );
     if problem.rows() as f64 * (free.len() as f64).powi(2) > LARGEST_FIT {
         refuse!(
             Field::Model,
@@ -90,21 +114,24 @@ pub fn solve(
     }
     let hints: Vec<Option<Hint>> = free.iter().map(|&index| hypothesis.hints[index]).collect();
     let guess: Vec<Option<f64>> = hints.iter().map(|hint| hint.map(Hint::middle)).collect();
-    let found = if problem.nonlinear().is_empty() {
+    let is_linear = problem.hypothesis.is_affine_in(&problem.free);
+    let found = if is_linear {
         solve_linear(&problem)
     } else {
         solve_nonlinear(&problem, &guess, &hints)
     };
     let solution = found.map_err(|point| undefined(hypothesis, &problem, &point))?;
-    if !solution.unique && !problem.nonlinear().is_empty() {
+    if !solution.unique && !is_linear {
         // Fix redundant parameters at their typical sizes, unless that raises the cost.
-        let default_start = Starts::new(&problem, &guess).default_start();
+        let default_start = problem.starts(&guess).default_start();
         let mut pinned = fixed.to_vec();
         for parameter in problem.redundant(&default_start) {
-            pinned[free[parameter]] = Some(round_to_digits(default_start[parameter], 1));
+            let [from, to] = problem.domain.ends(parameter);
+            pinned[free[parameter]] =
+                Some(round_to_digits(default_start[parameter], 1).clamp(from, to));
         }
         if pinned != fixed
-            && let Ok(modest) = solve(hypothesis, scoring, &pinned)
+            && let Ok(modest) = solve_within(hypothesis, scoring, &pinned, domain)
         {
             let point = free.iter().map(|&index| modest.theta[index]).collect();
             if !problem.is_lower(
@@ -129,7 +156,7 @@ pub fn solve(
 type Fitted = std::result::Result<Solution, Vec<f64>>;
 
 fn solve_linear(problem: &ModelProblem) -> Fitted {
-    let origin = problem.fit_at(vec![0.0; problem.free.len()]);
+    let origin = problem.fit_at(problem.domain.clamped(vec![0.0; problem.free.len()]));
     if origin.cost.is_infinite() {
         return Err(origin.point);
     }
@@ -187,7 +214,7 @@ fn find_waves(problem: &ModelProblem, guess: &[Option<f64>]) -> Vec<Wave> {
     if problem.hypothesis.angles().is_empty() {
         return Vec::new();
     }
-    let typical = Starts::new(problem, &vec![None; guess.len()]).default_start();
+    let typical = problem.starts(&vec![None; guess.len()]).default_start();
     Wave::find_all(&problem.hypothesis, &problem.features, &typical)
 }
 
@@ -223,7 +250,8 @@ fn best_on_all_rows(
     waves: &[Wave],
 ) -> std::result::Result<Finalist, Vec<f64>> {
     let sample = problem.on_rows(rows);
-    let search = Search::run(&sample, guess, Spectra::new(problem, waves));
+    let mut method = ModelSearch::new(&sample, guess, Spectra::new(problem, waves));
+    let search = Search::run(&mut method);
     let stopping = if problem.scoring.loss.is_quadratic() {
         THOROUGH
     } else {
@@ -257,11 +285,11 @@ fn best_on_all_rows(
             });
         }
     }
-    best.ok_or_else(|| failure.unwrap_or_else(|| search.default_start()))
+    best.ok_or_else(|| failure.unwrap_or_else(|| sample.starts(guess).default_start()))
 }
 
 /// Every row of a small table. Of a large one, a seeded sample and the extremes of each column, which
-/// is where a model is default_start to be undefined.
+/// is where a model is likeliest to be undefined.
 fn sample_rows(problem: &ModelProblem, has_waves: bool) -> Vec<usize> {
     let wanted = SAMPLE_ROWS.max(SAMPLE_ROWS_PER_PARAMETER * problem.free.len());
     if problem.rows() <= 2 * wanted {
@@ -305,24 +333,16 @@ fn round_exact_fit(problem: &ModelProblem, point: Vec<f64>) -> Vec<f64> {
     if cost > EXACT * rounding {
         return point;
     }
-    let mut best = EvaluatedPoint { point, cost };
-    let rounded = best
-        .point
-        .iter()
-        .map(|&value| round_to_digits(value, EXACT_FIT_DIGITS));
-    let short = problem.fit_at(rounded.collect());
-    if short.cost <= cost + rounding {
-        best = short;
-    }
-    for &parameter in problem.linear() {
-        let mut point = best.point.clone();
-        point[parameter] = 0.0;
-        let without = problem.fit_at(point);
-        if without.cost <= cost + rounding {
-            best = without;
-        }
-    }
-    best.point
+    let fit = EvaluatedPoint { point, cost };
+    let evaluated = |point| problem.fit_at(point);
+    shortened(
+        fit,
+        EXACT_FIT_DIGITS,
+        problem.linear(),
+        cost + rounding,
+        evaluated,
+    )
+    .point
 }
 
 fn undefined_rows(problem: &ModelProblem, point: &[f64]) -> Vec<usize> {

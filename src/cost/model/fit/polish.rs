@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::marquardt::normalise;
 use super::problem::ModelProblem;
 use crate::cost::loss::Solution;
-use crate::cost::{Linear, Objective, Scoring};
+use crate::cost::{Cost, Domain, Linear, Scoring, active_set};
 use crate::data::dataset::Dataset;
 use crate::math::nelder_mead::EvaluatedPoint;
 use crate::math::tolerance::SUMMATION_ERROR;
@@ -130,16 +130,33 @@ impl<'a> LinearModel<'a> {
             loss: problem.scoring.loss,
             penalty,
         };
-        let solution = Linear(scoring).solve(&fixed).ok()??;
+        // Each parameter, with the index of its unknown and that unknown's unit.
+        let slopes = self.slopes.iter().zip(&self.units).enumerate();
+        let slopes = slopes.map(|(index, (&parameter, &unit))| (parameter, index + 1, unit));
+        let intercept = intercept.map(|found| (found.parameter, 0, found.factor.recip()));
+        let places: Vec<(usize, usize, f64)> = slopes.chain(intercept).collect();
+        let unknown =
+            |parameter: usize, unit: f64, value: f64| (value - self.origin[parameter]) / unit;
+        let mut domain = Domain::default();
+        for &(parameter, index, unit) in &places {
+            let [a, b] = problem
+                .domain
+                .ends(parameter)
+                .map(|end| unknown(parameter, unit, end));
+            domain.set(index, [a.min(b), a.max(b)]);
+        }
+        let linear: Cost = Arc::new(Linear(scoring));
+        let solution = active_set::solve(&linear, &fixed, &domain)?;
 
         let mut point = self.origin.clone();
-        if let Some(intercept) = intercept {
-            point[intercept.parameter] += solution.theta[0] / intercept.factor;
+        for &(parameter, index, unit) in &places {
+            // A bound is met exactly, without the rounding of the way there and back.
+            let mut ends = problem.domain.ends(parameter).into_iter();
+            let bound = ends.find(|&end| unknown(parameter, unit, end) == solution.theta[index]);
+            point[parameter] = bound.unwrap_or(point[parameter] + solution.theta[index] * unit);
         }
+        let point = problem.domain.clamped(point);
         let unknowns = &solution.theta[1..=self.slopes.len()];
-        for ((&parameter, unit), unknown) in self.slopes.iter().zip(&self.units).zip(unknowns) {
-            point[parameter] += unknown * unit;
-        }
         let mut predictions = vec![solution.theta[0]; problem.rows()];
         for (feature, &slope) in self.data.features.iter().zip(&solution.theta[1..]) {
             add_scaled(&mut predictions, slope, feature);

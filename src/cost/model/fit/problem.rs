@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::cost::Scoring;
 use crate::cost::loss::PenaltyWeights;
 use crate::cost::model::Intercept;
+use crate::cost::multistart::Starts;
+use crate::cost::{Domain, Scoring};
 use crate::math::formula::Program;
 use crate::math::nelder_mead::EvaluatedPoint;
 use crate::math::tolerance::ARITHMETIC_ERROR;
@@ -18,6 +19,7 @@ pub struct ModelProblem {
     pub features: Vec<Column>,
     pub target: Column,
     pub intercept: Option<Intercept>,
+    pub domain: Domain,
     /// The parameters that move, the linear ones first.
     pub free: Vec<usize>,
     /// How many of them enter h linearly, all at once, and so can be solved for.
@@ -34,6 +36,7 @@ impl ModelProblem {
         scoring: &Scoring,
         count: usize,
         intercept: Option<Intercept>,
+        domain: Domain,
     ) -> Self {
         let whole = Self {
             hypothesis,
@@ -41,6 +44,7 @@ impl ModelProblem {
             features: scoring.data.features.clone(),
             target: Arc::clone(&scoring.data.target),
             intercept,
+            domain,
             free: Vec::new(),
             linear_count: 0,
             basis: Program::default(),
@@ -54,7 +58,8 @@ impl ModelProblem {
         let mut nonlinear = Vec::new();
         for parameter in parameters {
             free.push(parameter);
-            if !self.hypothesis.is_affine_in(&free) {
+            // Least squares would not keep to a bound.
+            if self.domain.is_bounded(parameter) || !self.hypothesis.is_affine_in(&free) {
                 nonlinear.extend(free.pop());
             }
         }
@@ -87,6 +92,17 @@ impl ModelProblem {
             target: pick(&self.target),
             ..self.clone()
         }
+    }
+
+    pub fn starts<'a>(&'a self, guess: &'a [Option<f64>]) -> Starts<'a> {
+        let target = (!self.scoring.loss.classifies()).then_some(self.target.as_slice());
+        Starts::new(
+            &self.hypothesis,
+            &self.features,
+            target,
+            guess,
+            &self.domain,
+        )
     }
 
     pub fn rows(&self) -> usize {
@@ -147,14 +163,14 @@ impl ModelProblem {
         for (parameter, value) in point.iter().enumerate() {
             cost += self.penalty(parameter).value(*value);
         }
-        if cost.is_finite() {
+        if cost.is_finite() && self.domain.contains(point) {
             cost
         } else {
             f64::INFINITY
         }
     }
 
-    /// The cost is infinite where the model is undefined.
+    /// The cost is infinite where the model is undefined, and out of bounds.
     pub fn fit_at(&self, point: Vec<f64>) -> EvaluatedPoint {
         let cost = self.cost_of(&self.predictions(&point), &point);
         EvaluatedPoint { point, cost }

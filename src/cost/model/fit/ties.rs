@@ -8,7 +8,7 @@ use std::f64::consts::{PI, TAU};
 use super::marquardt::WeightedSquares;
 use super::problem::ModelProblem;
 use super::waves::{Angle, Wave};
-use crate::cost::model::Hint;
+use crate::cost::Hint;
 
 /// Predictions agree if they differ by less than this share of the residuals' root mean square,
 const SCATTER_SHARE: f64 = 0.1;

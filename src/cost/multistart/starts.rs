@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 
-use super::problem::ModelProblem;
-use crate::math::formula::Shift;
+use crate::cost::Domain;
+use crate::math::formula::{Program, Shift};
+use crate::math::vector::Column;
 
 /// Most draws are within this many decades of the typical size, which is only a rough estimate.
 const USUAL_DECADES: f64 = 1.8;
@@ -23,8 +24,37 @@ const LEAST_OFFSET: f64 = 0.01;
 /// In ranking equal fits, a minus sign counts as much as a factor of e in size.
 const MINUS_SIGN: f64 = 1.0;
 
+/// Where the user expects a parameter: a range, or a guess, which is a range of no width.
+#[derive(Clone, Copy, Debug)]
+pub struct Hint {
+    pub from: f64,
+    pub to: f64,
+}
+
+impl Hint {
+    pub fn guess(value: f64) -> Self {
+        Self::range(value, value)
+    }
+
+    pub fn range(from: f64, to: f64) -> Self {
+        Self {
+            from: from.min(to),
+            to: from.max(to),
+        }
+    }
+
+    pub fn middle(self) -> f64 {
+        self.from.midpoint(self.to)
+    }
+
+    pub fn distance(self, value: f64) -> f64 {
+        (self.from - value).max(value - self.to).max(0.0)
+    }
+}
+
 pub struct Starts<'a> {
-    problem: &'a ModelProblem,
+    columns: Vec<Column>,
+    domain: &'a Domain,
     pub guess: &'a [Option<f64>],
     /// Each parameter's likely size, judged by the columns' distance from zero and by their spread.
     sizes: [Vec<f64>; 2],
@@ -32,33 +62,61 @@ pub struct Starts<'a> {
 }
 
 impl<'a> Starts<'a> {
-    pub fn new(problem: &'a ModelProblem, guess: &'a [Option<f64>]) -> Self {
+    /// `target` is the column that the output of `program` should resemble. Without one it is about 1.
+    pub fn new(
+        program: &Program,
+        columns: &[Column],
+        target: Option<&[f64]>,
+        guess: &'a [Option<f64>],
+        domain: &'a Domain,
+    ) -> Self {
         let measures: [fn(&[f64]) -> f64; 2] = [|column| distance(column, 0.0), spread];
         let sizes = measures.map(|measure| {
-            let columns: Vec<f64> = problem
-                .features
-                .iter()
-                .map(|column| measure(column))
-                .collect();
-            let output = if problem.scoring.loss.classifies() {
-                1.0
-            } else {
-                measure(&problem.target)
-            };
-            problem.hypothesis.magnitudes(guess.len(), &columns, output)
+            let sizes: Vec<f64> = columns.iter().map(|column| measure(column)).collect();
+            program.magnitudes(guess.len(), &sizes, target.map_or(1.0, measure))
         });
         Self {
-            problem,
+            columns: columns.to_vec(),
+            domain,
             guess,
             sizes,
-            shifts: problem.hypothesis.shifts(),
+            shifts: program.shifts(),
         }
+    }
+
+    /// A parameter's likely size.
+    pub fn size(&self, parameter: usize) -> f64 {
+        self.sizes[1][parameter]
     }
 
     /// The guess, with each parameter that it leaves out at its likely size.
     pub fn default_start(&self) -> Vec<f64> {
-        let pairs = self.guess.iter().zip(&self.sizes[0]);
-        pairs.map(|(guess, size)| guess.unwrap_or(*size)).collect()
+        let pairs = self.guess.iter().zip(&self.sizes[0]).enumerate();
+        pairs
+            .map(|(parameter, (guess, size))| self.inside(parameter, guess.unwrap_or(*size), 0.5))
+            .collect()
+    }
+
+    /// Moves the `parameters` of `point` that are out of bounds to random places inside.
+    pub fn keep_inside(&self, point: &mut [f64], parameters: &[usize], random: &mut Rng) {
+        for &parameter in parameters {
+            if !self.domain.allows(parameter, point[parameter]) {
+                point[parameter] = self.inside(parameter, point[parameter], random.f64());
+            }
+        }
+    }
+
+    /// A value past a lone bound is mirrored in it. Past one of two, it goes a `share` of the way
+    /// between them.
+    fn inside(&self, parameter: usize, value: f64, share: f64) -> f64 {
+        let [from, to] = self.domain.ends(parameter);
+        if self.domain.allows(parameter, value) {
+            value
+        } else if (to - from).is_finite() {
+            from + share * (to - from)
+        } else {
+            2.0 * value.clamp(from, to) - value
+        }
     }
 
     /// Gives new values to some `parameters` of `point`.
@@ -90,11 +148,11 @@ impl<'a> Starts<'a> {
 
     /// A place a little way from one row towards another, so that x − c is seldom exactly zero.
     fn between_rows(&self, random: &mut Rng) -> Vec<f64> {
-        let from = random.usize(..self.problem.rows());
-        let to = random.usize(..self.problem.rows());
+        let rows = self.columns[0].len();
+        let (from, to) = (random.usize(..rows), random.usize(..rows));
         let share = LEAST_OFFSET.powf(random.f64());
-        let features = self.problem.features.iter();
-        features
+        self.columns
+            .iter()
             .map(|column| column[from] + share * (column[to] - column[from]))
             .collect()
     }
