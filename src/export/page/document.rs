@@ -7,7 +7,8 @@ use super::html::{escaped, literal, spoken};
 use super::parts::Parts;
 use super::{panels, script};
 use crate::draw::{Drawing, TICK_TEXT};
-use crate::figure::spec::{FigureSpec, PageSpec, Palette, ScriptFunction};
+use crate::export::svg;
+use crate::figure::spec::{FigureSpec, Moment, PageSpec, Palette, ScriptFunction};
 use crate::request::{Choice, Family, Panel};
 
 /// The browser itself refuses any request.
@@ -35,16 +36,20 @@ struct Page<'a> {
     parts: Parts,
 }
 
-impl Page<'_> {
-    fn html(&self) -> String {
-        let form = Form {
-            figure: self.figure,
-            spec: self.spec,
-            fonts: &self.drawing.scene.fonts,
-        };
-        let kinds: Vec<Panel> = self.figure.panels.iter().map(|panel| panel.kind).collect();
-        format!(
-            r#"<!doctype html>
+/// The finished figure with no script, for one that the script could not keep true.
+pub fn still(figure: &FigureSpec, drawing: &Drawing) -> Vec<u8> {
+    let overlay = drawing.overlay(Moment::Finished);
+    let parts = [("", &drawing.scene.backdrop.0[..]), ("", &overlay.0[..])];
+    let body = format!(
+        "<figure>{}</figure>",
+        svg::encode_parts(&drawing.scene, &parts)
+    );
+    document(figure, drawing, &body).into_bytes()
+}
+
+fn document(figure: &FigureSpec, drawing: &Drawing, body: &str) -> String {
+    format!(
+        r#"<!doctype html>
 <html lang="{language}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -55,47 +60,62 @@ impl Page<'_> {
 {variables}
 {style}</style>
 <body>
+{body}
+</html>
+"#,
+        language = escaped(figure.language.language_code()),
+        title = escaped(&drawing.scene.title),
+        variables = variables(figure),
+        style = script::style(),
+    )
+}
+
+fn variables(figure: &FigureSpec) -> String {
+    let Palette {
+        paper, ink, muted, ..
+    } = figure.palette;
+    let ground = if figure.paper.is_transparent {
+        "transparent"
+    } else {
+        "var(--paper)"
+    };
+    let family = match figure.paper.family {
+        Family::Sans => "'Fira Sans', system-ui, sans-serif",
+        Family::Serif => "'Latin Modern Roman', Georgia, serif",
+    };
+    format!(
+        ":root {{ --paper: {}; --ink: {}; --muted: {}; --edge: {}; \
+         --ground: {ground}; --family: {family} }}",
+        paper.css(),
+        ink.css(),
+        muted.css(),
+        paper.mix(ink, EDGE).css(),
+    )
+}
+
+impl Page<'_> {
+    fn html(&self) -> String {
+        let form = Form {
+            figure: self.figure,
+            spec: self.spec,
+            fonts: &self.drawing.scene.fonts,
+        };
+        let kinds: Vec<Panel> = self.figure.panels.iter().map(|panel| panel.kind).collect();
+        let body = format!(
+            r#"<style>:root {{ --accent: {accent}; --memory: {memory} }}</style>
 <figure>{svg}</figure>
 {form}
 <script type="module">
 {code}{call}
-</script>
-</html>
-"#,
-            language = escaped(self.figure.language.language_code()),
-            title = escaped(&self.drawing.scene.title),
-            variables = self.variables(),
-            style = script::style(),
+</script>"#,
+            accent = self.spec.accent.css(),
+            memory = self.spec.still_opacity,
             svg = self.parts.svg,
             form = form.html(),
             code = script::code(&kinds),
             call = self.call(),
-        )
-    }
-
-    fn variables(&self) -> String {
-        let Palette {
-            paper, ink, muted, ..
-        } = self.figure.palette;
-        let ground = if self.figure.paper.is_transparent {
-            "transparent"
-        } else {
-            "var(--paper)"
-        };
-        let family = match self.figure.paper.family {
-            Family::Sans => "'Fira Sans', system-ui, sans-serif",
-            Family::Serif => "'Latin Modern Roman', Georgia, serif",
-        };
-        format!(
-            ":root {{ --paper: {}; --ink: {}; --muted: {}; --edge: {}; --accent: {}; \
-             --ground: {ground}; --family: {family}; --memory: {} }}",
-            paper.css(),
-            ink.css(),
-            muted.css(),
-            paper.mix(ink, EDGE).css(),
-            self.spec.accent.css(),
-            self.spec.still_opacity,
-        )
+        );
+        document(self.figure, self.drawing, &body)
     }
 
     /// The statement that starts the script.

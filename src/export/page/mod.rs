@@ -10,4 +10,4 @@ mod panels;
 mod parts;
 mod script;
 
-pub use document::encode;
+pub use document::{encode, still};

@@ -59,10 +59,7 @@ pub fn glyphs(figure: &FigureSpec, fonts: &Fonts) -> Map<String, Value> {
 
 /// Whether the script may draw a panel whole, and not only over it.
 fn is_redrawn(panel: Panel) -> bool {
-    match panel {
-        Panel::Surface | Panel::History => true,
-        Panel::Curve | Panel::Contour | Panel::Fit => false,
-    }
+    matches!(panel, Panel::Surface | Panel::History)
 }
 
 fn solid(plot: &SolidPlot, items: Value) -> Value {

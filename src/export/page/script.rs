@@ -35,13 +35,13 @@ pub fn class_of(panel: Panel) -> &'static str {
 
 fn modules_of(panel: Panel) -> (&'static str, &'static [&'static str]) {
     match panel {
-        Panel::Curve | Panel::Contour => ("SweepPanel", sources!("sweep.js")),
         Panel::Fit => ("FitPanel", sources!("fit.js")),
         Panel::History => ("HistoryPanel", sources!("history.js")),
         Panel::Surface => (
             "SurfacePanel",
             sources!("camera.js", "terrain.js", "scaffold.js", "surface.js"),
         ),
+        _ => ("SweepPanel", sources!("sweep.js")),
     }
 }
 

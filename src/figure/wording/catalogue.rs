@@ -138,8 +138,10 @@ phrases! {
     page_pause();
     page_reset();
     page_hint();
+    page_turn_hint();
     page_steps();
     page_stopped();
+    page_converged();
     page_handle();
     page_surface();
 }
