@@ -4,6 +4,7 @@ pub mod bisection;
 pub mod enclosure;
 pub mod factor;
 pub mod formula;
+pub mod gamma;
 pub mod geometry;
 pub mod golden;
 pub mod greek;

@@ -193,7 +193,7 @@ impl<'a> Prover<'a> {
 
     /// The ends of a side on the scale of asinh θ, where 10³⁰ is only some 70 from 0.
     fn asinh_ends(&self, side: Enclosure, axis: usize) -> [f64; 2] {
-        [side.low(), side.high()].map(|end| (end / self.scales[axis]).asinh())
+        [side.low(), side.high()].map(|end| libm::asinh(end / self.scales[axis]))
     }
 
     /// Whether asinh is almost linear across a side, so that using it would only lose digits.
@@ -203,7 +203,7 @@ impl<'a> Prover<'a> {
 
     fn length(&self, side: Enclosure, axis: usize) -> f64 {
         if self.is_short(side, axis) {
-            return side.width() / side.magnitude().hypot(self.scales[axis]);
+            return side.width() / libm::hypot(side.magnitude(), self.scales[axis]);
         }
         let [low, high] = self.asinh_ends(side, axis);
         high - low
@@ -214,7 +214,7 @@ impl<'a> Prover<'a> {
             return side.low().midpoint(side.high());
         }
         let [low, high] = self.asinh_ends(side, axis);
-        (self.scales[axis] * low.midpoint(high).sinh()).clamp(side.low(), side.high())
+        (self.scales[axis] * libm::sinh(low.midpoint(high))).clamp(side.low(), side.high())
     }
 }
 

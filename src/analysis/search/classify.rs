@@ -142,7 +142,7 @@ pub fn circle(problem: &Problem, centre: &[f64]) -> Vec<EvaluatedPoint> {
             .collect();
     }
     let evaluated_at = |angle: f64| {
-        let shares = [RESOLUTION * angle.cos(), RESOLUTION * angle.sin()];
+        let shares = [RESOLUTION * libm::cos(angle), RESOLUTION * libm::sin(angle)];
         problem.evaluated(problem.moved(centre, &shares))
     };
     let spacing = TAU / CIRCLE_SAMPLES as f64;

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::bounds::Bounds;
 use super::{Optimality, SearchResult};
-use crate::cost::{Cost, Function, Slice};
+use crate::cost::{Cost, Domain, Function, FunctionName, Slice};
 use crate::math::enclosure::Enclosure;
 use crate::math::formula::{Formula, Input};
 use crate::math::grid::{Grid, Linspace};
@@ -13,7 +13,7 @@ use crate::request::field::Field;
 use crate::request::{Closure, Interval};
 
 const NAMES: [&str; 2] = ["a", "b"];
-const FUNCTIONS: &str = "abs sqrt exp ln log2 log10 sin cos tan asin acos atan sinh cosh tanh \
+const FUNCTIONS: &str = "abs sqrt erf lgamma exp ln log2 log10 sin cos tan asin acos atan sinh cosh tanh \
                          sigmoid softplus relu sign floor ceil";
 
 fn slice_of(cost: Cost, axes: usize) -> Slice {
@@ -24,10 +24,15 @@ fn typed(text: &str, axes: usize) -> Slice {
     let formula = Formula::parse(text, Field::Function).unwrap();
     let binding = |name: &str| NAMES.iter().position(|&known| known == name);
     let function = Function::new(
+        FunctionName {
+            given: None,
+            formula: formula.clone(),
+        },
         &formula,
         &|name| binding(name).map(Input::Parameter),
-        axes,
         Vec::new(),
+        vec![None; axes],
+        Domain::default(),
     );
     slice_of(Arc::new(function.unwrap()), axes)
 }

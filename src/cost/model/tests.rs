@@ -55,6 +55,7 @@ fn guessed(text: &str, scoring: &Scoring, guess: &[f64]) -> Result<Cost> {
         &binding,
         scoring.clone(),
         guess,
+        crate::cost::Domain::default(),
     )?))
 }
 

@@ -137,7 +137,7 @@ impl<'a> Starts<'a> {
             } else {
                 1.0
             };
-            point[parameter] = sign * size * 10f64.powf(decades);
+            point[parameter] = sign * size * libm::exp10(decades);
         }
         for shift in &self.shifts {
             if parameters.contains(&shift.parameter) && random.f64() < CENTRED_SHARE {
@@ -150,7 +150,7 @@ impl<'a> Starts<'a> {
     fn between_rows(&self, random: &mut Rng) -> Vec<f64> {
         let rows = self.columns[0].len();
         let (from, to) = (random.usize(..rows), random.usize(..rows));
-        let share = LEAST_OFFSET.powf(random.f64());
+        let share = libm::pow(LEAST_OFFSET, random.f64());
         self.columns
             .iter()
             .map(|column| column[from] + share * (column[to] - column[from]))
@@ -163,8 +163,8 @@ impl<'a> Starts<'a> {
         for (parameter, &value) in point.iter().enumerate() {
             let size = self.sizes[1][parameter];
             total += match self.guess[parameter] {
-                Some(guess) => point.len() as f64 * ((value - guess).abs() / size).ln_1p(),
-                None => (value.abs() / size).ln_1p() + MINUS_SIGN * f64::from(value < 0.0),
+                Some(guess) => point.len() as f64 * libm::log1p((value - guess).abs() / size),
+                None => libm::log1p(value.abs() / size) + MINUS_SIGN * f64::from(value < 0.0),
             };
         }
         total

@@ -5,9 +5,13 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use super::Enclosure;
 use super::rounding::{LIBRARY, down, nonzero, up};
 use crate::cost::loss::{sigmoid, softplus};
+use crate::math::gamma;
 
 /// For a library function followed by another, or by a few operations that cancel nothing.
 const COMPOUND: f64 = 3.0 * LIBRARY;
+
+/// The error of a function that crosses 0 as a difference of terms of about 1.
+const NEAR_ZERO: Enclosure = Enclosure::new(-COMPOUND, COMPOUND);
 
 impl Enclosure {
     /// A continuous function that never falls, and is computed to within a relative `error`.
@@ -23,39 +27,37 @@ impl Enclosure {
     }
 
     pub fn exp(self) -> Self {
-        self.increasing(|x| nonzero(x.exp()), LIBRARY)
+        self.increasing(|x| nonzero(libm::exp(x)), LIBRARY)
     }
 
     pub fn ln(self) -> Self {
-        self.logarithm(f64::ln)
+        self.logarithm(libm::log)
     }
 
     pub fn log2(self) -> Self {
-        self.logarithm(f64::log2)
+        self.logarithm(libm::log2)
     }
 
     pub fn log10(self) -> Self {
-        self.logarithm(f64::log10)
+        self.logarithm(libm::log10)
     }
 
     fn logarithm(self, function: impl Fn(f64) -> f64) -> Self {
-        self.restricted_to(0.0, f64::INFINITY)
-            .increasing(function, LIBRARY)
-            .continuous_if(self.low > 0.0)
+        self.positive().increasing(function, LIBRARY)
     }
 
     pub fn sinh(self) -> Self {
-        self.increasing(f64::sinh, LIBRARY)
+        self.increasing(libm::sinh, LIBRARY)
     }
 
     pub fn cosh(self) -> Self {
         self.abs()
-            .increasing(f64::cosh, LIBRARY)
+            .increasing(libm::cosh, LIBRARY)
             .within(1.0, f64::INFINITY)
     }
 
     pub fn tanh(self) -> Self {
-        self.increasing(f64::tanh, LIBRARY).within(-1.0, 1.0)
+        self.increasing(libm::tanh, LIBRARY).within(-1.0, 1.0)
     }
 
     pub fn sigmoid(self) -> Self {
@@ -69,25 +71,54 @@ impl Enclosure {
     }
 
     pub fn asin(self) -> Self {
-        self.restricted_to(-1.0, 1.0).increasing(f64::asin, LIBRARY)
+        self.restricted_to(-1.0, 1.0)
+            .increasing(libm::asin, LIBRARY)
     }
 
     pub fn acos(self) -> Self {
         -self
             .restricted_to(-1.0, 1.0)
-            .increasing(|x| -x.acos(), LIBRARY)
+            .increasing(|x| -libm::acos(x), LIBRARY)
     }
 
     pub fn atan(self) -> Self {
-        self.increasing(f64::atan, LIBRARY)
+        self.increasing(libm::atan, LIBRARY)
+    }
+
+    pub fn erf(self) -> Self {
+        self.increasing(libm::erf, LIBRARY).within(-1.0, 1.0)
+    }
+
+    /// It falls to its one minimum, and then rises.
+    pub fn lgamma(self) -> Self {
+        let x = self.positive();
+        let lowest = gamma::lgamma(gamma::LGAMMA_TURNS_AT.max(x.low).min(x.high));
+        let highest = gamma::lgamma(x.low).max(gamma::lgamma(x.high));
+        x.with_bounds(down(lowest, COMPOUND), up(highest, COMPOUND)) + NEAR_ZERO
+    }
+
+    pub fn digamma(self) -> Self {
+        self.positive().increasing(gamma::digamma, COMPOUND) + NEAR_ZERO
+    }
+
+    pub fn trigamma(self) -> Self {
+        -self
+            .positive()
+            .increasing(|x| -nonzero(gamma::trigamma(x)), COMPOUND)
+    }
+
+    /// The part inside the domain of a function that has a pole at 0.
+    fn positive(self) -> Self {
+        self.restricted_to(0.0, f64::INFINITY)
+            .continuous_if(self.low > 0.0)
     }
 
     pub fn sin(self) -> Self {
-        self.sinusoid(f64::sin, FRAC_PI_2)
+        self.sinusoid(libm::sin, FRAC_PI_2)
     }
 
     pub fn cos(self) -> Self {
-        self.sinusoid(f64::cos, 0.0)
+        self.sinusoid(libm::cos, 0.0)
     }
 
     pub fn tan(self) -> Self {
@@ -96,7 +127,7 @@ impl Enclosure {
         } else if self.may_contain_phase(FRAC_PI_2, PI) {
             Self::UNKNOWN
         } else {
-            self.increasing(f64::tan, LIBRARY)
+            self.increasing(libm::tan, LIBRARY)
         }
     }
 

@@ -69,7 +69,7 @@ impl Enclosure {
         let (mut low, mut high) = (f64::INFINITY, 0.0_f64);
         for base in [self.low.abs(), self.high.abs()] {
             for exponent in [exponent.low, exponent.high] {
-                let power = base.powf(exponent);
+                let power = libm::pow(base, exponent);
                 let power = if base == 0.0 { power } else { nonzero(power) };
                 low = low.min(power);
                 high = high.max(power);
@@ -88,6 +88,6 @@ fn raised(base: f64, exponent: f64) -> f64 {
     } else if exponent <= MOST_FACTORS {
         nonzero((1..exponent as u32).fold(base, |power, _| power * base))
     } else {
-        nonzero(base.powf(exponent))
+        nonzero(libm::pow(base, exponent))
     }
 }

@@ -6,7 +6,7 @@
 /// The relative error of one correctly rounded operation, with room to round the bound itself.
 pub const ARITHMETIC: f64 = f64::EPSILON;
 
-/// The relative error allowed to the system's `exp`, `sin` and the like: at least 8 units in the
+/// The relative error allowed to libm's `exp`, `sin` and the like: at least 8 units in the
 /// last place.
 pub const LIBRARY: f64 = 8.0 * f64::EPSILON;
 

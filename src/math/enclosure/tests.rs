@@ -3,6 +3,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use fastrand::Rng;
 
 use super::Enclosure;
+use crate::math::gamma;
 
 type Unary = (&'static str, fn(Enclosure) -> Enclosure, fn(f64) -> f64);
 type Binary = (
@@ -11,7 +12,7 @@ type Binary = (
     fn(f64, f64) -> f64,
 );
 
-const UNARY: [Unary; 28] = [
+const UNARY: [Unary; 32] = [
     ("-", |x| -x, |x| -x),
     ("abs", Enclosure::abs, f64::abs),
     ("recip", Enclosure::recip, |x| 1.0 / x),
@@ -25,9 +26,9 @@ const UNARY: [Unary; 28] = [
     ("ln", Enclosure::ln, f64::ln),
     ("log2", Enclosure::log2, f64::log2),
     ("log10", Enclosure::log10, f64::log10),
-    ("sin", Enclosure::sin, f64::sin),
-    ("cos", Enclosure::cos, f64::cos),
-    ("tan", Enclosure::tan, f64::tan),
+    ("sin", Enclosure::sin, libm::sin),
+    ("cos", Enclosure::cos, libm::cos),
+    ("tan", Enclosure::tan, libm::tan),
     ("asin", Enclosure::asin, f64::asin),
     ("acos", Enclosure::acos, f64::acos),
     ("atan", Enclosure::atan, f64::atan),
@@ -36,6 +37,10 @@ const UNARY: [Unary; 28] = [
     ("tanh", Enclosure::tanh, f64::tanh),
     ("sigmoid", Enclosure::sigmoid, |x| 1.0 / (1.0 + (-x).exp())),
     ("softplus", Enclosure::softplus, softplus),
+    ("erf", Enclosure::erf, libm::erf),
+    ("lgamma", Enclosure::lgamma, gamma::lgamma),
+    ("digamma", Enclosure::digamma, gamma::digamma),
+    ("trigamma", Enclosure::trigamma, gamma::trigamma),
     ("relu", Enclosure::relu, |x| x.max(0.0)),
     ("sign", Enclosure::sign, sign),
     ("floor", Enclosure::floor, f64::floor),

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::builder::Builder;
+use super::functions::derivative_of;
 use super::operator::Operator;
 use super::program::{Input, Node, NodeId, Program};
 
@@ -90,7 +91,13 @@ impl ChainRule {
             return slope;
         }
         let slope = match self.builder.node(id) {
-            Node::Call(function, x) => self.builder.formula(function.slope, &[("x", x), ("f", id)]),
+            Node::Call(function, x) => {
+                let mut names = vec![("x", x), ("f", id)];
+                names.extend(
+                    derivative_of(function).map(|slope| ("g", self.builder.call(slope, x))),
+                );
+                self.builder.formula(function.slope, &names)
+            }
             Node::Binary(operator, a, b) => {
                 let names = [("a", a), ("b", b), ("f", id)];
                 let [first, second] = slope_factors(operator)[side];

@@ -103,7 +103,7 @@ impl Evaluator {
         })
     }
 
-    /// Row by row with the standard library's functions, and so exact where hand arithmetic is.
+    /// Row by row with libm's functions, and so exact where hand arithmetic is.
     pub fn precise_numbers(&self, point: &[f64]) -> Vec<f64> {
         self.run(point, |pass, inputs| self.totals_row_by_row(pass, inputs))
     }

@@ -1,4 +1,6 @@
 //! Every function of one argument, with all that is known about it.
+//!
+//! Values come from the libm crate, since a system's own may be far less accurate than a proof assumes.
 
 use std::f64::consts::{LOG2_E, LOG10_E};
 use std::hash::{Hash, Hasher};
@@ -7,7 +9,7 @@ use multiversion::multiversion;
 
 use crate::cost::loss::{sigmoid, sign, softplus};
 use crate::math::enclosure::Enclosure;
-use crate::math::vector;
+use crate::math::{gamma, vector};
 
 #[derive(Debug)]
 pub struct Function {
@@ -17,6 +19,7 @@ pub struct Function {
     pub lanes: fn(&[f64], &mut [f64]),
     pub enclose: fn(Enclosure) -> Enclosure,
     /// The derivative, as a formula in the argument `x` and the value `f`. It is 0 at a kink or jump.
+    /// `g` is the function that [`derivative_of`] gives.
     pub slope: &'static str,
     /// `#` stands for the argument, here and in `latex`.
     pub javascript: &'static str,
@@ -119,7 +122,7 @@ pub static SQUARE: Function = Function {
 };
 
 /// Those that can be typed.
-pub static FUNCTIONS: [Function; 22] = [
+pub static FUNCTIONS: [Function; 24] = [
     Function {
         name: "abs",
         value: f64::abs,
@@ -142,7 +145,7 @@ pub static FUNCTIONS: [Function; 22] = [
     },
     Function {
         name: "exp",
-        value: f64::exp,
+        value: libm::exp,
         lanes: vector::exponentials,
         enclose: Enclosure::exp,
         slope: "f",
@@ -158,8 +161,8 @@ pub static FUNCTIONS: [Function; 22] = [
     },
     Function {
         name: "log2",
-        value: f64::log2,
-        lanes: lanes!(|x| vector::ln(x) * LOG2_E, if is_positive_normal, else f64::log2),
+        value: libm::log2,
+        lanes: lanes!(|x| vector::ln(x) * LOG2_E, if is_positive_normal, else libm::log2),
         enclose: Enclosure::log2,
         slope: "log2(e)/x",
         javascript: "Math.log2(#)",
@@ -168,8 +171,8 @@ pub static FUNCTIONS: [Function; 22] = [
     },
     Function {
         name: "log10",
-        value: f64::log10,
-        lanes: lanes!(|x| vector::ln(x) * LOG10_E, if is_positive_normal, else f64::log10),
+        value: libm::log10,
+        lanes: lanes!(|x| vector::ln(x) * LOG10_E, if is_positive_normal, else libm::log10),
         enclose: Enclosure::log10,
         slope: "log10(e)/x",
         javascript: "Math.log10(#)",
@@ -178,8 +181,8 @@ pub static FUNCTIONS: [Function; 22] = [
     },
     Function {
         name: "sin",
-        value: f64::sin,
-        lanes: lanes!(vector::sin, if is_in_series_range, else f64::sin),
+        value: libm::sin,
+        lanes: lanes!(vector::sin, if is_in_series_range, else libm::sin),
         enclose: Enclosure::sin,
         slope: "cos(x)",
         javascript: "Math.sin(#)",
@@ -188,8 +191,8 @@ pub static FUNCTIONS: [Function; 22] = [
     },
     Function {
         name: "cos",
-        value: f64::cos,
-        lanes: lanes!(vector::cos, if is_in_series_range, else f64::cos),
+        value: libm::cos,
+        lanes: lanes!(vector::cos, if is_in_series_range, else libm::cos),
         enclose: Enclosure::cos,
         slope: "-sin(x)",
         javascript: "Math.cos(#)",
@@ -198,8 +201,8 @@ pub static FUNCTIONS: [Function; 22] = [
     },
     Function {
         name: "tan",
-        value: f64::tan,
-        lanes: one_by_one!(f64::tan),
+        value: libm::tan,
+        lanes: one_by_one!(libm::tan),
         enclose: Enclosure::tan,
         slope: "1 + f^2",
         javascript: "Math.tan(#)",
@@ -208,8 +211,8 @@ pub static FUNCTIONS: [Function; 22] = [
     },
     Function {
         name: "asin",
-        value: f64::asin,
-        lanes: one_by_one!(f64::asin),
+        value: libm::asin,
+        lanes: one_by_one!(libm::asin),
         enclose: Enclosure::asin,
         slope: "1/sqrt(1 - x^2)",
         javascript: "Math.asin(#)",
@@ -218,8 +221,8 @@ pub static FUNCTIONS: [Function; 22] = [
     },
     Function {
         name: "acos",
-        value: f64::acos,
-        lanes: one_by_one!(f64::acos),
+        value: libm::acos,
+        lanes: one_by_one!(libm::acos),
         enclose: Enclosure::acos,
         slope: "-1/sqrt(1 - x^2)",
         javascript: "Math.acos(#)",
@@ -228,8 +231,8 @@ pub static FUNCTIONS: [Function; 22] = [
     },
     Function {
         name: "atan",
-        value: f64::atan,
-        lanes: one_by_one!(f64::atan),
+        value: libm::atan,
+        lanes: one_by_one!(libm::atan),
         enclose: Enclosure::atan,
         slope: "1/(1 + x^2)",
         javascript: "Math.atan(#)",
@@ -238,8 +241,8 @@ pub static FUNCTIONS: [Function; 22] = [
     },
     Function {
         name: "sinh",
-        value: f64::sinh,
-        lanes: one_by_one!(f64::sinh),
+        value: libm::sinh,
+        lanes: one_by_one!(libm::sinh),
         enclose: Enclosure::sinh,
         slope: "cosh(x)",
         javascript: "Math.sinh(#)",
@@ -248,8 +251,8 @@ pub static FUNCTIONS: [Function; 22] = [
     },
     Function {
         name: "cosh",
-        value: f64::cosh,
-        lanes: one_by_one!(f64::cosh),
+        value: libm::cosh,
+        lanes: one_by_one!(libm::cosh),
         enclose: Enclosure::cosh,
         slope: "sinh(x)",
         javascript: "Math.cosh(#)",
@@ -258,7 +261,7 @@ pub static FUNCTIONS: [Function; 22] = [
     },
     Function {
         name: "tanh",
-        value: f64::tanh,
+        value: libm::tanh,
         lanes: lanes!(vector::tanh),
         enclose: Enclosure::tanh,
         // 1 − f² would lose all its digits in the tails.
@@ -286,6 +289,32 @@ pub static FUNCTIONS: [Function; 22] = [
         javascript: "Math.max(#, 0) + Math.log1p(Math.exp(-Math.abs(#)))",
         latex: r"\operatorname{softplus}(#)",
         work: 2 * SERIES,
+    },
+    Function {
+        name: "erf",
+        value: libm::erf,
+        lanes: one_by_one!(libm::erf),
+        enclose: Enclosure::erf,
+        slope: "2/sqrt(pi)*exp(-x^2)",
+        // A series of positive terms. Beyond 6, erf rounds to 1.
+        javascript: "(z => { if (Math.abs(z) > 6) return Math.sign(z); let s = z; \
+            for (let k = 3, t = z; Math.abs(t) > 1e-17 * Math.abs(s); k += 2) s += t *= 2 * z * z / k; \
+            return 2 / Math.sqrt(Math.PI) * Math.exp(-z * z) * s; })(#)",
+        latex: r"\operatorname{erf}(#)",
+        work: LIBRARY_CALL,
+    },
+    Function {
+        name: "lgamma",
+        value: gamma::lgamma,
+        lanes: one_by_one!(gamma::lgamma),
+        enclose: Enclosure::lgamma,
+        slope: "g",
+        // Stirling's series, once the recurrence has made the argument large. So too for the derivatives.
+        javascript: "(z => { if (0 > z) return NaN; let r = 1; for (; 20 > z; z++) r *= z; const u = 1 / (z * z); \
+            return (z - 0.5) * Math.log(z) - z + Math.log(2 * Math.PI) / 2 - Math.log(r) \
+            + (1 / 12 - u * (1 / 360 - u * (1 / 1260 - u * (1 / 1680 - u / 1188)))) / z; })(#)",
+        latex: r"\ln\Gamma(#)",
+        work: LIBRARY_CALL,
     },
     Function {
         name: "relu",
@@ -331,14 +360,48 @@ pub static FUNCTIONS: [Function; 22] = [
 
 const LN: Function = Function {
     name: "ln",
-    value: f64::ln,
-    lanes: lanes!(vector::ln, if is_positive_normal, else f64::ln),
+    value: libm::log,
+    lanes: lanes!(vector::ln, if is_positive_normal, else libm::log),
     enclose: Enclosure::ln,
     slope: "1/x",
     javascript: "Math.log(#)",
     latex: r"\ln(#)",
     work: SERIES,
 };
+
+static DIGAMMA: Function = Function {
+    name: "digamma",
+    value: gamma::digamma,
+    lanes: one_by_one!(gamma::digamma),
+    enclose: Enclosure::digamma,
+    slope: "g",
+    javascript: "(z => { if (0 > z) return NaN; let s = 0; for (; 20 > z; z++) s += 1 / z; const u = 1 / (z * z); \
+        return Math.log(z) - 0.5 / z - s - u * (1 / 12 - u * (1 / 120 - u * (1 / 252 - u * (1 / 240 - u / 132)))); })(#)",
+    latex: r"\psi(#)",
+    work: LIBRARY_CALL,
+};
+
+static TRIGAMMA: Function = Function {
+    name: "trigamma",
+    value: gamma::trigamma,
+    lanes: one_by_one!(gamma::trigamma),
+    enclose: Enclosure::trigamma,
+    // Undefined: nothing takes a third derivative.
+    slope: "0/0",
+    javascript: "(z => { if (0 > z) return NaN; let s = 0; for (; 20 > z; z++) s += 1 / (z * z); const u = 1 / (z * z); \
+        return s + (1 + 0.5 / z + u * (1 / 6 - u * (1 / 30 - u * (1 / 42 - u * (1 / 30 - u * 5 / 66))))) / z; })(#)",
+    latex: r"\psi'(#)",
+    work: LIBRARY_CALL,
+};
+
+/// A derivative that has no formula in the functions that can be typed.
+pub fn derivative_of(function: &Function) -> Option<&'static Function> {
+    match function.name {
+        "lgamma" => Some(&DIGAMMA),
+        "digamma" => Some(&TRIGAMMA),
+        _ => None,
+    }
+}
 
 /// Addition formulas for f(s + g). That of exp is left out, since its factors could overflow.
 pub const ADDITION_FORMULAS: [(&str, &str); 2] = [

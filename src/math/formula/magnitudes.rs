@@ -39,7 +39,7 @@ impl Program {
         let known = |size: f64| {
             let mut form = DVector::zeros(parameters + 1);
             form[parameters] = if size.is_normal() {
-                size.abs().ln()
+                libm::log(size.abs())
             } else {
                 0.0
             };
@@ -86,7 +86,7 @@ impl Program {
         near_zero.push(&sizes[self.outputs[0]] - known(output));
         least_squares(&near_zero, parameters)
             .into_iter()
-            .map(f64::exp)
+            .map(libm::exp)
             .collect()
     }
 

@@ -33,7 +33,7 @@ impl Operator {
             Self::Divide => a / b,
             // `powf`, `min` and `max` can return a number although one argument is NaN.
             Self::Power | Self::Min | Self::Max if a.is_nan() | b.is_nan() => f64::NAN,
-            Self::Power => a.powf(b),
+            Self::Power => libm::pow(a, b),
             Self::Min => vector::lesser(a, b),
             Self::Max => vector::greater(a, b),
             Self::Chain if (a == 0.0) | (b == 0.0) => 0.0,

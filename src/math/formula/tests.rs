@@ -207,7 +207,7 @@ fn agree(found: f64, expected: f64, tolerance: f64) -> bool {
 }
 
 #[test]
-fn vector_lanes_agree_with_the_standard_library() {
+fn vector_lanes_agree_with_libm() {
     let arguments = awkward_numbers();
     let mut values = arguments.clone();
     for function in &FUNCTIONS {

@@ -195,10 +195,10 @@ mod tests {
     use crate::testing::assert_near;
 
     #[test]
-    fn exp_agrees_with_the_standard_library() {
+    fn exp_agrees_with_libm() {
         for step in -7000..=7000 {
             let x = f64::from(step) * 0.0999;
-            assert_near(exp(x), x.exp(), 1e-15);
+            assert_near(exp(x), libm::exp(x), 1e-15);
             let mut values = [0.0];
             exponentials(&[x], &mut values);
             assert_eq!([exp_anywhere(x), values[0]], [exp(x); 2]);
@@ -209,8 +209,8 @@ mod tests {
     fn angles_keep_their_digits_beside_every_zero() {
         for quarter_turns in [1, 2, 3, 4, 101, 355, 6_000_001, 6_000_002] {
             let x = f64::from(quarter_turns) * PI / 2.0;
-            assert_near(sin(x), x.sin(), 1e-14);
-            assert_near(cos(-x), x.cos(), 1e-14);
+            assert_near(sin(x), libm::sin(x), 1e-14);
+            assert_near(cos(-x), libm::cos(x), 1e-14);
         }
     }
 }

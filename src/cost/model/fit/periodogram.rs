@@ -30,7 +30,7 @@ pub fn peaks(times: &[f64], values: &[f64], highest: f64, count: usize) -> Vec<f
     let amplitude = |index: usize| {
         // Linear interpolation multiplies the spectrum by sinc².
         let angle = PI * index.max(1) as f64 / grid.len() as f64;
-        grid[index].norm_sqr().sqrt() * (angle / angle.sin()).powi(2)
+        grid[index].norm_sqr().sqrt() * (angle / libm::sin(angle)).powi(2)
     };
     let amplitudes: Vec<f64> = (0..=last + 1).map(amplitude).collect();
     let mut peaks = Vec::new();
@@ -67,7 +67,7 @@ fn fourier_transform(values: &mut [Complex<f64>]) {
         }
     }
     for length in (1..=bits).map(|stage| 1 << stage) {
-        let (sin, cos) = (-TAU / length as f64).sin_cos();
+        let (sin, cos) = libm::sincos(-TAU / length as f64);
         for block in values.chunks_mut(length) {
             let (evens, odds) = block.split_at_mut(length / 2);
             let mut twiddle = Complex::new(1.0, 0.0);

@@ -128,12 +128,12 @@ impl Wave {
     /// The positive value of the parameter that gives this frequency, by the secant method on the
     /// logarithms of both.
     pub fn value_for(&self, point: &[f64], cycles: f64) -> Option<f64> {
-        let error = |log: f64| (self.cycles_with(point, log.exp()) / cycles).ln();
-        let mut previous = point[self.parameter].abs().ln();
+        let error = |log: f64| libm::log(self.cycles_with(point, libm::exp(log)) / cycles);
+        let mut previous = libm::log(point[self.parameter].abs());
         let mut current = previous + 1.0;
         for _ in 0..SECANT_STEPS {
             if error(current).abs() * cycles <= CYCLE_TOLERANCE {
-                return Some(current.exp());
+                return Some(libm::exp(current));
             }
             let slope = (error(current) - error(previous)) / (current - previous);
             (previous, current) = (current, current - error(current) / slope);
@@ -180,7 +180,7 @@ fn sampling(times: &[f64]) -> (Option<f64>, f64) {
         single.retain(|other| (other / gap - 1.0).abs() < 0.6);
         let step = single.iter().sum::<f64>() / single.len() as f64;
         let rate = sum_by(&gaps, |gap| (gap / step).round());
-        let coherence = sum_by(&sorted, |time| (TAU * rate * time).cos()) / sorted.len() as f64;
+        let coherence = sum_by(&sorted, |time| libm::cos(TAU * rate * time)) / sorted.len() as f64;
         (coherence > LEAST_COHERENCE).then_some(rate)
     });
     let nyquist = rate.unwrap_or(median.recip()) / 2.0;
