@@ -62,7 +62,9 @@ mod testing;
 pub use analysis::{DataSummary, Minimum, MinimumKind};
 pub use api::{Figure, Fit};
 pub use cost::Sample;
-pub use figure::report::{CostReport, DescentReport, Errors, Report, SweepReport};
+pub use figure::report::{
+    Chosen, CostReport, DescentReport, EarlyStop, Errors, Report, SweepReport,
+};
 pub use math::grid::{Grid, Linspace};
 pub use math::progress::{Progress, Stage};
 pub use ndarray;

@@ -2,7 +2,9 @@
 
 use super::parameters::Parameters;
 use super::plan::Plan;
-use crate::analysis::descent::{Descent, DescentProblem, check_work, planned_runs, shared_start};
+use crate::analysis::descent::{
+    Descent, DescentProblem, HeldOutRun, check_work, planned_runs, shared_start,
+};
 use crate::cost::Slice;
 use crate::data::table::{self, Purpose, Table};
 use crate::math::number::counted;
@@ -70,6 +72,9 @@ pub fn run_all(
             return Err(Error::data(message).about(Field::Path));
         }
         descents.push(descent);
+    }
+    for descent in &mut descents {
+        descent.held_out = HeldOutRun::new(descent, slice);
     }
     Ok(descents)
 }

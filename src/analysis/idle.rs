@@ -3,7 +3,9 @@
 use super::Analysis;
 use super::parameters::Parameters;
 use crate::request::field::Field;
-use crate::request::{Format, Notation, Output, Panel, Request, Samples, Size, Source};
+use crate::request::{
+    Complexity, Format, Holdout, Notation, Output, Panel, Request, Samples, Size, Source,
+};
 
 impl Analysis {
     pub fn idle_options(&self, request: &Request, outputs: &[Output]) -> Vec<Field> {
@@ -32,7 +34,9 @@ impl Analysis {
             .iter()
             .any(|output| ![Format::Gif, Format::Csv].contains(&output.format()));
         let has_thetas = matches!(self.parameters, Parameters::Model { .. });
-        let is_swept = !self.studies[0].cost.is_sampled();
+        let is_swept = !self.studies[0].cost.is_sampled()
+            && !request.complexity().is_some_and(Complexity::is_degree);
+        let draws_share = matches!(request.cost.holdout, Some(Holdout::Share(_)));
         let reads_file = request.data_file().is_some() || matches!(request.source, Source::Stdin);
 
         // Each option, whether it was given, and whether anything uses it.
@@ -74,6 +78,7 @@ impl Analysis {
             .filter(|&(_, is_given, is_used)| is_given && !is_used);
         idle.map(|(field, ..)| field)
             .chain(request.descent.idle_fields())
+            .filter(|&field| !(field == Field::Seed && draws_share))
             .collect()
     }
 }

@@ -32,6 +32,9 @@ pub struct Minimum {
     pub unique: bool,
     /// Whether it lies within the swept ranges.
     pub in_view: bool,
+    /// J on the held-out rows, without any penalty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub holdout: Option<f64>,
 }
 
 /// What a minimum is the lowest of.
@@ -115,7 +118,9 @@ impl Minimum {
     ) -> Self {
         let Sample { theta, cost } = solved_cost.slice.sample(point);
         let in_view = is_in_view(view, point);
+        let held_out = solved_cost.cost.held_out();
         Self {
+            holdout: held_out.map(|cost| cost.sample(&theta).cost),
             theta,
             // Adding zero turns −0 into 0.
             cost: cost + 0.0,

@@ -20,6 +20,7 @@ mod solved_cost;
 pub mod sweep;
 #[cfg(test)]
 mod tests;
+mod validation;
 
 use std::sync::Arc;
 
@@ -34,6 +35,7 @@ pub use minimum::*;
 pub use parameters::Parameters;
 pub use plan::{PanelGroup, Plan, Role};
 use solved_cost::SolvedCost;
+pub use validation::{ScoredFit, ValidationCurve};
 
 use crate::analysis::descent::Descent;
 use crate::cost::{Cost, Sample, Slice};
@@ -49,6 +51,8 @@ pub struct Analysis {
     pub parameters: Parameters,
     pub plan: Plan,
     pub studies: Vec<Study>,
+    /// The fits along an axis of the degree or λ.
+    pub validation: Option<ValidationCurve>,
     /// The same costs swept for a CSV, where the figure itself sweeps nothing.
     swept_for_export: Vec<Study>,
 }
@@ -73,6 +77,9 @@ pub struct Study {
 
 impl Analysis {
     pub fn for_figure(request: &Request, progress: &Progress) -> Result<Self> {
+        if let Some(complexity) = request.complexity() {
+            return Self::along(complexity, request, progress);
+        }
         let cost_set = CostSet::new(request, progress)?;
         let mut analysis = Self::from_cost_set(request, &cost_set, progress)?;
         if request.sweep.exports_grid && analysis.plan.swept.is_empty() {
@@ -140,12 +147,23 @@ impl Analysis {
             parameters: cost_set.parameters.clone(),
             plan,
             studies,
+            validation: None,
             swept_for_export: Vec::new(),
         })
     }
 
     /// The best fit of each cost, with `at` as its marks.
     pub fn for_numbers(request: &Request, at: &[Theta], progress: &Progress) -> Result<Self> {
+        if let Some(complexity) = request.complexity() {
+            if !at.is_empty() {
+                let axis = complexity.field();
+                refuse!(
+                    Field::At,
+                    "--at evaluates one cost, and {axis} FROM:TO makes many: give {axis} one value"
+                );
+            }
+            return Self::along(complexity, request, progress);
+        }
         if !request.fits() {
             refuse!(
                 Field::Function,
@@ -171,6 +189,7 @@ impl Analysis {
             parameters: cost_set.parameters,
             plan,
             studies,
+            validation: None,
             swept_for_export: Vec::new(),
         })
     }

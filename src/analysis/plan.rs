@@ -530,7 +530,7 @@ fn group_panels(panels: &[Panel], request: &Request) -> Result<Vec<PanelGroup>> 
     let mut cells = Vec::new();
     for &panel in panels {
         let is_shared = match panel {
-            Panel::Curve | Panel::History => true,
+            Panel::Curve | Panel::History | Panel::Coefficients => true,
             Panel::Fit => all.iter().copied().all(has_one_unit),
             Panel::Contour | Panel::Surface => false,
         };

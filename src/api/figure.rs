@@ -113,7 +113,7 @@ impl Figure {
             .iter()
             .filter_map(|path| Output::new(path).ok());
         let has_page = outputs.any(|output| output.format() == Format::Html);
-        let contents = has_page
+        let contents = (has_page && !self.analysis.is_still_on_page())
             .then(|| page_contents(&self.analysis).ok())
             .flatten();
         report::figure_summary(&self.analysis, report, contents)
@@ -339,6 +339,10 @@ impl Figure {
             }),
             Format::Pdf => self.encode_still(moment, export::pdf::encode),
             Format::Gif => self.encode_animation(),
+            Format::Html if self.analysis.is_still_on_page() => {
+                let (spec, drawing) = self.drawing()?;
+                Ok(page::still(spec, drawing))
+            }
             Format::Html => {
                 let (spec, drawing) = self.drawing()?;
                 let controls = resolve::page(&self.analysis, &self.request.look)?;
@@ -366,6 +370,12 @@ impl Figure {
     }
 
     fn encode_grids(&self) -> Result<Vec<u8>> {
+        if let Some(curve) = &self.analysis.validation {
+            let parameters = &self.analysis.parameters;
+            let keys = (0..parameters.count()).map(|index| parameters.key(index));
+            let (names, rows) = curve.table(keys.collect());
+            return export::grid::encode_table(&names, &rows);
+        }
         let grids: Vec<&Grid> = self.grids().collect();
         if grids.is_empty() {
             refuse!(

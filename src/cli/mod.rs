@@ -115,11 +115,13 @@ fn piped_format(is_piped: bool, stream: &StreamFlags) -> Result<Option<Format>> 
 fn cost(
     CostCommand {
         at,
+        seed,
         model,
         printing,
     }: CostCommand,
 ) -> Result<()> {
-    let request = model.into_request(Path::new(""));
+    let mut request = model.into_request(Path::new(""));
+    request.descent.seed = seed.unwrap_or_default();
     let fit = terminal::watching(printing.quiet, |progress| {
         Fit::new(&request, &at, &progress)
     })?;

@@ -7,7 +7,6 @@ use nalgebra::DMatrix;
 use super::{Cost, Kernel, Line, Objective, Predictor, Scoring};
 use crate::cost::loss::{Design, LinearSlice, Solution};
 use crate::request::error::Result;
-use crate::request::{Loss, Penalty};
 
 #[derive(Debug)]
 pub struct Linear(pub Scoring);
@@ -62,19 +61,14 @@ impl Predictor for Linear {
         &self.0
     }
 
+    fn scored(&self, scoring: Scoring) -> Cost {
+        Arc::new(Self(scoring))
+    }
+
     fn predict(&self, theta: &[f64], inputs: &[f64]) -> f64 {
         let slopes = theta[1..].iter().enumerate();
         let terms = slopes.map(|(feature, slope)| slope * self.0.data.feature_at(feature, inputs));
         theta[0] + terms.sum::<f64>()
-    }
-
-    fn rescored(&self, loss: Loss, penalty: Penalty) -> Cost {
-        let data = Arc::clone(&self.0.data);
-        Arc::new(Self(Scoring {
-            data,
-            loss,
-            penalty,
-        }))
     }
 }
 

@@ -93,8 +93,17 @@ pub trait Predictor {
     /// h at one row of inputs, before any sigmoid.
     fn predict(&self, theta: &[f64], inputs: &[f64]) -> f64;
 
+    /// The same hypothesis on other data, or under another loss or penalty.
+    fn scored(&self, scoring: Scoring) -> Cost;
+
     /// The same hypothesis and data under another loss and penalty.
-    fn rescored(&self, loss: Loss, penalty: Penalty) -> Cost;
+    fn rescored(&self, loss: Loss, penalty: Penalty) -> Cost {
+        self.scored(Scoring {
+            loss,
+            penalty,
+            ..self.scoring().clone()
+        })
+    }
 
     /// The length of θ.
     fn parameters(&self) -> usize {
@@ -131,6 +140,17 @@ impl dyn Objective {
     /// J at a whole θ, as it is reported.
     pub fn sample(self: &Arc<Self>, theta: &[f64]) -> Sample {
         self.slice(theta, &[]).sample(&[])
+    }
+
+    /// J on the held-out rows, which never has the penalty.
+    pub fn held_out(&self) -> Option<Cost> {
+        let predictor = self.predictor()?;
+        let scoring = predictor.scoring();
+        Some(predictor.scored(Scoring {
+            data: scoring.data.held_out.clone()?,
+            penalty: Penalty::None,
+            ..scoring.clone()
+        }))
     }
 
     pub fn is_sampled(&self) -> bool {

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::data::monomials::{self, Powers};
 use crate::data::table::{ColumnDetails, Table};
 use crate::math::factor::Factor;
+use crate::math::parallel;
 use crate::math::vector::{self, Column};
 use crate::request::error::{Error, Result, refuse};
 use crate::request::field::Field;
@@ -27,6 +28,8 @@ pub struct Dataset {
 
     /// What 0 and 1 stand for, if the target is a class.
     pub classes: Option<[String; 2]>,
+    /// Rows that are scored and never fitted, with these rows' features, codes and scaling.
+    pub held_out: Option<Arc<Dataset>>,
     pub scale: Scale,
     /// What `scale` did to each feature.
     rescalings: Vec<Rescaling>,
@@ -41,7 +44,7 @@ impl Dataset {
             mut names,
             mut columns,
             mut details,
-            labels,
+            mut words,
             ..
         } = table;
         if let Some(index) = columns.iter().position(|column| vanishes(column)) {
@@ -53,6 +56,7 @@ impl Dataset {
         let target_name = names.pop().unwrap_or_default();
         let mut target = columns.pop().unwrap_or_default();
         details.pop();
+        let labels = words.pop().unwrap_or_default();
         let mut classes = None;
         if classify {
             let coded = code_classes(&mut target, &labels).map_err(|found| {
@@ -71,6 +75,34 @@ impl Dataset {
             target_name,
             classes,
             ..Self::from_columns(features, Arc::new(target))
+        })
+    }
+
+    /// With the rows of `table` held out. Its words must already have this data's codes.
+    pub fn holding_out(self, mut table: Table) -> Result<Self> {
+        let is_numbered = table.words.last().is_some_and(Vec::is_empty);
+        if let Some(classes) = self.classes.as_ref().filter(|_| is_numbered) {
+            let numbers = classes.each_ref().map(|class| class.parse::<f64>().ok());
+            for value in table.columns.last_mut().into_iter().flatten() {
+                let Some(class) = numbers.iter().position(|number| *number == Some(*value)) else {
+                    let message = format!(
+                        "--holdout {}: '{}' has the class {value}, and the training rows only {}",
+                        table.origin,
+                        self.target_name,
+                        classes.join(" and ")
+                    );
+                    return Err(Error::data(message).about(Field::Holdout));
+                };
+                *value = class as f64;
+            }
+        }
+        let held_out = Self {
+            classes: self.classes.clone(),
+            ..Self::new(table, false)?
+        };
+        Ok(Self {
+            held_out: Some(Arc::new(held_out)),
+            ..self
         })
     }
 
@@ -122,30 +154,71 @@ impl Dataset {
             expanded.features.push(Arc::new(column));
             expanded.feature_names.push(name);
         }
+        if let Some(held_out) = &self.held_out {
+            expanded.held_out = Some(Arc::new(held_out.polynomial(degree)?));
+        }
         Ok(Self { powers, ..expanded })
     }
 
-    /// The data must not be scaled yet, unless by `scale`.
-    pub fn scaled(self: &Arc<Self>, scale: Scale) -> Arc<Self> {
-        if scale == self.scale {
-            return Arc::clone(self);
-        }
-        let mut scaled = Self {
-            scale,
-            features: Vec::new(),
-            factor: OnceLock::new(),
-            ..Self::clone(self)
+    /// This polynomial without its terms above `degree`. It shares the columns, and the work of their factor.
+    pub fn up_to_degree(&self, degree: usize) -> Self {
+        let is_kept = |powers: &Powers| powers.iter().sum::<usize>() <= degree;
+        let count = self.powers.partition_point(is_kept);
+        let columns: Vec<usize> = (0..=count).chain([self.features.len() + 1]).collect();
+        let factor = Factor::from_matrix(&self.factor().0.select_columns(&columns));
+        let held_out = self.held_out.as_ref();
+        let mut lower = Self {
+            degree: Some(degree),
+            factor: factor.into(),
+            held_out: held_out.map(|rows| Arc::new(rows.up_to_degree(degree))),
+            ..self.clone()
         };
-        for column in &self.features {
-            let rescaling = Rescaling::of(column, scale);
-            let values = column.iter().map(|&value| rescaling.apply(value));
-            scaled.features.push(Arc::new(values.collect()));
-            scaled.rescalings.push(rescaling);
+        lower.features.truncate(count);
+        lower.feature_names.truncate(count);
+        lower.powers.truncate(count);
+        lower.rescalings.truncate(count);
+        lower
+    }
+
+    /// The data must not be scaled yet, unless by `scale`. Columns that nothing else holds are scaled in place.
+    pub fn scaled(self: Arc<Self>, scale: Scale) -> Arc<Self> {
+        if scale == self.scale {
+            return self;
         }
-        if self.degree.is_none() {
-            scaled.inputs.clone_from(&scaled.features);
+        self.rescaled(scale, &|_, column| Rescaling::of(column, scale))
+    }
+
+    /// `choose` is given each feature's index and values.
+    fn rescaled(
+        self: Arc<Self>,
+        scale: Scale,
+        choose: &(dyn Fn(usize, &[f64]) -> Rescaling + Sync),
+    ) -> Arc<Self> {
+        let mut data = Arc::unwrap_or_clone(self);
+        if data.degree.is_none() {
+            data.inputs.clear();
         }
-        Arc::new(scaled)
+        let work = data.rows() * data.features.len();
+        let columns = data.features.iter_mut().enumerate();
+        data.rescalings = parallel::map(work, columns, |(feature, column)| {
+            let rescaling = choose(feature, column);
+            for value in Arc::make_mut(column) {
+                *value = rescaling.apply(*value);
+            }
+            rescaling
+        });
+        if data.degree.is_none() {
+            data.inputs.clone_from(&data.features);
+        }
+        let as_in_training = |feature: usize, _: &[f64]| data.rescalings[feature];
+        Arc::new(Self {
+            scale,
+            held_out: data
+                .held_out
+                .map(|rows| rows.rescaled(scale, &as_in_training)),
+            factor: OnceLock::new(),
+            ..data
+        })
     }
 
     /// The units of `inputs`. A polynomial's are as given, since it is its monomials that are scaled.

@@ -36,6 +36,17 @@ pub fn encode(parameters: &[String], grids: &[&Grid]) -> Result<Vec<u8>> {
     Ok(file)
 }
 
+/// Rows of numbers under their headings.
+pub fn encode_table(names: &[String], rows: &[Vec<f64>]) -> Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let names = names.iter().map(|name| as_text(name));
+    writer.write_record(names).map_err(Error::drawing)?;
+    for row in rows {
+        writer.serialize(row).map_err(Error::drawing)?;
+    }
+    writer.into_inner().map_err(Error::drawing)
+}
+
 /// A spreadsheet would run a name that starts like a formula.
 fn as_text(name: &str) -> String {
     if name.starts_with(['=', '+', '-', '@', '\t', '\r']) {

@@ -59,6 +59,10 @@ impl FigureSpec {
                 .iter()
                 .filter_map(|path| path.description.clone()),
         );
+        if let Content::Coefficients(ends) = &panel.content {
+            let names: Vec<String> = ends.names.iter().map(|name| name.text.clone()).collect();
+            sentences.extend((!names.is_empty()).then(|| language.list(&names)));
+        }
         if let Content::Fit(fit) = &panel.content {
             sentences.extend(fit.legend.iter().map(|entry| entry.text.clone()));
         }

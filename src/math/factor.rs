@@ -12,8 +12,8 @@ use crate::math::vector::{add_scaled, dot, sum_by};
 
 /// Rows folded in at once: few enough to stay in cache.
 const BLOCK: usize = 512;
-/// Rows to a thread.
-const RUN: usize = 64 * BLOCK;
+/// Rows to a thread: enough to repay merging their factor, and few enough to share out 50,000 evenly.
+const RUN: usize = 16 * BLOCK;
 
 /// Square and upper triangular.
 #[derive(Clone, Debug)]

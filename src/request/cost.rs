@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::limits;
 use super::loss::{Loss, Penalty};
+use super::validation::{Complexity, Holdout};
 use super::value::{Interval, bounded, choice, named, number, within};
 use crate::request::error::{Error, Result, refuse};
 use crate::request::field::Field;
@@ -30,6 +31,10 @@ pub struct CostOptions {
     pub scales: Vec<Scale>,
     /// The degrees of a polynomial in the features.
     pub degrees: Vec<usize>,
+    /// The degree or λ as the curve's axis, in place of its list. There may be one.
+    pub complexities: Vec<Complexity>,
+    /// Rows that are scored and never fitted.
+    pub holdout: Option<Holdout>,
     /// A hypothesis such as `a*exp(-k*x)`, in place of the linear one.
     pub model: Option<String>,
     /// Where the fit of `model` or `function` starts looking.

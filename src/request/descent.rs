@@ -237,7 +237,7 @@ pub struct DescentOptions {
     pub iterations: Option<usize>,
     /// The decay of momentum and Nesterov paths that have none of their own; 0.9 by default.
     pub momentum: Option<f64>,
-    /// Seeds the order of the rows in batches.
+    /// Seeds the order of the rows in batches, and the share that is held out.
     pub seed: u64,
     /// Tables that each hold a path recorded elsewhere.
     pub recorded: Vec<PathBuf>,

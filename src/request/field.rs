@@ -41,6 +41,7 @@ fields! {
     Guess = "guess",
     Bound = "bound",
     Degree = "degree",
+    Holdout = "holdout",
     Grid = "grid",
     Maximize = "maximize",
     Fix = "fix",

@@ -18,6 +18,8 @@ pub const DEGREE: usize = 50;
 pub const POLYNOMIAL_CELLS: usize = 500_000_000;
 /// Costs compared in one figure.
 pub const COSTS: usize = 6;
+/// Values of λ along an axis.
+pub const FITS: usize = 1001;
 /// Panels in one figure.
 pub const PANELS: usize = 12;
 /// Sampled points.

@@ -12,6 +12,7 @@ mod output;
 mod sense;
 pub(crate) mod srgb;
 mod sweep;
+mod validation;
 mod value;
 
 use std::path::Path;
@@ -25,6 +26,7 @@ pub use loss::*;
 pub use output::*;
 pub(crate) use sense::Sense;
 pub use sweep::*;
+pub use validation::{Complexity, Holdout};
 #[doc(hidden)]
 pub use value::items;
 pub(crate) use value::named_formula;
@@ -61,6 +63,8 @@ impl Request {
         self.sweep.validate()?;
         self.descent.validate()?;
         self.look.validate()?;
+        self.validate_holdout()?;
+        self.validate_complexity()?;
         self.frames.map_or(Ok(()), |frames| {
             value::within(Field::Frames, frames, 2..=limits::FRAMES)
         })?;
@@ -166,6 +170,7 @@ impl Request {
     #[doc(hidden)]
     pub fn inapplicable(&self) -> Vec<Field> {
         let mut fields = self.foreign_to_cost();
+        fields.extend(self.foreign_to_complexity());
         if self.is_sampled() {
             // A manifest's default columns are those of its data.
             fields.extend([Field::X, Field::Y]);
@@ -205,6 +210,8 @@ impl Request {
             given.extend(self.cost.lists().map(|(field, length)| (field, length > 0)));
             given.push((Field::Model, self.cost.model.is_some()));
             given.push((Field::Constraint, self.cost.constraint));
+            given.push((Field::Holdout, self.cost.holdout.is_some()));
+            given.extend(self.complexity().map(|axis| (axis.field(), true)));
             given.push((Field::Show, self.look.shows(Panel::Fit)));
         }
         if !self.has_rows() {
@@ -289,7 +296,14 @@ impl Request {
 
     /// The files that this request reads.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        let others = self.descent.recorded.iter().chain(self.look.inputs());
+        let held_out = match &self.cost.holdout {
+            Some(Holdout::File(path)) => Some(path),
+            Some(Holdout::Share(_)) | None => None,
+        };
+        let others = held_out
+            .into_iter()
+            .chain(&self.descent.recorded)
+            .chain(self.look.inputs());
         self.data_file()
             .into_iter()
             .chain(others.map(|path| path.as_path()))

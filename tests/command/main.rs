@@ -16,4 +16,5 @@ mod results;
 mod safety;
 mod scratch;
 mod tables;
+mod validation;
 mod words;

@@ -1,6 +1,7 @@
 //! The table behind a cost, and what is reported of it.
 
 use crate::data::table::{self, ColumnDetails, Purpose, Table};
+use crate::math::number::counted;
 use crate::math::progress::Progress;
 use crate::request::Request;
 use crate::request::error::{Error, Result};
@@ -13,6 +14,9 @@ pub struct DataSummary {
     pub rows: usize,
     /// The rows left out for a missing value.
     pub skipped: usize,
+    /// The rows held out, which are not among `rows`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub holdout: Option<usize>,
     /// The features' column names.
     pub features: Vec<String>,
     /// The target's column name; empty for a function that has none.
@@ -40,6 +44,7 @@ impl DataSummary {
         Self {
             rows: table.columns[0].len(),
             skipped: table.skipped,
+            holdout: None,
             target: features.pop_if(|_| table.has_target).unwrap_or_default(),
             features,
             classes: None,
@@ -48,6 +53,25 @@ impl DataSummary {
             origin: table.origin.clone(),
             notes: table.notes.clone(),
             warning: table.warning.clone(),
+        }
+    }
+
+    pub(super) fn add_held_out(&mut self, table: &Table) {
+        self.holdout = Some(table.columns[0].len());
+        if table.origin == self.origin {
+            return;
+        }
+        let origin = &table.origin;
+        if table.skipped > 0 {
+            let rows = counted(table.skipped, "held-out row");
+            self.notes
+                .push(format!("{origin}: {rows} skipped for missing values"));
+        }
+        if self.warning.is_none() {
+            self.warning = table
+                .warning
+                .as_ref()
+                .map(|text| format!("{origin}: {text}"));
         }
     }
 

@@ -8,7 +8,7 @@ use crate::analysis::parameters::Parameters;
 use crate::cost::{Domain, Hint, Linear, Model, Scoring};
 use crate::data::dataset::Dataset;
 use crate::data::lattice;
-use crate::data::table::{Purpose, Table};
+use crate::data::table::{self, Purpose, Table};
 use crate::math::formula::{Formula, Input};
 use crate::math::progress::Progress;
 use crate::request::error::{Error, Result, refuse};
@@ -141,21 +141,29 @@ fn load_scorings(
     purpose: Purpose,
     progress: &Progress,
 ) -> Result<(DataSummary, Vec<Scoring>)> {
-    let table = data::load(request, purpose, progress)?;
+    let mut table = data::load(request, purpose, progress)?;
     if request.table.y.is_none() {
         refuse_lattice(&table)?;
     }
+    let held_out = table::held_out(&mut table, request, purpose, progress)?;
     let mut summary = DataSummary::from_table(&table);
-    let raw = Arc::new(Dataset::new(table, classifies(request))?);
+    let mut raw = Dataset::new(table, classifies(request))?;
+    if let Some(rows) = held_out {
+        summary.add_held_out(&rows);
+        raw = raw.holding_out(rows)?;
+    }
+    let raw = Arc::new(raw);
     summary.classes.clone_from(&raw.classes);
     let mut scorings: Vec<Scoring> = Vec::new();
-    for Variant {
-        loss,
-        penalty,
-        scale,
-        degree,
-    } in request.variants()
-    {
+    let variants = request.variants();
+    // The last variant is handed the only reference, and so can scale the columns without a copy.
+    for (raw, variant) in std::iter::repeat_n(raw, variants.len()).zip(variants) {
+        let Variant {
+            loss,
+            penalty,
+            scale,
+            degree,
+        } = variant;
         let mut earlier = scorings.iter().map(|scoring| &scoring.data);
         let shared = earlier.find(|data| data.scale == scale && data.degree == degree);
         let data = match (shared, degree) {

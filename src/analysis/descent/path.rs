@@ -1,6 +1,7 @@
 //! The steps of one descent, and how it ended.
 
 use super::divergence::{diverges, ends_above_start, has_overflowed, was_diverging};
+use super::held_out::HeldOutRun;
 use super::run_settings::RunSettings;
 use super::walker::Walker;
 use crate::analysis::optimizer::StopReason;
@@ -76,6 +77,7 @@ pub struct Descent {
     pub ending: Ending,
     /// Rows of a recorded path that lay where a sampled cost has no value.
     pub left_out: usize,
+    pub held_out: Option<HeldOutRun>,
     diverged: bool,
 }
 
@@ -147,6 +149,7 @@ impl Descent {
             iterations: 0,
             ending: Ending::Completed,
             left_out: 0,
+            held_out: None,
             diverged: false,
         }
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use jplot::Request;
-use jplot::request::{DecimalMark, Delimiter, Encoding, Example, Points, Source};
+use jplot::request::{DecimalMark, Delimiter, Encoding, Example, Holdout, Points, Source};
 
 use super::{choice, switch};
 
@@ -31,6 +31,9 @@ pub struct DataFlags {
     /// Target [default: the last numeric column]
     #[arg(short, value_name = "COLUMN")]
     pub y: Option<String>,
+    /// Rows that are scored and never fitted: a share such as 0.3, or a second file
+    #[arg(long, value_name = "SHARE|FILE", allow_hyphen_values = true)]
+    pub holdout: Option<Holdout>,
     /// A workbook's sheet, by name or number
     #[arg(long, value_name = "NAME", hide_short_help = true)]
     pub sheet: Option<String>,
@@ -55,6 +58,10 @@ impl DataFlags {
             (Some(path), _) => Source::File(folder.join(path)),
             (None, Some(points)) => Source::Points(points),
             (None, None) => self.example.map(Source::Example).unwrap_or_default(),
+        };
+        request.cost.holdout = match self.holdout {
+            Some(Holdout::File(path)) => Some(Holdout::File(folder.join(path))),
+            share => share,
         };
         let table = &mut request.table;
         table.x = self.x;

@@ -35,7 +35,7 @@ pub struct DescentFlags {
         allow_hyphen_values = true
     )]
     pub batch_size: Vec<Batch>,
-    /// Seeds the order of the rows in batches [default: 0]
+    /// Seeds the order of the rows in batches, and the share of --holdout [default: 0]
     #[arg(
         long,
         value_name = "N",

@@ -14,7 +14,7 @@ use super::choice;
 #[derive(Args)]
 #[command(next_help_heading = "Figure")]
 pub struct LookFlags {
-    /// Left to right: curve, contour, surface, fit, history
+    /// Left to right: curve, contour, surface, fit, history, coefficients
     #[arg(long, value_name = "PANEL,…", value_delimiter = ',', value_parser = choice::<Panel>(), hide_possible_values = true)]
     pub show: Vec<Panel>,
     /// Panels of its own for each compared cost, or else for each path

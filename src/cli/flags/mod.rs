@@ -55,6 +55,9 @@ pub struct CostCommand {
     /// A θ to evaluate: 100,200 or w=200,b=100
     #[arg(long, value_name = "THETA", allow_hyphen_values = true)]
     pub at: Vec<Theta>,
+    /// Seeds the share of --holdout [default: 0]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    pub seed: Option<u64>,
     #[command(flatten)]
     pub model: ModelFlags,
     #[command(flatten)]

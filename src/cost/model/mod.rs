@@ -11,9 +11,9 @@ use super::{Cost, Domain, Hint, Kernel, Objective, Predictor};
 use crate::cost::Scoring;
 use crate::cost::loss::Solution;
 use crate::math::formula::{Binding, Formula, Input, Program, is_function};
+use crate::request::Loss;
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
-use crate::request::{Loss, Penalty};
 use kernel::ModelKernel;
 
 /// A multistart search in more dimensions than this is slow and unreliable.
@@ -89,10 +89,10 @@ impl Model {
             hints,
             domain,
         };
-        Ok(Self::scored(Arc::new(hypothesis), scoring))
+        Ok(Self::with_hypothesis(Arc::new(hypothesis), scoring))
     }
 
-    fn scored(hypothesis: Arc<Hypothesis>, scoring: Scoring) -> Self {
+    fn with_hypothesis(hypothesis: Arc<Hypothesis>, scoring: Scoring) -> Self {
         Self {
             hypothesis,
             scoring,
@@ -225,13 +225,8 @@ impl Predictor for Model {
         self.hypothesis.program.value(theta, inputs)
     }
 
-    fn rescored(&self, loss: Loss, penalty: Penalty) -> Cost {
-        let scoring = Scoring {
-            data: Arc::clone(&self.scoring.data),
-            loss,
-            penalty,
-        };
-        Arc::new(Self::scored(Arc::clone(&self.hypothesis), scoring))
+    fn scored(&self, scoring: Scoring) -> Cost {
+        Arc::new(Self::with_hypothesis(Arc::clone(&self.hypothesis), scoring))
     }
 
     fn parameters(&self) -> usize {

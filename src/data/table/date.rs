@@ -131,6 +131,11 @@ pub fn count_years(days: &mut [f64]) -> Option<DateTime> {
     moment_of(first)
 }
 
+/// What the summary says of a column that `count_years` has counted from `first`.
+pub fn note(name: &str, first: DateTime) -> String {
+    format!("{name} is in years since {}", written(first))
+}
+
 /// Whether text is shaped like a date or time in any order, such as 4/3/21, 31 Jan 2024 or 12:30.
 pub fn resembles(text: &str) -> bool {
     let numbers = text

@@ -156,12 +156,11 @@ fn assemble(
         match kind {
             Kind::Dates => {
                 first_date = date::count_years(&mut table.columns[place]);
-                let since = first_date.map(date::written);
                 table
                     .notes
-                    .extend(since.map(|since| format!("{name} is in years since {since}")));
+                    .extend(first_date.map(|first| date::note(name, first)));
             }
-            Kind::Words(words) if is_target => table.labels = words.clone(),
+            Kind::Words(_) if is_target => {}
             Kind::Words(words) => {
                 let codes = words
                     .iter()
@@ -175,6 +174,7 @@ fn assemble(
             }
             Kind::Numbers | Kind::Empty => {}
         }
+        table.words.push(columns[index].words().to_vec());
         table.names.push(name.clone());
         table.details.push(ColumnDetails {
             number: index + 1,

@@ -3,7 +3,7 @@
 use jiff::civil::DateTime;
 
 /// The columns in use: the features, and then the target.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Table {
     /// What to call the source in a message.
     pub origin: String,
@@ -18,8 +18,8 @@ pub struct Table {
     pub file_names: Vec<String>,
     /// Rows left out for a missing value.
     pub skipped: usize,
-    /// The words of a text target, whose column holds indices into these.
-    pub labels: Vec<String>,
+    /// For each column, the words that its numbers are indices into. Empty for any but text.
+    pub words: Vec<Vec<String>>,
     /// What was chosen or left out without being asked for.
     pub notes: Vec<String>,
     /// Set if most rows were skipped.

@@ -36,6 +36,8 @@ mod packed;
 mod text;
 mod workbook;
 
+mod holdout;
+
 #[cfg(test)]
 mod tests;
 
@@ -44,6 +46,7 @@ use std::path::Path;
 pub use date::{DAYS_PER_YEAR, SECONDS_PER_DAY};
 use extract::Job;
 use fault::Fault;
+pub use holdout::held_out;
 pub use loaded::{ColumnDetails, Table};
 pub use purpose::Purpose;
 

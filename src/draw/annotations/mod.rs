@@ -14,7 +14,7 @@ pub use projection::{Projection, Shares, between};
 
 use super::canvas::Canvas;
 use super::placer::{PADDING, Placer};
-use crate::figure::spec::{Items, Position};
+use crate::figure::spec::{Items, PointItem, Position};
 
 /// Points nearer than this are one on the page.
 const SAME_POINT: f64 = 1.0;
@@ -66,9 +66,7 @@ impl<'a, 'b> Annotator<'a, 'b> {
     pub fn annotate(&mut self, items: &Items, mut labels: Vec<AnchoredLabel>) {
         let tracks = self.draw_tracks(&items.paths, true);
         labels.extend(self.path_labels(&items.paths, &tracks));
-        for point in &items.points {
-            labels.extend(self.draw_point(point));
-        }
+        labels.extend(self.draw_points(&items.points));
         for path in &items.paths {
             labels.extend(self.draw_end(path));
         }
@@ -78,6 +76,14 @@ impl<'a, 'b> Annotator<'a, 'b> {
         labels.sort_by_key(|label| label.priority);
         self.place_all(&labels);
         self.count_steps(items.counter.as_ref());
+    }
+
+    /// Returns their labels, for placing.
+    pub fn draw_points(&mut self, points: &[PointItem]) -> Vec<AnchoredLabel> {
+        points
+            .iter()
+            .filter_map(|point| self.draw_point(point))
+            .collect()
     }
 
     fn is_hidden(&self, position: Position) -> bool {

@@ -19,8 +19,10 @@ pub fn draw(canvas: &mut Canvas, items: &Items, inset: Option<&Inset>, chart: &C
     chart.draw_axes(canvas, true);
     let mut placer = Placer::within(chart.area.inset(-1.0));
     let line_labels = lines::draw(canvas, chart, &items.lines, &mut placer, Background::Paper);
-    let mut labels =
-        Annotator::new(canvas, chart, &mut placer, Background::Paper).draw_histories(&items.paths);
+    let mut annotator = Annotator::new(canvas, chart, &mut placer, Background::Paper);
+    let path_labels = annotator.draw_histories(&items.paths);
+    let mut labels = annotator.draw_points(&items.points);
+    labels.extend(path_labels);
     labels.extend(line_labels);
     if let Some(inset) = inset {
         draw_inset(canvas, items, chart, inset, &mut placer);
@@ -67,7 +69,9 @@ fn draw_inset(
     chart.draw_axes(canvas, false);
     let mut inner = Placer::within(chart.area.inset(3.0));
     lines::draw(canvas, &chart, &items.lines, &mut inner, Background::Paper);
-    Annotator::new(canvas, &chart, &mut inner, Background::Paper).draw_histories(&items.paths);
+    let mut annotator = Annotator::new(canvas, &chart, &mut inner, Background::Paper);
+    annotator.draw_histories(&items.paths);
+    annotator.draw_points(&items.points);
     let title = canvas.fonts.set(&inset.title, TICK_TEXT);
     let place = inner
         .along_edge(title.size())

@@ -1,9 +1,13 @@
 //! One file for each kind of panel.
 
+mod coefficients;
 mod contour;
 pub mod fit;
 mod history;
 mod surface;
+mod walk;
+
+use coefficients::NameColumn;
 
 use super::annotations::{Annotator, Background, lines};
 use super::canvas::Canvas;
@@ -23,7 +27,18 @@ pub fn draw(canvas: &mut Canvas, panel: &PanelSpec, room: &Room) -> Result<()> {
         (Content::History { inset }, Room::Flat(chart)) => {
             history::draw(canvas, items, inset.as_ref(), chart)
         }
+        (Content::Coefficients(names), Room::Flat(chart)) => {
+            let column = NameColumn::new(canvas, names, chart.area);
+            let chart = column.widened(chart);
+            draw_curve(canvas, items, &chart);
+            column.draw(canvas, &chart);
+            walk::draw(canvas, panel, &chart);
+            return Ok(());
+        }
         (_, Room::Solid(_)) => unreachable!("only a surface has three axes"),
+    }
+    if let Room::Flat(chart) = room {
+        walk::draw(canvas, panel, chart);
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! What was found, as data that serialises to the JSON report.
 
 mod summary;
+mod validation;
 mod verdict;
 
 use std::collections::BTreeMap;
@@ -8,6 +9,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 pub use summary::{figure_summary, numbers_summary};
+pub use validation::{Chosen, EarlyStop};
 
 use crate::analysis::{Analysis, DataSummary, Minimum, Study};
 use crate::cost::Sample;
@@ -63,6 +65,9 @@ pub struct CostReport {
     /// The highest point, where that is sought and attained. Its kind is then read upside down.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_maximum")]
     pub maximum: Option<Minimum>,
+    /// Along an axis of the degree or λ, the fit with the lowest held-out cost.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chosen: Option<Chosen>,
     /// The best θ of the full model, when the minimum is constrained.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub full_fit: Option<Sample>,
@@ -149,6 +154,9 @@ pub struct DescentReport {
     pub theta: Vec<f64>,
     /// Its cost.
     pub cost: f64,
+    /// Where its held-out cost is lowest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub holdout: Option<EarlyStop>,
 }
 
 /// The usual measures of a regression's error, without any penalty.
@@ -165,12 +173,15 @@ pub struct Errors {
 
 impl Report {
     pub(crate) fn new(analysis: &Analysis) -> Self {
-        let costs = analysis
+        let mut costs: Vec<CostReport> = analysis
             .studies
             .iter()
             .zip(analysis.swept_studies())
             .map(|(study, swept)| CostReport::new(analysis, study, swept))
             .collect();
+        if let Some(curve) = &analysis.validation {
+            costs[0].add_curve(curve);
+        }
         Self {
             data: analysis.data.clone(),
             costs,
@@ -227,6 +238,7 @@ impl CostReport {
                 .collect(),
             minimum,
             maximum,
+            chosen: None,
             full_fit: study.minima.full_fit.as_ref().map(given),
             unpenalised: study.unpenalised.clone(),
             local_minima,
@@ -285,6 +297,10 @@ impl DescentReport {
             iterations: descent.iterations,
             stopped: descent.ending.key(study.heights.sense),
             diverged: descent.diverged(),
+            holdout: descent.held_out.as_ref().map(|run| EarlyStop {
+                step: run.low.iteration,
+                cost: run.low.cost,
+            }),
             theta: study.slice.theta(&descent.end().point),
             cost: study.heights.sense.signed(descent.end().cost),
         }

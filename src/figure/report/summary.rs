@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::verdict;
-use super::{CostReport, DescentReport, Errors, Report};
+use super::{CostReport, DescentReport, EarlyStop, Errors, Report};
 use crate::analysis::descent::{Descent, Method};
-use crate::analysis::{Analysis, DataSummary, Role, Study};
+use crate::analysis::{Analysis, DataSummary, Role, Study, ValidationCurve};
 use crate::cost::Sample;
 use crate::figure::wording::precision::{clean_cost, clean_theta};
 use crate::math::number::{TYPED_DIGITS, counted, plain};
@@ -92,6 +92,7 @@ pub fn numbers_summary(analysis: &Analysis, report: &Report) -> String {
         writer.other_points(&mut lines);
         for mark in &study.marks {
             lines.add("At", writer.sample(mark));
+            writer.held_out(&mark.theta, &mut lines);
             if let Some(errors) = errors.next() {
                 lines.add("", errors);
             }
@@ -110,6 +111,9 @@ fn has_thin_valley(study: &Study) -> bool {
 
 fn describe_data(data: &DataSummary) -> String {
     let mut text = format!("{}: {}", data.origin, counted(data.rows, "row"));
+    if let Some(rows) = data.holdout {
+        text += &format!(" fitted and {rows} held out");
+    }
     if data.skipped > 0 {
         text += &format!(" ({} skipped for missing values)", data.skipped);
     }
@@ -222,11 +226,11 @@ impl Writer<'_> {
         lines.add(&self.worded("Cost"), parts.join(", "));
 
         let mut axes = Vec::new();
-        for (axis, &index) in found
+        let swept = found
             .sweep
             .iter()
-            .zip(&self.analysis.swept_studies()[0].slice.moving)
-        {
+            .filter(|_| self.analysis.validation.is_none());
+        for (axis, &index) in swept.zip(&self.analysis.swept_studies()[0].slice.moving) {
             let [from, to] = [axis.from, axis.to].map(|end| plain(end, TYPED_DIGITS));
             axes.push(format!(
                 "{} from {from} to {to} in {} {}steps",
@@ -274,6 +278,9 @@ impl Writer<'_> {
     }
 
     fn minimum(&self, lines: &mut Lines) {
+        if let Some(curve) = &self.analysis.validation {
+            return self.choice(curve, lines);
+        }
         let minima = &self.study.minima;
         match &minima.lowest {
             Some(minimum) => {
@@ -288,6 +295,46 @@ impl Writer<'_> {
                 self.worded(verdict::for_no_minimum(minima.why_none)),
             ),
         }
+        if let Some(minimum) = &self.study.minima.lowest {
+            self.held_out(&minimum.theta, lines);
+        }
+    }
+
+    /// Adds J on the held-out rows, if there are any.
+    fn held_out(&self, theta: &[f64], lines: &mut Lines) {
+        if let Some(cost) = self.study.cost.held_out() {
+            let cost = cost.sample(theta).cost;
+            lines.add("", format!("held-out J = {}", plain(cost, DIGITS)));
+        }
+    }
+
+    fn choice(&self, curve: &ValidationCurve, lines: &mut Lines) {
+        let name = if curve.complexity.is_degree() {
+            "degree"
+        } else {
+            "λ"
+        };
+        let axis = &self.found.sweep[0];
+        let [from, to] = [axis.from, axis.to].map(|end| plain(end, TYPED_DIGITS));
+        let option = curve.complexity.field().key();
+        lines.add(
+            "Sweep",
+            format!("{option} from {from} to {to} in {} fits", axis.steps),
+        );
+        let Some(fit) = curve.chosen() else {
+            let reason = match curve.has_held_out() {
+                true => "J is not finite on the held-out rows",
+                false => "training cost always favours the most flexible fit; add --holdout",
+            };
+            return lines.add("Chosen", format!("none: {reason}"));
+        };
+        let [value, cost] = [fit.value, fit.training].map(|number| plain(number, DIGITS));
+        lines.add(
+            "Chosen",
+            format!("{name} = {value}: {}", self.theta(&fit.theta, &self.shown)),
+        );
+        lines.add("", format!("training J = {cost}"));
+        self.held_out(&fit.theta, lines);
     }
 
     fn other_points(&self, lines: &mut Lines) {
@@ -345,6 +392,10 @@ impl Writer<'_> {
                 &self.worded("Descent"),
                 format!("{name}: {}", self.outcome(descent, report)),
             );
+            if let Some(EarlyStop { step, cost }) = report.holdout {
+                let cost = plain(cost, DIGITS);
+                lines.add("", format!("lowest held-out J = {cost} at step {step}"));
+            }
         }
         if let Some(rate) = self.found.largest_stable_rate {
             let mut text = format!(

@@ -16,6 +16,9 @@ const HIGHEST_SEEN: f64 = 2.0;
 /// At most `asked` moments, from the start to the end. Empty if nothing moves.
 pub fn moments(analysis: &Analysis, asked: Option<usize>) -> Vec<Moment> {
     let most = asked.unwrap_or(USUAL_FRAMES);
+    if let Some(curve) = &analysis.validation {
+        return along_axis(curve.fits.len(), most);
+    }
     let descents = analysis.studies.iter().flat_map(|study| &study.descents);
     let Some(longest) = descents.max_by_key(|descent| descent.iterations) else {
         return marks_one_by_one(analysis.plan.marks.len(), most);
@@ -39,6 +42,13 @@ pub fn moments(analysis: &Analysis, asked: Option<usize>) -> Vec<Moment> {
     frames
         .map(|index| Moment::Iteration(iterations[index]))
         .collect()
+}
+
+/// Fits from left to right, and then the finished figure.
+fn along_axis(fits: usize, most: usize) -> Vec<Moment> {
+    let evenly: Vec<f64> = (0..fits).map(|index| index as f64).collect();
+    let walk = spread(&evenly, most - 1).into_iter().map(Moment::Walk);
+    walk.chain([Moment::Finished]).collect()
 }
 
 fn marks_one_by_one(marks: usize, most: usize) -> Vec<Moment> {

@@ -57,6 +57,13 @@ impl Runs {
                 }
                 descents.push(descent);
             }
+            for descent in &study.descents {
+                if let Some(held_out) = &descent.held_out {
+                    let mut curve = descent.clone();
+                    curve.steps.clone_from(&held_out.steps);
+                    descents.push(curve);
+                }
+            }
             minima.push(study.minima.marked().map(|minimum| minimum.cost - origin));
         }
         let minimum = minima[0].filter(|&first| {
@@ -165,6 +172,7 @@ impl Resolver<'_> {
                 .push(LineItem::new(floor, pen).labelled(label));
         }
         panel.items.paths = self.paths(&panel);
+        self.add_held_out_curves(&mut panel);
         if !self.analysis.plan.shows_sweep() {
             panel.items.counter = self.step_counter(&panel);
         }

@@ -5,6 +5,7 @@
 pub mod contours;
 mod cost_axis;
 mod curve;
+mod early_stopping;
 mod fit;
 mod frames;
 mod history;
@@ -16,6 +17,7 @@ mod pens;
 mod points;
 mod split;
 mod surface;
+mod validation;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -94,6 +96,10 @@ impl<'a> Resolver<'a> {
 
     fn panel(&self, group: &PanelGroup) -> PanelSpec {
         let mut panel = match group.panel {
+            _ if let Some(curve) = &self.analysis.validation => self.validation_panel(group, curve),
+            Panel::Coefficients => {
+                unreachable!("coefficients are refused without an axis of the degree or λ")
+            }
             Panel::Curve => self.curve(group),
             Panel::Contour => self.map(group),
             Panel::Surface => self.surface(group),
@@ -196,6 +202,7 @@ fn empty_panel(
         aspect: Aspect::Free,
         content,
         items: Items::default(),
+        walk: Vec::new(),
     }
 }
 

@@ -11,6 +11,7 @@ const CURVE_SAMPLES: usize = 241;
 
 pub struct FitSpec {
     pub scatter: Arc<Scatter>,
+    pub held_out: Option<Arc<Scatter>>,
     pub fits: Vec<FitItem>,
     pub descents: Vec<FitDescent>,
     pub legend: Vec<Entry>,

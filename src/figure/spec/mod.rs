@@ -14,6 +14,7 @@ mod palette;
 mod panel;
 mod pen;
 mod span;
+mod walk;
 
 use std::sync::Arc;
 
@@ -28,9 +29,12 @@ pub use marker::Marker;
 pub use moment::Moment;
 pub use page::{PageField, PageSpec, ScriptFunction};
 pub use palette::{DASHED, DASHES, Palette};
-pub use panel::{Aspect, AxisSpec, Content, Heading, Inset, MapSpec, PanelSpec, SurfaceSpec};
+pub use panel::{
+    Aspect, AxisSpec, Content, EndName, EndNames, Heading, Inset, MapSpec, PanelSpec, SurfaceSpec,
+};
 pub use pen::{Dash, Pen};
 pub use span::{Scaling, Span};
+pub use walk::WalkFrame;
 
 pub use super::wording::Catalogue;
 use crate::request::{Family, Size};

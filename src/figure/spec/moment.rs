@@ -10,6 +10,8 @@ pub enum Moment {
     Iteration(usize),
     /// This many of the marks.
     Marks(usize),
+    /// This fit along an axis of the degree or λ, in place of the chosen one.
+    Walk(usize),
 }
 
 impl Moment {
@@ -22,7 +24,7 @@ impl Moment {
     pub fn iteration(self) -> usize {
         match self {
             Self::Iteration(iteration) => iteration,
-            Self::Finished | Self::WithoutDescents | Self::Marks(_) => usize::MAX,
+            Self::Finished | Self::WithoutDescents | Self::Marks(_) | Self::Walk(_) => usize::MAX,
         }
     }
 
@@ -31,7 +33,9 @@ impl Moment {
         match other {
             Self::Iteration(then) => self != Self::WithoutDescents && self.iteration() >= then,
             Self::Marks(then) => !matches!(self, Self::Marks(now) if now < then),
-            Self::Finished | Self::WithoutDescents => true,
+            Self::Walk(_) => self == other,
+            Self::Finished => !matches!(self, Self::Walk(_)),
+            Self::WithoutDescents => true,
         }
     }
 }

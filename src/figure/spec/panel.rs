@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{FitSpec, HeightField, Items, Position, SampleDots, Span};
+use super::{FitSpec, HeightField, Items, Pen, Position, SampleDots, Span, WalkFrame};
 use crate::math::grid::Pair;
 use crate::request::{Panel, View};
 
@@ -20,6 +20,8 @@ pub struct PanelSpec {
     pub aspect: Aspect,
     pub content: Content,
     pub items: Items,
+    /// One for each fit along an axis of the degree or λ.
+    pub walk: Vec<WalkFrame>,
 }
 
 impl PanelSpec {
@@ -79,6 +81,7 @@ pub enum Content {
     Map(MapSpec),
     Surface(SurfaceSpec),
     Fit(FitSpec),
+    Coefficients(EndNames),
     History {
         inset: Option<Inset>,
     },
@@ -112,4 +115,17 @@ pub struct SurfaceSpec {
 pub struct Inset {
     pub title: String,
     pub spans: [Span; 2],
+}
+
+/// The names of a panel's lines, in a column beside their ends.
+pub struct EndNames {
+    /// Those that matter most come first.
+    pub names: Vec<EndName>,
+    pub is_on_left: bool,
+}
+
+pub struct EndName {
+    pub at: Pair,
+    pub text: String,
+    pub pen: Pen,
 }

@@ -73,7 +73,7 @@ impl Wording {
     }
 
     /// A feature's name, such as "TV" or "TV²", unless that would be "x" or "column 1".
-    fn telling_name(&self, data: &Dataset, feature: usize) -> Option<String> {
+    pub(super) fn telling_name(&self, data: &Dataset, feature: usize) -> Option<String> {
         let telling = |input: usize| {
             let column = self.names.column(&data.input_names[input])?;
             column.is_telling.then_some(&column.name)

@@ -38,11 +38,16 @@ phrases! {
     agreement_title();
     fit_title();
     polynomial_title();
+    validation_title();
+    training_title();
+    coefficients_title();
     hypothesis(input, formula);
     step_range(first, last);
 
     // Axes
     iteration_title();
+    degree_title();
+    coefficient();
     column(number);
     centred(name);
     standardised(name);
@@ -61,6 +66,9 @@ phrases! {
 
     // Notes under a title
     agreement_note();
+    pale_is_held_out();
+    unattained_fits();
+    without_penalty(cost);
     sample(rows);
     years_since(name, date);
     arrows_note();
@@ -110,6 +118,9 @@ phrases! {
     slope(slope);
     best();
     best_fit();
+    training();
+    held_out();
+    lowest_held_out(cost);
 
     // Descent
     descent();

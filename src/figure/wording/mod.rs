@@ -14,6 +14,7 @@ mod paths;
 mod points;
 pub mod precision;
 mod studies;
+mod validation;
 
 use std::sync::Arc;
 

@@ -152,7 +152,7 @@ impl Wording {
         notes
     }
 
-    fn fixed_note(&self) -> Option<String> {
+    pub(super) fn fixed_note(&self) -> Option<String> {
         let indices = 0..self.fixed.len();
         let fixed: Vec<usize> = indices
             .filter(|&index| self.fixed[index].is_some())

@@ -30,6 +30,7 @@ choice! {
         Surface = "surface",
         Fit = "fit",
         History = "history",
+        Coefficients = "coefficients",
     }
 }
 
@@ -44,7 +45,7 @@ impl Panel {
         match self {
             Self::Curve => 1,
             Self::Contour | Self::Surface => 2,
-            Self::Fit | Self::History => 0,
+            Self::Fit | Self::History | Self::Coefficients => 0,
         }
     }
 }

@@ -50,7 +50,7 @@ fn a_column_that_changes_only_far_down_is_not_constant() {
     let text = "group,x,y,kind\n".to_owned() + &"1,2,3,yes\n1,3,5,yes\n".repeat(600) + "2,4,4,no\n";
     assert_eq!(read(&text).unwrap().names, ["group", "x", "y"]);
     let table = read_for(&text, &TableOptions::default(), Purpose::Classification).unwrap();
-    assert_eq!(table.labels, ["no", "yes"]);
+    assert_eq!(table.words.last().unwrap()[..], ["no", "yes"]);
     assert_eq!(table.columns[3][1199..], [1.0, 0.0]);
 }
 
@@ -191,7 +191,7 @@ fn an_ordered_category_is_coded_in_its_own_order() {
         {"name":"y","words":["high","low"],"order":["low","middle","high"]}]"#;
     let packed = format!("\0jplot columns\n{}\n", listing.replace('\n', ""));
     let table = read_for(packed, &TableOptions::default(), Purpose::Classification).unwrap();
-    assert_eq!(table.labels, ["low", "high"]);
+    assert_eq!(table.words.last().unwrap()[..], ["low", "high"]);
     assert_eq!(table.columns[1], [1.0, 0.0]);
 }
 

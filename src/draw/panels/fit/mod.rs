@@ -5,7 +5,7 @@ mod legend;
 mod prediction;
 mod scatter;
 
-use prediction::Painter;
+pub use prediction::Painter;
 pub use scatter::dot_radius;
 
 use crate::draw::canvas::Canvas;
@@ -27,7 +27,11 @@ pub fn draw(canvas: &mut Canvas, spec: &FitSpec, chart: &Chart) {
     chart.draw_axes(canvas, rows.plane != Plane::Boundary);
 
     let mut placer = Placer::within(chart.area);
-    for &point in &rows.points {
+    for &point in [rows]
+        .into_iter()
+        .chain(&spec.held_out)
+        .flat_map(|it| &it.points)
+    {
         placer.take_around(chart.place(point), dot_radius(rows, chart.area));
     }
     for fit in &spec.fits {
@@ -37,6 +41,12 @@ pub fn draw(canvas: &mut Canvas, spec: &FitSpec, chart: &Chart) {
             prediction: &fit.prediction,
         };
         draw_fit(canvas, painter, fit, has_room_for_bars, &mut placer);
+        let mut layer = Layer::default();
+        let held_out = spec.held_out.as_deref();
+        for at in painter.draw_held_out(&mut layer, held_out, fit.pen.color) {
+            placer.take_around(at, dot_radius(rows, chart.area));
+        }
+        canvas.reveal(fit.from, layer);
     }
     for descent in &spec.descents {
         placer.avoid(
@@ -47,6 +57,10 @@ pub fn draw(canvas: &mut Canvas, spec: &FitSpec, chart: &Chart) {
 
     let mut data = Layer::default();
     scatter::draw(&mut data, rows, chart, canvas.palette);
+    if let Some(held_out) = &spec.held_out {
+        let radius = dot_radius(rows, chart.area);
+        scatter::draw_held_out(&mut data, held_out, chart, radius, canvas.palette);
+    }
     // A few points stand over the lines; a cloud would bury them.
     if scatter::is_cloud(rows) || rows.plane == Plane::Agreement {
         canvas.backdrop.extend(&data);

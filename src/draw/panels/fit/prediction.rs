@@ -2,10 +2,10 @@
 
 use kurbo::{BezPath, Point, Shape as _};
 
-use super::scatter::{dot_radius, draw_markers};
+use super::scatter::{dot_radius, draw_markers, draw_outlines};
 use crate::draw::chart::Chart;
 use crate::draw::graph;
-use crate::draw::scene::Layer;
+use crate::draw::scene::{Color, Layer};
 use crate::figure::spec::{Marker, Palette, Pen, Plane, Prediction, Scatter};
 use crate::math::geometry::{clip_polygon, polygon, thinned};
 use crate::math::grid::{Grid, Linspace, Pair};
@@ -66,6 +66,30 @@ impl Painter<'_> {
                 Vec::new()
             }
         }
+    }
+
+    /// Where there is no curve, a ring at the prediction of each held-out row. Returns their places.
+    pub fn draw_held_out(
+        &self,
+        layer: &mut Layer,
+        rows: Option<&Scatter>,
+        color: Color,
+    ) -> Vec<Point> {
+        let Some(rows) = rows.filter(|rows| rows.plane == Plane::Agreement) else {
+            return Vec::new();
+        };
+        let predicted = self.prediction.at_rows(rows).into_iter();
+        let mut places: Vec<Point> = predicted.map(|at| self.chart.place(at)).collect();
+        places.retain(|&at| self.chart.area.contains(at));
+        let radius = dot_radius(self.scatter, self.chart.area);
+        draw_outlines(
+            layer,
+            places.iter().copied(),
+            Marker::Negative,
+            radius,
+            color,
+        );
+        places
     }
 
     /// The outlines of where class 0 is predicted. They close outside the plot.

@@ -1,6 +1,6 @@
 //! Paints the rows of a fit panel.
 
-use kurbo::{BezPath, Rect};
+use kurbo::{BezPath, Point, Rect};
 
 use crate::draw::chart::Chart;
 use crate::draw::scene::{Color, Layer};
@@ -13,6 +13,9 @@ const CLOUD_OPACITY: f64 = 0.7;
 /// A triangle or diamond looks as large as a disc when its corners are this much further out.
 const CORNER_REACH: f64 = 1.45;
 const RING_WIDTH: f64 = 1.1;
+const OUTLINE_WIDTH: f64 = 0.9;
+/// The corners of a square that holds a class's marker are this much further out.
+const SQUARE_REACH: f64 = 2.1;
 
 pub fn is_cloud(scatter: &Scatter) -> bool {
     scatter.points.len() > FEW_ROWS
@@ -37,24 +40,8 @@ pub fn draw(layer: &mut Layer, scatter: &Scatter, chart: &Chart, palette: Palett
                 dash: DASHED,
             },
         );
-    } else if let Some(classes) = &scatter.classes {
-        let of_class = |class| {
-            let rows = scatter.points.iter().zip(classes);
-            rows.filter(move |(_, own)| **own == class)
-                .map(|(&point, _)| point)
-        };
-        // Rings for class 0 and triangles for class 1.
-        let radius = radius + 0.4;
-        chart.dots(layer, of_class(0), radius, palette.class(0));
-        chart.dots(layer, of_class(0), radius - RING_WIDTH, palette.paper);
-        draw_markers(
-            layer,
-            chart,
-            Marker::Positive,
-            of_class(1),
-            radius,
-            palette.class(1),
-        );
+    } else if scatter.classes.is_some() {
+        draw_classes(layer, scatter, chart, radius, palette);
     } else {
         let opacity = if is_cloud(scatter) {
             CLOUD_OPACITY
@@ -68,6 +55,79 @@ pub fn draw(layer: &mut Layer, scatter: &Scatter, chart: &Chart, palette: Palett
             palette.ink.with_opacity(opacity),
         );
     }
+}
+
+/// Rings, or for classes their own markers in squares. Where a fit moves the rows, it draws them itself.
+pub fn draw_held_out(
+    layer: &mut Layer,
+    rows: &Scatter,
+    chart: &Chart,
+    radius: f64,
+    palette: Palette,
+) {
+    if rows.plane == Plane::Agreement {
+        return;
+    }
+    let places = rows.points.iter().map(|&point| chart.place(point));
+    if rows.classes.is_some() {
+        draw_classes(layer, rows, chart, radius, palette);
+        draw_outlines(
+            layer,
+            places,
+            Marker::Start,
+            SQUARE_REACH * (radius + 0.4),
+            palette.muted,
+        );
+    } else {
+        draw_outlines(
+            layer,
+            places,
+            Marker::Negative,
+            radius,
+            palette.cost(1, 1.0).color,
+        );
+    }
+}
+
+pub fn draw_outlines(
+    layer: &mut Layer,
+    places: impl Iterator<Item = Point>,
+    marker: Marker,
+    radius: f64,
+    color: Color,
+) {
+    let outlines = places.flat_map(|at| marker.outline(at, radius));
+    layer.path(
+        outlines.collect(),
+        None,
+        Some(Pen::solid(color, OUTLINE_WIDTH)),
+    );
+}
+
+/// Rings for class 0 and triangles for class 1.
+fn draw_classes(
+    layer: &mut Layer,
+    scatter: &Scatter,
+    chart: &Chart,
+    radius: f64,
+    palette: Palette,
+) {
+    let of_class = |class| {
+        let rows = scatter.points.iter().zip(scatter.classes.iter().flatten());
+        rows.filter(move |(_, own)| **own == class)
+            .map(|(&point, _)| point)
+    };
+    let radius = radius + 0.4;
+    chart.dots(layer, of_class(0), radius, palette.class(0));
+    chart.dots(layer, of_class(0), radius - RING_WIDTH, palette.paper);
+    draw_markers(
+        layer,
+        chart,
+        Marker::Positive,
+        of_class(1),
+        radius,
+        palette.class(1),
+    );
 }
 
 /// The points that are in view, each as large to the eye as a disc of `radius`.

@@ -14,10 +14,16 @@ pub fn axes(
     words: &Wording,
     data: &Dataset,
     scatter: &Scatter,
+    held_out: Option<&Scatter>,
     predictions: &[Prediction],
 ) -> Vec<AxisSpec> {
-    let [mut across, mut up] =
-        [0, 1].map(|axis| Interval::around(scatter.points.iter().map(|point| point[axis])));
+    let rows = || {
+        [scatter]
+            .into_iter()
+            .chain(held_out)
+            .flat_map(|it| &it.points)
+    };
+    let [mut across, mut up] = [0, 1].map(|axis| Interval::around(rows().map(|point| point[axis])));
     if turns_about_origin(scatter, predictions) && across.padded(1.0, 1.0).contains(0.0) {
         [across, up] = [across, up].map(|axis| Interval::around([axis.from(), axis.to(), 0.0]));
     }

@@ -9,6 +9,7 @@ use shown::{ShownFit, shown_fits};
 
 use super::{Resolver, empty_panel};
 use crate::analysis::{PanelGroup, Study};
+use crate::cost::Cost;
 use crate::cost::loss::sigmoid;
 use crate::data::dataset::{Dataset, sample_with_extremes};
 use crate::figure::spec::{
@@ -28,6 +29,7 @@ impl Resolver<'_> {
     pub(super) fn fit(&self, group: &PanelGroup) -> PanelSpec {
         let (indices, studies) = (&group.studies, self.studies(&group.studies));
         let data = &studies[0].cost.scoring().expect(NEEDS_MODEL).data;
+        let held_out = data.held_out.as_ref().map(|rows| Arc::new(scatter(rows)));
         let scatter = Arc::new(scatter(data));
         let has_residuals = scatter.plane != Plane::Boundary && data.rows() <= MOST_ROWS;
         let shown = shown_fits(self, indices);
@@ -40,7 +42,7 @@ impl Resolver<'_> {
         let mut fits = Vec::new();
         for (rank, fit) in shown.iter().enumerate() {
             fits.push(FitItem {
-                prediction: prediction(self.study(fit.study), fit.theta.clone()),
+                prediction: prediction(&self.study(fit.study).cost, fit.theta.clone()),
                 pen: fit.pen,
                 marker: fit.marker,
                 from: fit.from,
@@ -55,10 +57,11 @@ impl Resolver<'_> {
             .map(|fit| fit.prediction.clone())
             .chain(starts)
             .collect();
-        let axes = axes::axes(&self.words, data, &scatter, &framed);
+        let axes = axes::axes(&self.words, data, &scatter, held_out.as_deref(), &framed);
         let legend = self.legend(indices, data, shown);
         let content = Content::Fit(FitSpec {
             scatter,
+            held_out,
             fits,
             descents,
             legend,
@@ -94,7 +97,7 @@ impl Resolver<'_> {
                 let steps = descent.steps.iter().map(|step| {
                     (
                         step.iteration,
-                        prediction(study, study.slice.theta(&step.point)),
+                        prediction(&study.cost, study.slice.theta(&step.point)),
                     )
                 });
                 descents.push(FitDescent {
@@ -105,6 +108,30 @@ impl Resolver<'_> {
             }
         }
         descents
+    }
+
+    /// What tells the held-out rows from the training ones.
+    fn row_entries(&self, data: &Dataset) -> Vec<Entry> {
+        if data.held_out.is_none() {
+            return Vec::new();
+        }
+        let (palette, words) = (self.palette, &self.words);
+        let kinds = match plane(data) {
+            Plane::Agreement => vec![(words.held_out(), Marker::Negative, palette.muted)],
+            _ if data.classes.is_some() => vec![(words.held_out(), Marker::Start, palette.muted)],
+            _ => vec![
+                (words.training(), Marker::Sample, palette.ink),
+                (
+                    words.held_out(),
+                    Marker::Negative,
+                    self.held_out_pen(1.0).color,
+                ),
+            ],
+        };
+        let entries = kinds.into_iter().map(|(name, marker, color)| {
+            Entry::for_marker(Topic::Other(format!("{name} rows")), marker, color, name)
+        });
+        entries.collect()
     }
 
     /// The classes, the fits and the descents.
@@ -124,6 +151,7 @@ impl Resolver<'_> {
                 ));
             }
         }
+        entries.extend(self.row_entries(data));
         for fit in fits {
             // An entry has one marker, so these points cannot share the star's.
             let is_apart = plane == Plane::Agreement && fit.marker != Marker::Sample;
@@ -165,15 +193,15 @@ impl Resolver<'_> {
     }
 }
 
-fn entry(plane: Plane, topic: Topic, pen: Pen, marker: Marker, name: String) -> Entry {
+pub(super) fn entry(plane: Plane, topic: Topic, pen: Pen, marker: Marker, name: String) -> Entry {
     match plane {
         Plane::Curve | Plane::Boundary => Entry::for_line(topic, pen, name),
         Plane::Agreement => Entry::for_marker(topic, marker, pen.color, name),
     }
 }
 
-fn prediction(study: &Study, theta: Vec<f64>) -> Prediction {
-    let cost = Arc::clone(&study.cost);
+pub(super) fn prediction(cost: &Cost, theta: Vec<f64>) -> Prediction {
+    let cost = Arc::clone(cost);
     let classifies = cost.scoring().expect(NEEDS_MODEL).loss.classifies();
     let score = Arc::new(move |inputs: &[f64]| {
         cost.predictor().expect(NEEDS_MODEL).predict(&theta, inputs)
