@@ -94,6 +94,7 @@ impl Axis {
             Scaling::Linear => even_values(extent, 0.0, most),
             Scaling::Counting => even_values(extent, 1.0, most),
             Scaling::Logarithmic => logarithmic_values(extent, most),
+            Scaling::LogarithmicFromZero => zero_and_powers(extent),
             Scaling::Calendar(origin) => {
                 let periods = Period::at_least(extent.span() / most)
                     .into_iter()
@@ -134,6 +135,20 @@ fn anchor_and_furthest(ticks: Vec<Tick>) -> Vec<Tick> {
         [0, anchor]
     };
     kept.map(|index| ticks[index].clone()).into()
+}
+
+/// 0 and the powers of ten, ever more sparsely.
+fn zero_and_powers(extent: Interval) -> Vec<Vec<f64>> {
+    let value = |place: i32| {
+        if place == 0 {
+            0.0
+        } else {
+            decimal(1.0, place - 1)
+        }
+    };
+    let places = 0..=extent.to() as i32;
+    let sets = (1..=SPACINGS).map(|stride| places.clone().step_by(stride).map(value).collect());
+    sets.collect()
 }
 
 /// The multiples of ever coarser round steps, none finer than `least`.

@@ -2,15 +2,37 @@
 
 use super::Resolver;
 use crate::figure::spec::{
-    Entry, Label, Moment, PanelSpec, PathItem, PathStep, Pen, Priority, Topic,
+    Entry, Label, Moment, PanelSpec, PathItem, PathStep, Pen, Priority, Scaling, Span, Topic,
 };
+use crate::request::Interval;
 
 /// Of more paths than this, the stars have no labels. The summary has their numbers.
 const MOST_LABELLED: usize = 3;
 /// Beside several paths, each held-out curve is a paler line of its path's colour and dashes.
 const PALENESS: f64 = 0.5;
+/// A low within this share of a run is hard to see, once the run has so many steps.
+const EARLY: f64 = 0.05;
+const FEWEST_STEPS: f64 = 50.0;
+const MARGIN: f64 = 0.025;
 
 impl Resolver<'_> {
+    /// A held-out low among the first steps would lie on the J axis, unless the steps are spaced logarithmically.
+    pub(super) fn span_for_early_stops(&self, even: Span) -> Span {
+        let descents = self
+            .analysis
+            .studies
+            .iter()
+            .flat_map(|study| &study.descents);
+        let mut runs = descents.filter_map(|descent| descent.held_out.as_ref());
+        let last = even.extent.to();
+        if last < FEWEST_STEPS || !runs.any(|run| (run.low.iteration as f64) < EARLY * last) {
+            return even;
+        }
+        let span = Span::new(even.extent, Scaling::LogarithmicFromZero);
+        let extent = Interval::around([0.0, span.scaled(last)]).padded(MARGIN, MARGIN);
+        Span { extent, ..span }
+    }
+
     /// The panel has its training paths already.
     pub(super) fn add_held_out_curves(&self, panel: &mut PanelSpec) {
         let mut runs = Vec::new();

@@ -70,7 +70,9 @@ impl Runs {
             let agree = minima.iter().all(|other| {
                 other.is_some_and(|other| (other - first).abs() <= SAME_MINIMUM * first.abs())
             });
-            agree && !resolver.look.hide_minimum
+            // Beside held-out cost, the training minimum is no goal.
+            let has_held_out = descents.iter().any(|descent| descent.held_out.is_some());
+            agree && !resolver.look.hide_minimum && !has_held_out
         });
         let heights = Heights {
             origin: 0.0,
@@ -135,7 +137,8 @@ impl Resolver<'_> {
         let (studies, words) = (self.studies(&group.studies), &self.words);
         let runs = Runs::new(self, &group.studies);
         let every_study: Vec<usize> = (0..self.analysis.studies.len()).collect();
-        let [iterations, costs] = spans(self.look, &Runs::new(self, &every_study));
+        let [even, costs] = spans(self.look, &Runs::new(self, &every_study));
+        let iterations = self.span_for_early_stops(even);
         let axes = vec![
             AxisSpec {
                 span: iterations,
@@ -150,7 +153,8 @@ impl Resolver<'_> {
             title: Some(words.history_title()),
             notes: words.history_notes(&studies),
         };
-        let inset = zoom(self.look, &runs, costs).map(|zoom| Inset {
+        let zoom = zoom(self.look, &runs, costs).filter(|_| iterations == even);
+        let inset = zoom.map(|zoom| Inset {
             title: words.inset_title(zoom.first, zoom.last),
             spans: [iteration_span(zoom.last), zoom.costs],
         });

@@ -18,6 +18,8 @@ pub enum Scaling {
     /// Years since this date, with dates as ticks.
     Calendar(DateTime),
     Logarithmic,
+    /// Linear up to 1 and logarithmic beyond, so that 0, 1, 10 and 100 are evenly spaced.
+    LogarithmicFromZero,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,7 +52,9 @@ impl Span {
     }
 
     pub fn scaled(&self, value: f64) -> f64 {
-        if !self.is_logarithmic() {
+        if self.scaling == Scaling::LogarithmicFromZero && value > 1.0 {
+            1.0 + value.log10()
+        } else if !self.is_logarithmic() {
             value
         } else if value <= 0.0 {
             LOG_OF_ZERO
@@ -70,6 +74,8 @@ impl Span {
         let scaled = self.extent.at(fraction);
         if self.is_logarithmic() {
             10f64.powf(scaled)
+        } else if self.scaling == Scaling::LogarithmicFromZero && scaled > 1.0 {
+            10f64.powf(scaled - 1.0)
         } else {
             scaled
         }
@@ -81,7 +87,7 @@ impl Span {
 
     /// The values at its two ends.
     pub fn ends(&self) -> [f64; 2] {
-        if self.is_logarithmic() {
+        if self.is_logarithmic() || self.scaling == Scaling::LogarithmicFromZero {
             // A power does not undo a logarithm to the last digit.
             [0.0, 1.0].map(|fraction| round_to_digits(self.at(fraction), TYPED_DIGITS))
         } else {
