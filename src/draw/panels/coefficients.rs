@@ -31,7 +31,7 @@ impl<'a> NameColumn<'a> {
             let has_row = (names.len() + 1) as f64 * ROW <= area.height();
             if has_row && text.size().width <= WIDEST * area.width() {
                 names.push((name, text));
-            } else {
+            } else if name.has_own_color {
                 let topic = Topic::Other(name.text.clone());
                 let entry = Entry::for_line(topic, name.pen, name.text.clone());
                 canvas.key.add(entry);

@@ -2,7 +2,9 @@
 
 use super::{of_example, of_formula, of_rows};
 use crate::Figure;
-use crate::request::{Example, Mark, Panel, Penalty, Request, Scale, Source, Theme};
+use crate::request::{
+    Complexity, Example, Holdout, Mark, Panel, Penalty, Request, Scale, Source, Theme,
+};
 
 type Change = fn(&mut Request);
 
@@ -61,6 +63,11 @@ const OPTIONS: &[(&str, Change)] = &[
             it.cost.penalties = vec![Penalty::Lasso(35.0)];
         }
     }),
+    ("holdout", |it| it.cost.holdout = Some(Holdout::Share(0.3))),
+    ("ridge axis", |it| {
+        it.cost.holdout = Some(Holdout::Share(0.3));
+        it.cost.complexities = vec![Complexity::Ridge("0.1:100".parse().unwrap())];
+    }),
     ("descent", |it| it.descent.rates = parsed(&["auto"])),
     ("optimizers", |it| {
         it.descent.optimizers = parsed(&["gd@auto", "momentum@auto", "adam@auto"]);
@@ -113,7 +120,7 @@ pub fn cases(stride: usize) -> Vec<Case> {
             change_first(&mut request);
             change_second(&mut request);
             let axes = Figure::new(&request).ok()?.report().costs[0].sweep.len();
-            if has_mark && axes > 0 {
+            if has_mark && axes > 0 && request.complexity().is_none() {
                 request.sweep.marks = vec![Mark::at(point[2 - axes..].to_vec()).unwrap()];
             }
             let name = format!("{cost} with {first} and {second}");

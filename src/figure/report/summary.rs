@@ -201,7 +201,10 @@ impl Writer<'_> {
     }
 
     fn cost(&self, lines: &mut Lines) {
-        let found = self.found;
+        let mut found = self.found.clone();
+        if let Some(curve) = &self.analysis.validation {
+            found.clear_setting(curve.complexity);
+        }
         let mut parts = vec![found.loss.clone()];
         parts.extend(found.name.clone());
         parts.extend(found.degree.map(|degree| format!("degree {degree}")));

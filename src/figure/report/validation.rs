@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{CostReport, SweepReport};
 use crate::analysis::ValidationCurve;
+use crate::request::Complexity;
 
 /// The fit with the lowest held-out cost along an axis of the degree or λ.
 #[derive(Clone, Debug, Serialize)]
@@ -45,11 +46,15 @@ impl CostReport {
             })
         });
         if self.chosen.is_none() {
-            if curve.complexity.is_degree() {
-                self.degree = None;
-            } else {
-                (self.ridge, self.lasso) = (None, None);
-            }
+            self.clear_setting(curve.complexity);
+        }
+    }
+
+    pub(super) fn clear_setting(&mut self, complexity: Complexity) {
+        if complexity.is_degree() {
+            self.degree = None;
+        } else {
+            (self.ridge, self.lasso) = (None, None);
         }
     }
 }

@@ -271,6 +271,7 @@ impl Resolver<'_> {
                 names.extend(text.map(|text| EndName {
                     at: points[end],
                     text,
+                    has_own_color: rank < COLORED,
                     pen: if rank < COLORED {
                         pen
                     } else {
@@ -314,6 +315,11 @@ impl Resolver<'_> {
     /// The chosen fit. Where none is shown, those at the ends and the middle of the axis.
     fn validation_fit(&self, group: &PanelGroup, curve: &ValidationCurve) -> PanelSpec {
         let mut panel = self.fit(group);
+        let about_one_fit = self.words.fit_notes(&[self.study(0)]);
+        panel
+            .heading
+            .notes
+            .retain(|note| !about_one_fit.contains(note));
         let Content::Fit(spec) = &mut panel.content else {
             return panel;
         };

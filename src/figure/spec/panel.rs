@@ -128,4 +128,6 @@ pub struct EndName {
     pub at: Pair,
     pub text: String,
     pub pen: Pen,
+    /// Whether the key could name it by its pen.
+    pub has_own_color: bool,
 }

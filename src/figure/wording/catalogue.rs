@@ -490,6 +490,9 @@ mod tests {
 
     #[test]
     fn no_phrase_speaks_of_a_minimum_when_maximising() {
+        // Only a loss, which is never maximised, has classes or held-out rows.
+        const OF_A_LOSS: &str =
+            "separable training_title validation_title unattained_fits lowest_held_out";
         const STEMS: &str = "minim mínim cost kosten coût custo lowest tiefst downhill bergab abajo \
             fall fällt baja décroî desc abstieg valley";
         for &locale in Locale::ALL {
@@ -501,10 +504,10 @@ mod tests {
                 let base = key.strip_prefix("maximize.").unwrap_or(key);
                 assert_eq!(slots(text), slots(&plain.phrases[base]), "{key}");
                 let words = fill(text, |_| "").to_lowercase();
-                // Only a loss, which is never maximised, has classes.
+
                 let is_wrong = STEMS.split_whitespace().any(|stem| words.contains(stem));
                 assert!(
-                    !is_wrong || key == "separable",
+                    !is_wrong || OF_A_LOSS.split_whitespace().any(|known| known == key),
                     "{locale:?}: {key} = {text}"
                 );
             }
