@@ -16,6 +16,9 @@ use crate::request::Interval;
 /// A proof covers every parameter up to this size. Its tenth power is still finite.
 const REACH: f64 = 1e30;
 
+/// And down to this distance from a bound at 0 where J is undefined. Its cube is still a float.
+const NEAREST: f64 = 1e-100;
+
 /// How often the lowest candidate may be replaced by a lower one that the grid had missed. Each
 /// restarts the proof, so this bounds the work.
 const MOST_DISCOVERIES: usize = 12;
@@ -61,6 +64,7 @@ pub struct FunctionProof<'a> {
     problem: &'a Problem<'a>,
     bounds: &'a Bounds,
     prover: Prover<'a>,
+    domain: Domain,
     view: Vec<Enclosure>,
     is_view_proved: bool,
 }
@@ -69,13 +73,18 @@ impl<'a> FunctionProof<'a> {
     pub fn new(problem: &'a Problem<'a>) -> Option<Self> {
         let bounds = problem.bounds?;
         let ranges = problem.view.iter();
+        let middle: Vec<f64> = ranges.clone().map(|range| range.at(0.5)).collect();
+        let domain = proved_domain(problem.slice, &middle);
+        let side = |(axis, range): (usize, &Interval)| {
+            let [from, to] = domain.ends(axis);
+            Enclosure::new(range.from(), range.to()).within(from, to)
+        };
         Some(Self {
             problem,
             bounds,
             prover: Prover::new(bounds, ranges.clone().map(|range| range.span()).collect()),
-            view: ranges
-                .map(|range| Enclosure::new(range.from(), range.to()))
-                .collect(),
+            view: ranges.enumerate().map(side).collect(),
+            domain,
             is_view_proved: false,
         })
     }
@@ -155,7 +164,7 @@ impl<'a> FunctionProof<'a> {
             return Optimality::Undecided;
         };
         let outcome = self.prover.test(&Claim {
-            region: &everywhere(self.view.iter().copied(), &self.problem.domain),
+            region: &everywhere(self.view.iter().copied(), &self.domain),
             except: Some(&self.view),
             goal,
         });
@@ -217,7 +226,10 @@ impl Optimality {
             .iter()
             .map(|&value| if value == 0.0 { 1.0 } else { value.abs() });
         let outcome = Prover::new(&bounds, scales.collect()).test(&Claim {
-            region: &everywhere(fit.iter().copied().map(Enclosure::exact), &slice.domain()),
+            region: &everywhere(
+                fit.iter().copied().map(Enclosure::exact),
+                &proved_domain(slice, &fit),
+            ),
             except: None,
             goal: cost.low() - cost.width() - SOLVER_ERROR * cost.magnitude() - noise,
         });
@@ -229,6 +241,28 @@ impl Optimality {
             Outcome::Lower { .. } | Outcome::Undecided => Self::Undecided,
         }
     }
+}
+
+/// The slice's domain, which stops `NEAREST` short of a bound at 0 where J is undefined. Intervals
+/// cannot weigh ln σ against 1/σ² on a box that touches σ = 0, but can on any other.
+fn proved_domain(slice: &Slice, point: &[f64]) -> Domain {
+    let mut domain = slice.domain();
+    for axis in 0..point.len() {
+        let mut on_bound = point.to_vec();
+        on_bound[axis] = 0.0;
+        if domain.is_on_bound(axis, 0.0) && slice.value(&on_bound).is_nan() {
+            let [from, to] = domain.ends(axis);
+            domain.set(
+                axis,
+                if from == 0.0 {
+                    [NEAREST, to]
+                } else {
+                    [from, -NEAREST]
+                },
+            );
+        }
+    }
+    domain
 }
 
 /// The box of all θ that are in the domain and within `REACH`, widened to hold `sides`.
