@@ -21,9 +21,16 @@ pub fn draw(canvas: &mut Canvas, panel: &PanelSpec, room: &Room) -> Result<()> {
     let items = &panel.items;
     match (&panel.content, room) {
         (Content::Surface(spec), _) => surface::draw(canvas, panel, spec, room.bounds())?,
-        (Content::Curve, Room::Flat(chart)) => draw_curve(canvas, items, chart),
+        (Content::Curve, Room::Flat(chart)) => {
+            draw_curve(canvas, items, chart);
+            walk::draw(canvas, panel, chart);
+        }
         (Content::Map(map), Room::Flat(chart)) => contour::draw(canvas, map, items, chart),
-        (Content::Fit(spec), Room::Flat(chart)) => fit::draw(canvas, spec, chart),
+        (Content::Fit(spec), Room::Flat(chart)) => {
+            // The rows and the legend lie on top of a frame's fit.
+            walk::draw(canvas, panel, chart);
+            fit::draw(canvas, spec, chart);
+        }
         (Content::History { inset }, Room::Flat(chart)) => {
             history::draw(canvas, items, inset.as_ref(), chart)
         }
@@ -33,13 +40,10 @@ pub fn draw(canvas: &mut Canvas, panel: &PanelSpec, room: &Room) -> Result<()> {
             draw_curve(canvas, items, &chart);
             column.draw(canvas, &chart);
             walk::draw(canvas, panel, &chart);
-            return Ok(());
         }
         (_, Room::Solid(_)) => unreachable!("only a surface has three axes"),
     }
-    if let Room::Flat(chart) = room {
-        walk::draw(canvas, panel, chart);
-    }
+
     Ok(())
 }
 
