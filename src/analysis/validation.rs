@@ -8,7 +8,8 @@ use super::{Analysis, Minima, PanelGroup, Plan, Study};
 use crate::cost::{Cost, Predictor, Scoring};
 use crate::math::parallel;
 use crate::math::progress::{Progress, Stage};
-use crate::request::error::{Result, refuse};
+use crate::request::error::{Error, Result, refuse};
+use crate::request::field::Field;
 use crate::request::{Complexity, Panel, Penalty, Request};
 
 /// The most arithmetic for all fits together, as `check_work` counts it.
@@ -146,6 +147,10 @@ impl Analysis {
             );
         }
         curve.chosen = curve.choose();
+        if curve.has_held_out() && curve.chosen.is_none() {
+            let message = "no fit has a finite J on the rows of --holdout: check that the --model is defined on them";
+            return Err(Error::data(message).about(Field::Holdout));
+        }
         let shown = solved.swap_remove(curve.chosen.unwrap_or(values.len() - 1));
         let mut study = Study::new(shown, &plan, None)?;
         if curve.chosen.is_none() {

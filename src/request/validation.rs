@@ -163,6 +163,10 @@ impl Request {
             );
         }
         complexity.validate()?;
+        if !self.fits() {
+            // It is refused for what it is, with the other options of a fit.
+            return Ok(());
+        }
         if let Some(field) = self.foreign_to_complexity().first() {
             refuse!(
                 *field,

@@ -110,7 +110,13 @@ fn read(
         Err(Error::Read { path, source, .. }) => {
             Err(Error::reading(&path)(source).about(Field::Holdout))
         }
-        Err(error) => Err(Error::data(format!("--holdout {error}")).about(Field::Holdout)),
+        Err(error) => {
+            // The columns were asked for through -x and -y, which the user need not have typed.
+            let message = format!("--holdout {error}")
+                .replace(" for -x:", ":")
+                .replace(" for -y:", ":");
+            Err(Error::data(message).about(Field::Holdout))
+        }
     }
 }
 

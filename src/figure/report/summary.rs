@@ -50,6 +50,7 @@ pub fn figure_summary(analysis: &Analysis, report: &Report, page: Option<String>
         };
         writer.cost(&mut lines);
         writer.minimum(&mut lines);
+        writer.held_out_minimum(&mut lines);
         writer.other_points(&mut lines);
         for mark in study.marks.iter().take(MOST_MARKS) {
             lines.add("Mark", writer.sample(mark));
@@ -89,13 +90,14 @@ pub fn numbers_summary(analysis: &Analysis, report: &Report) -> String {
         {
             lines.add("", errors);
         }
+        writer.held_out_minimum(&mut lines);
         writer.other_points(&mut lines);
         for mark in &study.marks {
             lines.add("At", writer.sample(mark));
-            writer.held_out(&mark.theta, &mut lines);
             if let Some(errors) = errors.next() {
                 lines.add("", errors);
             }
+            writer.held_out(&mark.theta, &mut lines);
         }
     }
     lines.0
@@ -298,9 +300,6 @@ impl Writer<'_> {
                 self.worded(verdict::for_no_minimum(minima.why_none)),
             ),
         }
-        if let Some(minimum) = &self.study.minima.lowest {
-            self.held_out(&minimum.theta, lines);
-        }
     }
 
     /// Adds J on the held-out rows, if there are any.
@@ -308,6 +307,12 @@ impl Writer<'_> {
         if let Some(cost) = self.study.cost.held_out() {
             let cost = cost.sample(theta).cost;
             lines.add("", format!("held-out J = {}", plain(cost, DIGITS)));
+        }
+    }
+
+    fn held_out_minimum(&self, lines: &mut Lines) {
+        if let Some(minimum) = &self.study.minima.lowest {
+            self.held_out(&minimum.theta, lines);
         }
     }
 
@@ -325,10 +330,7 @@ impl Writer<'_> {
             format!("{option} from {from} to {to} in {} fits", axis.steps),
         );
         let Some(fit) = curve.chosen() else {
-            let reason = match curve.has_held_out() {
-                true => "J is not finite on the held-out rows",
-                false => "training cost always favours the most flexible fit; add --holdout",
-            };
+            let reason = "training cost always favours the most flexible fit; add --holdout";
             return lines.add("Chosen", format!("none: {reason}"));
         };
         let [value, cost] = [fit.value, fit.training].map(|number| plain(number, DIGITS));
@@ -336,8 +338,13 @@ impl Writer<'_> {
             "Chosen",
             format!("{name} = {value}: {}", self.theta(&fit.theta, &self.shown)),
         );
+        if fit.value == axis.to || (fit.value == axis.from && axis.from > 0.0) {
+            lines.add(
+                "",
+                "that is the end of the range, and a wider one may hold a lower cost",
+            );
+        }
         lines.add("", format!("training J = {cost}"));
-        self.held_out(&fit.theta, lines);
     }
 
     fn other_points(&self, lines: &mut Lines) {
