@@ -1,6 +1,6 @@
 //! Facts about a study that several panels and the summary rely on, so that they always agree.
 
-use super::{Constraint, DrawnCost, Minimum, Study};
+use super::{Constraint, DrawnCost, Minimum, Plan, Study};
 use crate::request::{Interval, Scale};
 
 /// A mark within this share of each range is on the minimum: the two agree in their six printed
@@ -32,6 +32,28 @@ impl Study {
         let mut optimum = self.minima.lowest.clone()?;
         optimum.cost = self.heights.sense.signed(optimum.cost);
         Some(optimum)
+    }
+
+    /// For χ², the rows less the parameters that are fitted.
+    pub fn degrees_of_freedom(&self, plan: &Plan) -> Option<usize> {
+        let scoring = self.cost.scoring().filter(|it| it.is_chi_squared())?;
+        Some(
+            scoring
+                .data
+                .rows()
+                .saturating_sub(plan.fitted(self.slice.parameter_count()).len()),
+        )
+    }
+
+    /// "J", "χ²" or "ℓ".
+    pub fn cost_letter(&self, plan: &Plan) -> &'static str {
+        if plan.is_log_likelihood {
+            "ℓ"
+        } else if self.cost.scoring().is_some_and(|it| it.is_chi_squared()) {
+            "χ²"
+        } else {
+            "J"
+        }
     }
 
     pub fn constraint(&self) -> Option<Constraint> {

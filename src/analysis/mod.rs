@@ -164,7 +164,7 @@ impl Analysis {
             }
             return Self::along(complexity, request, progress);
         }
-        if !request.fits() {
+        if !request.fits() && request.cost.log_likelihood.is_none() {
             refuse!(
                 Field::Function,
                 "the best fit needs data; a --function is evaluated at each --mark of its figure"
@@ -181,6 +181,11 @@ impl Analysis {
             }
             studies.push(Study {
                 marks,
+                heights: Heights {
+                    sense: request.sense(),
+                    ..Heights::default()
+                }
+                .as_given(),
                 ..Study::new(solved_cost, &plan, None)?
             });
         }

@@ -2,6 +2,7 @@
 
 use super::cost_set::CostSet;
 use super::parameters::Parameters;
+use crate::cost::loss::free_parameters;
 use crate::data::lattice;
 use crate::math::number::counted;
 use crate::request::error::{Result, refuse};
@@ -63,6 +64,8 @@ pub struct PanelGroup {
 /// Polynomials of several degrees differ in their number of parameters. A plan speaks of the most.
 #[derive(Debug, Default)]
 pub struct Plan {
+    /// Whether the cost is the negative of a `--log-likelihood`.
+    pub is_log_likelihood: bool,
     /// Those of the first cost.
     pub roles: Vec<Role>,
     /// The parameter that `--fix` lists several values for, with its value in each cost.
@@ -149,6 +152,7 @@ impl Plan {
         };
         Ok(Self {
             marks: marks(request, &swept, &moving)?,
+            is_log_likelihood: request.cost.log_likelihood.is_some(),
             compared: compared_values(request, parameters),
             cells: group_panels(&panels, request)?,
             roles,
@@ -167,6 +171,7 @@ impl Plan {
         Ok(Self {
             roles,
             moving,
+            is_log_likelihood: request.cost.log_likelihood.is_some(),
             compared: compared_values(request, &cost_set.parameters),
             ..Self::default()
         })
@@ -198,6 +203,11 @@ impl Plan {
     pub fn holds_best(&self) -> bool {
         let mut roles = self.roles.iter().enumerate();
         roles.any(|(index, role)| role.fixed_value().is_none() && !self.moving.contains(&index))
+    }
+
+    /// Those of the first `size` parameters that have no fixed value.
+    pub fn fitted(&self, size: usize) -> Vec<usize> {
+        free_parameters(&self.fixed()[..size])
     }
 
     pub fn shows(&self, panel: Panel) -> bool {

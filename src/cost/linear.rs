@@ -12,6 +12,15 @@ use crate::request::error::Result;
 pub struct Linear(pub Scoring);
 
 impl Linear {
+    /// Under `--sigma`, the same cost on rows that are divided by σ. Its θ is this one's after a 0.
+    fn divided(&self) -> Option<Self> {
+        let data = self.0.data.divided()?;
+        Some(Self(Scoring {
+            data,
+            ..self.0.clone()
+        }))
+    }
+
     fn design(&self) -> Design<'_> {
         let data = &self.0.data;
         Design {
@@ -24,6 +33,10 @@ impl Linear {
 
 impl Objective for Linear {
     fn kernel(&self, theta: &[f64], moving: &[usize]) -> Arc<dyn Kernel> {
+        if let Some(divided) = self.divided() {
+            let moving: Vec<usize> = moving.iter().map(|index| index + 1).collect();
+            return divided.kernel(&[&[0.0], theta].concat(), &moving);
+        }
         let Scoring { loss, penalty, .. } = self.0;
         Arc::new(LinearSlice::new(
             &self.design(),
@@ -35,6 +48,13 @@ impl Objective for Linear {
     }
 
     fn solve(&self, fixed: &[Option<f64>]) -> Result<Option<Solution>> {
+        if let Some(divided) = self.divided() {
+            let solution = divided.solve(&[&[Some(0.0)], fixed].concat())?;
+            return Ok(solution.map(|solution| Solution {
+                theta: solution.theta[1..].to_vec(),
+                ..solution
+            }));
+        }
         let Scoring { loss, penalty, .. } = self.0;
         LinearSlice::solve(&self.design(), loss, penalty, fixed).map(Some)
     }

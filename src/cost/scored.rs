@@ -16,7 +16,11 @@ pub fn equation(predictor: &dyn Predictor) -> Equation {
     } else {
         "h - y"
     };
-    let z = builder.formula(z, &[("h", h), ("y", y)]);
+    let mut z = builder.formula(z, &[("h", h), ("y", y)]);
+    if data.sigma.is_some() {
+        let sigma = builder.input(Input::Column(data.features.len() + 1));
+        z = builder.binary(Operator::Divide, z, sigma);
+    }
     let loss = builder.formula(&scoring.loss.formula(), &[("z", z)]);
     let mut total = builder.sum(loss);
 
@@ -39,5 +43,6 @@ pub fn equation(predictor: &dyn Predictor) -> Equation {
 
     let mut columns = data.features.clone();
     columns.push(data.target.clone());
+    columns.extend(data.sigma.clone());
     Equation::new(&builder.finish(&[cost]), parameters, &columns, data.rows())
 }

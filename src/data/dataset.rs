@@ -25,6 +25,8 @@ pub struct Dataset {
     pub powers: Vec<Powers>,
     pub target: Column,
     pub target_name: String,
+    /// What each row's residual is divided by.
+    pub sigma: Option<Column>,
 
     /// What 0 and 1 stand for, if the target is a class.
     pub classes: Option<[String; 2]>,
@@ -34,6 +36,7 @@ pub struct Dataset {
     /// What `scale` did to each feature.
     rescalings: Vec<Rescaling>,
     factor: OnceLock<Factor>,
+    divided: OnceLock<Arc<Dataset>>,
 }
 
 impl Dataset {
@@ -45,6 +48,7 @@ impl Dataset {
             mut columns,
             mut details,
             mut words,
+            sigma,
             ..
         } = table;
         if let Some(index) = columns.iter().position(|column| vanishes(column)) {
@@ -69,6 +73,7 @@ impl Dataset {
         }
         let features = columns.into_iter().map(Arc::new).collect();
         Ok(Self {
+            sigma: sigma.map(Arc::new),
             input_details: details,
             input_names: names.clone(),
             feature_names: names,
@@ -139,6 +144,7 @@ impl Dataset {
             features: Vec::new(),
             feature_names: Vec::new(),
             factor: OnceLock::new(),
+            divided: OnceLock::new(),
             ..self.clone()
         };
         for monomial in &powers {
@@ -170,6 +176,7 @@ impl Dataset {
         let mut lower = Self {
             degree: Some(degree),
             factor: factor.into(),
+            divided: OnceLock::new(),
             held_out: held_out.map(|rows| Arc::new(rows.up_to_degree(degree))),
             ..self.clone()
         };
@@ -217,6 +224,7 @@ impl Dataset {
                 .held_out
                 .map(|rows| rows.rescaled(scale, &as_in_training)),
             factor: OnceLock::new(),
+            divided: OnceLock::new(),
             ..data
         })
     }
@@ -251,6 +259,32 @@ impl Dataset {
         rescaling.map_or([0.0, 1.0], |rescaling| {
             [rescaling.first + rescaling.mean, rescaling.divisor]
         })
+    }
+
+    /// A column with each row divided by its σ, if there is one.
+    pub fn over_sigma(&self, column: &Column) -> Column {
+        let Some(sigma) = &self.sigma else {
+            return Arc::clone(column);
+        };
+        let rows = column.iter().zip(sigma.iter());
+        Arc::new(rows.map(|(value, sigma)| value / sigma).collect())
+    }
+
+    /// The target in the units that residuals are scored in.
+    pub fn divided_target(&self) -> Column {
+        self.over_sigma(&self.target)
+    }
+
+    /// [1 X y] with each row divided by its σ, which makes a weighted linear fit an ordinary one.
+    /// Its first feature takes the place of the intercept.
+    pub fn divided(&self) -> Option<Arc<Self>> {
+        self.sigma.as_ref()?;
+        Some(Arc::clone(self.divided.get_or_init(|| {
+            let ones = Arc::new(vec![1.0; self.rows()]);
+            let columns = [&ones].into_iter().chain(&self.features);
+            let features = columns.map(|column| self.over_sigma(column)).collect();
+            Arc::new(Self::from_columns(features, self.divided_target()))
+        })))
     }
 
     /// The triangular factor of [1 X y].

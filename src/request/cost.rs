@@ -48,6 +48,8 @@ pub struct CostOptions {
     pub compared_functions: Vec<String>,
     /// Draw the penalty as a region that touches a contour of the unpenalised cost.
     pub constraint: bool,
+    /// A function to maximise, in place of `function`, that is the logarithm of a likelihood.
+    pub log_likelihood: Option<String>,
     /// Seek the highest point of a function or grid, in place of the lowest.
     pub maximize: bool,
 }

@@ -246,6 +246,8 @@ pub struct TableOptions {
     pub x: Vec<String>,
     /// The target. `None` takes the last numeric column.
     pub y: Option<String>,
+    /// The standard deviation of each target, which its residual is divided by.
+    pub sigma: Option<Sigma>,
     /// A workbook's sheet, by name or number from 1.
     pub sheet: Option<String>,
     /// What separates the cells.
@@ -256,6 +258,27 @@ pub struct TableOptions {
     pub header: Option<bool>,
     /// The encoding of a text file that has no byte-order mark.
     pub encoding: Option<Encoding>,
+}
+
+/// The uncertainty of the target. Written as a number, or as a column's name.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Sigma {
+    /// The same for every row.
+    Constant(f64),
+    /// The name of the column that has it.
+    Column(String),
+}
+
+impl FromStr for Sigma {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(match text.trim().parse() {
+            Ok(value) => Self::Constant(value),
+            Err(_) => Self::Column(text.to_owned()),
+        })
+    }
 }
 
 /// A character encoding.

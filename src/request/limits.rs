@@ -49,3 +49,8 @@ pub const PAGE_NUMBERS: usize = 1_000_000;
 pub const TEXT: usize = formula::MOST_CHARACTERS;
 /// Depth of brackets in a typed function.
 pub const NESTING: usize = formula::DEEPEST_NESTING;
+
+/// Whether a residual can be divided by this σ, and still be squared.
+pub(crate) fn is_sigma(value: f64) -> bool {
+    (MAGNITUDE.recip()..=MAGNITUDE).contains(&value)
+}

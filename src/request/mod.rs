@@ -5,6 +5,7 @@ mod data;
 mod descent;
 pub(crate) mod error;
 pub(crate) mod field;
+mod likelihood;
 pub mod limits;
 mod look;
 mod loss;
@@ -60,6 +61,7 @@ impl Request {
     pub fn validate(&self) -> Result<()> {
         self.validate_lists()?;
         self.cost.validate()?;
+        self.validate_likelihood()?;
         self.sweep.validate()?;
         self.descent.validate()?;
         self.look.validate()?;
@@ -149,7 +151,13 @@ impl Request {
     /// The costs to compare.
     pub(crate) fn variants(&self) -> Vec<Variant> {
         let lengths = self.lists().map(|(_, length)| length);
-        self.cost.variants(lengths.fold(1, usize::max))
+        let mut variants = self.cost.variants(lengths.fold(1, usize::max));
+        if self.table.sigma.is_some() && self.cost.losses.is_empty() {
+            for variant in &mut variants {
+                variant.loss = Loss::Rss;
+            }
+        }
+        variants
     }
 
     /// Adds what these formats need: a sweep for a CSV, and a descent for a page's history.
@@ -170,6 +178,7 @@ impl Request {
     #[doc(hidden)]
     pub fn inapplicable(&self) -> Vec<Field> {
         let mut fields = self.foreign_to_cost();
+        fields.extend(self.inapplicable_statistics());
         fields.extend(self.foreign_to_complexity());
         if self.is_sampled() {
             // A manifest's default columns are those of its data.
@@ -209,6 +218,7 @@ impl Request {
         if !self.fits() {
             given.extend(self.cost.lists().map(|(field, length)| (field, length > 0)));
             given.push((Field::Model, self.cost.model.is_some()));
+            given.push((Field::Sigma, self.table.sigma.is_some()));
             given.push((Field::Constraint, self.cost.constraint));
             given.push((Field::Holdout, self.cost.holdout.is_some()));
             given.extend(self.complexity().map(|axis| (axis.field(), true)));
@@ -244,14 +254,18 @@ impl Request {
     pub(crate) fn functions(&self) -> Vec<&str> {
         let first = match &self.source {
             Source::Formula(text) => Some(text),
-            _ => self.cost.function.as_ref(),
+            _ => self
+                .cost
+                .function
+                .as_ref()
+                .or(self.cost.log_likelihood.as_ref()),
         };
         let texts = first.into_iter().chain(&self.cost.compared_functions);
         texts.map(String::as_str).collect()
     }
 
     pub(crate) fn sense(&self) -> Sense {
-        if self.cost.maximize {
+        if self.cost.maximize || self.cost.log_likelihood.is_some() {
             Sense::Maximize
         } else {
             Sense::Minimize

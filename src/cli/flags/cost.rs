@@ -26,6 +26,14 @@ pub struct CostFlags {
     /// A typed hypothesis, fitted under any loss: 'a*exp(-k*x)'
     #[arg(long, value_name = "H", allow_hyphen_values = true)]
     pub model: Option<String>,
+    /// A typed log-likelihood, which is maximised: 'sum(ln(k) - k*x)'
+    #[arg(
+        long,
+        value_name = "FORMULA",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
+    pub log_likelihood: Option<String>,
     /// Where a typed cost's fit starts looking: a=1,k=0.5
     #[arg(
         long,
@@ -68,6 +76,7 @@ impl CostFlags {
         request.cost.degrees = degrees;
         request.cost.complexities = complexities;
         request.cost.model = self.model;
+        request.cost.log_likelihood = self.log_likelihood;
         request.cost.guesses = self.guess;
         request.cost.bounds = self.bound;
         request.sweep.fixed = self.fix;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use jplot::Request;
-use jplot::request::{DecimalMark, Delimiter, Encoding, Example, Holdout, Points, Source};
+use jplot::request::{DecimalMark, Delimiter, Encoding, Example, Holdout, Points, Sigma, Source};
 
 use super::{choice, switch};
 
@@ -31,6 +31,9 @@ pub struct DataFlags {
     /// Target [default: the last numeric column]
     #[arg(short, value_name = "COLUMN")]
     pub y: Option<String>,
+    /// The target's error bars; the loss becomes χ²
+    #[arg(long, value_name = "COLUMN|NUMBER", allow_hyphen_values = true)]
+    pub sigma: Option<Sigma>,
     /// Rows that are scored and never fitted: a share such as 0.3, or a second file
     #[arg(long, value_name = "SHARE|FILE", allow_hyphen_values = true)]
     pub holdout: Option<Holdout>,
@@ -66,6 +69,7 @@ impl DataFlags {
         let table = &mut request.table;
         table.x = self.x;
         table.y = self.y;
+        table.sigma = self.sigma;
         table.sheet = self.sheet;
         table.delimiter = self.delimiter;
         table.decimal = self.decimal;

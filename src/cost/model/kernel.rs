@@ -45,7 +45,7 @@ impl ModelKernel {
             return 0.0;
         }
         let total: f64 = data
-            .target
+            .divided_target()
             .iter()
             .map(|y| loss.value(ARITHMETIC_ERROR * y))
             .sum();
@@ -99,7 +99,12 @@ impl Kernel for ModelKernel {
         let Scoring { data, loss, .. } = &self.scoring;
         let (rows, size) = (data.rows(), self.anchor.len());
         let gradient = self.hypothesis.with_gradient(&self.axes());
-        let table = gradient.tabulate(&self.anchor, &data.features, rows);
+        let table = gradient
+            .tabulate(&self.anchor, &data.features, rows)
+            .into_iter();
+        let table: Vec<_> = table
+            .map(|column| data.over_sigma(&column.into()))
+            .collect();
         // Absolute error has no curvature, so that of squared error is used.
         let curvature = if loss.has_kink() {
             1.0

@@ -10,7 +10,8 @@ use std::sync::{Arc, Mutex};
 use super::{Cost, Domain, Hint, Kernel, Objective, Predictor};
 use crate::cost::Scoring;
 use crate::cost::loss::Solution;
-use crate::math::formula::{Binding, Formula, Input, Program, is_function};
+use crate::data::dataset::Dataset;
+use crate::math::formula::{Binding, Builder, Formula, Input, Operator, Program, is_function};
 use crate::request::Loss;
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
@@ -22,7 +23,7 @@ const MOST_PARAMETERS: usize = 40;
 const PROBABILITY_SLACK: f64 = 1e-9;
 
 /// All of a model that does not depend on how it is scored.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Hypothesis {
     formula: Formula,
     names: Vec<(String, Input)>,
@@ -98,6 +99,30 @@ impl Model {
             scoring,
             solved: Mutex::default(),
         }
+    }
+
+    /// Under `--sigma`, h/σ and y/σ, whose ordinary fit is the weighted one. σ is a last feature.
+    fn divided(&self) -> Option<(Hypothesis, Scoring)> {
+        let data = &self.scoring.data;
+        let mut features = data.features.clone();
+        features.push(data.sigma.clone()?);
+        let mut builder = Builder::default();
+        let h = builder.import(&self.hypothesis.program)[0];
+        let sigma = builder.input(Input::Column(data.features.len()));
+        let quotient = builder.binary(Operator::Divide, h, sigma);
+        let hypothesis = Hypothesis {
+            program: builder.finish(&[quotient]),
+            intercept: None,
+            ..Hypothesis::clone(&self.hypothesis)
+        };
+        let data = Arc::new(Dataset::from_columns(features, data.divided_target()));
+        Some((
+            hypothesis,
+            Scoring {
+                data,
+                ..self.scoring.clone()
+            },
+        ))
     }
 
     fn is_linear(&self) -> bool {
@@ -184,7 +209,10 @@ impl Objective for Model {
         {
             return Ok(Some(earlier.solution.clone()));
         }
-        let solution = fit::solve(&self.hypothesis, &self.scoring, fixed)?;
+        let solution = match self.divided() {
+            Some((hypothesis, scoring)) => fit::solve(&hypothesis, &scoring, fixed)?,
+            None => fit::solve(&self.hypothesis, &self.scoring, fixed)?,
+        };
         if let Ok(mut solved) = self.solved.lock() {
             solved.push(Solved {
                 fixed: fixed.to_vec(),

@@ -54,6 +54,8 @@ pub struct Converter<'a> {
     pub used: &'a [usize],
     /// The columns whose missing cells are kept as NaN.
     pub costs: Range<usize>,
+    /// The column of σ, which comes last in `used` and which every row that is kept must have.
+    pub sigma: Option<usize>,
     pub purpose: Purpose<'a>,
 }
 
@@ -116,7 +118,16 @@ impl Converter<'_> {
         let mut action = RowAction::Keep;
         for (&index, slot) in self.used.iter().zip(row) {
             let entry = record.entry(index);
-            match self.value(index, entry) {
+            let mut value = self.value(index, entry);
+            if Some(index) == self.sigma
+                && action == RowAction::Keep
+                && value
+                    .as_ref()
+                    .is_ok_and(|sigma| !sigma.is_some_and(limits::is_sigma))
+            {
+                value = Err("is no σ: --sigma needs a number above 0 on every row".to_owned());
+            }
+            match value {
                 Ok(Some(value)) => *slot = value,
                 Ok(None) if self.is_cost(index) => *slot = f64::NAN,
                 Ok(None) => (*slot, action) = (f64::NAN, RowAction::Skip),

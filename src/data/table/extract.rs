@@ -11,7 +11,7 @@ use super::purpose::Purpose;
 use super::row::{CellLayout, Row};
 use super::select::{Selection, select};
 use crate::math::progress::Progress;
-use crate::request::TableOptions;
+use crate::request::{Sigma, TableOptions};
 
 /// The options and purpose of one read.
 #[derive(Clone, Copy)]
@@ -118,13 +118,18 @@ pub fn extract(
         columns: &columns,
         used,
         costs: selection.costs.clone(),
+        sigma: selection.sigma,
         purpose: job.purpose,
     };
     let values = body.read(&converter, job.progress)?;
     if selection.costs.len() > 1 {
         return matrix::to_rows(&columns, values.columns);
     }
-    assemble(&columns, selection, values)
+    let mut table = assemble(&columns, selection, values)?;
+    if let Some(Sigma::Constant(sigma)) = job.options.sigma {
+        table.sigma = Some(vec![sigma; table.columns[0].len()]);
+    }
+    Ok(table)
 }
 
 fn assemble(
@@ -140,6 +145,10 @@ fn assemble(
         notes: selection.notes,
         ..Table::default()
     };
+    if selection.sigma.is_some() {
+        selection.used.pop();
+        table.sigma = table.columns.pop();
+    }
     if !selection.costs.is_empty() && !selection.has_target {
         selection.used.pop();
         table.path_costs = table.columns.pop();

@@ -54,7 +54,8 @@ fn take_share(training: &mut Table, share: f64, seed: u64) -> Result<Table> {
             .collect()
     };
     let mut held = training.clone();
-    for (own, other) in training.columns.iter_mut().zip(&mut held.columns) {
+    let own_columns = training.columns.iter_mut().chain(&mut training.sigma);
+    for (own, other) in own_columns.zip(held.columns.iter_mut().chain(&mut held.sigma)) {
         (*own, *other) = (part(own, false), part(own, true));
     }
     for column in 0..training.columns.len() {

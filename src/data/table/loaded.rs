@@ -12,6 +12,8 @@ pub struct Table {
     pub details: Vec<ColumnDetails>,
     /// False if every column is a feature.
     pub has_target: bool,
+    /// The σ of each row, which is not among `columns`.
+    pub sigma: Option<Vec<f64>>,
     /// The `cost` column of a path, which is not among `columns`. NaN where it is missing or not finite.
     pub path_costs: Option<Vec<f64>>,
     /// The name of every column of the source, used or not.

@@ -9,7 +9,7 @@ use super::fault::Fault;
 use super::matrix;
 use super::purpose::Purpose;
 use crate::request::field::Field;
-use crate::request::{TableOptions, limits};
+use crate::request::{Sigma, TableOptions, limits};
 
 /// The most column names that a message or a note lists.
 const MOST_LISTED: usize = 40;
@@ -23,6 +23,8 @@ pub struct Selection {
     pub has_target: bool,
     /// The columns of a grid's or a path's costs, which may have gaps. They come last in `used`.
     pub costs: Range<usize>,
+    /// The column that `--sigma` names. It comes last in `used`.
+    pub sigma: Option<usize>,
     /// Notes on the columns that were left out.
     pub notes: Vec<String>,
 }
@@ -32,11 +34,15 @@ pub fn select(
     options: &TableOptions,
     purpose: Purpose,
 ) -> Result<Selection, Fault> {
-    let selector = ColumnSelector {
+    let mut selector = ColumnSelector {
         columns,
         names: columns.iter().map(|column| column.name.clone()).collect(),
         options,
+        sigma: None,
     };
+    if !matches!(purpose, Purpose::Path(_) | Purpose::Grid) {
+        selector.sigma = selector.given_sigma()?;
+    }
     match purpose {
         Purpose::Regression => selector.for_fit(&[], Target::Number),
         Purpose::Classification => selector.for_fit(&[], Target::Class),
@@ -77,6 +83,7 @@ struct ColumnSelector<'a> {
     columns: &'a [ColumnProfile],
     names: Vec<String>,
     options: &'a TableOptions,
+    sigma: Option<usize>,
 }
 
 impl ColumnSelector<'_> {
@@ -128,6 +135,17 @@ impl ColumnSelector<'_> {
             ..Selection::default()
         };
         self.refuse_repeats(&selection.used)?;
+        if let Some(sigma) = self.sigma {
+            if selection.used.contains(&sigma) {
+                let message = format!(
+                    "--sigma names column '{}', which the fit already uses: choose another",
+                    self.names[sigma]
+                );
+                return Err(Fault::new(message).about(Field::Sigma));
+            }
+            selection.used.push(sigma);
+            selection.sigma = Some(sigma);
+        }
         if are_features_chosen {
             selection.notes.extend(self.note_left_out(&selection.used));
         }
@@ -187,13 +205,29 @@ impl ColumnSelector<'_> {
         Err(Fault::new(message).about(Field::Y))
     }
 
+    fn given_sigma(&self) -> Result<Option<usize>, Fault> {
+        let Some(Sigma::Column(name)) = &self.options.sigma else {
+            return Ok(None);
+        };
+        let index = self.find(name, Field::Sigma)?;
+        if self.columns[index].kind != Kind::Numbers {
+            let message = format!(
+                "--sigma needs numbers, but names {}",
+                describe(&self.columns[index])
+            );
+            return Err(Fault::new(message).about(Field::Sigma));
+        }
+        Ok(Some(index))
+    }
+
     /// The columns that may be used without being named.
     fn selectable(&self) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.columns.len()).filter(|&index| {
-            !matches!(
-                self.columns[index].role,
-                Role::RowIndex | Role::Hidden | Role::Margin
-            )
+            Some(index) != self.sigma
+                && !matches!(
+                    self.columns[index].role,
+                    Role::RowIndex | Role::Hidden | Role::Margin
+                )
         })
     }
 
@@ -504,7 +538,7 @@ impl ColumnSelector<'_> {
                 used: (0..self.columns.len()).collect(),
                 has_target: true,
                 costs: 1..self.columns.len(),
-                notes: Vec::new(),
+                ..Selection::default()
             });
         }
         let mut used = self.given_features()?;
@@ -532,7 +566,7 @@ impl ColumnSelector<'_> {
             used,
             has_target: true,
             costs: cost.map_or(0..0, |cost| cost..cost + 1),
-            notes: Vec::new(),
+            ..Selection::default()
         })
     }
 

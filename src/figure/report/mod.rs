@@ -35,7 +35,7 @@ pub struct Report {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct CostReport {
-    /// As `--loss` has it, or `function` or `grid`.
+    /// As `--loss` has it, or `chi-squared`, `function`, `log-likelihood` or `grid`.
     pub loss: String,
     /// A function's own name or, among compared costs, its formula or its value from `--fix`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -52,6 +52,9 @@ pub struct CostReport {
     /// The degree of a polynomial.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub degree: Option<usize>,
+    /// For χ², the rows less the parameters that are fitted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub degrees_of_freedom: Option<usize>,
     /// The names that go with each `theta`.
     pub parameters: Vec<String>,
     /// The swept axes.
@@ -220,7 +223,9 @@ impl CostReport {
             by_sense(sense, study.minima.local.iter().map(given).collect());
         Self {
             loss: match scoring {
+                Some(scoring) if scoring.is_chi_squared() => "chi-squared".to_owned(),
                 Some(scoring) => scoring.loss.to_string(),
+                None if analysis.plan.is_log_likelihood => "log-likelihood".to_owned(),
                 None if study.cost.is_sampled() => "grid".to_owned(),
                 None => "function".to_owned(),
             },
@@ -229,6 +234,7 @@ impl CostReport {
             lasso,
             scale: (study.scale() != Scale::None).then(|| study.scale().name()),
             degree: scoring.and_then(|scoring| scoring.data.degree),
+            degrees_of_freedom: study.degrees_of_freedom(&analysis.plan),
             parameters: (0..size).map(|index| parameters.key(index)).collect(),
             sweep: SweepReport::all(analysis, swept),
             held: study
@@ -313,7 +319,8 @@ impl Errors {
         let regression = study
             .cost
             .predictor()
-            .filter(|predictor| !predictor.scoring().loss.classifies());
+            .filter(|predictor| !predictor.scoring().loss.classifies())
+            .filter(|predictor| predictor.scoring().data.sigma.is_none());
         let Some(regression) = regression else {
             return Vec::new();
         };

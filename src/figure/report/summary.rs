@@ -190,7 +190,11 @@ impl Writer<'_> {
             .sense
             .signed(clean_cost(self.study, cost));
         let cost = plain(cost, DIGITS);
-        format!("J = {cost} at {}", self.theta(theta, indices))
+        format!(
+            "{} = {cost} at {}",
+            self.study.cost_letter(&self.analysis.plan),
+            self.theta(theta, indices)
+        )
     }
 
     fn sample(&self, sample: &Sample) -> String {
@@ -209,6 +213,16 @@ impl Writer<'_> {
         }
         let mut parts = vec![found.loss.clone()];
         parts.extend(found.name.clone());
+        if let Some(count) = found.degrees_of_freedom {
+            parts.push(format!("{} of freedom", counted(count, "degree")));
+        } else if self
+            .study
+            .cost
+            .scoring()
+            .is_some_and(|it| it.data.sigma.is_some())
+        {
+            parts.push("residuals divided by σ".to_owned());
+        }
         parts.extend(found.degree.map(|degree| format!("degree {degree}")));
         parts.extend(
             found

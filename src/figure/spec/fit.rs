@@ -35,8 +35,18 @@ pub struct Scatter {
     /// Where each lies; under `Agreement`, where a perfect prediction would.
     pub points: Vec<Pair>,
     pub inputs: Vec<Vec<f64>>,
+    /// The σ of each, which an error bar reaches to either side.
+    pub errors: Option<Vec<f64>>,
     /// The class of each, 0 or 1, if the target is a class.
     pub classes: Option<Vec<usize>>,
+}
+
+impl Scatter {
+    /// The two ends of each error bar.
+    pub fn error_bars(&self) -> impl Iterator<Item = [Pair; 2]> {
+        let rows = self.points.iter().zip(self.errors.iter().flatten());
+        rows.map(|(&[across, up], &sigma)| [-sigma, sigma].map(|error| [across, up + error]))
+    }
 }
 
 /// The hypothesis at one θ.

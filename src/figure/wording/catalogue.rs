@@ -33,6 +33,7 @@ phrases! {
 
     // Titles
     cost_function(cost);
+    log_likelihood(cost);
     history_title();
     boundary_title();
     agreement_title();
@@ -74,6 +75,7 @@ phrases! {
     arrows_note();
     skewed_arrows_note();
     unpenalised_contours();
+    divided_residuals();
     contours_at(heights);
     negative_not_shown(cost);
     relative_height(height, cost);

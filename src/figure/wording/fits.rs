@@ -174,7 +174,11 @@ impl Wording {
     fn arithmetic(&self, predictor: &dyn Predictor, theta: &[f64]) -> Option<String> {
         let scoring = predictor.scoring();
         let rows = scoring.data.rows();
-        if rows > SUMMED_ROWS || scoring.penalty != Penalty::None || scoring.loss.classifies() {
+        if rows > SUMMED_ROWS
+            || scoring.data.sigma.is_some()
+            || scoring.penalty != Penalty::None
+            || scoring.loss.classifies()
+        {
             return None;
         }
         let mut terms = Vec::new();

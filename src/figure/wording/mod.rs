@@ -46,6 +46,7 @@ pub struct Wording {
     labels: Labels,
     hide_minimum: bool,
     is_relative: bool,
+    is_log_likelihood: bool,
     /// Whether a curve, map or surface is there to say what the cost is.
     shows_sweep: bool,
     moving: Vec<usize>,
@@ -87,6 +88,7 @@ impl Wording {
             labels: look.labels,
             hide_minimum: look.hide_minimum,
             is_relative: look.relative,
+            is_log_likelihood: analysis.plan.is_log_likelihood,
             shows_sweep: analysis.plan.shows_sweep(),
             moving: analysis.plan.moving.clone(),
             fixed: analysis.plan.shared_fixed(),

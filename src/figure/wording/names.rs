@@ -45,7 +45,7 @@ impl Names {
     pub fn new(analysis: &Analysis, look: &Look, catalogue: &Catalogue) -> Result<Self> {
         let parameters = &analysis.parameters;
         let mut names = Self {
-            cost: markup::variable("J"),
+            cost: cost_name(analysis),
             rate: markup::variable("α"),
             symbols: (0..parameters.count())
                 .map(|index| parameter_name(&parameters.symbol(index)))
@@ -111,6 +111,20 @@ impl ColumnName {
     fn rename(&mut self, name: String) {
         self.name = name;
         self.is_telling = true;
+    }
+}
+
+/// The letter that all the costs have, or else J.
+fn cost_name(analysis: &Analysis) -> String {
+    let letter = analysis.studies[0].cost_letter(&analysis.plan);
+    let is_shared = analysis
+        .studies
+        .iter()
+        .all(|it| it.cost_letter(&analysis.plan) == letter);
+    match letter {
+        "χ²" if is_shared => markup::variable("χ") + "²",
+        "ℓ" => markup::maths("\\ell"),
+        _ => markup::variable("J"),
     }
 }
 

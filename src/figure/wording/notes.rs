@@ -128,6 +128,10 @@ impl Wording {
     fn setting_notes(&self, studies: &[&Study]) -> Vec<String> {
         let mut notes = self.shared_aspects(studies[0]);
         notes.extend(self.relative_note(studies[0]));
+        let scoring = studies[0].cost.scoring();
+        if scoring.is_some_and(|it| it.data.sigma.is_some() && !it.is_chi_squared()) {
+            notes.push(self.divided_residuals());
+        }
         notes.extend(self.date_notes(studies[0]));
         notes.extend(self.fixed_note());
         notes.extend(self.bounds_note(studies[0]));

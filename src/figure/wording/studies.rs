@@ -51,7 +51,7 @@ impl Difference {
     fn needs_a_note(self, scoring: &Scoring) -> bool {
         match self {
             Self::Degree => scoring.data.degree.is_some(),
-            Self::Loss => scoring.loss != Loss::default(),
+            Self::Loss => scoring.loss != Loss::default() && !scoring.is_chi_squared(),
             Self::Penalty => scoring.penalty != Penalty::default(),
             Self::Scale => scoring.data.scale != scoring.data.input_scale(),
             Self::Function | Self::Fixed(_) => false,
@@ -62,7 +62,11 @@ impl Difference {
 impl Wording {
     /// "Cost function J(θ₀, θ₁)"
     pub fn cost_title(&self) -> String {
-        self.cost_function(&self.cost_symbol())
+        if self.is_log_likelihood {
+            self.log_likelihood(&self.cost_symbol())
+        } else {
+            self.cost_function(&self.cost_symbol())
+        }
     }
 
     /// "absolute error". `None` for a figure's only cost.

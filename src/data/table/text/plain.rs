@@ -27,6 +27,8 @@ enum Slot {
 pub struct PlainReader {
     syntax: Syntax,
     slots: Vec<Slot>,
+    /// Whether the last column in use is σ.
+    has_sigma: bool,
 }
 
 impl PlainReader {
@@ -46,7 +48,11 @@ impl PlainReader {
             let mark = mark.filter(|&mark| mark != syntax.delimiter);
             slots[index] = Slot::Number { output, mark };
         }
-        Some(Self { syntax, slots })
+        Some(Self {
+            syntax,
+            slots,
+            has_sigma: converter.sigma.is_some(),
+        })
     }
 
     /// Appends to `columns`, which hold `rows` rows, until a line is not plain. Returns its offset.
@@ -67,6 +73,9 @@ impl PlainReader {
                 _ => self.read_line::<false>(line, columns, row),
             };
             let Some(next) = next else { break };
+            if self.has_sigma && !limits::is_sigma(columns[columns.len() - 1][row]) {
+                break;
+            }
             (rest, line) = (next, next);
             row += 1;
         }

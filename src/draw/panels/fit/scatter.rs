@@ -1,6 +1,6 @@
 //! Paints the rows of a fit panel.
 
-use kurbo::{BezPath, Point, Rect};
+use kurbo::{BezPath, Point, Rect, Vec2};
 
 use crate::draw::chart::Chart;
 use crate::draw::scene::{Color, Layer};
@@ -24,11 +24,14 @@ pub fn is_cloud(scatter: &Scatter) -> bool {
 /// Smaller for more rows, and in a small plot.
 pub fn dot_radius(scatter: &Scatter, plot: Rect) -> f64 {
     let room_a_dot = plot.area() / scatter.points.len() as f64;
-    (0.5 * room_a_dot.powf(0.25)).clamp(1.4, 3.8)
+    // A large dot would hide a short error bar.
+    let largest = if scatter.errors.is_some() { 2.4 } else { 3.8 };
+    (0.5 * room_a_dot.powf(0.25)).clamp(1.4, largest)
 }
 
 pub fn draw(layer: &mut Layer, scatter: &Scatter, chart: &Chart, palette: Palette) {
     let radius = dot_radius(scatter, chart.area);
+    draw_error_bars(layer, scatter, chart, palette);
     if scatter.plane == Plane::Agreement {
         let diagonal = chart.x.extent.ends().map(|at| [at, at]);
         chart.line(
@@ -128,6 +131,23 @@ fn draw_classes(
         radius,
         palette.class(1),
     );
+}
+
+/// Among a cloud of rows they are faint, and have no caps.
+fn draw_error_bars(layer: &mut Layer, scatter: &Scatter, chart: &Chart, palette: Palette) {
+    let pen = match is_cloud(scatter) {
+        true => Pen::solid(palette.ink.with_opacity(0.3), 0.6),
+        false => Pen::solid(palette.ink, 1.0),
+    };
+    let cap = Vec2::new(dot_radius(scatter, chart.area), 0.0);
+    for bar in scatter.error_bars() {
+        chart.line(layer, bar, pen);
+        for end in bar.map(|end| chart.place(end)) {
+            if !is_cloud(scatter) && chart.area.contains(end) {
+                layer.line(&[end - cap, end + cap], pen);
+            }
+        }
+    }
 }
 
 /// The points that are in view, each as large to the eye as a disc of `radius`.

@@ -68,6 +68,8 @@ fn heights(
     let far = data.padded(REACH_AT_ROWS, REACH_AT_ROWS);
     let near = data.padded(REACH_BETWEEN_ROWS, REACH_BETWEEN_ROWS);
     let mut heights = data.ends().to_vec();
+    let bar_ends = scatter.error_bars().flatten().map(|[_, height]| height);
+    heights.extend(bar_ends.filter(|&height| far.contains(height)));
     for prediction in predictions {
         let at_rows = prediction
             .at_rows(scatter)

@@ -31,7 +31,9 @@ impl Resolver<'_> {
         let data = &studies[0].cost.scoring().expect(NEEDS_MODEL).data;
         let held_out = data.held_out.as_ref().map(|rows| Arc::new(scatter(rows)));
         let scatter = Arc::new(scatter(data));
-        let has_residuals = scatter.plane != Plane::Boundary && data.rows() <= MOST_ROWS;
+        // A residual would lie on its row's error bar.
+        let has_residuals =
+            scatter.plane != Plane::Boundary && data.sigma.is_none() && data.rows() <= MOST_ROWS;
         let shown = shown_fits(self, indices);
         let is_alone = studies.len() == 1 && studies[0].descents.is_empty();
         let barred = match shown.len() {
@@ -241,6 +243,10 @@ fn scatter(data: &Dataset) -> Scatter {
     Scatter {
         plane,
         points: points.collect(),
+        errors: data
+            .sigma
+            .as_ref()
+            .map(|sigma| rows.iter().map(|&row| sigma[row]).collect()),
         inputs: rows
             .iter()
             .map(|&row| inputs.iter().map(|column| column[row]).collect())
