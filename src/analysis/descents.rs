@@ -34,6 +34,12 @@ pub fn read_recorded(
             &Progress::default(),
         )
         .map_err(|error| error.about(Field::Path))?;
+        if let Some(table) = &mut table
+            && !request.cost.compared_grids.is_empty()
+        {
+            // One column of costs cannot hold for each of several grids.
+            table.path_costs = None;
+        }
         let costs = table.iter_mut().flat_map(|table| &mut table.path_costs);
         for cost in costs.flatten() {
             *cost = request.sense().signed(*cost);

@@ -56,6 +56,11 @@ pub trait Objective: Debug + Send + Sync {
         None
     }
 
+    /// The user's own name for a function or grid.
+    fn given_name(&self) -> Option<&str> {
+        self.name()?.given.as_deref()
+    }
+
     /// Whether a minimum that meets its optimality conditions is global.
     fn is_convex(&self) -> bool {
         false

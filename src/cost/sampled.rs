@@ -7,21 +7,29 @@ use crate::data::lattice::Lattice;
 
 /// J interpolated between the lattice's samples.
 #[derive(Debug)]
-pub struct Sampled(pub Arc<Lattice>);
+pub struct Sampled {
+    pub lattice: Arc<Lattice>,
+    /// What tells it from the grids that it is compared with.
+    pub name: Option<String>,
+}
 
 impl Objective for Sampled {
     fn kernel(&self, theta: &[f64], moving: &[usize]) -> Arc<dyn Kernel> {
         let mut fixed_theta = [0.0; 2];
         fixed_theta[..theta.len()].copy_from_slice(theta);
         Arc::new(SampledKernel {
-            lattice: Arc::clone(&self.0),
+            lattice: Arc::clone(&self.lattice),
             fixed_theta,
             moving: moving.to_vec(),
         })
     }
 
+    fn given_name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
     fn sample_positions(&self, parameter: usize) -> Option<&[f64]> {
-        self.0.coordinates.get(parameter).map(Vec::as_slice)
+        self.lattice.coordinates.get(parameter).map(Vec::as_slice)
     }
 }
 

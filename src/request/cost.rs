@@ -46,6 +46,8 @@ pub struct CostOptions {
     pub function: Option<String>,
     /// Further functions, to compare with that one.
     pub compared_functions: Vec<String>,
+    /// Grids to compare, each with its name. The request's source is the first of them.
+    pub compared_grids: Vec<(String, std::path::PathBuf)>,
     /// Draw the penalty as a region that touches a contour of the unpenalised cost.
     pub constraint: bool,
     /// A function to maximise, in place of `function`, that is the logarithm of a likelihood.

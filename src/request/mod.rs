@@ -127,7 +127,7 @@ impl Request {
         self.cost
             .lists()
             .into_iter()
-            .chain([functions])
+            .chain([functions, (Field::Grid, self.cost.compared_grids.len())])
             .chain(fixes)
     }
 
@@ -316,6 +316,7 @@ impl Request {
         };
         let others = held_out
             .into_iter()
+            .chain(self.cost.compared_grids.iter().map(|(_, path)| path))
             .chain(&self.descent.recorded)
             .chain(self.look.inputs());
         self.data_file()

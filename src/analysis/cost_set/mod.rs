@@ -29,7 +29,7 @@ pub struct SizedCost {
 impl CostSet {
     pub fn new(request: &Request, progress: &Progress) -> Result<Self> {
         if let Source::Grid(path) = &request.source {
-            sampled::grid(path, request, progress).map(|grid| grid.repeated(request))
+            sampled::grids(path, request, progress)
         } else if let Source::Closure(closure) = &request.source {
             function::closure(closure, request).map(|closure| closure.repeated(request))
         } else if !request.functions().is_empty() {

@@ -7,15 +7,45 @@ use std::sync::Arc;
 use super::CostSet;
 use super::function::range_names;
 use crate::cost::Sampled;
-use crate::data::lattice;
+use crate::data::lattice::{self, Lattice};
 use crate::data::table::{self, Purpose, Table};
 use crate::math::progress::Progress;
 use crate::request::error::{Error, Result, refuse};
 use crate::request::field::Field;
 use crate::request::{Interval, Request};
 
-/// Reads the `--grid` at `path`, or on standard input if that is `-`.
-pub fn grid(path: &Path, request: &Request, progress: &Progress) -> Result<CostSet> {
+/// The grid at `path`, or all those that are compared.
+pub fn grids(path: &Path, request: &Request, progress: &Progress) -> Result<CostSet> {
+    let (names, first) = read(path, request, progress)?;
+    let sampled = |name: Option<&String>, lattice: &Arc<Lattice>| {
+        Arc::new(Sampled {
+            lattice: Arc::clone(lattice),
+            name: name.cloned(),
+        })
+    };
+    let compared = &request.cost.compared_grids;
+    let cost = sampled(compared.first().map(|(name, _)| name), &first);
+    let mut set = CostSet::named(names.clone(), cost, None).repeated(request);
+    for (sized, (name, other)) in set.costs.iter_mut().zip(compared).skip(1) {
+        let (other_names, lattice) = read(other, request, progress)?;
+        if other_names != names || lattice.coordinates != first.coordinates {
+            let (first, other) = (path.display(), other.display());
+            let message = format!(
+                "{other}: a compared --grid needs the same parameters and points as {first}"
+            );
+            return Err(Error::data(message).about(Field::Grid));
+        }
+        sized.cost = sampled(Some(name), &lattice);
+    }
+    Ok(set)
+}
+
+/// Reads the parameters' names and the `--grid` at `path`, or on standard input if that is `-`.
+fn read(
+    path: &Path,
+    request: &Request,
+    progress: &Progress,
+) -> Result<(Vec<String>, Arc<Lattice>)> {
     let (origin, bytes) = if path == Path::new("-") {
         (Path::new("standard input"), read_stdin())
     } else {
@@ -39,8 +69,7 @@ pub fn grid(path: &Path, request: &Request, progress: &Progress) -> Result<CostS
         lattice.map_err(|fault| Error::data(format!("{origin}: {fault}")).about(Field::Grid))?;
     let sense = request.sense();
     lattice.costs.mapv_inplace(|value| sense.signed(value));
-    let cost = Arc::new(Sampled(Arc::new(lattice)));
-    Ok(CostSet::named(names, cost, None))
+    Ok((names, Arc::new(lattice)))
 }
 
 fn read_stdin() -> io::Result<Vec<u8>> {

@@ -19,9 +19,9 @@ pub struct SweepFlags {
         help_heading = "Cost"
     )]
     pub function: Vec<String>,
-    /// Costs computed elsewhere: a table of points, a matrix or a .npy
+    /// Costs computed elsewhere: a table of points, a matrix or a .npy; repeatable
     #[arg(long, value_name = "FILE", group = "source", help_heading = "Cost")]
-    pub grid: Option<PathBuf>,
+    pub grid: Vec<PathBuf>,
     /// Seek the highest point of a --function or --grid
     #[arg(long, help_heading = "Cost", hide_short_help = true)]
     pub maximize: bool,
@@ -50,8 +50,12 @@ pub struct SweepFlags {
 
 impl SweepFlags {
     pub fn apply(self, request: &mut Request, folder: &Path) {
-        if let Some(grid) = self.grid {
+        if let [grid] = &self.grid[..] {
             request.source = Source::Grid(folder.join(grid));
+        } else if let [first, ..] = &self.grid[..] {
+            request.source = Source::Grid(named_grid(first, folder).1);
+            let grids = self.grid.iter().map(|grid| named_grid(grid, folder));
+            request.cost.compared_grids = grids.collect();
         }
         let mut functions = self.function.into_iter();
         request.cost.function = functions.next();
@@ -65,4 +69,13 @@ impl SweepFlags {
         request.look.hide_minimum = self.minimum == Some(false);
         request.look.samples = self.samples.unwrap_or_default();
     }
+}
+
+/// One of several grids is written `NAME: FILE`, or else is named after its file.
+fn named_grid(grid: &Path, folder: &Path) -> (String, PathBuf) {
+    if let Some((name, file)) = grid.to_str().and_then(|text| text.rsplit_once(": ")) {
+        return (name.to_owned(), folder.join(file));
+    }
+    let stem = grid.file_stem().unwrap_or_default();
+    (stem.to_string_lossy().into_owned(), folder.join(grid))
 }

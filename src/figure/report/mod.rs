@@ -345,9 +345,9 @@ fn name(analysis: &Analysis, study: &Study) -> Option<String> {
         let (_, value) = study.slice.held().find(|&(held, _)| held == index)?;
         return Some(format!("{} = {value}", analysis.parameters.key(index)));
     }
-    let name = study.cost.name()?;
-    let formula = (analysis.studies.len() > 1).then(|| name.formula.text().to_owned());
-    name.given.clone().or(formula)
+    let formula = study.cost.name().filter(|_| analysis.studies.len() > 1);
+    let formula = formula.map(|name| name.formula.text());
+    study.cost.given_name().or(formula).map(str::to_owned)
 }
 
 /// A finding as that of a minimum and that of a maximum, one of which is empty.

@@ -3,7 +3,7 @@
 use super::catalogue::Section;
 use super::{Wording, capitalised, equation};
 use crate::analysis::{Analysis, Study};
-use crate::cost::{FunctionName, Scoring};
+use crate::cost::Scoring;
 use crate::figure::markup;
 use crate::request::{Loss, Penalty, Scale};
 
@@ -26,7 +26,9 @@ impl Difference {
         let studies = &analysis.studies;
         if let Some((index, _)) = analysis.plan.compared {
             return vec![Self::Fixed(index)];
-        } else if studies.len() > 1 && studies[0].cost.name().is_some() {
+        } else if studies.len() > 1
+            && (studies[0].cost.name().is_some() || studies[0].cost.given_name().is_some())
+        {
             return vec![Self::Function];
         }
         let scorings: Vec<&Scoring> = studies
@@ -86,7 +88,7 @@ impl Wording {
     /// What all of the figure's costs are, where that does not go without saying.
     pub(super) fn shared_aspects(&self, study: &Study) -> Vec<String> {
         let aspects = Difference::ALL.into_iter();
-        let name = study.cost.name().and_then(|name| name.given.as_deref());
+        let name = study.cost.given_name();
         let name = name.filter(|_| !self.varying.contains(&Difference::Function));
         let aspects = aspects.filter_map(|aspect| self.shared_aspect(aspect, study));
         name.map(function_name).into_iter().chain(aspects).collect()
@@ -125,9 +127,11 @@ impl Wording {
             },
             Difference::Scale => self.scale_name(scoring?.data.scale),
             Difference::Function => {
-                let FunctionName { given, formula } = study.cost.name()?;
-                let typeset = || self.formula(&formula.latex(&|_| None));
-                let name = given.as_deref().map(function_name).or_else(typeset);
+                if let Some(given) = study.cost.given_name() {
+                    return Some(function_name(given));
+                }
+                let formula = &study.cost.name()?.formula;
+                let name = self.formula(&formula.latex(&|_| None));
                 name.unwrap_or_else(|| markup::literal(formula.text()))
             }
             Difference::Fixed(index) => {
