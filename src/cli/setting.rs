@@ -2,7 +2,8 @@
 
 use clap::{Arg, ArgAction, Args, FromArgMatches};
 use jplot::Field;
-use toml::de::DeValue;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use super::flags::FigureFlags;
 
@@ -115,6 +116,10 @@ fn words(flag: &Arg, value: &DeValue, written: &str) -> Result<Vec<String>, &'st
         }
         (ArgAction::SetTrue, DeValue::Boolean(false)) => return Ok(Vec::new()),
         (ArgAction::SetTrue, _) => return Err("true or false"),
+        (_, DeValue::Table(table)) => named_values(flag, table),
+        (_, DeValue::Array(ends)) if takes_interval(flag) && starts_with_number(ends) => {
+            interval(ends).map(|interval| vec![interval])
+        }
         (ArgAction::Append, DeValue::Array(items)) => {
             items.iter().map(|item| spelled(item.get_ref())).collect()
         }
@@ -137,6 +142,49 @@ fn words(flag: &Arg, value: &DeValue, written: &str) -> Result<Vec<String>, &'st
         .iter()
         .map(|value| format!("{prefix}{value}"))
         .collect())
+}
+
+/// How the flag's help writes its value, such as `NAME=VALUE`.
+fn syntax(flag: &Arg) -> &str {
+    let names = flag.get_value_names().unwrap_or_default();
+    names.first().map_or("", |name| name.as_str())
+}
+
+fn takes_interval(flag: &Arg) -> bool {
+    syntax(flag).ends_with("FROM:TO") && !syntax(flag).contains(',')
+}
+
+fn starts_with_number(items: &[Spanned<DeValue>]) -> bool {
+    let first = items.first().map(Spanned::get_ref);
+    matches!(first, Some(DeValue::Integer(_) | DeValue::Float(_)))
+}
+
+/// `[0.01, 100, "log"]` as `0.01:100:log`. An infinite end is left out.
+fn interval(ends: &[Spanned<DeValue>]) -> Option<String> {
+    let end = |end: &Spanned<DeValue>| match end.get_ref() {
+        DeValue::Float(float) if float.as_str().ends_with("inf") => Some(String::new()),
+        other => spelled(other),
+    };
+    Some(ends.iter().map(end).collect::<Option<Vec<_>>>()?.join(":"))
+}
+
+/// One value for each entry of a table, in the file's order. `None` if the flag takes no names.
+fn named_values(flag: &Arg, table: &DeTable) -> Option<Vec<String>> {
+    let separator = match key_of(flag) {
+        "function" | "log-likelihood" | "overlay" | "grid" => ": ",
+        key if key == Field::Range.key() || syntax(flag).contains('=') => "=",
+        _ => return None,
+    };
+    let mut entries: Vec<_> = table.iter().collect();
+    entries.sort_by_key(|(name, _)| name.span().start);
+    let named = entries.into_iter().map(|(name, value)| {
+        let value = match value.get_ref() {
+            DeValue::Array(ends) if takes_interval(flag) => interval(ends),
+            other => spelled(other),
+        };
+        Some(format!("{}{separator}{}", name.get_ref(), value?))
+    });
+    named.collect()
 }
 
 /// In double quotes, TOML reads the start of \theta, \beta, \frac, \rho, \eta and \nabla as a control character.
