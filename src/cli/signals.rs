@@ -3,6 +3,7 @@
 use jplot::files::abandon_and;
 
 /// Shells report a process that signal n ended as having exited with this plus n.
+#[cfg(unix)]
 const SIGNALLED: i32 = 128;
 
 /// Must be called before any thread starts, because threads inherit the blocked signals.
@@ -45,7 +46,8 @@ fn is_ignored(signal: nix::sys::signal::Signal) -> bool {
 
 #[cfg(not(unix))]
 pub fn clean_up_on_interrupt() {
-    const SIGINT: i32 = 2;
+    /// Windows' own status for a process that Ctrl-C has ended.
+    const STATUS_CONTROL_C_EXIT: i32 = 0xC000_013A_u32.cast_signed();
     // Without a handler the run is still right, so a failure to set one is no reason to stop.
-    let _ = ctrlc::set_handler(|| abandon_and(|| std::process::exit(SIGNALLED + SIGINT)));
+    let _ = ctrlc::set_handler(|| abandon_and(|| std::process::exit(STATUS_CONTROL_C_EXIT)));
 }

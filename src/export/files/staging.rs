@@ -90,6 +90,8 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
             "something read-only or other than a file has that name; choose another",
         ));
     }
+    #[cfg(windows)]
+    refuse_if_held_open(&destination)?;
     // A rename cannot cross file systems, so the file waits in the nearest folder that exists.
     let folder = destination
         .ancestors()
@@ -109,6 +111,24 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
         file.set_permissions(existing.permissions())?;
     }
     Ok(staged)
+}
+
+/// Windows cannot replace a file that a viewer holds open. Asking first leaves nothing to undo.
+#[cfg(windows)]
+fn refuse_if_held_open(file: &Path) -> io::Result<()> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    /// The right that a rename needs.
+    const DELETE: u32 = 0x0001_0000;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    match File::options().access_mode(DELETE).open(file) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => {
+            Err(io::Error::other(
+                "another program holds it open; close it there, or use a viewer that does not lock files",
+            ))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn create_listed(temporary: &Path) -> io::Result<File> {
