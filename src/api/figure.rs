@@ -263,15 +263,15 @@ impl Figure {
         drawn_costs.all(|drawn_cost| is_in_view(&drawn_cost.view(), point))
     }
 
-    /// The frame after this run's last, or the first of a series that is padded differently.
+    /// The first frame on disk that is not one of this run's.
     fn earlier_frame(&self, output: &Output) -> Option<PathBuf> {
         let frames = self.moments().ok()?.len();
-        let own_first = output.frame_path(0, frames);
-        let firsts = [10, 100, 1000].map(|count| output.frame_path(0, count));
-        let mut candidates = [output.frame_path(frames, frames)]
+        let is_own =
+            |path: &PathBuf| (0..frames).any(|own| output.frame_path(own, frames) == *path);
+        output
+            .frames_on_disk()
             .into_iter()
-            .chain(firsts);
-        candidates.find(|path| *path != own_first && path.exists())
+            .find(|path| !is_own(path))
     }
 
     fn files(&self, outputs: &[Output]) -> Result<Vec<File>> {

@@ -3,44 +3,78 @@
 use std::path::{Path, PathBuf};
 
 use jplot::files::{Claims, Clash, Staging};
-use jplot::{Error, Field, Figure, Result};
+use jplot::{Error, Field, Figure, Report, Result};
 use rayon::prelude::*;
 
+use super::flags::BuildCommand;
 use super::manifest::{self, FigureSpec, Manifest};
 use super::terminal;
 
 /// What one figure came to.
 #[derive(Default)]
-struct Built {
-    files: Vec<PathBuf>,
+pub struct Built {
+    pub files: Vec<PathBuf>,
     /// Those of `files` that are missing or differ on disk.
     stale: Vec<PathBuf>,
     staging: Staging,
     warnings: Vec<String>,
+    report: Option<Report>,
 }
 
-pub fn build(path: &Path, check: bool, quiet: bool) -> Result<()> {
-    let Manifest {
-        entries,
-        mut mistakes,
-    } = manifest::read(path)?;
-    let outcomes: Vec<Result<Built>> = entries.par_iter().map(|entry| draw(entry, check)).collect();
+impl Built {
+    /// A figure that is known to be up to date.
+    pub fn kept(files: &[PathBuf]) -> Self {
+        Self {
+            files: files.to_vec(),
+            ..Self::default()
+        }
+    }
+}
+
+/// Every figure of a sound manifest, in its order.
+pub struct Course {
+    pub figures: Vec<Built>,
+    /// Frames on disk that are named like a figure's, and that no figure writes.
+    leftovers: Vec<PathBuf>,
+}
+
+pub fn build(command: &BuildCommand) -> Result<()> {
+    let path = &command.manifest;
+    let manifest = manifest::read(path)?;
+    let course = assemble(path, &manifest, |_, entry| draw(entry, command.check))?;
+    course.warn();
+    if command.check {
+        course.check(path)?;
+    }
+    if command.json {
+        let reports: Vec<_> = course.figures.iter().map(|built| &built.report).collect();
+        terminal::print_json(&reports)?;
+    } else if !command.quiet {
+        terminal::print(course.summary().as_bytes())?;
+    }
+    // Last, so that a run which fails, even in printing, replaces no file.
+    course.commit()
+}
+
+/// Calls `draw` on each figure and its index, in parallel. The error names every mistake.
+pub fn assemble(
+    path: &Path,
+    manifest: &Manifest,
+    draw: impl Fn(usize, &FigureSpec) -> Result<Built> + Sync,
+) -> Result<Course> {
+    let entries = &manifest.entries;
+    let numbered = entries.par_iter().enumerate();
+    let outcomes: Vec<_> = numbered.map(|(index, entry)| draw(index, entry)).collect();
     let mut claims = Claims::new(entries.iter().map(|entry| &entry.request));
     claims.protect(path);
-    let mut all = Built::default();
+    let mut mistakes = manifest.mistakes.clone();
+    let mut figures = Vec::new();
     for (entry, outcome) in entries.iter().zip(outcomes) {
         match outcome {
             Ok(built) => {
-                mistakes.extend(
-                    built
-                        .files
-                        .iter()
-                        .filter_map(|file| clash(&mut claims, entry, file)),
-                );
-                all.files.extend(built.files);
-                all.stale.extend(built.stale);
-                all.warnings.extend(built.warnings);
-                all.staging.absorb(built.staging);
+                let files = built.files.iter();
+                mistakes.extend(files.filter_map(|file| clash(&mut claims, entry, file)));
+                figures.push(built);
             }
             Err(error) => {
                 // Its names may still clash with other figures', unless they are what is wrong.
@@ -57,30 +91,66 @@ pub fn build(path: &Path, check: bool, quiet: bool) -> Result<()> {
     if !mistakes.is_empty() {
         return Err(Error::Data(mistakes.join("\nerror: ").into()));
     }
-    for warning in &all.warnings {
-        terminal::tell("warning", warning);
-    }
-    if check && !all.stale.is_empty() {
-        return Err(out_of_date(path, &all.stale));
-    }
-    if !quiet {
-        terminal::print(summary(&all).as_bytes())?;
-    }
-    // Last, so that a run which fails, even in printing, replaces no file.
-    all.staging.commit()
+    let outputs = entries.iter().flat_map(|entry| &entry.outputs);
+    let mut leftovers: Vec<PathBuf> = outputs.flat_map(|output| output.frames_on_disk()).collect();
+    leftovers.retain(|frame| claims.claim(frame, "").is_ok());
+    Ok(Course { figures, leftovers })
 }
 
-fn summary(built: &Built) -> String {
-    let mut summary = String::new();
-    for file in &built.stale {
-        summary += &format!("wrote {}\n", file.display());
+impl Course {
+    fn stale(&self) -> impl Iterator<Item = &PathBuf> {
+        self.figures.iter().flat_map(|built| &built.stale)
     }
-    let written = built.stale.len();
-    let unchanged = built.files.len() - written;
-    summary + &format!("{written} written, {unchanged} up to date\n")
+
+    pub fn warn(&self) {
+        for warning in self.figures.iter().flat_map(|built| &built.warnings) {
+            terminal::tell("warning", warning);
+        }
+        for frame in &self.leftovers {
+            let warning = format!("{} is from an earlier run: delete it", frame.display());
+            terminal::tell("warning", warning);
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        let mut summary = String::new();
+        for file in self.stale() {
+            summary += &format!("wrote {}\n", file.display());
+        }
+        let files: usize = self.figures.iter().map(|built| built.files.len()).sum();
+        let written = self.stale().count();
+        summary + &format!("{written} written, {} up to date\n", files - written)
+    }
+
+    /// Fails unless the disk holds these files, and no other frames.
+    fn check(&self, manifest: &Path) -> Result<()> {
+        let mut list = String::new();
+        for file in self.stale() {
+            let state = if file.exists() { "stale" } else { "missing" };
+            list += &format!("\n{state}: {}", file.display());
+        }
+        let message = if !list.is_empty() {
+            let manifest = manifest.display();
+            format!("outputs are out of date; run jplot build {manifest}{list}")
+        } else if !self.leftovers.is_empty() {
+            "frames of an earlier run remain, which slides would still show: delete them".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(Error::Data(message.into()))
+    }
+
+    pub fn commit(self) -> Result<()> {
+        let mut staging = Staging::default();
+        for built in self.figures {
+            staging.absorb(built.staging);
+        }
+        staging.commit()
+    }
 }
 
-fn draw(entry: &FigureSpec, check: bool) -> Result<Built> {
+/// With `check`, nothing is staged.
+pub fn draw(entry: &FigureSpec, check: bool) -> Result<Built> {
     let figure = Figure::new(&entry.request)?;
     let mut built = Built::default();
     figure.render(&entry.outputs, |path, bytes| {
@@ -103,9 +173,15 @@ fn draw(entry: &FigureSpec, check: bool) -> Result<Built> {
                 .push(format!("{place}: {}", terminal::idle_warning(field)));
         }
     }
-    for warning in figure.warnings(&entry.outputs) {
+    // Which frames are left over is decided for the whole manifest.
+    let mut single_files = entry.outputs.clone();
+    single_files.retain(|output| !output.is_series());
+    for warning in figure.warnings(&single_files) {
         built.warnings.push(format!("{}: {warning}", entry.place));
     }
+    let mut report = figure.report();
+    report.files.clone_from(&built.files);
+    built.report = Some(report);
     Ok(built)
 }
 
@@ -120,16 +196,4 @@ fn clash<'a>(claims: &mut Claims<&'a str>, entry: &'a FigureSpec, file: &Path) -
         entry.place,
         file.display()
     ))
-}
-
-fn out_of_date(manifest: &Path, stale: &[PathBuf]) -> Error {
-    let mut message = format!(
-        "outputs are out of date; run jplot build {}",
-        manifest.display()
-    );
-    for file in stale {
-        let state = if file.exists() { "stale" } else { "missing" };
-        message += &format!("\n{state}: {}", file.display());
-    }
-    Error::Data(message.into())
 }

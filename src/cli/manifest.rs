@@ -1,6 +1,6 @@
 //! A course's figures, read from TOML.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jplot::request::{Output, Source};
 use jplot::{Error, Field, Request, Result};
@@ -37,6 +37,14 @@ impl FigureSpec {
     pub fn own_place(&self, field: Field) -> Option<&str> {
         let setting = self.own.iter().find(|setting| setting.is(field))?;
         Some(&setting.place)
+    }
+
+    /// The flags that it inherits and those that it sets, wherever they stand in the file.
+    pub fn words(&self) -> [Vec<String>; 2] {
+        [&self.inherited, &self.own].map(|settings| {
+            let words = settings.iter().flat_map(|setting| &setting.words);
+            words.cloned().collect()
+        })
     }
 
     /// The message for `error`, at the key that is at fault or else at the figure.
@@ -210,10 +218,9 @@ impl Reader<'_> {
             .parse(&settings)
             .map_err(|message| Error::Usage(message.into()))?;
         let folder = self.path.parent().unwrap_or(Path::new(""));
-        let outputs = flags
-            .output
-            .iter()
-            .map(|name| Output::new(folder.join(name)));
+        // Joining the parts again gives Windows one kind of separator.
+        let located = |name| folder.join(name).components().collect::<PathBuf>();
+        let outputs = flags.output.iter().map(located).map(Output::new);
         entry.outputs = outputs.collect::<Result<_>>()?;
         entry.request = flags.into_request(folder);
         entry.request.look.shares_renames = entry.own_place(Field::Rename).is_none();

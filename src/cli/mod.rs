@@ -6,6 +6,7 @@ mod manifest;
 mod setting;
 mod signals;
 mod terminal;
+mod watch;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -21,26 +22,7 @@ const WRONG_USAGE: u8 = 2;
 
 pub fn run() -> ExitCode {
     signals::clean_up_on_interrupt();
-    let Cli {
-        command,
-        figure,
-        stream,
-    } = Cli::parse();
-    let outcome = match command {
-        None => draw(figure, &stream),
-        Some(Command::Cost(command)) => cost(*command),
-        Some(Command::Build {
-            manifest,
-            check,
-            quiet,
-        }) => build::build(&manifest, check, quiet),
-        Some(Command::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "jplot", &mut script);
-            terminal::print(&script)
-        }
-    };
-    let Err(error) = outcome else {
+    let Err(error) = dispatch() else {
         return ExitCode::SUCCESS;
     };
     terminal::tell("error", &error);
@@ -48,6 +30,31 @@ pub fn run() -> ExitCode {
         WRONG_USAGE.into()
     } else {
         ExitCode::FAILURE
+    }
+}
+
+fn dispatch() -> Result<()> {
+    if cfg!(windows) {
+        let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+        terminal::refuse_single_quotes(&words.collect::<Vec<_>>())?;
+    }
+    let Cli {
+        command,
+        figure,
+        stream,
+    } = Cli::parse();
+    match command {
+        None => draw(figure, &stream),
+        Some(Command::Cost(command)) => cost(*command),
+        Some(Command::Build(command)) if command.watch => {
+            watch::watch(&command.manifest, command.quiet)
+        }
+        Some(Command::Build(command)) => build::build(&command),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "jplot", &mut script);
+            terminal::print(&script)
+        }
     }
 }
 
@@ -138,13 +145,10 @@ fn print_report(
     summary: impl FnOnce() -> String,
 ) -> Result<()> {
     if flags.quiet {
-        return Ok(());
-    }
-    let text = if flags.json {
-        let json = serde_json::to_string_pretty(report);
-        json.map_err(|error| Error::Data(error.to_string().into()))? + "\n"
+        Ok(())
+    } else if flags.json {
+        terminal::print_json(report)
     } else {
-        summary()
-    };
-    terminal::print(text.as_bytes())
+        terminal::print(summary().as_bytes())
+    }
 }

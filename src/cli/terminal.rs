@@ -24,6 +24,25 @@ pub fn print(bytes: &[u8]) -> Result<()> {
     }
 }
 
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    let json = serde_json::to_string_pretty(value);
+    let json = json.map_err(|error| Error::Data(error.to_string().into()))?;
+    print((json + "\n").as_bytes())
+}
+
+/// cmd.exe passes single quotes on, splits what is between them, and drops each `^`.
+/// Removing the quotes here would therefore draw another formula than the one typed.
+pub fn refuse_single_quotes(arguments: &[String]) -> Result<()> {
+    let options = || arguments.iter().take_while(|word| *word != "--");
+    let mut quoted = options().skip_while(|word| !word.starts_with('\''));
+    if quoted.any(|word| word.ends_with('\'')) {
+        let message = "cmd.exe does not know single quotes: use double ones, as in --function \"a^2\". \
+            If the quotes belong to the text, join it to its option with =";
+        return Err(Error::Usage(message.into()));
+    }
+    Ok(())
+}
+
 /// Unlike `eprintln!`, this cannot panic on a closed pipe.
 pub fn tell(kind: &str, message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{kind}: {message}");
@@ -74,5 +93,22 @@ fn verb(stage: Stage) -> &'static str {
         Stage::Descending => "descending",
         Stage::Drawing => "drawing",
         _ => "working",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::refuse_single_quotes;
+
+    #[test]
+    fn only_a_pair_of_single_quotes_is_refused() {
+        let is_refused = |line: &str| {
+            let words: Vec<String> = line.split(' ').map(str::to_owned).collect();
+            refuse_single_quotes(&words).is_err()
+        };
+        assert!(is_refused("--function 'a2'") && is_refused("--title 'Two words' --log"));
+        for meant in ["--title 'tis", "--ylabel J'", "--title='a'", "-- 'a.csv'"] {
+            assert!(!is_refused(meant), "{meant}");
+        }
     }
 }

@@ -1,7 +1,9 @@
 //! Where the figure goes.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf, is_separator};
 
+use super::limits;
 use super::value::{Choice, choice};
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
@@ -63,7 +65,8 @@ impl Output {
         self.format
     }
 
-    pub(crate) fn is_series(&self) -> bool {
+    /// Whether the name has `{n}`.
+    pub fn is_series(&self) -> bool {
         self.path
             .to_str()
             .is_some_and(|name| name.contains(FRAME_NUMBER))
@@ -72,9 +75,32 @@ impl Output {
     /// The name of one frame, padded so that the series sorts.
     pub(crate) fn frame_path(&self, frame: usize, frames: usize) -> PathBuf {
         let width = (frames - 1).to_string().len();
-        self.path
-            .to_string_lossy()
-            .replace(FRAME_NUMBER, &format!("{frame:0width$}"))
-            .into()
+        self.numbered(&format!("{frame:0width$}"))
+    }
+
+    fn numbered(&self, digits: &str) -> PathBuf {
+        let name = self.path.to_string_lossy();
+        name.replace(FRAME_NUMBER, digits).into()
+    }
+
+    /// The files that are named like frames of this series, whichever run wrote them.
+    pub fn frames_on_disk(&self) -> Vec<PathBuf> {
+        let name = self.path.to_string_lossy();
+        let Some((start, _)) = name.split_once(FRAME_NUMBER) else {
+            return Vec::new();
+        };
+        let split = start.rfind(is_separator).map_or(0, |slash| slash + 1);
+        let (folder, prefix) = start.split_at(split);
+        let widest = (limits::FRAMES - 1).to_string().len();
+        let mut frames = BTreeSet::new();
+        let entries = Path::new(".").join(folder).read_dir();
+        for entry in entries.into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let rest = name.strip_prefix(prefix).unwrap_or_default();
+            let digits = rest.bytes().take(widest).take_while(u8::is_ascii_digit);
+            let candidates = (1..=digits.count()).map(|width| self.numbered(&rest[..width]));
+            frames.extend(candidates.filter(|frame| frame.is_file()));
+        }
+        frames.into_iter().collect()
     }
 }

@@ -36,18 +36,27 @@ pub enum Command {
     /// Print J, MSE, RMSE and MAE at the best fit and at each --at
     Cost(Box<CostCommand>),
     /// Draw every figure of a manifest
-    Build {
-        /// A TOML file of [[figure]] tables
-        manifest: PathBuf,
-        /// Write nothing; name stale or missing outputs and exit 1
-        #[arg(long)]
-        check: bool,
-        /// Print nothing but errors
-        #[arg(short, long)]
-        quiet: bool,
-    },
+    Build(BuildCommand),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct BuildCommand {
+    /// A TOML file of [[figure]] tables
+    pub manifest: PathBuf,
+    /// Write nothing; name stale, missing or left-over outputs and exit 1
+    #[arg(long)]
+    pub check: bool,
+    /// Redraw the figures whose entry or inputs change, until interrupted
+    #[arg(long, conflicts_with_all = ["check", "json"])]
+    pub watch: bool,
+    /// Print a list of the figures' JSON reports in place of the summary
+    #[arg(long, conflicts_with = "quiet")]
+    pub json: bool,
+    /// Print nothing but warnings and errors
+    #[arg(short, long)]
+    pub quiet: bool,
 }
 
 #[derive(Args)]

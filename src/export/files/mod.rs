@@ -5,4 +5,5 @@ mod names;
 mod staging;
 
 pub use claims::{Claims, Clash, check_outputs};
+pub use names::resolved;
 pub use staging::{Staging, abandon_and};
