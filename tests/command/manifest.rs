@@ -1,5 +1,10 @@
 //! `jplot build`.
 
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
 use crate::scratch::Scratch;
 
 const TWO_FIGURES: &str = r#"[defaults]
@@ -199,4 +204,136 @@ fn a_figures_own_data_replaces_a_default_function() {
     scratch.run("build course/figures.toml");
     scratch.run("-o lesson.svg");
     assert!(scratch.read("lesson.svg") == scratch.read("course/lesson.svg"));
+}
+
+#[test]
+fn a_table_stands_for_its_named_values() {
+    let scratch = course(
+        "[[figure]]\nfunction = { well = '(b - q)^2 + ln(a)^2' }\nfix = { q = [0.5, 1] }\n\
+         range = { b = [-2, 2], a = [0.1, 10, 'log'] }\nbound = { b = [-1, inf] }\n\
+         rename = { J = 'RSS' }\nsteps = 21\noutput = 'a.svg'\n",
+    );
+    scratch.run("build course/figures.toml");
+    scratch.run(
+        "--function 'well: (b - q)^2 + ln(a)^2' --fix q=0.5,1 --range b=-2:2 --range a=0.1:10:log \
+         --bound b=-1: --rename J=RSS --steps 21 -o a.svg",
+    );
+    assert!(scratch.read("a.svg") == scratch.read("course/a.svg"));
+    let message = course("[[figure]]\ntitle = { a = 'b' }\noutput = 'a.svg'\n")
+        .refusal("build course/figures.toml", 1);
+    assert!(
+        message.contains("line 2: 'title' must be text"),
+        "{message}"
+    );
+}
+
+#[test]
+fn the_reports_are_those_of_the_commands() {
+    let scratch = course(TWO_FIGURES);
+    let reports = scratch.run("build course/figures.toml --json");
+    let reports: serde_json::Value = serde_json::from_str(&reports).unwrap();
+    assert_eq!(reports[0]["costs"][0], scratch.result("--steps 31"));
+    assert_eq!(reports[1]["costs"][0], scratch.result("course/table.csv"));
+    let file = format!("course{}map.svg", std::path::MAIN_SEPARATOR);
+    assert_eq!(reports[1]["files"][0], file);
+}
+
+#[test]
+fn a_check_fails_while_earlier_frames_remain() {
+    let figures = |steps: usize| {
+        format!(
+            "[[figure]]\ndescend = 0.01\niterations = {steps}\noutput = 'k/step-{{n}}.svg'\n\
+             [[figure]]\noutput = 'k/step-9.svg'\n"
+        )
+    };
+    let scratch = course(&figures(4));
+    scratch.run("build course/figures.toml");
+    scratch.write("course/figures.toml", figures(2));
+    scratch.run("build course/figures.toml");
+    for frame in ["step-3.svg", "step-4.svg"] {
+        let message = scratch.refusal("build course/figures.toml --check", 1);
+        assert!(message.contains(frame), "{message}");
+        std::fs::remove_file(scratch.path(&format!("course/k/{frame}"))).unwrap();
+    }
+    scratch.run("build course/figures.toml --check");
+}
+
+#[test]
+fn grids_on_the_same_points_are_compared() {
+    let scratch = Scratch::new();
+    scratch.write("left.csv", "w,cost\n0,1\n1,2\n2,5\n");
+    scratch.write("b.csv", "w,cost\n0,7\n1,4\n2,3\n");
+    scratch.write("c.csv", "w,cost\n0,7\n1,4\n3,3\n");
+    let report = scratch.run("--grid left.csv --grid 'right: b.csv' --json -o a.svg");
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    for (index, name, lowest) in [(0, "left", 1.0), (1, "right", 3.0)] {
+        assert_eq!(report["costs"][index]["name"], name);
+        assert_eq!(report["costs"][index]["grid_minimum"]["cost"], lowest);
+    }
+    let message = scratch.refusal("--grid b.csv --grid c.csv", 1);
+    assert!(message.contains("same parameters and points"), "{message}");
+    let message = scratch.refusal("--grid left.csv --grid b.csv -o b.csv", 2);
+    assert!(message.contains("overwrite"), "{message}");
+}
+
+/// `jplot build --watch`, with the lines that it prints on either stream.
+struct Watching(Child, Receiver<String>);
+
+impl Watching {
+    fn start(scratch: &Scratch) -> Self {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let child = Command::new(env!("CARGO_BIN_EXE_jplot"))
+            .current_dir(scratch.path(""))
+            .args(["build", "course/figures.toml", "--watch"])
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .spawn()
+            .unwrap();
+        let (sender, lines) = channel();
+        std::thread::spawn(move || {
+            let mut printed = BufReader::new(reader).lines().map_while(Result::ok);
+            printed.try_for_each(|line| sender.send(line))
+        });
+        Self(child, lines)
+    }
+
+    #[track_caller]
+    fn expect(&self, text: &str) {
+        let next = || self.1.recv_timeout(Duration::from_secs(120));
+        while !next().expect(text).contains(text) {}
+    }
+}
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[test]
+fn watching_redraws_what_changed_and_survives_mistakes() {
+    let scratch = course(TWO_FIGURES);
+    let save = |name: &str, text: &str| {
+        scratch.write("saved", text);
+        std::fs::rename(scratch.path("saved"), scratch.path(name)).unwrap();
+    };
+    let watching = Watching::start(&scratch);
+    watching.expect("2 written");
+
+    // Were the curve drawn again, this would be replaced.
+    scratch.write("course/curve.svg", "untouched");
+    save("course/table.csv", "1,2\n2,5\n3,5\n");
+    watching.expect("1 written, 1 up to date");
+    save("course/figures.toml", &TWO_FIGURES[..40]);
+    watching.expect("error: ");
+    let moved = TWO_FIGURES.replace("table.csv", "new/data/table.csv");
+    save("course/figures.toml", &format!("# Week 1\n{moved}"));
+    watching.expect("cannot read");
+    scratch.write("course/new/data/table.csv", "1,2\n2,1\n3,9\n");
+    watching.expect("1 written, 1 up to date");
+    assert_eq!(scratch.read("course/curve.svg"), b"untouched");
+
+    save("course/figures.toml", &moved.replace("31", "21"));
+    watching.expect("curve.svg");
+    assert!(scratch.read("course/curve.svg").starts_with(b"<svg"));
 }

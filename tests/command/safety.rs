@@ -243,3 +243,26 @@ fn a_run_that_cannot_print_replaces_no_file() {
         assert!(!output.status.success() && scratch.files() == before);
     }
 }
+
+#[cfg(windows)]
+#[test]
+fn a_file_that_a_viewer_locks_is_named_and_nothing_changes() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const FILE_SHARE_READ: u32 = 1;
+    let scratch = Scratch::new();
+    scratch.write("open.pdf", "precious");
+    let mut options = std::fs::File::options();
+    let locking = options.read(true).share_mode(FILE_SHARE_READ);
+    let viewer = locking.open(scratch.path("open.pdf")).unwrap();
+    let message = scratch.refusal("-o open.pdf -o new.svg", 1);
+    assert!(message.contains("open.pdf: another program"), "{message}");
+    drop(viewer);
+    scratch.run("-o open.pdf");
+}
+
+#[test]
+fn names_that_differ_only_in_case_are_one_file() {
+    let message = Scratch::new().refusal("-o Cost.svg -o cost.svg", 2);
+    assert!(message.contains("named twice"), "{message}");
+}
