@@ -2,6 +2,6 @@
 
 from ._command import Error, FigureWarning
 from ._figure import Figure, Page
-from ._plot import plot
+from ._keywords import plot
 
 __all__ = ["Error", "Figure", "FigureWarning", "Page", "plot"]

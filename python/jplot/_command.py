@@ -2,6 +2,7 @@
 
 import difflib
 import functools
+import math
 import os
 import re
 import shutil
@@ -13,6 +14,8 @@ from typing import Any, NamedTuple
 
 # These decide what the command prints, which the module reads.
 _RESERVED = {"format", "help", "json", "quiet", "version"}
+# A name comes before these options' values as in 'hinge: max(0, 1 - z)', and elsewhere with "=".
+_NAMED_WITH_COLON = {"function", "grid", "log_likelihood", "overlay"}
 
 
 class Error(Exception):
@@ -24,6 +27,13 @@ class FigureWarning(UserWarning):
 
 
 Error.__module__ = FigureWarning.__module__ = "jplot"
+
+
+class Option(NamedTuple):
+    syntax: str
+    """How the command's help writes its value. Empty for a switch."""
+
+    description: str
 
 
 class Outcome(NamedTuple):
@@ -68,10 +78,33 @@ def run(arguments: Sequence[str], folder: Path | None = None) -> Outcome:
 
 
 @functools.cache
-def _options() -> dict[str, str]:
-    """Each keyword with its value's syntax in the command's help, which is empty for a switch."""
-    listed = re.findall(r"(?m)^ {2,6}(?:-\w, )?--?([a-z-]+)(?: <(.+?)>)?", run(["--help"]).stdout)
-    return {name.replace("-", "_"): syntax for name, syntax in listed if name not in _RESERVED}
+def known_options() -> dict[str, Option]:
+    """Each keyword, as the command's help describes it."""
+    pattern = r"(?m)^ {2,6}(?:-\w, )?--?([a-z-]+)(?: <(.+?)>)?.*\n *(.*)"
+    return {
+        name.replace("-", "_"): Option(syntax, description)
+        for name, syntax, description in re.findall(pattern, run(["--help"]).stdout)
+        if name not in _RESERVED
+    }
+
+
+def with_keywords(message: str, is_function: bool = False) -> str:
+    """A message of the command, naming keywords in place of flags.
+
+    A function reaches the command as a grid, which its caller never saw.
+    """
+
+    def keyword(flag: re.Match[str]) -> str:
+        name = (flag["quoted"] or flag["bare"]).replace("-", "_")
+        name = "output" if name == "o" else name
+        if name == "grid" and is_function:
+            return "Python function"
+        return f"`{name}`" if name in known_options() else flag[0]
+
+    # The parser quotes a flag with its value's syntax, as in '--theme <NAME>'.
+    quoted = r"'--?(?P<quoted>[a-z-]+) <[^>]+>'"
+    bare = r"(?<![^\s(])(?:--|-(?=[oxy](?![^\s,:])))(?P<bare>[a-z][a-z-]*)"
+    return re.sub(f"{quoted}|{bare}", keyword, message)
 
 
 def flags(options: Mapping[str, Any]) -> list[str]:
@@ -80,7 +113,9 @@ def flags(options: Mapping[str, Any]) -> list[str]:
     for keyword, value in options.items():
         syntax = _value_syntax(keyword)
         flag = f"-{keyword}" if len(keyword) == 1 else f"--{keyword.replace('_', '-')}"
-        if syntax:
+        if keyword in _NAMED_WITH_COLON and isinstance(value, Mapping):
+            words += [f"{flag}={name}: {text}" for name, text in value.items()]
+        elif syntax:
             words += [f"{flag}={text}" for text in format_value(value, syntax)]
         elif value not in (True, False):
             raise Error(f"'{keyword}' must be True or False")
@@ -90,11 +125,11 @@ def flags(options: Mapping[str, Any]) -> list[str]:
 
 
 def _value_syntax(keyword: str) -> str:
-    if keyword not in _options():
-        likely = difflib.get_close_matches(keyword, _options(), n=1)
+    if keyword not in known_options():
+        likely = difflib.get_close_matches(keyword, known_options(), n=1)
         hint = f"did you mean '{likely[0]}'?" if likely else "keywords are those of `jplot --help`"
         raise Error(f"unknown keyword '{keyword}': {hint}")
-    return _options()[keyword]
+    return known_options()[keyword].syntax
 
 
 def format_value(value: Any, syntax: str) -> list[str]:
@@ -109,12 +144,22 @@ def format_value(value: Any, syntax: str) -> list[str]:
     if not is_collection(value):
         return [str(value)]
     items = list(value)
+    if syntax.endswith("FROM:TO") and "," not in syntax and items and _is_end(items[0]):
+        return [":".join("" if _is_open(item) else str(item) for item in items)]
     texts = [text for item in items for text in format_value(item, syntax)]
     if texts and not any(isinstance(item, str) or is_collection(item) for item in items):
-        # Numbers make one value, as in FROM:TO, WxH and V,…
-        return [next((mark for mark in ":x" if mark in syntax), ",").join(texts)]
+        # Numbers make one value, as in WxH and V,…
+        return [("x" if "x" in syntax else ",").join(texts)]
     is_flat = all(not is_collection(item) and "," not in str(item) for item in items)
     return [",".join(texts)] if texts and is_flat and syntax.endswith(",…") else texts
+
+
+def _is_end(item: Any) -> bool:
+    return not isinstance(item, str) and not is_collection(item)
+
+
+def _is_open(end: Any) -> bool:
+    return end is None or end in (math.inf, -math.inf)
 
 
 def is_file(value: Any) -> bool:

@@ -8,13 +8,15 @@ import itertools
 import json
 import os
 import re
+import sys
 import tempfile
 import warnings
+import webbrowser
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ._command import Error, FigureWarning, run
+from ._command import Error, FigureWarning, run, with_keywords
 
 _PACKAGE = Path(__file__).parent
 
@@ -24,10 +26,14 @@ INPUTS = "\0"
 # Warnings that these options have no effect are false for a preview: a later save may use them.
 _SAVE_ONLY_WARNINGS = ("--dpi ", "--frames ")
 
-# The iframe isolates each page's ids and scripts. The page resizes itself to fit.
+# The iframe isolates each page's ids and scripts. The page resizes itself to fit. A browser would
+# paint it opaque if it inherited a dark colour scheme. JupyterLab strips the iframe from an
+# untrusted notebook and keeps the image inside it, which is otherwise ignored.
 _IFRAME = (
-    '<iframe title="jplot" sandbox="allow-scripts" '
-    'style="width: 100%; aspect-ratio: 3 / 2; min-height: 24rem; border: 0" srcdoc="{}"></iframe>'
+    '<iframe title="jplot" sandbox="allow-scripts" style="width: 100%; aspect-ratio: 3 / 2; '
+    'min-height: 24rem; border: 0; color-scheme: normal" srcdoc="{page}">'
+    '<img alt="The figure. Trust this notebook to drag it." width="800" '
+    'src="data:image/png;base64,{still}"></iframe>'
 )
 
 
@@ -41,11 +47,16 @@ class Figure:
     """The picture."""
 
     def __init__(
-        self, arguments: Sequence[str], inputs: Mapping[str, bytes], labels: Mapping[str, str]
+        self,
+        arguments: Sequence[str],
+        inputs: Mapping[str, bytes],
+        labels: Mapping[str, str],
+        is_function: bool = False,
     ) -> None:
         self._arguments = arguments
         self._inputs = inputs
         self._labels = labels
+        self._is_function = is_function
         self._folder = Path.cwd()
         self._warnings: list[str] = []
         self.report, [svg] = self._draw(["svg"])
@@ -58,6 +69,10 @@ class Figure:
             raise Error('name a file to write, as in save("figure.pdf")')
         self._draw([], [Path(path).expanduser().absolute() for path in paths])
 
+    def show(self) -> None:
+        """Displays it now, as from a loop: in the notebook, or else in a browser."""
+        _display(self, self.svg, ".svg")
+
     def interactive(self) -> "Page":
         """The page on which θ can be dragged and descents run."""
         _, [page] = self._draw(["html"])
@@ -67,6 +82,9 @@ class Figure:
         return "<jplot.Figure>"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        if os.environ.get("QUARTO_FIG_FORMAT") == "pdf":
+            # Even for LaTeX, Quarto prefers the SVG, which needs a converter, and then the PNG.
+            return {"application/pdf": self._export_formats["application/pdf"]}
         return {"image/svg+xml": self.svg, **self._export_formats}
 
     @functools.cached_property
@@ -92,16 +110,18 @@ class Figure:
             try:
                 outcome = run(["--json", *outputs, *arguments], self._folder)
             except Error as error:
-                raise Error(self._with_labels(str(error).replace(prefix, ""))) from None
+                raise Error(self._reworded(str(error).replace(prefix, ""))) from None
             files = [path.read_bytes() for path in drawn]
         for message in outcome.warnings:
             if saved or not message.startswith(_SAVE_ONLY_WARNINGS):
-                self._warn(self._with_labels(message.replace(prefix, "")))
+                self._warn(self._reworded(message.replace(prefix, "")))
         return json.loads(outcome.stdout), files
 
-    def _with_labels(self, message: str) -> str:
-        """The command names a path after its file, and the caller knows it by its label."""
-        return re.sub(r"\bpath \d+", lambda name: self._labels.get(name[0], name[0]), message)
+    def _reworded(self, message: str) -> str:
+        """The command speaks of flags and files, and the caller knows keywords and labels."""
+        message = with_keywords(message, self._is_function)
+        files = r"\b(?:path|function) \d+"
+        return re.sub(files, lambda name: self._labels.get(name[0], name[0]), message)
 
     def _warn(self, message: str) -> None:
         """Warns once for each figure and message, at the caller's line."""
@@ -123,9 +143,27 @@ class Page:
         self._figure = figure
         self.html = page
 
+    def show(self) -> None:
+        """Displays it now, as from a loop: in the notebook, or else in a browser."""
+        _display(self, self.html, ".html")
+
     def __repr__(self) -> str:
         return "<jplot.Page>"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        frame = _IFRAME.format(html.escape(self.html))
+        still = self._figure._export_formats["image/png"]
+        frame = _IFRAME.format(page=html.escape(self.html), still=still)
         return {"text/html": frame, **self._figure._repr_mimebundle_()}
+
+
+def _display(shown: Figure | Page, text: str, suffix: str) -> None:
+    ipython = sys.modules.get("IPython")
+    if ipython and hasattr(ipython.get_ipython(), "kernel"):
+        ipython.display.display(shown)
+        return
+    # The browser reads the file later, so it is left in the system's temporary folder.
+    with tempfile.NamedTemporaryFile(prefix="jplot-", suffix=suffix, delete=False) as file:
+        file.write(text.encode())
+    if not webbrowser.open(Path(file.name).as_uri()):
+        os.remove(file.name)
+        raise Error('there is no notebook or browser to show it in: use save("figure.svg")')

@@ -1,7 +1,8 @@
-"""`plot`: passes plain values to the command as flags, and arrays as temporary files."""
+"""Behind `plot`: passes plain values to the command as flags, and arrays as temporary files."""
 
 import os
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from ._arrays import Column, columns_of, grid_columns, index_columns, is_frame, is_xarray
@@ -12,40 +13,82 @@ from ._paths import pack_run, runs_of
 from ._sampling import Function, range_names
 
 
-def plot(data: Any = None, **options: Any) -> Figure:
-    """Draws a cost function.
-
-    `data` is a path, a pandas, polars or Arrow frame, a dict of columns, an array of rows with the
-    target last, or a function of one value per range. Keywords are the long options of
-    `jplot --help`, with `_` for `-`. `x`, `y`, `path` and `grid` also take arrays.
-
-    Raises `jplot.Error` if the request is refused.
-    """
+def draw(data: Any, options: dict[str, Any]) -> Figure:
     options = {keyword: value for keyword, value in options.items() if value is not None}
     outputs = format_value(options.pop("output", []), "FILE")
     inputs: dict[str, bytes] = {}
 
-    function = None
-    if callable(data):
-        # A misspelt keyword should not cost an hour of sampling.
-        flags(dict.fromkeys(options, False))
-        function, data = Function(data, options.get("range"), options.get("fix", [])), None
-    labels = _send_paths(inputs, options, function)
-    if function:
-        options["grid"] = function.on_grid(options.pop("steps", None))
-    if _is_in_memory(options.get("grid")):
+    if data is None and _named_callables(options.get("function")):
+        data = options.pop("function")
+    functions = _functions(data, options)
+    # A path holds one column of costs, so on several functions it is interpolated.
+    labels = _send_paths(inputs, options, functions[0][1] if len(functions) == 1 else None)
+    renames = [f"--rename={name}={label}" for name, label in labels.items()]
+    if functions:
+        data = None
+        labels |= _send_functions(inputs, options, functions)
+    elif _is_grid_in_memory(options.get("grid")):
         options["grid"] = _send(inputs, "grid", _pack_costs(options["grid"], options.get("range")))
     elif columns := _take_columns(data, options):
         data = _send(inputs, "data", pack_columns(columns))
     if not (data is None or is_file(data)):
         raise Error("data and grid each give the cost: drop one")
 
-    renames = [f"--rename={name}={label}" for name, label in labels.items()]
     source = [] if data is None else ["--", os.path.expanduser(os.fspath(data))]
-    figure = Figure([*flags(options), *renames, *source], inputs, labels)
+    figure = Figure([*flags(options), *renames, *source], inputs, labels, bool(functions))
     if outputs:
         figure.save(*outputs)
     return figure
+
+
+def _named_callables(data: Any) -> list[tuple[str, Any]]:
+    """One function, or a list or dict of them, each with its name. Empty for any other data."""
+    if isinstance(data, Mapping):
+        named = [(str(name), item) for name, item in data.items()]
+    else:
+        items = data if isinstance(data, list | tuple) else [data]
+        if not all(map(callable, items)):
+            return []
+        names = [getattr(item, "__name__", "") for item in items]
+        named = [
+            (name if name.isidentifier() and names.count(name) == 1 else f"f{number}", item)
+            for number, (name, item) in enumerate(zip(names, items, strict=True), 1)
+        ]
+    return named if all(callable(item) for _, item in named) else []
+
+
+def _functions(data: Any, options: dict[str, Any]) -> list[tuple[str, Function]]:
+    named = _named_callables(data)
+    if named:
+        # A misspelt keyword should not cost an hour of sampling.
+        flags(dict.fromkeys(options, False))
+        if "grid" in options:
+            raise Error("a function and grid each give the cost: drop one")
+    ranges, fixes = options.get("range"), options.get("fix", [])
+    return [(name, Function(item, ranges, fixes)) for name, item in named]
+
+
+def _send_functions(
+    inputs: dict[str, bytes], options: dict[str, Any], functions: list[tuple[str, Function]]
+) -> dict[str, str]:
+    """Samples each function as a grid. Returns their names, by the files' names."""
+    axes = functions[0][1].grid_axes(options.pop("steps", None))
+    if len(functions) == 1:
+        options["grid"] = _send(inputs, "function", pack_grid(functions[0][1].on_grid(axes)))
+        return {}
+    files = {f"function {number}": named for number, named in enumerate(functions, 1)}
+    options["grid"] = {
+        name: _send(inputs, file, pack_grid(function.on_grid(axes)))
+        for file, (name, function) in files.items()
+    }
+    return {file: name for file, (name, _) in files.items()}
+
+
+def _is_grid_in_memory(grid: Any) -> bool:
+    """A list or dict of files is compared, and anything else with parts is one grid."""
+    parts = grid.values() if isinstance(grid, Mapping) else grid
+    is_listed = isinstance(grid, Mapping | list | tuple) and len(parts) > 1
+    return _is_in_memory(grid) and not (is_listed and all(map(is_file, parts)))
 
 
 def _send(inputs: dict[str, bytes], name: str, contents: bytes) -> str:

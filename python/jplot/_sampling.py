@@ -1,5 +1,7 @@
 """A Python function's values on the grid that the command would sweep, and along a path."""
 
+import contextlib
+import functools
 import inspect
 import itertools
 import math
@@ -8,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from ._arrays import is_masked, numpy
-from ._command import Error, flags, format_value, run
+from ._command import Error, flags, format_value, run, with_keywords
 
 # Loose enough for single precision, whose sums depend on their order.
 _RELATIVE_TOLERANCE = 1e-5
@@ -21,7 +23,7 @@ Floats = Sequence[float]
 
 
 class Function:
-    """The caller's cost, which takes one value for each range."""
+    """The caller's cost, which takes one value for each range, or one vector of them."""
 
     def __init__(self, function: Cost, ranges: Any, fixes: Any) -> None:
         self._parameters = range_names(ranges)
@@ -30,14 +32,38 @@ class Function:
                 'a function needs one or two ranges, as in range={"a": (-2, 2), "b": (-1, 1)}'
             )
         self._intervals = [text.rpartition("=")[2] for text in format_value(ranges, "FROM:TO")]
-        self._cost = _with_keywords(function, self._parameters)
+        self._function = function
         settings = (text.partition("=") for text in format_value(fixes, "NAME=VALUE"))
         self._fixed = {name.strip(): value for name, _, value in settings}
         self.swept = [name for name in self._parameters if name not in self._fixed]
 
-    def on_grid(self, steps: Any) -> Any:
+    @functools.cached_property
+    def _cost(self) -> Cost:
+        """The function, called with one value for each range."""
+        function = self._function
+        on_values = _by_name(function, self._parameters) or function
+        required = _required_arguments(function)
+        if len(self._parameters) == 2 and (required == 2 or on_values is not function):
+            return on_values
+
+        def on_vector(*point: Any) -> Any:
+            return function(np.array(point) if (np := numpy()) else list(point))
+
+        # In f(theta, penalty=0.1), the second argument is no coordinate.
+        is_short = required is not None and required < len(self._parameters)
+        forms = [on_vector, on_values] if is_short else [on_values, on_vector]
+        axes = self.grid_axes(len(_CHECKPOINTS))
+        points = list(zip(*axes, strict=True))
+        return next((form for form in forms if _gives_a_number(form, points)), forms[0])
+
+    def grid_axes(self, steps: Any) -> Sequence[Floats]:
+        try:
+            return _grid_axes(self._intervals, steps)
+        except Error as error:
+            raise Error(with_keywords(str(error))) from None
+
+    def on_grid(self, axes: Sequence[Floats]) -> Any:
         """The costs, with rows along the second range."""
-        axes = _grid_axes(self._intervals, steps)
         if (np := numpy()) and (costs := _vectorized(self._cost, np.meshgrid(*axes))) is not None:
             return costs
         points = (point[::-1] for point in itertools.product(*reversed(axes)))
@@ -75,8 +101,8 @@ def range_names(ranges: Any) -> list[str]:
 
 def _grid_axes(intervals: Sequence[str], steps: Any) -> Sequence[Floats]:
     """Asks the command, so that the points are exactly its own."""
-    variables = dict(zip("ab", intervals, strict=False))
-    options = {"function": "+".join(variables), "range": variables}
+    variables = "ab"[: len(intervals)]
+    options = {"function": "+".join(variables), "range": intervals}
     if steps is not None:
         options["steps"] = steps
     lines = run([*flags(options), "-o-", "--format=csv"]).stdout.splitlines()[1:]
@@ -92,16 +118,37 @@ def _column(lines: Sequence[str], index: int) -> list[float]:
     return [float(line.split(",")[index]) for line in lines]
 
 
-def _with_keywords(function: Cost, names: Sequence[str]) -> Cost:
-    """Passes the values by keyword if the ranges are named after the function's parameters."""
+def _signature(function: Cost) -> Mapping[str, inspect.Parameter]:
     try:
-        parameters = inspect.signature(function).parameters
+        return inspect.signature(function).parameters
     except (TypeError, ValueError):
-        return function
+        return {}
+
+
+def _by_name(function: Cost, names: Sequence[str]) -> Cost | None:
+    """Passes the values by keyword, if the ranges are named after the function's parameters."""
+    parameters = _signature(function)
     by_keyword = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
     if all(name in parameters and parameters[name].kind in by_keyword for name in names):
         return lambda *point: function(**dict(zip(names, point, strict=True)))
-    return function
+    return None
+
+
+def _required_arguments(function: Cost) -> int | None:
+    """How many positional arguments have no default, or None if the signature names none."""
+    kinds = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    positional = [each for each in _signature(function).values() if each.kind in kinds]
+    return sum(each.default is each.empty for each in positional) if positional else None
+
+
+def _gives_a_number(cost: Cost, points: Iterable[Floats]) -> bool:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        for point in points:
+            with contextlib.suppress(Exception):
+                _value_at(cost, point)
+                return True
+    return False
 
 
 def _vectorized(cost: Cost, arrays: Sequence[Any]) -> Any:

@@ -7,14 +7,19 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
 import time
+import webbrowser
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
+from urllib.request import urlopen
 
 import numpy as np
 import pytest
 
 import jplot
+import write_keywords
 from jplot._command import flags
 
 PROJECT = Path(__file__).parents[2]
@@ -32,6 +37,9 @@ PROJECT = Path(__file__).parents[2]
         ({"start": [(0, 1), (2, 3)], "mark": []}, "--start=0,1 --start=2,3"),
         ({"x": ["a,b", "c"], "y": "-d"}, "-x=a,b -x=c -y=-d"),
         ({"rename": ["J=E", "1=t"]}, "--rename=J=E --rename=1=t"),
+        ({"range": {"a": (0.01, 100, "log")}}, "--range=a=0.01:100:log"),
+        ({"bound": {"a": (0, None), "b": (-np.inf, 1)}}, "--bound=a=0: --bound=b=:1"),
+        ({"fix": {"q": [1, 2]}, "degree": range(3)}, "--fix=q=1,2 --degree=0,1,2"),
     ],
 )
 def test_keywords_become_flags(options: dict[str, Any], typed: str) -> None:
@@ -54,6 +62,10 @@ def test_keywords_become_flags(options: dict[str, Any], typed: str) -> None:
         ({"data": "none.csv"}, "cannot read none.csv"),
         ({"data": abs}, "one or two ranges"),
         ({"theme": "drak"}, r"(?s)^invalid value 'drak'.*dark'$"),
+        ({"theme": "drak"}, "for `theme`"),
+        ({"batch_size": 2}, "^[^-]*`batch_size`[^-]*$"),
+        ({"data": abs, "range": (0, 1), "descend": 0.1}, "^`descend` .* a Python function,"),
+        ({"data": abs, "range": (1, 0)}, "'1:0' for `range`"),
         ({"log": "no"}, "True or False"),
     ],
 )
@@ -71,7 +83,7 @@ def test_a_warning_is_given_once_at_the_callers_line() -> None:
 def test_an_option_for_saved_files_is_not_idle_in_a_preview() -> None:
     figure = jplot.plot(dpi=50)
     figure.save("a.png")
-    with pytest.warns(jplot.FigureWarning, match="--dpi"):
+    with pytest.warns(jplot.FigureWarning, match="`dpi`"):
         figure.save("a.pdf")
 
 
@@ -91,7 +103,7 @@ def test_nothing_is_written_until_it_is_saved() -> None:
 def test_a_page_stands_in_a_frame_of_its_own() -> None:
     page = jplot.plot(example="rents", title='"a" <b> & c').interactive()
     bundle = page._repr_mimebundle_()
-    frame = re.fullmatch(r'<iframe .* srcdoc="([^"<]*)"></iframe>', bundle["text/html"])
+    frame = re.fullmatch(r'<iframe .* srcdoc="([^"<]*)"><img [^<]*></iframe>', bundle["text/html"])
     assert frame and html.unescape(frame[1]) == page.html
     assert 'name="theta0"' in page.html and "application/pdf" in bundle
 
@@ -126,3 +138,34 @@ def test_a_kernel_that_forces_colours_changes_nothing() -> None:
     environment = {**os.environ, "CLICOLOR_FORCE": "1", "PYTHONPATH": str(PROJECT / "python")}
     printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     assert printed == "2\n"
+
+
+def test_the_keywords_are_those_of_the_command() -> None:
+    current = write_keywords.MODULE.read_text(encoding="utf-8")
+    assert current == write_keywords.source(), "run python/check --write-keywords"
+
+
+def test_quarto_gets_only_the_pdf_for_latex(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("QUARTO_FIG_FORMAT", "pdf")
+    assert list(jplot.plot()._repr_mimebundle_()) == ["application/pdf"]
+
+
+def test_show_uses_the_notebook_or_else_a_browser(monkeypatch: pytest.MonkeyPatch) -> None:
+    figure = jplot.plot()
+    shown: list[Any] = []
+
+    def browse(address: str) -> bool:
+        with urlopen(address) as file:
+            shown.append(file.read().decode())
+        return True
+
+    monkeypatch.setattr(tempfile, "tempdir", os.getcwd())
+    monkeypatch.setattr(webbrowser, "open", browse)
+    figure.show()
+    ipython = SimpleNamespace(
+        get_ipython=lambda: SimpleNamespace(kernel=None),
+        display=SimpleNamespace(display=shown.append),
+    )
+    monkeypatch.setitem(sys.modules, "IPython", ipython)
+    figure.show()
+    assert shown == [figure.svg, figure]
