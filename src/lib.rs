@@ -63,7 +63,7 @@ pub use analysis::{DataSummary, Minimum, MinimumKind};
 pub use api::{Figure, Fit};
 pub use cost::Sample;
 pub use figure::report::{
-    Chosen, CostReport, DescentReport, EarlyStop, Errors, Report, SweepReport,
+    Chosen, ConfidenceReport, CostReport, DescentReport, EarlyStop, Errors, Report, SweepReport,
 };
 pub use math::grid::{Grid, Linspace};
 pub use math::progress::{Progress, Stage};

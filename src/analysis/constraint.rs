@@ -1,17 +1,20 @@
 //! A penalty seen as a region of slopes, which the unpenalised contours touch.
 
 use std::f64::consts::TAU;
-use std::sync::Arc;
 
 use super::plan::Plan;
 use super::solved_cost::SolvedCost;
 use crate::cost::loss::Solution;
-use crate::cost::{Cost, Profile, Sample, Slice};
+use crate::cost::{Sample, Slice};
 use crate::math::grid::Pair;
 use crate::request::Penalty;
-use crate::request::error::Result;
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
 
 const CIRCLE_CORNERS: u32 = 120;
+/// Where J on the region's outline is this many times J with no slopes, the contours around the
+/// minimum are squeezed into a line.
+const LARGEST_RISE: f64 = 1e3;
 
 /// The region of slopes that a penalty amounts to.
 #[derive(Clone, Copy, Debug)]
@@ -59,10 +62,7 @@ impl Unpenalised {
         if penalty == Penalty::None {
             return Ok(None);
         }
-        let plain = with_profiled_intercept(
-            predictor.rescored(loss, Penalty::None),
-            solved_cost.slice.profiled_intercept(),
-        );
+        let plain = predictor.rescored(loss, Penalty::None);
         let fixed = solved_cost.fixed(plan);
         let mut held = fixed.clone();
         for (index, value) in solved_cost.slice.held() {
@@ -71,7 +71,7 @@ impl Unpenalised {
         let (Some(centre), Some(fit)) = (plain.solve(&held)?, plain.solve(&fixed)?) else {
             return Ok(None);
         };
-        let slice = plain.slice(&solved_cost.anchor.theta, &solved_cost.slice.moving);
+        let slice = solved_cost.slice.alike(&plain, &solved_cost.anchor.theta);
         let touch = solved_cost.slice.anchor();
         let lowest = slice.point(&centre.theta);
         let constraint = Constraint {
@@ -83,6 +83,9 @@ impl Unpenalised {
             height: slice.value(&touch),
             unpenalised: (centre.attained && held == fixed).then(|| [lowest[0], lowest[1]]),
         };
+        if !plain.is_continuous() {
+            refuse_unreadable(&slice, constraint)?;
+        }
         let fit = fit.attained.then(|| plain.sample(&fit.theta));
         Ok(Some(Self {
             slice,
@@ -93,10 +96,17 @@ impl Unpenalised {
     }
 }
 
-/// The cost with `intercept`, if there is one, always at its best.
-pub(super) fn with_profiled_intercept(cost: Cost, intercept: Option<usize>) -> Cost {
-    match intercept {
-        Some(intercept) => Arc::new(Profile { cost, intercept }),
-        None => cost,
+/// The region is centred on 0, and so takes a typed model to values that it may not be meant for.
+fn refuse_unreadable(slice: &Slice, constraint: Constraint) -> Result<()> {
+    let ceiling = LARGEST_RISE * slice.value(&[0.0; 2]).max(constraint.height);
+    if !constraint
+        .outline()
+        .all(|point| slice.value(&point) <= ceiling)
+    {
+        refuse!(
+            Field::Constraint,
+            "--constraint draws a region around 0, in which this --model blows up or is undefined, so that no contour could be read: drop --constraint to see the penalised cost"
+        );
     }
+    Ok(())
 }

@@ -25,15 +25,23 @@ const LARGEST_COST: f64 = 1e300;
 struct Resolution {
     steps: usize,
     enough: RangeInclusive<usize>,
+    /// A profile gets the steps that this much work pays for, and at least the fewest.
+    profile_work: f64,
+    fewest_steps: usize,
 }
 
 const CURVE: Resolution = Resolution {
     steps: 721,
     enough: 721..=5000,
+    // The curve is refined at its bends when it is drawn.
+    profile_work: 3e6,
+    fewest_steps: 61,
 };
 const MAP: Resolution = Resolution {
     steps: 201,
     enough: 151..=401,
+    profile_work: 3e8,
+    fewest_steps: 41,
 };
 
 #[derive(Clone, Debug)]
@@ -63,7 +71,15 @@ impl DrawnCost {
         let mut axes = axes.to_vec();
         for (axis, own) in axes.iter_mut().zip(grid.axes()) {
             axis.steps = if unpenalised.is_some() {
-                CONSTRAINED_STEPS
+                CONSTRAINED_STEPS.min(affordable_steps(slice))
+            } else if !slice.refitted.is_empty() {
+                // A second sweep is not worth its refits unless it is much finer.
+                let steps = affordable_steps(slice);
+                if (steps / 2..=*resolution.enough.end()).contains(&own.steps) {
+                    own.steps
+                } else {
+                    steps
+                }
             } else if slice.cost.is_sampled() {
                 through_samples(own.steps, &resolution)
             } else if grid
@@ -124,6 +140,14 @@ impl DrawnCost {
         let slant = -shape[(0, 1)] / shape[(0, 0)];
         ((SOLVER_ERROR..THIN).contains(&width) && slant.is_finite()).then_some([slant, 1.0])
     }
+}
+
+/// The steps on each axis of a profile, whose every point costs a fit.
+pub(super) fn affordable_steps(slice: &Slice) -> usize {
+    let axes = slice.moving.len();
+    let resolution = if axes == 1 { CURVE } else { MAP };
+    let steps = (resolution.profile_work / slice.work_per_point()).powf(1.0 / axes as f64);
+    (steps as usize | 1).clamp(resolution.fewest_steps, resolution.steps)
 }
 
 /// Fine enough steps that, where samples are evenly spaced, fall on each of them.

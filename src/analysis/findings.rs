@@ -118,6 +118,7 @@ impl Study {
             without_poles(drawn_cost, all)
         };
         let mut extremes = vec![low, high];
+        extremes.extend(self.confidence.iter().map(|region| region.cost));
         if let Some(minimum) = &self.minima.lowest
             && minimum.in_view
             && drawn_cost.constraint.is_none()

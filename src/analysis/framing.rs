@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use nalgebra::{DMatrix, DVector};
 
+use super::confidence;
 use super::constraint::Unpenalised;
 use super::plan::Plan;
 use super::solved_cost::SolvedCost;
@@ -85,6 +86,7 @@ impl Extent {
         let centre = solved_cost.slice.anchor();
         let mut points = match (unpenalised, solved_cost.cost.predictor()) {
             _ if !plan.frames_itself() => Vec::new(),
+            _ if !plan.confidence.is_empty() => confidence::frame(solved_cost, plan)?,
             (Some(unpenalised), _) => around_constraint(unpenalised, &centre),
             (None, Some(predictor)) => around_fit(predictor, solved_cost, plan)?,
             (None, None) if solved_cost.anchor.attained => around_function(&solved_cost.slice),
@@ -291,7 +293,7 @@ fn around_fit(
     if !loss.is_convex() {
         anchor = cost.solve(&solved_cost.fixed(plan))?.unwrap_or(anchor);
     }
-    let slice = cost.slice(&anchor.theta, &solved_cost.slice.moving);
+    let slice = solved_cost.slice.alike(&cost, &anchor.theta);
     let least = slice.sample(&slice.anchor()).cost;
     let constant = constant_model_cost(&cost, solved_cost, plan)?.unwrap_or(least);
     let rise = rise(loss, ReferenceCosts { least, constant }, slice.moving.len());

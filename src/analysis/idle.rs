@@ -46,6 +46,11 @@ impl Analysis {
             (Field::Colormap, look.colormap.is_some(), has_levels),
             (Field::Equal, look.equal, has_one_scale),
             (
+                Field::Profile,
+                request.cost.profile,
+                !self.plan.refitted.is_empty() || !self.plan.confidence.is_empty(),
+            ),
+            (
                 Field::Split,
                 look.split,
                 has_picture && (self.studies.len() > 1 || self.studies[0].descents.len() > 1),

@@ -1,5 +1,6 @@
 //! Everything numerical that a request asks for: its costs solved, framed, swept and descended.
 
+mod confidence;
 mod constraint;
 mod cost_set;
 pub mod descent;
@@ -24,8 +25,9 @@ mod validation;
 
 use std::sync::Arc;
 
+pub use confidence::{ConfidenceInterval, ConfidenceRegion};
 pub use constraint::Constraint;
-use constraint::{Unpenalised, with_profiled_intercept};
+use constraint::Unpenalised;
 pub use cost_set::DataSummary;
 use cost_set::{CostSet, SizedCost};
 pub use drawn_cost::DrawnCost;
@@ -71,6 +73,8 @@ pub struct Study {
     pub minima: Minima,
     /// Under `--constraint`, the best θ with no penalty.
     pub unpenalised: Option<Sample>,
+    /// From the smallest to the largest.
+    pub confidence: Vec<ConfidenceRegion>,
     pub marks: Vec<Sample>,
     pub descents: Vec<Descent>,
 }
@@ -102,9 +106,10 @@ impl Analysis {
     }
 
     fn from_cost_set(request: &Request, cost_set: &CostSet, progress: &Progress) -> Result<Self> {
-        let plan = Plan::new(request, cost_set)?;
+        let mut plan = Plan::new(request, cost_set)?;
         let recorded = descents::read_recorded(request, &plan, &cost_set.parameters)?;
         let mut solved_costs = solve(request, cost_set, &plan, progress)?;
+        size_profiles(&solved_costs, &mut plan, request)?;
         let mut unpenalised = Vec::new();
         let mut extents = Vec::new();
         let slices: Vec<Slice> = solved_costs
@@ -138,7 +143,10 @@ impl Analysis {
         for ((solved_cost, plain), axes) in solved_costs.into_iter().zip(unpenalised).zip(frames) {
             let mut study = Study::swept(solved_cost, plain, &axes, &plan, progress)?;
             study.heights = Heights::new(request, &study.minima)?;
-            study.levels = levels::choose(&study, &request.look)?;
+            study.levels = match study.confidence_heights() {
+                Some(heights) => heights,
+                None => levels::choose(&study, &request.look)?,
+            };
             studies.push(study);
         }
         levels::check_cost_axes(&studies, &plan.cells, &request.look)?;
@@ -206,18 +214,20 @@ fn solve(
     plan: &Plan,
     progress: &Progress,
 ) -> Result<Vec<SolvedCost>> {
-    let profiled_intercept = cost_set
-        .unpenalised()
-        .filter(|&index| request.cost.constraint && plan.roles[index].fixed_value().is_none());
-    let mut costs = Vec::new();
-    for mut sized in cost_set.costs.iter().cloned() {
-        sized.cost = with_profiled_intercept(sized.cost, profiled_intercept);
-        check_sweep_size(&sized, plan, cost_set.costs.len())?;
-        costs.push(sized);
+    let costs = &cost_set.costs;
+    // The work of a profile is known only once its cost is solved.
+    if !plan.swept.is_empty() && plan.refitted.is_empty() {
+        for SizedCost { cost, size } in costs {
+            check_sweep_size(
+                &cost.slice(&vec![0.0; *size], &plan.moving),
+                plan,
+                costs.len(),
+            )?;
+        }
     }
     progress.begin(Stage::Solving, costs.len());
     let mut solved_costs = Vec::new();
-    for (index, SizedCost { cost, size }) in costs.into_iter().enumerate() {
+    for (index, SizedCost { cost, size }) in costs.iter().cloned().enumerate() {
         solved_costs.push(SolvedCost::new(cost, &plan.fixed_in(index)[..size], plan)?);
         progress.advance(1);
     }
@@ -228,8 +238,10 @@ fn solve(
 impl Study {
     /// `searched` is fine enough to show every dip.
     fn new(solved_cost: SolvedCost, plan: &Plan, searched: Option<&Grid>) -> Result<Self> {
+        let minima = Minima::find(&solved_cost, plan, searched);
+        let confidence = confidence::regions(&solved_cost, &minima, plan)?;
         Ok(Self {
-            minima: Minima::find(&solved_cost, plan, searched),
+            minima,
             marks: plan
                 .marks
                 .iter()
@@ -240,6 +252,7 @@ impl Study {
             heights: Heights::default(),
             levels: Vec::new(),
             unpenalised: None,
+            confidence,
             cost: solved_cost.cost,
             slice: solved_cost.slice,
             descents: solved_cost.descents,
@@ -274,13 +287,25 @@ impl Study {
     }
 }
 
-/// The limit is shared among all the `costs`.
-fn check_sweep_size(SizedCost { cost, size }: &SizedCost, plan: &Plan, costs: usize) -> Result<()> {
-    if plan.swept.is_empty() {
-        return Ok(());
+/// Unless `--steps` is given, a profile gets no more than it can afford.
+fn size_profiles(costs: &[SolvedCost], plan: &mut Plan, request: &Request) -> Result<()> {
+    for SolvedCost { slice, .. } in costs.iter().filter(|it| !it.slice.refitted.is_empty()) {
+        for axis in plan
+            .swept
+            .iter_mut()
+            .filter(|_| request.sweep.steps.is_none())
+        {
+            axis.steps = axis.steps.min(drawn_cost::affordable_steps(slice));
+        }
+        check_sweep_size(slice, plan, costs.len())?;
     }
+    Ok(())
+}
+
+/// The limit is shared among all the `costs`.
+fn check_sweep_size(slice: &Slice, plan: &Plan, costs: usize) -> Result<()> {
     let points: f64 = plan.swept.iter().map(|axis| axis.steps as f64).product();
-    let slice = cost.slice(&vec![0.0; *size], &plan.moving);
+
     let per_point = if plan.logarithmic_axes() > 0 {
         slice.work() as f64
     } else {

@@ -66,6 +66,10 @@ pub struct PanelGroup {
 pub struct Plan {
     /// Whether the cost is the negative of a `--log-likelihood`.
     pub is_log_likelihood: bool,
+    /// The parameters that are at their best for each point.
+    pub refitted: Vec<usize>,
+    /// The confidence levels in per cent, rising.
+    pub confidence: Vec<f64>,
     /// Those of the first cost.
     pub roles: Vec<Role>,
     /// The parameter that `--fix` lists several values for, with its value in each cost.
@@ -116,7 +120,10 @@ impl Plan {
 
         let is_lone_slope =
             matches!(swept[..], [Swept { index: 1, .. }]) && roles == [Role::Free; 2];
-        if is_lone_slope && let Some(intercept) = parameters.intercept() {
+        if is_lone_slope
+            && !request.is_profiled()
+            && let Some(intercept) = parameters.intercept()
+        {
             roles[intercept] = Role::Fixed(0.0);
         }
         let moving: Vec<usize> = if swept.is_empty() {
@@ -151,8 +158,10 @@ impl Plan {
             (given, _) => given.to_vec(),
         };
         Ok(Self {
+            refitted: refitted(request, cost_set, &roles, &moving),
             marks: marks(request, &swept, &moving)?,
             is_log_likelihood: request.cost.log_likelihood.is_some(),
+            confidence: confidence_levels(request),
             compared: compared_values(request, parameters),
             cells: group_panels(&panels, request)?,
             roles,
@@ -172,6 +181,7 @@ impl Plan {
             roles,
             moving,
             is_log_likelihood: request.cost.log_likelihood.is_some(),
+            confidence: confidence_levels(request),
             compared: compared_values(request, &cost_set.parameters),
             ..Self::default()
         })
@@ -227,6 +237,23 @@ impl Plan {
     pub fn frames_itself(&self) -> bool {
         self.swept.iter().any(|axis| axis.interval.is_none())
     }
+}
+
+/// A profile refits all that is free and does not move, and `--constraint` only the intercept.
+fn refitted(request: &Request, cost_set: &CostSet, roles: &[Role], moving: &[usize]) -> Vec<usize> {
+    let is_refitted = |&index: &usize| match roles[index] {
+        Role::Fixed(_) => false,
+        _ if request.cost.constraint => cost_set.unpenalised() == Some(index),
+        role => role == Role::Free && request.is_profiled() && !moving.contains(&index),
+    };
+    (0..roles.len()).filter(is_refitted).collect()
+}
+
+fn confidence_levels(request: &Request) -> Vec<f64> {
+    let mut percents = request.cost.confidence.clone();
+    percents.sort_by(f64::total_cmp);
+    percents.dedup();
+    percents
 }
 
 fn fixed_roles(request: &Request, cost_set: &CostSet) -> Result<Vec<Role>> {
@@ -371,6 +398,7 @@ fn needs_sweep(request: &Request) -> bool {
     request.look.panels.is_empty()
         || request.look.shows(Panel::Curve)
         || sweep.steps.is_some()
+        || !request.cost.confidence.is_empty()
         || !request.look.notes.is_empty()
         || sweep.marks.iter().any(|mark| !mark.0.is_empty())
 }

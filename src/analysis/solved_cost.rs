@@ -7,7 +7,7 @@ use super::parameters::Parameters;
 use super::plan::Plan;
 use crate::analysis::descent::Descent;
 use crate::cost::loss::{Solution, fixed_or_zero};
-use crate::cost::{Cost, Linear, Objective, Scoring, Slice};
+use crate::cost::{Cost, Linear, Objective, Scoring, Search, Slice};
 use crate::data::dataset::Dataset;
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
@@ -27,7 +27,7 @@ impl SolvedCost {
         let size = fixed.len();
         // A function's minimum is the lowest point in its ranges, if those leave nothing open.
         let is_all_given = !(plan.swept.is_empty() || plan.frames_itself() || plan.holds_best());
-        let solution = if is_all_given && cost.predictor().is_none() {
+        let solution = if is_all_given && cost.predictor().is_none() && plan.confidence.is_empty() {
             None
         } else {
             cost.solve(fixed)?
@@ -46,8 +46,10 @@ impl SolvedCost {
             .copied()
             .filter(|&index| index < size)
             .collect();
+        let mut refitted = plan.refitted.clone();
+        refitted.retain(|&index| index < size);
         Ok(Self {
-            slice: cost.slice(&anchor.theta, &moving),
+            slice: cost.profile(&anchor.theta, &moving, &refitted, Search::Global),
             cost,
             anchor,
             descents: Vec::new(),
@@ -82,8 +84,9 @@ pub(super) fn refuse_unsolved(
         );
     }
     let fixed = plan.fixed();
-    if let Some(cost) = costs.iter().find(|cost| is_unsolved(cost))
-        && let Some((index, _)) = cost.slice.held().find(|&(index, _)| fixed[index].is_none())
+    if costs.iter().any(is_unsolved)
+        && let Some(index) =
+            (0..fixed.len()).find(|it| fixed[*it].is_none() && !plan.moving.contains(it))
     {
         let name = parameters.key(index);
         refuse!(

@@ -123,6 +123,13 @@ impl Figure {
     pub fn warnings(&self, outputs: &[Output]) -> Vec<String> {
         let data = self.analysis.data.iter();
         let mut warnings: Vec<String> = data.filter_map(|data| data.warning.clone()).collect();
+        let has_gap = self.analysis.studies.iter().any(|study| {
+            let drawn_cost = study.drawn_cost.as_ref();
+            !study.slice.refitted.is_empty() && drawn_cost.is_some_and(|it| it.grid.has_gaps())
+        });
+        if has_gap {
+            warnings.push("the profile has a gap, where no refit was found: a --bound or a narrower --range may avoid it".to_owned());
+        }
         let missing: String = self.fonts.missing().into_iter().collect();
         if !missing.is_empty() {
             warnings.push(format!(

@@ -24,7 +24,7 @@ pub use function::{Function, FunctionName};
 pub use linear::Linear;
 pub use model::Model;
 pub use multistart::Hint;
-pub use profile::Profile;
+pub use profile::Search;
 pub use sampled::Sampled;
 pub use scoring::Scoring;
 pub use slice::{Kernel, Line, Sample, Slice};
@@ -139,7 +139,18 @@ pub trait Predictor {
 impl dyn Objective {
     /// The cost as a function of the `moving` parameters, the others held as in `theta`.
     pub fn slice(self: &Arc<Self>, theta: &[f64], moving: &[usize]) -> Slice {
-        Slice::new(Arc::clone(self), theta, moving)
+        self.profile(theta, moving, &[], Search::Local)
+    }
+
+    /// As `slice`, with the `refitted` parameters at their best for each point.
+    pub fn profile(
+        self: &Arc<Self>,
+        theta: &[f64],
+        moving: &[usize],
+        refitted: &[usize],
+        search: Search,
+    ) -> Slice {
+        Slice::new(Arc::clone(self), theta, moving, refitted, search)
     }
 
     /// J at a whole θ, as it is reported.

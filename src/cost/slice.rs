@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use nalgebra::DMatrix;
 
+use super::profile::{ProfileKernel, Search};
 use super::{Cost, Domain};
 
 /// A θ and its cost.
@@ -81,12 +82,7 @@ pub trait Kernel: Debug + Send + Sync {
         self.work() as f64
     }
 
-    /// A parameter that is neither moving nor held, but at its best for each point.
-    fn profiled_intercept(&self) -> Option<usize> {
-        None
-    }
-
-    /// Sets the profiled intercept in a whole θ.
+    /// Sets the refitted parameters in a whole θ.
     fn set_profiled(&self, _point: &[f64], _theta: &mut [f64]) {}
 }
 
@@ -95,6 +91,8 @@ pub struct Slice {
     pub cost: Cost,
     theta: Vec<f64>,
     pub moving: Vec<usize>,
+    /// The parameters that are neither moving nor held, but at their best for each point.
+    pub refitted: Vec<usize>,
     kernel: Arc<dyn Kernel>,
 }
 
@@ -107,9 +105,19 @@ impl std::ops::Deref for Slice {
 }
 
 impl Slice {
-    pub(super) fn new(cost: Cost, theta: &[f64], moving: &[usize]) -> Self {
+    pub(super) fn new(
+        cost: Cost,
+        theta: &[f64],
+        moving: &[usize],
+        refitted: &[usize],
+        search: Search,
+    ) -> Self {
         Self {
-            kernel: cost.kernel(theta, moving),
+            kernel: match refitted {
+                [] => cost.kernel(theta, moving),
+                _ => Arc::new(ProfileKernel::new(&cost, theta, moving, refitted, search)),
+            },
+            refitted: refitted.to_vec(),
             cost,
             theta: theta.to_vec(),
             moving: moving.to_vec(),
@@ -119,6 +127,17 @@ impl Slice {
     /// The bounds on a point.
     pub fn domain(&self) -> Domain {
         self.cost.domain().select(&self.moving)
+    }
+
+    /// Another cost through `theta`, with the same parameters moving and refitted.
+    pub fn alike(&self, cost: &Cost, theta: &[f64]) -> Self {
+        cost.profile(theta, &self.moving, &self.refitted, Search::Local)
+    }
+
+    /// The intercept, if it alone is refitted.
+    pub fn profiled_intercept(&self) -> Option<usize> {
+        let intercept = self.cost.predictor()?.intercept()?;
+        (self.refitted == [intercept]).then_some(intercept)
     }
 
     /// The length of the whole θ.
@@ -156,9 +175,8 @@ impl Slice {
     /// The parameters that do not move, with their values.
     pub fn held(&self) -> impl Iterator<Item = (usize, f64)> {
         let parameters = self.theta.iter().copied().enumerate();
-        parameters.filter(|&(index, _)| {
-            !self.moving.contains(&index) && self.profiled_intercept() != Some(index)
-        })
+        parameters
+            .filter(|&(index, _)| !self.moving.contains(&index) && !self.refitted.contains(&index))
     }
 
     pub fn sample(&self, point: &[f64]) -> Sample {

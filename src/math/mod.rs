@@ -14,5 +14,6 @@ pub mod nelder_mead;
 pub mod number;
 pub mod parallel;
 pub mod progress;
+pub mod root;
 pub mod tolerance;
 pub mod vector;

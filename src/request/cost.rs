@@ -52,6 +52,10 @@ pub struct CostOptions {
     pub constraint: bool,
     /// A function to maximise, in place of `function`, that is the logarithm of a likelihood.
     pub log_likelihood: Option<String>,
+    /// Refit, at each point, the parameters that are neither swept nor fixed.
+    pub profile: bool,
+    /// The confidence levels, in per cent, of the intervals or regions to find. They imply `profile`.
+    pub confidence: Vec<f64>,
     /// Seek the highest point of a function or grid, in place of the lowest.
     pub maximize: bool,
 }

@@ -37,6 +37,8 @@ fields! {
     Ridge = "ridge",
     Lasso = "lasso",
     Constraint = "constraint",
+    Profile = "profile",
+    Confidence = "confidence",
     Function = "function",
     LogLikelihood = "log-likelihood",
     Model = "model",

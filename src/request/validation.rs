@@ -195,6 +195,8 @@ impl Request {
             |panel: &Panel| matches!(panel, Panel::Curve | Panel::Coefficients | Panel::Fit);
         let mut given = vec![
             (Field::Constraint, cost.constraint),
+            (Field::Profile, cost.profile),
+            (Field::Confidence, !cost.confidence.is_empty()),
             (Field::Range, !sweep.ranges.is_empty()),
             (Field::Sweep, !sweep.parameters.is_empty()),
             (Field::Mark, sweep.marks.iter().any(|it| !it.0.is_empty())),

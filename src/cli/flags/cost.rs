@@ -34,6 +34,9 @@ pub struct CostFlags {
         hide_short_help = true
     )]
     pub log_likelihood: Option<String>,
+    /// Intervals, or joint regions on a map, in per cent: 68.27,95
+    #[arg(long, value_name = "PERCENT,…", value_delimiter = ',', value_parser = number, allow_hyphen_values = true)]
+    pub confidence: Vec<f64>,
     /// Where a typed cost's fit starts looking: a=1,k=0.5
     #[arg(
         long,
@@ -76,6 +79,7 @@ impl CostFlags {
         request.cost.degrees = degrees;
         request.cost.complexities = complexities;
         request.cost.model = self.model;
+        request.cost.confidence = self.confidence;
         request.cost.log_likelihood = self.log_likelihood;
         request.cost.guesses = self.guess;
         request.cost.bounds = self.bound;

@@ -28,6 +28,9 @@ pub struct SweepFlags {
     /// Draw the penalty as its circle or diamond
     #[arg(long, help_heading = "Cost")]
     pub constraint: bool,
+    /// Refit the other parameters at each point
+    #[arg(long, hide_short_help = true)]
+    pub profile: bool,
     /// Once for a curve (θ₁), twice for a map (θ₀, θ₁); NAME= chooses; add :log
     #[arg(long, value_name = "FROM:TO", allow_hyphen_values = true)]
     pub range: Vec<Range>,
@@ -61,6 +64,7 @@ impl SweepFlags {
         request.cost.function = functions.next();
         request.cost.compared_functions = functions.collect();
         request.cost.constraint = self.constraint;
+        request.cost.profile = self.profile;
         request.cost.maximize = self.maximize;
         request.sweep.ranges = self.range;
         request.sweep.parameters = self.sweep;

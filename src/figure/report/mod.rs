@@ -1,5 +1,6 @@
 //! What was found, as data that serialises to the JSON report.
 
+mod confidence;
 mod summary;
 mod validation;
 mod verdict;
@@ -7,6 +8,7 @@ mod verdict;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+pub use confidence::ConfidenceReport;
 use serde::Serialize;
 pub use summary::{figure_summary, numbers_summary};
 pub use validation::{Chosen, EarlyStop};
@@ -98,6 +100,9 @@ pub struct CostReport {
     /// The heights of a map's contours.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub levels: Vec<f64>,
+    /// The confidence levels, rising.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub confidence: Vec<ConfidenceReport>,
     /// The sampled points.
     pub marks: Vec<Sample>,
     /// The paths.
@@ -234,6 +239,7 @@ impl CostReport {
             lasso,
             scale: (study.scale() != Scale::None).then(|| study.scale().name()),
             degree: scoring.and_then(|scoring| scoring.data.degree),
+            confidence: ConfidenceReport::all(analysis, study),
             degrees_of_freedom: study.degrees_of_freedom(&analysis.plan),
             parameters: (0..size).map(|index| parameters.key(index)).collect(),
             sweep: SweepReport::all(analysis, swept),
@@ -370,7 +376,10 @@ fn as_maximum<S: serde::Serializer>(
     fields.serialize(serializer)
 }
 
-fn as_map<S: serde::Serializer>(pairs: &[(String, f64)], serializer: S) -> Result<S::Ok, S::Error> {
+fn as_map<S: serde::Serializer>(
+    pairs: &[(String, impl Serialize)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
 }
 

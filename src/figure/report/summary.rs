@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::verdict;
 use super::{CostReport, DescentReport, EarlyStop, Errors, Report};
+use super::{confidence, verdict};
 use crate::analysis::descent::{Descent, Method};
 use crate::analysis::{Analysis, DataSummary, Role, Study, ValidationCurve};
 use crate::cost::Sample;
@@ -261,6 +261,14 @@ impl Writer<'_> {
         if !axes.is_empty() {
             lines.add("Sweep", axes.join("; "));
         }
+        let refitted = self.study.slice.refitted.iter();
+        let refitted: Vec<String> = refitted.map(|&index| self.symbol(index)).collect();
+        if !refitted.is_empty() {
+            lines.add(
+                "Profile",
+                format!("{} refitted at each point", refitted.join(", ")),
+            );
+        }
         let held = self.held();
         if !held.is_empty() {
             lines.add("Held", held.join(", "));
@@ -276,11 +284,7 @@ impl Writer<'_> {
 
     fn held(&self) -> Vec<String> {
         let slice = &self.study.slice;
-        let mut held = Vec::from_iter(
-            slice
-                .profiled_intercept()
-                .map(|index| format!("{} at its best for each point", self.symbol(index))),
-        );
+        let mut held = Vec::new();
         for (index, value) in slice.held() {
             let reason = match self.analysis.plan.roles[index] {
                 Role::Fixed(_) => "",
@@ -362,6 +366,9 @@ impl Writer<'_> {
     }
 
     fn other_points(&self, lines: &mut Lines) {
+        for (heading, text) in confidence::lines(self.analysis, self.study) {
+            lines.add(&heading, text);
+        }
         let minima = &self.study.minima;
         if let Some(lower) = &minima.lower {
             lines.add(&self.worded("Lower"), self.whole_sample(lower));

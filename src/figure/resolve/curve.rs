@@ -47,6 +47,7 @@ impl Resolver<'_> {
         for &index in &group.studies {
             items.lines.push(self.graph(&panel, index));
             items.lines.extend(self.guides(&panel, index));
+            items.lines.extend(self.confidence_lines(&panel, index));
             if self.look.tangents {
                 items.lines.extend(self.mark_tangents(&panel, index));
                 items.lines.extend(self.step_tangents(&panel, index));

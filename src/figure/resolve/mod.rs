@@ -2,6 +2,7 @@
 //!
 //! What is hidden, shared or coloured is settled here, once, for every panel and format.
 
+mod confidence;
 pub mod contours;
 mod cost_axis;
 mod curve;

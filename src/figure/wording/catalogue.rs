@@ -81,6 +81,10 @@ phrases! {
     relative_height(height, cost);
     gap_below_maximum(height, cost);
     at_its_best(symbol);
+    profile_of_symbols(symbols);
+    profile_of_others();
+    joint_regions();
+    percent(number);
     fixed_values(values);
     fixed_symbols(symbols);
     fixed_count(count);

@@ -5,6 +5,7 @@
 
 mod axes;
 mod catalogue;
+mod confidence;
 
 mod fits;
 mod minima;

@@ -135,8 +135,14 @@ impl Wording {
         notes.extend(self.date_notes(studies[0]));
         notes.extend(self.fixed_note());
         notes.extend(self.bounds_note(studies[0]));
-        let profiled_intercept = studies[0].slice.profiled_intercept();
-        notes.extend(profiled_intercept.map(|index| self.at_its_best(&self.symbol(index))));
+        let fullest = studies
+            .iter()
+            .max_by_key(|study| study.slice.refitted.len());
+        notes.extend(
+            fullest
+                .into_iter()
+                .flat_map(|study| self.profile_notes(study)),
+        );
         // Compared costs share one note, and the summary has their values.
         let with_values = self.shows_values() && !self.hide_minimum && self.varying.is_empty();
         let held = self.held_note(studies[0], with_values);
