@@ -112,26 +112,20 @@ impl Analysis {
         let whole = predictor(cost_set.first_cost());
         check_work(cost_set.first_cost(), complexity, values.len())?;
 
-        // The data is factored once, and each fit is independent of the others, so they can run at once.
-        let data = &whole.scoring().data;
-        for rows in [data].into_iter().chain(&data.held_out) {
-            rows.factor();
-        }
-        let costs: Vec<Cost> = values
+        progress.begin(Stage::Solving, values.len());
+        let fit = |(value, cost): (f64, Cost)| {
+            let size = predictor(&cost).parameters();
+            let solved = SolvedCost::new(cost, &plan.fixed()[..size], &plan)?;
+            progress.advance(1);
+            Ok((ScoredFit::new(value, &solved), solved))
+        };
+        let mut costs = values
             .iter()
-            .map(|&value| cost_at(whole, complexity, value))
-            .collect();
-        progress.begin(Stage::Solving, costs.len());
-        let outcomes = parallel::map(
-            parallel::HEAVY,
-            values.iter().zip(costs),
-            |(&value, cost)| {
-                let size = predictor(&cost).parameters();
-                let solved = SolvedCost::new(cost, &plan.fixed()[..size], &plan)?;
-                progress.advance(1);
-                Ok((ScoredFit::new(value, &solved), solved))
-            },
-        );
+            .map(|&value| (value, cost_at(whole, complexity, value)));
+        // The first fit runs alone, since it factors the data for all. A thread that waited
+        // for that factor could be the one that is computing it.
+        let mut outcomes = Vec::from_iter(costs.next().map(fit));
+        outcomes.extend(parallel::map(parallel::HEAVY, costs, fit));
         let (fits, mut solved): (Vec<_>, Vec<_>) = outcomes.into_iter().collect::<Result<_>>()?;
 
         let mut curve = ValidationCurve {

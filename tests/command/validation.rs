@@ -80,6 +80,19 @@ fn held_out_rows_change_neither_the_fit_nor_the_scaling() {
 }
 
 #[test]
+fn held_out_rows_are_weighed_by_their_own_sigma() {
+    let scratch = Scratch::new();
+    scratch.write("train.csv", "x,y,err\n-1,-3,1\n0,2,1\n1,1,1\n");
+    scratch.write("test.csv", "err,x,y\n4,2,2\n0.5,-1,-1\n");
+    let (_, rows) = table(
+        &scratch,
+        "train.csv --sigma err --holdout test.csv --degree 0:1",
+    );
+    assert_near(&rows[0], &[0.0, 14.0, 4.25, 0.0, 0.0], 1e-9);
+    assert_near(&rows[1], &[1.0, 6.0, 4.25, 0.0, 2.0], 1e-9);
+}
+
+#[test]
 fn a_share_parts_the_rows_and_follows_the_seed() {
     let scratch = Scratch::new();
     // Each y is a bit of its own, so the mean of the training rows says which they are.

@@ -163,6 +163,10 @@ impl Writer<'_> {
         self.study.heights.sense.worded(text)
     }
 
+    fn letter(&self) -> &'static str {
+        self.study.cost_letter(&self.analysis.plan)
+    }
+
     fn symbol(&self, index: usize) -> String {
         self.analysis.parameters.symbol(index)
     }
@@ -192,7 +196,7 @@ impl Writer<'_> {
         let cost = plain(cost, DIGITS);
         format!(
             "{} = {cost} at {}",
-            self.study.cost_letter(&self.analysis.plan),
+            self.letter(),
             self.theta(theta, indices)
         )
     }
@@ -324,7 +328,10 @@ impl Writer<'_> {
     fn held_out(&self, theta: &[f64], lines: &mut Lines) {
         if let Some(cost) = self.study.cost.held_out() {
             let cost = cost.sample(theta).cost;
-            lines.add("", format!("held-out J = {}", plain(cost, DIGITS)));
+            lines.add(
+                "",
+                format!("held-out {} = {}", self.letter(), plain(cost, DIGITS)),
+            );
         }
     }
 
@@ -362,7 +369,7 @@ impl Writer<'_> {
                 "that is the end of the range, and a wider one may hold a lower cost",
             );
         }
-        lines.add("", format!("training J = {cost}"));
+        lines.add("", format!("training {} = {cost}", self.letter()));
     }
 
     fn other_points(&self, lines: &mut Lines) {
@@ -425,7 +432,10 @@ impl Writer<'_> {
             );
             if let Some(EarlyStop { step, cost }) = report.holdout {
                 let cost = plain(cost, DIGITS);
-                lines.add("", format!("lowest held-out J = {cost} at step {step}"));
+                lines.add(
+                    "",
+                    format!("lowest held-out {} = {cost} at step {step}", self.letter()),
+                );
             }
         }
         if let Some(rate) = self.found.largest_stable_rate {

@@ -71,6 +71,7 @@ pub fn draw_held_out(
     if rows.plane == Plane::Agreement {
         return;
     }
+    draw_error_bars(layer, rows, chart, palette);
     let places = rows.points.iter().map(|&point| chart.place(point));
     if rows.classes.is_some() {
         draw_classes(layer, rows, chart, radius, palette);
