@@ -15,15 +15,19 @@ const CIRCLE_CORNERS: u32 = 120;
 /// Where J on the region's outline is this many times J with no slopes, the contours around the
 /// minimum are squeezed into a line.
 const LARGEST_RISE: f64 = 1e3;
+/// Two costs within this share of each other may differ only by the errors of their solvers.
+const LEAST_RISE: f64 = 1e-10;
 
 /// The region of slopes that a penalty amounts to.
 #[derive(Clone, Copy, Debug)]
 pub struct Constraint {
     pub penalty: Penalty,
     pub radius: f64,
-    /// The height of the contour that touches it.
-    pub height: f64,
-    /// The fit with no penalty. `None` where further slopes are held, since it then lies off the plane.
+    /// The height of the contour that touches it. `None` where the penalty has not raised J, since
+    /// a contour at the least J would trace only rounding.
+    pub height: Option<f64>,
+    /// The fit with no penalty. `None` where further slopes are held, since it then lies off the plane,
+    /// or where the penalised fit is as good.
     pub unpenalised: Option<Pair>,
 }
 
@@ -74,14 +78,17 @@ impl Unpenalised {
         let slice = solved_cost.slice.alike(&plain, &solved_cost.anchor.theta);
         let touch = solved_cost.slice.anchor();
         let lowest = slice.point(&centre.theta);
+        let height = slice.value(&touch);
+        let is_raised = height - slice.value(&lowest) > LEAST_RISE * height.abs();
         let constraint = Constraint {
             penalty,
             radius: match penalty {
                 Penalty::Lasso(_) => touch[0].abs() + touch[1].abs(),
                 Penalty::Ridge(_) | Penalty::None => touch[0].hypot(touch[1]),
             },
-            height: slice.value(&touch),
-            unpenalised: (centre.attained && held == fixed).then(|| [lowest[0], lowest[1]]),
+            height: is_raised.then_some(height),
+            unpenalised: (centre.attained && held == fixed && is_raised)
+                .then(|| [lowest[0], lowest[1]]),
         };
         if !plain.is_continuous() {
             refuse_unreadable(&slice, constraint)?;
@@ -98,7 +105,7 @@ impl Unpenalised {
 
 /// The region is centred on 0, and so takes a typed model to values that it may not be meant for.
 fn refuse_unreadable(slice: &Slice, constraint: Constraint) -> Result<()> {
-    let ceiling = LARGEST_RISE * slice.value(&[0.0; 2]).max(constraint.height);
+    let ceiling = LARGEST_RISE * slice.value(&[0.0; 2]).max(constraint.height.unwrap_or(0.0));
     if !constraint
         .outline()
         .all(|point| slice.value(&point) <= ceiling)

@@ -146,7 +146,7 @@ impl Study {
     /// The heights that have a contour for what they are, and so are not round: that which touches
     /// a constraint, those of saddles, and that of the lowest pass between dips.
     pub fn special_heights(&self) -> Vec<f64> {
-        let touching = self.constraint().map(|constraint| constraint.height);
+        let touching = self.constraint().and_then(|constraint| constraint.height);
         let saddles = self.minima.contoured_saddles().map(|saddle| saddle.cost);
         let costs = touching.into_iter().chain(saddles);
         costs.map(|cost| self.heights.height(cost)).collect()

@@ -1,9 +1,9 @@
-//! Confidence intervals on a curve.
+//! Confidence intervals on a curve, and room for regions on a map.
 
 use super::Resolver;
 use crate::analysis::ConfidenceRegion;
 use crate::figure::spec::{
-    DASHED, Entry, Label, LineItem, LineShape, PanelSpec, Pen, Priority, Topic,
+    DASHED, Entry, Items, Label, LineItem, LineShape, PanelSpec, Pen, Priority, Topic,
 };
 
 /// The first interval's bar lies this share of the panel above the axis, and each other this much higher.
@@ -13,6 +13,17 @@ const BAR_WIDTH: f64 = 3.0;
 const ARROW_INSET: f64 = 0.1;
 
 impl Resolver<'_> {
+    /// Intervals and regions fill their panel, so the minimum's label goes to the key.
+    pub(super) fn keep_regions_clear(&self, items: &mut Items) {
+        let labels = items.points.iter_mut().map(|point| &mut point.label);
+        for label in labels.filter(|label| label.priority == Priority::Minimum) {
+            if !self.analysis.plan.confidence.is_empty() && label.entry.is_some() {
+                label.prefers_key = true;
+                label.brief.clear();
+            }
+        }
+    }
+
     /// For each level: its threshold, a guide down from each crossing, and a bar along the axis.
     pub(super) fn confidence_lines(&self, panel: &PanelSpec, index: usize) -> Vec<LineItem> {
         let (study, mut lines) = (self.study(index), Vec::new());

@@ -80,6 +80,7 @@ impl Resolver<'_> {
                 && !heights.is_flipped
                 && !grid.has_logarithmic_axis(),
             has_peak: heights.is_flipped,
+            has_regions: !self.study(index).confidence.is_empty(),
             grid,
             has_gaps,
             gaps: in_square(&gaps, drawn_cost.plane()),
@@ -104,7 +105,7 @@ impl Resolver<'_> {
         for height in shown.iter_mut().filter(|height| special.contains(height)) {
             *height = roundest(*height - slack, *height, *height + slack);
         }
-        let mut labels = self.words.ring_heights(&shown).into_iter();
+        let mut labels = self.words.contour_labels(study, &shown).into_iter();
         let costs: Vec<f64> = heights
             .iter()
             .map(|&height| study.heights.cost(height))

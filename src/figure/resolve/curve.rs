@@ -54,6 +54,7 @@ impl Resolver<'_> {
             }
         }
         self.add_paths_and_points(&panel, &mut items);
+        self.keep_regions_clear(&mut items);
         PanelSpec { items, ..panel }
     }
 

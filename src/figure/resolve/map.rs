@@ -53,6 +53,7 @@ impl Resolver<'_> {
             });
         }
         self.add_paths_and_points(&panel, &mut items);
+        self.keep_regions_clear(&mut items);
         PanelSpec { items, ..panel }
     }
 
@@ -110,7 +111,7 @@ impl Resolver<'_> {
             ));
         }
         items.lines.push(self.constraint_region(constraint, 1.8));
-        let touching = trace(drawn_cost, &[constraint.height]).concat();
+        let touching = trace(drawn_cost, constraint.height.as_slice()).concat();
         items.lines.push(LineItem::new(
             LineShape::Contour(touching),
             Pen::solid(ink, 1.6),

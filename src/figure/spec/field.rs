@@ -15,6 +15,8 @@ pub struct HeightField {
     pub is_convex: bool,
     /// Whether the optimum is the highest point.
     pub has_peak: bool,
+    /// Whether the contours bound confidence regions, outside which nothing is shaded.
+    pub has_regions: bool,
     /// Whether the height is undefined anywhere in the grid.
     pub has_gaps: bool,
     /// The outlines of those places, in the unit square of the view.
@@ -36,7 +38,11 @@ impl HeightField {
     /// The colour of the band within the `level`th contour; one more gives the band beyond the last.
     pub fn band(&self, level: usize, palette: Palette) -> Color {
         let share = level as f64 / self.contours.len().max(1) as f64;
-        palette.band(if self.has_peak { 1.0 - share } else { share })
+        if self.has_regions {
+            palette.band(1.0).mix(palette.paper, share)
+        } else {
+            palette.band(if self.has_peak { 1.0 - share } else { share })
+        }
     }
 
     /// The innermost contour that encloses a point of this height.

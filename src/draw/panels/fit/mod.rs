@@ -34,6 +34,10 @@ pub fn draw(canvas: &mut Canvas, spec: &FitSpec, chart: &Chart) {
     {
         placer.take_around(chart.place(point), dot_radius(rows, chart.area));
     }
+    let error_bars = rows
+        .error_bars()
+        .map(|bar| bar.map(|end| chart.place(end)).to_vec());
+    placer.avoid(error_bars, SOLID);
     for fit in &spec.fits {
         let painter = Painter {
             scatter: rows,
