@@ -32,6 +32,10 @@ const CURVE_REACH: f64 = 1.5;
 const MAP_REACH: f64 = 1.25;
 /// An open end is shown this many times as far as the other end.
 const OPEN_REACH: f64 = 4.0;
+/// A curve's J axis reaches this many times as high as its highest threshold, and leaves this share
+/// of itself below the minimum for each interval's bar.
+const HEADROOM: f64 = 3.5;
+const ROOM_FOR_BAR: f64 = 0.02;
 /// Every quantile lies between these, and this many halvings of its logarithm give all its digits.
 const QUANTILE_BRACKET: [f64; 2] = [1e-30, 1e60];
 const HALVINGS: usize = 64;
@@ -54,6 +58,29 @@ pub struct ConfidenceInterval {
 }
 
 impl Study {
+    /// The costs that a J axis must reach, given those in view. A steep side of a curve is clipped,
+    /// or it would squeeze the thresholds together.
+    pub(super) fn around_thresholds(&self, [low, high]: [f64; 2]) -> Vec<f64> {
+        let Some(widest) = self
+            .confidence
+            .last()
+            .filter(|it| !it.intervals.is_empty() && low < it.cost)
+        else {
+            return vec![low, high];
+        };
+        let top = high.clamp(widest.cost, low + HEADROOM * (widest.cost - low));
+        let bars = if self.heights.is_flipped {
+            0
+        } else {
+            self.confidence.len()
+        };
+        let marks = self.marks.iter().map(|mark| mark.cost);
+        let starts = self.descents.iter().map(|descent| descent.steps[0].cost);
+        let mut costs = vec![low - ROOM_FOR_BAR * bars as f64 * (top - low), top];
+        costs.extend(marks.chain(starts).filter(|&cost| cost <= high));
+        costs
+    }
+
     /// On a map, the heights of the confidence regions, rising.
     pub(super) fn confidence_heights(&self) -> Option<Vec<f64>> {
         let costs = self.confidence.iter().map(|region| region.cost);

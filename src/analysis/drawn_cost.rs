@@ -40,7 +40,7 @@ const CURVE: Resolution = Resolution {
 const MAP: Resolution = Resolution {
     steps: 201,
     enough: 151..=401,
-    profile_work: 3e8,
+    profile_work: 1e8,
     fewest_steps: 41,
 };
 

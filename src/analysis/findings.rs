@@ -117,8 +117,7 @@ impl Study {
         } else {
             without_poles(drawn_cost, all)
         };
-        let mut extremes = vec![low, high];
-        extremes.extend(self.confidence.iter().map(|region| region.cost));
+        let mut extremes = self.around_thresholds([low, high]);
         if let Some(minimum) = &self.minima.lowest
             && minimum.in_view
             && drawn_cost.constraint.is_none()

@@ -19,6 +19,10 @@ use projection::{Elimination, Projection};
 
 /// A step that doubles this often has passed any root.
 const MOST_DOUBLINGS: usize = 200;
+/// A slope counts as 0 at this share of its change over the bracket. J then errs by the square of that.
+const LEVEL: f64 = 1e-8;
+/// The work of a call to a kernel, besides its rows.
+const CALL_OVERHEAD: usize = 100;
 /// About how many values of J an iterative refit is worth, and its fixed work besides.
 const VALUES_PER_REFIT: usize = 25;
 const REFIT_OVERHEAD: usize = 10_000;
@@ -157,7 +161,13 @@ impl ProfileKernel {
         for _ in 0..MOST_DOUBLINGS {
             let far = [near[0] + step, slope(near[0] + step)];
             if near[1] * far[1] <= 0.0 {
-                let root = root_between(slope, near, far, SOLVER_ERROR);
+                let level = LEVEL * (far[1] - near[1]).abs();
+                let or_level = |value| {
+                    Some(slope(value))
+                        .filter(|it| it.abs() > level)
+                        .unwrap_or(0.0)
+                };
+                let root = root_between(or_level, near, far, SOLVER_ERROR);
                 return Some([&[root], point].concat());
             } else if far[1].is_nan() {
                 break;
@@ -266,7 +276,7 @@ impl Kernel for ProfileKernel {
         match &self.method {
             Method::Affine(..) => value + size * size,
             Method::Projection(projection) => projection.work(),
-            Method::Root(_) => VALUES_PER_REFIT * value,
+            Method::Root(_) => VALUES_PER_REFIT * (value + CALL_OVERHEAD),
             Method::Solver(_) => {
                 size * (VALUES_PER_SOLUTION * (value + size * size) + REFIT_OVERHEAD)
             }
