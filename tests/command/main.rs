@@ -6,6 +6,7 @@ mod formats;
 mod gallery;
 mod grids;
 mod heights;
+mod likelihood;
 mod losses;
 mod manifest;
 mod minima;

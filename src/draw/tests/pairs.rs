@@ -64,6 +64,9 @@ const OPTIONS: &[(&str, Change)] = &[
         }
     }),
     ("holdout", |it| it.cost.holdout = Some(Holdout::Share(0.3))),
+    ("sigma", |it| it.table.sigma = "0.5".parse().ok()),
+    ("profile", |it| it.cost.profile = true),
+    ("confidence", |it| it.cost.confidence = vec![68.27, 95.0]),
     ("ridge axis", |it| {
         it.cost.holdout = Some(Holdout::Share(0.3));
         it.cost.complexities = vec![Complexity::Ridge("0.1:100".parse().unwrap())];
