@@ -31,9 +31,7 @@ _SAVE_ONLY_WARNINGS = ("--dpi ", "--frames ")
 # untrusted notebook and keeps the image inside it, which is otherwise ignored.
 _IFRAME = (
     '<iframe title="jplot" sandbox="allow-scripts" style="width: 100%; aspect-ratio: 3 / 2; '
-    'min-height: 24rem; border: 0; color-scheme: normal" srcdoc="{page}">'
-    '<img alt="The figure. Trust this notebook to drag it." width="800" '
-    'src="data:image/png;base64,{still}"></iframe>'
+    'min-height: 24rem; border: 0; color-scheme: normal" srcdoc="{page}">{still}</iframe>'
 )
 
 
@@ -82,10 +80,20 @@ class Figure:
         return "<jplot.Figure>"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        if os.environ.get("QUARTO_FIG_FORMAT") == "pdf":
-            # Even for LaTeX, Quarto prefers the SVG, which needs a converter, and then the PNG.
-            return {"application/pdf": self._export_formats["application/pdf"]}
-        return {"image/svg+xml": self.svg, **self._export_formats}
+        # Quarto takes an SVG, or else a PNG, whatever its target, and LaTeX cannot read an SVG.
+        # So it gets only the kind that its `fig-format` asks for.
+        wanted = os.environ.get("QUARTO_FIG_FORMAT", "svg")
+        if wanted == "svg":
+            return {"image/svg+xml": self.svg, **self._export_formats}
+        if wanted != "pdf":
+            return dict(self._export_formats)
+        # A kernel that Quarto keeps alive remembers its first format, and may next serve HTML.
+        pdf = self._export_formats["application/pdf"]
+        return {"application/pdf": pdf, "text/html": self._still("The figure")}
+
+    def _still(self, description: str) -> str:
+        source = f"data:image/png;base64,{self._export_formats['image/png']}"
+        return f'<img alt="{description}" width="800" style="max-width: 100%" src="{source}">'
 
     @functools.cached_property
     def _export_formats(self) -> dict[str, str]:
@@ -151,9 +159,9 @@ class Page:
         return "<jplot.Page>"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        still = self._figure._export_formats["image/png"]
+        still = self._figure._still("The figure. Trust this notebook to drag it.")
         frame = _IFRAME.format(page=html.escape(self.html), still=still)
-        return {"text/html": frame, **self._figure._repr_mimebundle_()}
+        return {**self._figure._repr_mimebundle_(), "text/html": frame}
 
 
 def _display(shown: Figure | Page, text: str, suffix: str) -> None:

@@ -145,9 +145,15 @@ def test_the_keywords_are_those_of_the_command() -> None:
     assert current == write_keywords.source(), "run python/check --write-keywords"
 
 
-def test_quarto_gets_only_the_pdf_for_latex(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setenv("QUARTO_FIG_FORMAT", "pdf")
-    assert list(jplot.plot()._repr_mimebundle_()) == ["application/pdf"]
+@pytest.mark.parametrize(("wanted", "first"), [("pdf", "application/pdf"), ("png", "image/png")])
+def test_quarto_gets_the_format_that_it_asks_for(
+    wanted: str, first: str, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setenv("QUARTO_FIG_FORMAT", wanted)
+    bundle = jplot.plot().interactive()._repr_mimebundle_()
+    preferences = ["image/svg+xml", "image/png", "application/pdf"]
+    assert next(kind for kind in preferences if kind in bundle) == first
+    assert bundle["text/html"].startswith("<iframe")
 
 
 def test_show_uses_the_notebook_or_else_a_browser(monkeypatch: pytest.MonkeyPatch) -> None:

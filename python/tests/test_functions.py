@@ -9,19 +9,17 @@ import jplot
 
 WINDOW = {"a": (-2, 2), "b": (-1, 3)}
 CENTRE = np.array([1.0, 2.0])
+FORMS: list[Any] = [
+    lambda v: (v[0] - 1) ** 2 + (v[1] - 2) ** 2 + 3,
+    lambda v: (v - CENTRE) @ (v - CENTRE) + 3,
+    lambda v, floor=3: np.sum((v - CENTRE) ** 2) + floor,
+    lambda a, b=0: (a - 1) ** 2 + (b - 2) ** 2 + 3,
+    lambda p, q=0: (p - 1) ** 2 + (q - 2) ** 2 + 3,
+    lambda *point: (point[0] - 1) ** 2 + (point[1] - 2) ** 2 + 3,
+]
 
 
-@pytest.mark.parametrize(
-    "function",
-    [
-        lambda v: (v[0] - 1) ** 2 + (v[1] - 2) ** 2 + 3,
-        lambda v: (v - CENTRE) @ (v - CENTRE) + 3,
-        lambda v, floor=3: np.sum((v - CENTRE) ** 2) + floor,
-        lambda a, b=0: (a - 1) ** 2 + (b - 2) ** 2 + 3,
-        lambda p, q=0: (p - 1) ** 2 + (q - 2) ** 2 + 3,
-        lambda *point: (point[0] - 1) ** 2 + (point[1] - 2) ** 2 + 3,
-    ],
-)
+@pytest.mark.parametrize("function", FORMS)
 def test_a_function_takes_values_or_a_vector(function: Any) -> None:
     [cost] = jplot.plot(function, range=WINDOW, steps=5, path=[(0, 0), (0.5, 0.5)]).report["costs"]
     assert (cost["grid_minimum"]["theta"], cost["grid_minimum"]["cost"]) == ([1, 2], 3)
