@@ -54,8 +54,10 @@ const PLAUSIBLE_SIZE: f64 = 4.0;
 /// A function is framed this many times as far as its quadratic approximation says, if it has not
 /// risen by then. That shows the tails of a bell.
 const FUNCTION_REACH: f64 = 2.5;
-/// A sum over rows rises by at least this share of itself in its frame, even if θ is near 0.
-const LEAST_RISE_OVER_ROWS: f64 = 0.1;
+/// A sum over rows rises by between these shares of itself in its frame, wherever θ lies from 0.
+const RISES_OVER_ROWS: [f64; 2] = [0.1, 2.0];
+/// If the sum is about 0, it rises by this share of what the variables' own scales give.
+const EXACT_FIT_RISE: f64 = 1e-4;
 /// Other dips are sought within this many of each variable's scale, on a grid of this many steps.
 const NEARBY: f64 = 3.0;
 const NEARBY_STEPS: usize = 37;
@@ -367,7 +369,8 @@ fn around_function(slice: &Slice) -> Vec<Point> {
     let scales: Vec<f64> = centre.iter().map(|value| value.abs().max(1.0)).collect();
     let mut rise = gentlest_rise(slice, &scales);
     if slice.cost.rows().is_some() {
-        rise = rise.max(LEAST_RISE_OVER_ROWS * least.abs());
+        let [lowest, highest] = RISES_OVER_ROWS.map(|share| share * least.abs());
+        rise = rise.min(highest.max(EXACT_FIT_RISE * rise)).max(lowest);
     }
     let mut points = around_local_minimum(slice, rise, FUNCTION_REACH);
     let axes = centre.iter().zip(&scales).map(|(value, scale)| Linspace {

@@ -4,16 +4,20 @@ mod fit;
 
 use std::sync::Arc;
 
-use super::loss::Solution;
+use super::loss::{Solution, free_parameters};
 use super::typed::TypedKernel;
 use super::{Domain, Hint, Kernel, Objective};
 use crate::data::dataset::sample_with_extremes;
 use crate::math::formula::{Binding, Equation, Formula};
 use crate::math::vector::Column;
-use crate::request::error::Result;
+use crate::request::error::{Result, refuse};
+use crate::request::field::Field;
 
 /// A larger table is searched on a sample of this many rows, which is enough to rank local minima.
-const SAMPLE_ROWS: usize = 2000;
+const SAMPLE_ROWS: usize = 500;
+
+/// Nelder–Mead, which a kink needs, is slow and unreliable in more dimensions than this.
+const MOST_FITTED: usize = 20;
 
 /// What tells a function from those that it is compared with.
 #[derive(Clone, Debug)]
@@ -69,6 +73,12 @@ impl Objective for Function {
     }
 
     fn solve(&self, fixed: &[Option<f64>]) -> Result<Option<Solution>> {
+        if free_parameters(fixed).len() > MOST_FITTED {
+            refuse!(
+                Field::Function,
+                "--function may have at most {MOST_FITTED} variables to fit: --fix the others"
+            );
+        }
         Ok(fit::solve(self, fixed))
     }
 

@@ -9,22 +9,43 @@ use super::{Domain, Kernel};
 use crate::math::nelder_mead::{self, EvaluatedPoint};
 use crate::math::tolerance::{SOLVER_ERROR, SUMMATION_ERROR};
 
-/// Rosenbrock's valley takes about 25 steps, and a start that is far off in size a few dozen more.
-const MOST_STEPS: usize = 100;
 /// A line search changes the step's length by this factor a trial, at most this often.
 const LENGTH_FACTOR: f64 = 3.0;
 const MOST_TRIALS: usize = 30;
 /// With a unit diagonal, an eigenvalue of the Hessian below this may be the rounding error of 0.
 const LEAST_CURVATURE: f64 = 1e-12;
+/// Far more than the two or three that an eigenvalue takes.
+const EIGEN_ITERATIONS: usize = 100;
 /// A step that gains nothing is the last if it is within this share of the point. On an asymptote,
 /// such as that of 1 + e⁻ˣ, it is some thousandths at the least.
 const SHORT_STEP: f64 = 1e-5;
 /// A descent that gets this far has run away. The proof reaches no further.
 pub const FAR: f64 = 1e30;
-/// The simplex's first edges, relative to each parameter. It can collapse early, so it is restarted.
-const EDGES: [f64; 4] = [1e-1, -1e-2, 1e-4, -1e-7];
-/// The customary limit on its iterations.
-const MOVES_PER_PARAMETER: usize = 200;
+
+/// How long a descent goes on.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    steps: usize,
+    /// The first edges of each simplex, relative to each parameter. One can collapse early.
+    edges: &'static [f64],
+    moves_per_parameter: usize,
+}
+
+impl Effort {
+    /// Rosenbrock's valley takes about 25 steps, and a start that is far off in size a few dozen
+    /// more. The moves are the customary limit.
+    const THOROUGH: Self = Self {
+        steps: 100,
+        edges: &[1e-1, -1e-2, 1e-4, -1e-7],
+        moves_per_parameter: 200,
+    };
+    /// Enough to rank local minima.
+    pub const BRIEF: Self = Self {
+        steps: 40,
+        edges: &[1e-1],
+        moves_per_parameter: 20,
+    };
+}
 
 pub struct Minimised {
     pub fit: EvaluatedPoint,
@@ -39,13 +60,23 @@ pub fn minimise(
     free: &[usize],
     start: Vec<f64>,
 ) -> Minimised {
+    descend(kernel, domain, free, start, Effort::THOROUGH)
+}
+
+pub fn descend(
+    kernel: &dyn Kernel,
+    domain: &Domain,
+    free: &[usize],
+    start: Vec<f64>,
+    effort: Effort,
+) -> Minimised {
     let problem = BoundedProblem {
         kernel,
         domain,
         free,
     };
     let mut fit = problem.evaluated(start);
-    for _ in 0..MOST_STEPS {
+    for _ in 0..effort.steps {
         if !fit.cost.is_finite() || fit.point.iter().any(|value| value.abs() > FAR) {
             return Minimised {
                 fit,
@@ -70,7 +101,7 @@ pub fn minimise(
         }
     }
     Minimised {
-        fit: problem.by_nelder_mead(fit),
+        fit: problem.by_nelder_mead(fit, effort),
         is_strict: false,
     }
 }
@@ -159,7 +190,7 @@ impl BoundedProblem<'_> {
         if size == 0 {
             return Some(step);
         }
-        let eigen = scaled.try_symmetric_eigen(f64::EPSILON, MOST_STEPS * size)?;
+        let eigen = scaled.try_symmetric_eigen(f64::EPSILON, EIGEN_ITERATIONS * size)?;
         for (&curvature, axis) in eigen
             .eigenvalues
             .iter()
@@ -197,10 +228,10 @@ impl BoundedProblem<'_> {
         (best.cost < from.cost).then_some(best)
     }
 
-    fn by_nelder_mead(&self, mut fit: EvaluatedPoint) -> EvaluatedPoint {
+    fn by_nelder_mead(&self, mut fit: EvaluatedPoint, effort: Effort) -> EvaluatedPoint {
         let corner = |point| self.evaluated(point);
-        let moves = MOVES_PER_PARAMETER * self.free.len();
-        for edge in EDGES {
+        let moves = effort.moves_per_parameter * self.free.len();
+        for &edge in effort.edges {
             fit = nelder_mead::minimise_around(&fit, self.free, edge, &corner, moves);
         }
         fit

@@ -29,9 +29,10 @@ pub struct Enclosed {
 }
 
 impl Bounds {
-    /// `None` if the cost has no formula, or so many rows that no proof could finish.
+    /// `None` if the cost has no formula, as a profile has none, or so many rows that no proof could finish.
     pub fn new(slice: &Slice) -> Option<Self> {
-        if slice.cost.rows().unwrap_or(0) > OPERATIONS / FEWEST_BOXES {
+        if !slice.refitted.is_empty() || slice.cost.rows().unwrap_or(0) > OPERATIONS / FEWEST_BOXES
+        {
             return None;
         }
         let theta = slice.theta(&slice.anchor());

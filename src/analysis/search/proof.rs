@@ -277,7 +277,10 @@ fn everywhere(sides: impl Iterator<Item = Enclosure>, domain: &Domain) -> Vec<En
 /// The cost of a fit whose residuals are each this `share` of the largest target.
 pub fn cost_of_residuals(scoring: &Scoring, share: f64) -> f64 {
     let Scoring { data, loss, .. } = scoring;
-    let largest = data.target.iter().fold(0.0, |most, y| y.abs().max(most));
+    let largest = data
+        .divided_target()
+        .iter()
+        .fold(0.0, |most, y| y.abs().max(most));
     let per_row = loss.value(share * largest) - loss.value(0.0);
     loss.weight(data.rows()) * data.rows() as f64 * per_row
 }

@@ -3,16 +3,18 @@
 use super::Function;
 use crate::cost::loss::{Solution, fixed_or_zero, free_parameters};
 use crate::cost::multistart::{EqualMinima, LocalMethod, Search, Starts, shortened};
-use crate::cost::newton::{self, FAR, Minimised};
+use crate::cost::newton::{self, Effort, FAR, Minimised};
 use crate::cost::typed::TypedKernel;
 use crate::cost::{Domain, Hint, Kernel};
 use crate::math::enclosure::Enclosure;
-use crate::math::formula::{Equation, Order};
+use crate::math::formula::{Equation, Evaluator, Order};
 use crate::math::nelder_mead::EvaluatedPoint;
 use crate::math::tolerance::{ARITHMETIC_ERROR, SOLVER_ERROR};
 
-/// The lowest ends of the search may be poles or asymptotes, so this many are examined.
-const FINALISTS: usize = 8;
+/// The lowest ends of the search may be on asymptotes, so this many are examined.
+const EXAMINED: usize = 8;
+/// A sample may misrank minima, so this many are refined on every row.
+const FINALISTS: usize = 2;
 /// The digits that are sound after Newton's method, and after Nelder–Mead at a degenerate minimum.
 const NEWTON_DIGITS: usize = 14;
 const SIMPLEX_DIGITS: usize = 6;
@@ -20,6 +22,8 @@ const SIMPLEX_DIGITS: usize = 6;
 const POLE_REACH: f64 = 1e-9;
 /// A valley is probed this share of a parameter's size away: near enough to stay in the same dip.
 const PROBE: f64 = 0.1;
+/// An asymptote is sought at these shares of a parameter's value. A descent may go far along one.
+const SHRUNK: [f64; 3] = [1e-1, 1e-3, 1e-6];
 /// Costs are equal within this share. It is small, since J may hold a large constant.
 const SAME_COST: f64 = 1e-11;
 /// Equal fits are separate minima if J between them rises by this many times the error in each.
@@ -38,17 +42,28 @@ pub fn solve(function: &Function, fixed: &[Option<f64>]) -> Option<Solution> {
     let domain = function.domain.select(&free);
     let problem = |equation| FunctionProblem::new(equation, &theta, &free, &guess, &domain);
     let whole = problem(&function.equation);
-    let mut sample = problem(function.sample.as_ref().unwrap_or(&function.equation));
-    let search = Search::run(&mut sample);
-    let finalists = search.minima().take(FINALISTS);
-    let solutions = finalists.filter_map(|finalist| whole.finish(finalist));
-    let (fit, unique) = solutions.reduce(|best, other| {
-        if other.0.cost < best.0.cost - whole.margin(&best.0) {
-            other
-        } else {
-            best
-        }
-    })?;
+    let searched = function.sample.as_ref().unwrap_or(&function.equation);
+    let finalists: Vec<EqualMinima> = Search::run(&mut problem(searched))
+        .minima()
+        .take(EXAMINED)
+        .collect();
+    let sample = problem(searched);
+    let mut minima = finalists
+        .into_iter()
+        .filter_map(|finalist| sample.finish(finalist));
+    let best = if function.sample.is_some() {
+        let finished = minima
+            .take(FINALISTS)
+            .filter_map(|minimum| whole.finish(minimum));
+        finished.min_by(|a, b| a.fit.cost.total_cmp(&b.fit.cost))
+    } else {
+        minima.next()
+    };
+    let EqualMinima {
+        fit,
+        has_equal_minimum,
+    } = best?;
+    let unique = !has_equal_minimum;
     for (&index, value) in free.iter().zip(fit.point) {
         // Adding zero turns −0 into 0.
         theta[index] = value + 0.0;
@@ -62,7 +77,7 @@ pub fn solve(function: &Function, fixed: &[Option<f64>]) -> Option<Solution> {
 
 /// J over the parameters that are not fixed.
 struct FunctionProblem<'a> {
-    equation: Equation,
+    bounds: Evaluator,
     kernel: TypedKernel,
     domain: &'a Domain,
     starts: Starts<'a>,
@@ -82,18 +97,19 @@ impl<'a> FunctionProblem<'a> {
             starts: Starts::new(equation.program(), equation.columns(), None, guess, domain),
             kernel: TypedKernel::new(whole, theta, free),
             every: (0..free.len()).collect(),
-            equation,
+            bounds: equation.evaluator(Order::Value),
             domain,
         }
     }
 
-    fn minimise(&self, free: &[usize], start: Vec<f64>) -> Minimised {
-        newton::minimise(&self.kernel, self.domain, free, start)
+    fn descend_briefly(&self, free: &[usize], start: Vec<f64>) -> Minimised {
+        newton::descend(&self.kernel, self.domain, free, start, Effort::BRIEF)
     }
 
-    /// The minimum that a finalist leads to, if it is one, and whether it is unique.
-    fn finish(&self, finalist: EqualMinima) -> Option<(EvaluatedPoint, bool)> {
-        let Minimised { fit, is_strict } = self.minimise(&self.every, finalist.fit.point);
+    /// The minimum that a finalist leads to, if it is one.
+    fn finish(&self, finalist: EqualMinima) -> Option<EqualMinima> {
+        let Minimised { fit, is_strict } =
+            newton::minimise(&self.kernel, self.domain, &self.every, finalist.fit.point);
         if !is_finite(&fit) || self.may_be_pole(&fit.point) {
             return None;
         }
@@ -108,7 +124,10 @@ impl<'a> FunctionProblem<'a> {
         tiny.retain(|&index| fit.point[index].abs() < share * self.starts.size(index));
         let highest = fit.cost + ARITHMETIC_ERROR * fit.cost.abs();
         let fit = shortened(fit, digits, &tiny, highest, |point| self.evaluated(point));
-        Some((fit, is_isolated && !finalist.has_equal_minimum))
+        Some(EqualMinima {
+            fit,
+            has_equal_minimum: finalist.has_equal_minimum || !is_isolated,
+        })
     }
 
     fn scale(&self, point: &[f64], parameter: usize) -> f64 {
@@ -122,7 +141,7 @@ impl<'a> FunctionProblem<'a> {
             Enclosure::new(point[index] - reach, point[index] + reach).within(from, to)
         };
         let sides: Vec<Enclosure> = self.every.iter().map(side).collect();
-        self.equation.evaluator(Order::Value).enclosures(&sides)[0]
+        self.bounds.enclosures(&sides)[0]
     }
 
     fn may_be_pole(&self, point: &[f64]) -> bool {
@@ -144,7 +163,7 @@ impl<'a> FunctionProblem<'a> {
                     return [f64::INFINITY; 2];
                 }
                 let alone = self.evaluated(point.clone()).cost;
-                [alone, self.minimise(&others, point).fit.cost].map(|cost| cost - fit.cost)
+                [alone, self.descend_briefly(&others, point).fit.cost].map(|cost| cost - fit.cost)
             };
             let [[back_alone, back], [ahead_alone, ahead]] = [-PROBE, PROBE].map(rise);
             if back.min(ahead) < -level || back_alone.min(ahead_alone) <= 0.0 {
@@ -152,8 +171,8 @@ impl<'a> FunctionProblem<'a> {
             } else if back.min(ahead) <= level {
                 // An asymptote is level too, and yet rises on the way back to 0.
                 let inward = -fit.point[parameter] / self.scale(&fit.point, parameter);
-                let [_, halfway] = rise((1.0 - PROBE) * inward);
-                if halfway.is_finite() && halfway > level {
+                let mut rises = SHRUNK.iter().map(|share| rise((1.0 - share) * inward)[1]);
+                if rises.any(|rise| rise.is_finite() && rise > level) {
                     return None;
                 }
                 is_isolated = false;
@@ -184,14 +203,11 @@ impl LocalMethod for FunctionProblem<'_> {
         newton::evaluated(&self.kernel, self.domain, point)
     }
 
-    /// A descent that runs away is dropped, so that a local minimum can still be shown.
+    /// A descent that runs away or into a pole is dropped, so that a local minimum can still be shown.
     fn descend(&self, start: EvaluatedPoint) -> EvaluatedPoint {
-        let fit = self.minimise(&self.every, start.point).fit;
-        let cost = if is_finite(&fit) {
-            fit.cost
-        } else {
-            f64::INFINITY
-        };
+        let Minimised { fit, is_strict } = self.descend_briefly(&self.every, start.point);
+        let is_kept = is_finite(&fit) && (is_strict || !self.may_be_pole(&fit.point));
+        let cost = if is_kept { fit.cost } else { f64::INFINITY };
         EvaluatedPoint { cost, ..fit }
     }
 
