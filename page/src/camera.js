@@ -1,11 +1,8 @@
 // From the surface's box to the figure, in parallel projection.
 
-import { clamp } from "./numbers.js";
-
-/** @import { Box, Solid, Spot, Vector } from "./types.js" */
+/** @import { Box, Solid, Point, Vector } from "./types.js" */
 
 const RADIANS = Math.PI / 180;
-const ELEVATIONS = [3, 88];
 // Stands in for the length of the J axis where the first view does not show it.
 const USUAL_HEIGHT = 0.62;
 const END_ON = 0.02;
@@ -23,10 +20,9 @@ export class Camera {
     this.area = area;
     this.azimuth = solid.azimuth;
     this.elevation = solid.elevation;
-    this.isTurned = false;
     /** @type {Vector} */
     this.origin = solid.corners[0];
-    /** @type {Spot[]} Where a unit along each axis leads. */
+    /** @type {Point[]} Where a unit along each axis leads. */
     this.axes = solid.corners.slice(1).map(([x, y]) => [x - this.origin[0], y - this.origin[1]]);
     const [a, b, height] = this.axes;
     const sine = Math.abs(Math.sin(solid.elevation * RADIANS));
@@ -37,14 +33,12 @@ export class Camera {
   }
 
   /**
-   * @param {number} around Degrees.
-   * @param {number} upwards
+   * @param {Point} view Azimuth and elevation.
    * @param {Vector[]} held What must stay in sight.
    */
-  turn(around, upwards, held) {
-    this.isTurned = true;
-    this.azimuth += around;
-    this.elevation = clamp(this.elevation + upwards, ELEVATIONS[0], ELEVATIONS[1]);
+  turnTo([azimuth, elevation], held) {
+    this.azimuth = azimuth;
+    this.elevation = elevation;
     const [cosine, sine] = this.heading();
     const depth = this.deep * Math.sin(this.elevation * RADIANS);
     this.axes = [
@@ -63,7 +57,7 @@ export class Camera {
     ];
   }
 
-  /** @returns {Spot} Towards the viewer, along the floor. */
+  /** @returns {Point} Towards the viewer, along the floor. */
   heading() {
     return [Math.cos(this.azimuth * RADIANS), Math.sin(this.azimuth * RADIANS)];
   }
@@ -88,7 +82,7 @@ export class Camera {
   }
 
   /**
-   * @returns {Vector[]} The viewer's right, up and near, in a box whose J axis is `relief()` long.
+   * @returns {Vector[]} The viewer's right, up and near, in a box whose J axis is `heightRatio()` long.
    */
   basis() {
     const [x, y] = this.heading();
@@ -102,11 +96,11 @@ export class Camera {
   }
 
   /** @returns {number} The length of the J axis, where the floor's sides are 1. */
-  relief() {
+  heightRatio() {
     return this.tall / this.deep;
   }
 
-  /** @param {Vector} position @returns {Spot} */
+  /** @param {Vector} position @returns {Point} */
   project([a, b, height]) {
     const { origin, axes } = this;
     return [

@@ -2,23 +2,30 @@
 
 /** @import { CostData, Formulas, Vector } from "./types.js" */
 
-const FOLLOWER_STEPS = 100;
-const FOLLOWER_PRECISION = 1e-12;
+const ROOT_STEPS = 100;
+const ROOT_PRECISION = 1e-12;
 
 export class Cost {
   /** @param {CostData} data @param {Formulas} formulas @param {Float64Array[]} pool */
   constructor(data, formulas, pool) {
     this.formulas = formulas;
-    this.follower = data.follower;
+    this.profiledIntercept = data.profiledIntercept;
     this.columns = data.columns.map((index) => pool[index]);
     this.rows = this.columns[0]?.length ?? 0;
-    this.axes = data.lattice?.axes.map((index) => pool[index]) ?? [];
+    this.isLogarithmic = data.lattice?.isLogarithmic ?? [];
+    this.axes = (data.lattice?.axes ?? []).map((index, axis) =>
+      pool[index].map((value) => this.scaled(value, axis)),
+    );
     this.samples = pool[data.lattice?.costs ?? -1];
+    this.refitted = data.lattice?.refitted.map((index) => pool[index]) ?? [];
   }
 
   /** @param {Vector} point @returns {number} */
   value(point) {
-    return this.formulas.value?.(this.completed(point), this.columns)[0] ?? this.interpolate(point);
+    return (
+      this.formulas.value?.(this.completed(point), this.columns)[0] ??
+      this.interpolate(this.samples, point)
+    );
   }
 
   /** @param {Vector} point @param {number[]} [batch] @returns {Vector} */
@@ -35,25 +42,33 @@ export class Cost {
   }
 
   /**
-   * What the formulas take: the point, and any follower at its best.
+   * What the formulas take: the point, and the best values of any parameters that are refitted.
    * @param {Vector} point
    * @returns {Vector}
    */
   completed(point) {
-    if (this.follower === null) return point;
-    /** @param {number} follower @returns {number} */
-    const slope = (follower) =>
-      this.formulas.gradient?.([...point, follower], this.columns).at(-1) ?? 0;
-    return [...point, root(slope, this.follower)];
+    if (this.profiledIntercept === null) {
+      return [...point, ...this.refitted.map((samples) => this.interpolate(samples, point))];
+    }
+    /** @param {number} intercept @returns {number} */
+    const slope = (intercept) =>
+      this.formulas.gradient?.([...point, intercept], this.columns).at(-1) ?? 0;
+    return [...point, root(slope, this.profiledIntercept)];
   }
 
-  /** @param {Vector} point @returns {number} */
-  interpolate([a, b]) {
+  /** @param {number} value @param {number} axis @returns {number} */
+  scaled(value, axis) {
+    return this.isLogarithmic[axis] ? Math.log10(value) : value;
+  }
+
+  /** @param {Float64Array} samples @param {Vector} point @returns {number} */
+  interpolate(samples, point) {
+    const [a, b] = point.map((value, axis) => this.scaled(value, axis));
     const [across, up] = this.axes;
     let cost = 0;
     for (const [row, rowWeight] of up ? neighbours(up, b) : [[0, 1]]) {
       for (const [column, weight] of neighbours(across, a)) {
-        cost += rowWeight * weight * this.samples[row * across.length + column];
+        cost += rowWeight * weight * samples[row * across.length + column];
       }
     }
     return cost;
@@ -88,13 +103,13 @@ function root(rising, guess) {
   let latest = { x: guess, y: rising(guess) };
   let kept = latest;
   let step = -Math.sign(latest.y) * (Math.abs(guess) || 1);
-  for (let count = 0; count < FOLLOWER_STEPS && latest.y * kept.y > 0; count++, step *= 2) {
+  for (let count = 0; count < ROOT_STEPS && latest.y * kept.y > 0; count++, step *= 2) {
     kept = latest;
     latest = { x: kept.x + step, y: rising(kept.x + step) };
   }
-  for (let count = 0; count < FOLLOWER_STEPS && latest.y * kept.y < 0; count++) {
+  for (let count = 0; count < ROOT_STEPS && latest.y * kept.y < 0; count++) {
     const x = latest.x - (latest.y * (latest.x - kept.x)) / (latest.y - kept.y);
-    if (Math.abs(x - latest.x) <= FOLLOWER_PRECISION * Math.abs(step)) break;
+    if (Math.abs(x - latest.x) <= ROOT_PRECISION * Math.abs(step)) break;
     const next = { x, y: rising(x) };
     kept = next.y * latest.y < 0 ? latest : { x: kept.x, y: kept.y / 2 };
     latest = next;

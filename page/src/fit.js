@@ -1,11 +1,12 @@
 // What the handle's θ predicts, over the data.
 
-import { Heights, isInside, segmentsInside, shares, spotIn } from "./geometry.js";
+import { Heights, isInside, segmentsInside, shares, pointIn } from "./geometry.js";
 import { clamp, valueAt } from "./numbers.js";
 import { Panel } from "./panel.js";
+import { joined } from "./paths.js";
 
-/** @import { FitData, Spot, Vector } from "./types.js" */
-/** @import { Walker } from "./walker.js" */
+/** @import { FitData, Point, Vector } from "./types.js" */
+/** @import { Handle } from "./handle.js" */
 /** @typedef {(inputs: Vector) => number} Predictor */
 
 const CURVE_PIECES = 240;
@@ -17,21 +18,21 @@ const MANY_ROWS = 200;
 export class FitPanel extends Panel {
   paint() {
     this.sheet.clear();
-    for (const walker of this.walkers) {
-      const fit = walker.study.fit;
+    for (const handle of this.handles) {
+      const fit = handle.series.fit;
       if (!fit) continue;
       const columns = fit.columns.map((index) => this.lesson.pool[index]);
-      const predict = predictor(walker, fit);
-      if (fit.plane === "curve") this.drawCurve(predict, columns, walker.study.color);
-      if (fit.plane === "boundary") this.drawBoundary(predict, walker.study.color);
-      if (fit.plane === "agreement") this.drawPredictions(predict, columns, walker.study.color);
+      const predict = predictor(handle, fit);
+      if (fit.plane === "curve") this.drawCurve(predict, columns, handle.series.color);
+      if (fit.plane === "boundary") this.drawBoundary(predict, handle.series.color);
+      if (fit.plane === "agreement") this.drawPredictions(predict, columns, handle.series.color);
     }
   }
 
   /** @param {Predictor} predict @param {Float64Array[]} columns @param {string} color */
   drawCurve(predict, [targets, inputs], color) {
     const spans = this.data.spans;
-    if (this.walkers.length === 1) {
+    if (this.handles.length === 1) {
       const bars = Array.from(inputs, (x, row) => [
         shares(spans, [x, targets[row]]),
         shares(spans, [x, predict([x])]),
@@ -67,7 +68,7 @@ export class FitPanel extends Panel {
       shares(spans, [target, predict(inputs.map((column) => column[row]))]),
     );
     this.sheet.dots(
-      positions.filter(isInside).map((position) => spotIn(area, position)),
+      positions.filter(isInside).map((position) => pointIn(area, position)),
       dotRadius,
       color,
       0.8,
@@ -83,25 +84,27 @@ export class FitPanel extends Panel {
 
   /** @param {Vector[][]} segments @param {string} color */
   drawLine(segments, color) {
-    const lines = this.project(segments);
+    const lines = joined(this.project(segments));
     if (this.lesson.page.isPrint) {
       // With no colour to tell it from the still lines, it is hollow.
       this.sheet.lines(lines, { color, width: 3.6 });
       this.sheet.lines(lines, { color: this.colors.paper, width: 1.6 });
     } else {
-      this.sheet.casedLines(lines, { color, width: 2.4 });
+      // It has the handle's halo, which no still line has.
+      this.sheet.lines(lines, { color, width: 9, opacity: 0.18 });
+      this.sheet.lines(lines, { color, width: 2.4 });
     }
   }
 
-  /** @param {Vector[][]} segments @returns {Spot[][]} */
+  /** @param {Vector[][]} segments @returns {Point[][]} */
   project(segments) {
-    return segments.map((segment) => segment.map((end) => spotIn(this.data.area, end)));
+    return segments.map((segment) => segment.map((end) => pointIn(this.data.area, end)));
   }
 }
 
 /**
  * h at the handle; for a boundary, a smooth score that is 0 where h is ½.
- * @param {Walker} walker
+ * @param {Handle} handle
  * @param {FitData} fit
  * @returns {Predictor}
  */

@@ -2,7 +2,7 @@
 
 import { share } from "./numbers.js";
 
-/** @import { Box, Span, Spot, Vector } from "./types.js" */
+/** @import { Box, Span, Point, Vector } from "./types.js" */
 
 const SLACK = 1e-9;
 
@@ -11,8 +11,8 @@ export function shares(spans, values) {
   return spans.map((span, axis) => share(span, values[axis]));
 }
 
-/** @param {Box} area @param {Vector} position @returns {Spot} */
-export function spotIn(area, [across, up]) {
+/** @param {Box} area @param {Vector} position @returns {Point} */
+export function pointIn(area, [across, up]) {
   return [area.x + across * area.width, area.y + (1 - up) * area.height];
 }
 
@@ -68,25 +68,6 @@ export function crossings(corners, level) {
   return [found.slice(0, 2), found.slice(2)].filter((segment) => segment.length === 2);
 }
 
-/**
- * The part of a polygon below a height (Sutherland and Hodgman).
- * @param {Vector[]} corners
- * @param {number} level
- * @returns {Vector[]}
- */
-export function partBelow(corners, level) {
-  const kept = [];
-  let from = corners[corners.length - 1];
-  for (const to of corners) {
-    if (from[2] <= level !== to[2] <= level) {
-      kept.push(between(from, to, (level - from[2]) / (to[2] - from[2])));
-    }
-    if (to[2] <= level) kept.push(to);
-    from = to;
-  }
-  return kept;
-}
-
 /** Heights over the unit square, on an even grid. */
 export class Heights {
   /** @param {number} cells Along one side. @param {(a: number, b: number) => number} heightAt */
@@ -97,6 +78,13 @@ export class Heights {
       for (let i = 0; i <= cells; i++)
         this.values[j * (cells + 1) + i] = heightAt(i / cells, j / cells);
     }
+  }
+
+  /** @returns {Heights} */
+  copy() {
+    const copy = new Heights(this.cells, () => 0);
+    copy.values.set(this.values);
+    return copy;
   }
 
   /** @param {number} a @param {number} b @returns {number} */

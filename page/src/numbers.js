@@ -9,6 +9,8 @@ const GROUPED = 1e4;
 // Zero lies this far down a logarithmic axis: out of sight, but finite, so that a line can reach
 // it.
 const LOG_OF_ZERO = -400;
+const TYPED_DIGITS = 10;
+const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 /** @param {number} value @param {number} low @param {number} high @returns {number} */
 export function clamp(value, low, high) {
@@ -28,7 +30,25 @@ export function share(span, value) {
 
 /** @param {Span} span @param {number} fraction @returns {number} */
 export function valueAt(span, fraction) {
-  return span.from + fraction * (span.to - span.from);
+  const scaled = span.from * (1 - fraction) + span.to * fraction;
+  // A power does not undo a logarithm to the last digit.
+  return span.isLogarithmic ? Number((10 ** scaled).toPrecision(14)) : scaled;
+}
+
+/**
+ * The length that an axis would have if it kept the spacing that it has at a value.
+ * @param {Span} span
+ * @param {number} value
+ * @returns {number}
+ */
+export function extentAt(span, value) {
+  const extent = span.to - span.from;
+  return span.isLogarithmic ? extent * Math.LN10 * (Math.abs(value) || 10 ** span.from) : extent;
+}
+
+/** @param {number} size @returns {number} The greatest power of ten that is at most this. */
+export function powerBelow(size) {
+  return 10 ** Math.floor(Math.log10(size));
 }
 
 /**
@@ -37,7 +57,7 @@ export function valueAt(span, fraction) {
  * @returns {number}
  */
 export function roundStep(size) {
-  const power = 10 ** Math.floor(Math.log10(size));
+  const power = powerBelow(size);
   return power * ([1, 2, 5].find((digit) => digit * power >= size) ?? 10);
 }
 
@@ -96,4 +116,24 @@ export function asText(value, digits, decimalMark) {
   return (
     leading + exponent.replace("−", "⁻").replace(/\d/g, (digit) => SUPERSCRIPTS[Number(digit)])
   );
+}
+
+/** @param {number} value @param {string} decimalMark @returns {string} As a field has it. */
+export function asTyped(value, decimalMark) {
+  const rounded = Number(value.toPrecision(TYPED_DIGITS));
+  const isLong = isExtreme(rounded) && rounded.toExponential().length < String(rounded).length;
+  const text = isLong ? rounded.toExponential() : String(rounded);
+  return text.replace("+", "").replace(".", decimalMark);
+}
+
+/**
+ * Reads either decimal mark, any minus sign, and a fraction such as 1/2.
+ * @param {string} text
+ * @returns {number} NaN for anything else.
+ */
+export function parseNumber(text) {
+  const plain = text.replace(/[−–]/g, "-").replaceAll(",", ".");
+  const parts = plain.split("/").map((part) => part.trim());
+  if (parts.length > 2 || !parts.every((part) => DECIMAL.test(part))) return NaN;
+  return Number(parts[0]) / Number(parts[1] ?? 1);
 }

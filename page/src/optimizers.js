@@ -1,12 +1,13 @@
-// The update rules of src/optimizer/. Each turns a gradient into the direction d of θ ← θ − αd.
+// The update rules of src/analysis/optimizer/. Each gives the direction d of θ ← θ − αd.
 
 /** @import { Vector } from "./types.js" */
 /** @import { Cost } from "./cost.js" */
 
 /**
- * Null where the rule has no step to offer.
- * @typedef {(gradient: Vector, point: Vector, cost: Cost, batch?: number[]) => Vector | null} Updater
+ * What a rule keeps between updates. Its vectors are replaced and never changed in place.
+ * @typedef {{sum: Vector, sumOfSquares: Vector, lastLength: number}} OptimizerState
  */
+/** @typedef {{decays: Vector, updates: number, point: Vector, cost: Cost, batch?: number[]}} Context */
 
 const SINGULAR = 1e-13;
 const FIRST_PROBE = 1e-9;
@@ -17,58 +18,47 @@ const ROUNDING = 1e-9;
 const HALVINGS = 45;
 
 /**
- * Each makes a fresh updater from its decays.
- * @type {Record<string, (decays: Vector) => Updater>}
+ * Each gives null where it has no step to offer.
+ * @type {Record<string, (gradient: Vector, state: OptimizerState, context: Context) => Vector | null>}
  */
 export const OPTIMIZERS = {
-  gd: () => (gradient) => gradient,
-  momentum: ([decay]) => runningSum(decay, 1),
-  nesterov([decay]) {
-    const accelerate = runningSum(decay, 1);
-    return (gradient) => accelerate(gradient).map((speed, j) => gradient[j] + decay * speed);
+  gd: (gradient) => gradient,
+  momentum(gradient, state, { decays: [decay] }) {
+    state.sum = decayedSum(state.sum, decay, gradient, 1);
+    return state.sum;
   },
-  adagrad() {
-    const sum = runningSum(1, 1);
-    return (gradient) => overRoot(gradient, sum(squares(gradient)), 1e-10);
+  nesterov(gradient, state, { decays: [decay] }) {
+    state.sum = decayedSum(state.sum, decay, gradient, 1);
+    return state.sum.map((velocity, j) => gradient[j] + decay * velocity);
   },
-  rmsprop([decay]) {
-    const average = runningSum(decay, 1 - decay);
-    return (gradient) => overRoot(gradient, average(squares(gradient)), 1e-8);
+  adagrad(gradient, state) {
+    state.sumOfSquares = decayedSum(state.sumOfSquares, 1, squares(gradient), 1);
+    return overRoot(gradient, state.sumOfSquares, 1e-10);
   },
-  adam(decays) {
-    const [mean, meanSquare] = decays.map(unbiasedAverage);
-    return (gradient) => overRoot(mean(gradient), meanSquare(squares(gradient)), 1e-8);
+  rmsprop(gradient, state, { decays: [decay] }) {
+    state.sumOfSquares = decayedSum(state.sumOfSquares, decay, squares(gradient), 1 - decay);
+    return overRoot(gradient, state.sumOfSquares, 1e-8);
   },
-  newton: () => (gradient, point, cost, batch) => solve(cost.hessian(point, batch), gradient),
-  "line-search"() {
-    let last = 0;
-    return (gradient, point, cost) => {
-      if (largest(gradient) === 0) return gradient;
-      const first = (FIRST_PROBE * Math.max(largest(point), FIRST_PROBE)) / largest(gradient);
-      last = firstMinimum(cost, point, gradient, RETREAT * last || first);
-      return last < Infinity ? gradient.map((slope) => last * slope) : null;
-    };
+  adam(gradient, state, { decays: [first, second], updates }) {
+    state.sum = decayedSum(state.sum, first, gradient, 1 - first);
+    state.sumOfSquares = decayedSum(state.sumOfSquares, second, squares(gradient), 1 - second);
+    const mean = state.sum.map((value) => value / (1 - first ** (updates + 1)));
+    const meanSquare = state.sumOfSquares.map((value) => value / (1 - second ** (updates + 1)));
+    return overRoot(mean, meanSquare, 1e-8);
+  },
+  newton: (gradient, _, { point, cost, batch }) => solve(cost.hessian(point, batch), gradient),
+  "line-search"(gradient, state, { point, cost }) {
+    if (largest(gradient) === 0) return gradient;
+    const first = (FIRST_PROBE * Math.max(largest(point), FIRST_PROBE)) / largest(gradient);
+    const length = firstMinimum(cost, point, gradient, RETREAT * state.lastLength || first);
+    state.lastLength = length;
+    return length < Infinity ? gradient.map((slope) => length * slope) : null;
   },
 };
 
-/** @param {number} decay @param {number} weight @returns {(sample: Vector) => Vector} */
-function runningSum(decay, weight) {
-  /** @type {Vector} */
-  let sum = [];
-  return (sample) => {
-    sum = sample.map((value, j) => decay * (sum[j] ?? 0) + weight * value);
-    return sum;
-  };
-}
-
-/** @param {number} decay @returns {(sample: Vector) => Vector} */
-function unbiasedAverage(decay) {
-  const average = runningSum(decay, 1 - decay);
-  let bias = 1;
-  return (sample) => {
-    bias *= decay;
-    return average(sample).map((value) => value / (1 - bias));
-  };
+/** @param {Vector} sum @param {number} decay @param {Vector} sample @param {number} weight @returns {Vector} */
+function decayedSum(sum, decay, sample, weight) {
+  return sample.map((value, j) => decay * (sum[j] ?? 0) + weight * value);
 }
 
 /** @param {Vector} values @returns {Vector} */
@@ -82,7 +72,7 @@ function overRoot(values, under, epsilon) {
 }
 
 /** @param {Vector} values @returns {number} */
-export function largest(values) {
+function largest(values) {
   return Math.max(...values.map(Math.abs));
 }
 
@@ -92,7 +82,7 @@ export function largest(values) {
  * @param {Vector} gradient
  * @returns {Vector | null}
  */
-function solve(hessian, gradient) {
+export function solve(hessian, gradient) {
   const size = gradient.length;
   const units = hessian.map((row, i) => Math.sqrt(Math.abs(row[i])) || 1);
   const rows = hessian.map((row, i) => row.map((entry, j) => entry / units[i] / units[j]));

@@ -1,38 +1,54 @@
 // What every panel has: a place over the still figure, a canvas, and the ways to steer it.
 
-import { isInside, segmentsInside } from "./geometry.js";
 import { Sheet } from "./sheet.js";
 
-/** @import { PanelData, Spot, Vector } from "./types.js" */
+/** @import { PanelData, PlotData, Point } from "./types.js" */
+/** @import { Handle } from "./handle.js" */
 /** @import { Lesson } from "./lesson.js" */
 
-/** @type {Record<string, Spot>} */
+/** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const SHIFT_FACTOR = 10;
-// Steps nearer than this to the one before get no dot.
-const DOT_SPACING = 4.5;
 
 export class Panel {
   /**
    * @param {Lesson} lesson
-   * @param {PanelData} data
-   * @param {HTMLElement} figure
-   * @param {number} index
+   * @param {PanelData & PlotData} data
+   * @param {NodeListOf<Element>} still Its groups in the SVG.
    */
-  constructor(lesson, data, figure, index) {
+  constructor(lesson, data, still) {
     this.lesson = lesson;
     this.data = data;
+    this.still = still;
     this.colors = lesson.page.colors;
-    this.walkers = data.studies.map((study) => lesson.walkers[study]);
-    this.still = figure.querySelectorAll(`.panel${index}:not(.title)`);
-    this.element = figure.appendChild(document.createElement("div"));
+    this.element = document.createElement("div");
     this.element.className = data.kind;
     this.sheet = new Sheet(this.element, lesson.page, data.tile);
+    // Pixels to a unit.
+    this.scale = 1;
+    // Whether it has the legend of the reader's runs.
+    this.namesRuns = false;
   }
 
-  /** @param {number} pixelsPerUnit */
-  resize(pixelsPerUnit) {
-    this.sheet.resize(pixelsPerUnit);
+  /** @returns {Handle[]} */
+  get handles() {
+    return this.data.series.map((index) => this.lesson.state.handles[index]);
+  }
+
+  /**
+   * @param {Point} origin Of its drawing.
+   * @param {number} scale
+   * @param {number} sharpness The canvas's pixels to one of the page's.
+   */
+  place([x, y], scale, sharpness) {
+    const { style } = this.element;
+    const { tile } = this.data;
+    style.left = `${(x + tile.x) * scale}px`;
+    style.top = `${(y + tile.y) * scale}px`;
+    style.width = `${tile.width * scale}px`;
+    style.height = `${tile.height * scale}px`;
+    this.scale = scale;
+    this.sheet.resize(scale * sharpness);
   }
 
   paint() {}
@@ -47,27 +63,27 @@ export class Panel {
 
   /**
    * @param {string} label
-   * @param {(spot: Spot, previous: Spot) => void} drag
-   * @param {(change: Spot) => void} nudge Takes presses of the arrow keys, rightwards and upwards.
+   * @param {(at: Point, previous: Point, isFinger: boolean) => void} drag
+   * @param {(change: Point) => void} nudge Takes presses of the arrow keys, rightwards and upwards.
    */
   steer(label, drag, nudge) {
     const element = this.element;
     element.tabIndex = 0;
     element.setAttribute("role", "application");
     element.setAttribute("aria-label", label);
-    /** @type {Spot} */
+    /** @type {Point} */
     let previous = [0, 0];
     element.addEventListener("pointerdown", (event) => {
       if (event.button !== 0 || !event.isPrimary) return;
       element.setPointerCapture(event.pointerId);
-      previous = this.spotOf(event);
-      drag(previous, previous);
+      previous = this.pointOf(event);
+      drag(previous, previous, event.pointerType === "touch");
     });
     element.addEventListener("pointermove", (event) => {
-      if (!element.hasPointerCapture(event.pointerId)) return;
-      const spot = this.spotOf(event);
-      drag(spot, previous);
-      previous = spot;
+      if (!event.isPrimary || !element.hasPointerCapture(event.pointerId)) return;
+      const at = this.pointOf(event);
+      drag(at, previous, event.pointerType === "touch");
+      previous = at;
     });
     element.addEventListener("keydown", (event) => {
       const arrow = ARROWS[event.key];
@@ -78,8 +94,8 @@ export class Panel {
     });
   }
 
-  /** @param {PointerEvent} event @returns {Spot} */
-  spotOf(event) {
+  /** @param {PointerEvent} event @returns {Point} */
+  pointOf(event) {
     const { x, y, width, height } = this.element.getBoundingClientRect();
     const tile = this.data.tile;
     return [
@@ -87,36 +103,4 @@ export class Panel {
       tile.y + ((event.clientY - y) / height) * tile.height,
     ];
   }
-}
-
-/**
- * A descent: straight segments, with a dot for each step that has room for one.
- * @param {Sheet} sheet
- * @param {Vector[]} line In shares.
- * @param {(position: Vector) => Spot} project
- * @param {string} color
- * @param {(position: Vector) => boolean} [isSeen] What is not seen is ghosted.
- */
-export function drawPath(sheet, line, project, color, isSeen = () => true) {
-  if (line.length < 2) return;
-  /** @type {Spot[][]} */
-  const seen = [];
-  /** @type {Spot[][]} */
-  const hidden = [];
-  for (const segment of segmentsInside(line)) {
-    (segment.some(isSeen) ? seen : hidden).push(segment.map(project));
-  }
-  sheet.lines(hidden, { color, width: 1.2, opacity: 0.45 });
-  sheet.casedLines(seen, { color, width: 1.8 });
-  /** @type {Spot[]} */
-  const dots = [];
-  let previous = project(line[0]);
-  for (const position of line) {
-    const spot = project(position);
-    const hasRoom = Math.hypot(spot[0] - previous[0], spot[1] - previous[1]) > DOT_SPACING;
-    if (hasRoom && isInside(position) && isSeen(position)) dots.push(spot);
-    previous = spot;
-  }
-  sheet.dots(dots, 2.2, color);
-  if (isInside(line[0])) sheet.start(project(line[0]), color);
 }

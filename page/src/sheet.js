@@ -2,14 +2,15 @@
 
 import { THIN_SPACE, isExtreme, spell } from "./numbers.js";
 
-/** @import { Box, Lettering, PageData, Spot } from "./types.js" */
+/** @import { Box, Lettering, Marker, PageData, Pen, Point } from "./types.js" */
 /** @typedef {{path: Path2D, width: number, height: number}} Label */
-/** @typedef {{color: string, width: number, opacity?: number, dash?: number[]}} Pen */
 
 export const DASHED = [3, 3.5];
 const HANDLE_RADIUS = 4.4;
 const HALO_RADIUS = 9.5;
 const START_SIDE = 7;
+const ARROWHEAD = new Path2D("M4 0L-4 3.2L-2.2 0L-4-3.2z");
+const PLATE_OPACITY = 0.85;
 const TICK_DIGITS = 12;
 const GROUP_GAP = 0.15;
 const EXPONENT_SIZE = 0.72;
@@ -22,6 +23,8 @@ export class Sheet {
     this.tile = tile;
     // Fades all that is drawn.
     this.opacity = 1;
+    /** @type {string | null} */
+    this.font = null;
     this.canvas = parent.appendChild(document.createElement("canvas"));
     this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
   }
@@ -34,7 +37,8 @@ export class Sheet {
 
   clear() {
     const { canvas, context, tile } = this;
-    context.reset();
+    context.resetTransform();
+    context.clearRect(0, 0, canvas.width, canvas.height);
     context.scale(canvas.width / tile.width, canvas.height / tile.height);
     context.translate(-tile.x, -tile.y);
     context.lineCap = "round";
@@ -60,7 +64,7 @@ export class Sheet {
     this.context.globalAlpha = 1;
   }
 
-  /** @param {Spot[][]} lines @param {Pen} pen */
+  /** @param {Point[][]} lines @param {Pen} pen */
   lines(lines, pen) {
     const path = new Path2D();
     for (const line of lines) {
@@ -69,9 +73,59 @@ export class Sheet {
     this.stroke(path, pen);
   }
 
+  /** @param {Point} from @param {Point} to @param {Pen} pen */
+  line(from, to, pen) {
+    this.lines([[from, to]], pen);
+  }
+
+  /**
+   * @param {Point} from
+   * @param {Point} to
+   * @param {number} fraction How far along that line it lies.
+   * @param {string} color
+   */
+  arrowhead(from, to, fraction, color) {
+    const [across, down] = [to[0] - from[0], to[1] - from[1]];
+    /** @type {Point} */
+    const at = [from[0] + fraction * across, from[1] + fraction * down];
+    this.write({ path: ARROWHEAD }, at, color, Math.atan2(down, across));
+  }
+
+  /** @param {Marker} marker @param {Point} centre */
+  marker(marker, [e, f]) {
+    for (const { outline, fill, pen } of marker) {
+      const path = new Path2D();
+      path.addPath(new Path2D(outline), { e, f });
+      if (fill) this.fill(path, fill);
+      if (pen) this.stroke(path, pen);
+    }
+  }
+
+  /** @param {Box} box Gets a ground on which text can be read. */
+  plate({ x, y, width, height }) {
+    const path = new Path2D();
+    path.roundRect(x, y, width, height, 2.5);
+    this.fill(path, this.page.colors.paper, PLATE_OPACITY);
+  }
+
+  /** @param {string} words @returns {number} Their width in the controls' font. */
+  measure(words) {
+    this.font ??= `${this.page.tickSize}px ${getComputedStyle(document.body).fontFamily}`;
+    this.context.font = this.font;
+    return this.context.measureText(words).width;
+  }
+
+  /** @param {string} words @param {Point} left */
+  text(words, [x, y]) {
+    this.measure(words);
+    this.context.textBaseline = "middle";
+    this.context.fillStyle = this.page.colors.ink;
+    this.context.fillText(words, x, y);
+  }
+
   /**
    * Lines that stand out on any colour.
-   * @param {Spot[][]} lines
+   * @param {Point[][]} lines
    * @param {Pen} pen
    */
   casedLines(lines, pen) {
@@ -80,7 +134,7 @@ export class Sheet {
   }
 
   /**
-   * @param {Spot[]} centres
+   * @param {Point[]} centres
    * @param {number} radius
    * @param {string} color
    * @param {number} [opacity]
@@ -96,7 +150,7 @@ export class Sheet {
 
   /**
    * The still figure's square.
-   * @param {Spot} centre
+   * @param {Point} centre
    * @param {string} color
    */
   start([x, y], color) {
@@ -108,7 +162,7 @@ export class Sheet {
 
   /**
    * Hollow where it stands in for a point that cannot be seen.
-   * @param {Spot} centre
+   * @param {Point} centre
    * @param {string} color
    * @param {boolean} isSeen
    */
@@ -119,7 +173,7 @@ export class Sheet {
     if (!isSeen) this.dots([centre], HANDLE_RADIUS - 1.4, this.page.colors.paper);
   }
 
-  /** @param {Label} label @param {Spot} centre @param {string} color @param {number} [angle] */
+  /** @param {{path: Path2D}} label @param {Point} centre @param {string} color @param {number} [angle] */
   write(label, [x, y], color, angle = 0) {
     this.context.save();
     this.context.translate(x, y);

@@ -1,39 +1,39 @@
 // The surface: the still one until it is turned, and the handle's point on either.
 
 import { Camera } from "./camera.js";
-import { isInside, segmentsInside, shares } from "./geometry.js";
-import { Panel, drawPath } from "./panel.js";
-import { drawScaffold } from "./scaffold.js";
-import { DASHED, Sheet } from "./sheet.js";
-import { Terrain } from "./terrain.js";
+import { isInside, shares } from "./geometry.js";
+import { SurfaceMesh } from "./mesh.js";
+import { clamp, valueAt } from "./numbers.js";
+import { Panel } from "./panel.js";
+import { PATH_WIDTH, drawPath } from "./paths.js";
+import { Sheet } from "./sheet.js";
+import { drawSurfaceAxes } from "./surface-axes.js";
+import { drawFloorItems, drawPlumbLine } from "./surface-items.js";
+import { drawSurfaceItems, drawSurfaceLabels } from "./surface-items.js";
 
-/** @import { PanelData, Solid, Vector } from "./types.js" */
+/** @import { PanelData, PlotData, Point, Solid, SurfaceItems, Vector } from "./types.js" */
 /** @import { Lesson } from "./lesson.js" */
 
 const DEGREES_PER_UNIT = 0.6;
 const DEGREES_PER_KEY = 5;
-// The terrain is built this many milliseconds after the page opens, unless it is needed sooner.
+const ELEVATIONS = [3, 88];
+// The mesh is built this many milliseconds after the page opens, unless it is needed sooner.
 const IDLE_DELAY = 300;
-const GHOST_OPACITY = 0.45;
 
 export class SurfacePanel extends Panel {
-  /**
-   * @param {Lesson} lesson
-   * @param {PanelData} data
-   * @param {HTMLElement} figure
-   * @param {number} index
-   */
-  constructor(lesson, data, figure, index) {
-    super(lesson, data, figure, index);
+  /** @param {Lesson} lesson @param {PanelData & PlotData} data @param {NodeListOf<Element>} still */
+  constructor(lesson, data, still) {
+    super(lesson, data, still);
     this.solid = /** @type {Solid} */ (data.solid);
-    this.relief = lesson.costs[this.walkers[0].study.relief];
+    this.items = /** @type {SurfaceItems} */ (data.surface);
+    this.cost = lesson.costs[this.handles[0].series.surfaceCost];
     this.camera = new Camera(this.solid, data.area);
-    this.scenery = new Sheet(this.element, lesson.page, data.tile);
-    this.element.prepend(this.scenery.canvas);
-    this.isSceneryStale = false;
-    this.wasTouched = false;
-    /** @type {Terrain | null} */
-    this.terrain = null;
+    // What changes only with the view.
+    this.backdrop = new Sheet(this.element, lesson.page, data.tile);
+    this.element.prepend(this.backdrop.canvas);
+    this.backdropKey = "";
+    /** @type {SurfaceMesh | null} */
+    this.mesh = null;
 
     this.steer(
       lesson.page.words.surface,
@@ -41,117 +41,97 @@ export class SurfacePanel extends Panel {
         this.turn(DEGREES_PER_UNIT * (from[0] - x), DEGREES_PER_UNIT * (y - from[1])),
       ([across, up]) => this.turn(-DEGREES_PER_KEY * across, -DEGREES_PER_KEY * up),
     );
-    this.element.addEventListener("dblclick", () => this.turnBack());
-    this.element.addEventListener("keydown", (event) => event.key === "Home" && this.turnBack());
-    setTimeout(() => this.survey(), IDLE_DELAY);
+    const turnBack = () => lesson.change({ view: null });
+    this.element.addEventListener("dblclick", turnBack);
+    this.element.addEventListener("keydown", (event) => event.key === "Home" && turnBack());
+    setTimeout(() => this.builtMesh(), IDLE_DELAY);
   }
 
-  /** @returns {Terrain} */
-  survey() {
-    if (!this.terrain) this.lesson.repaint();
-    this.terrain ??= new Terrain(this.solid, this.data.spans, this.relief);
-    return this.terrain;
+  /** @returns {SurfaceMesh} */
+  builtMesh() {
+    const [across, up, span] = this.data.spans;
+    /** @param {number} a @param {number} b @returns {number} */
+    const heightAt = (a, b) => this.positionOf([valueAt(across, a), valueAt(up, b)])[2];
+    if (!this.mesh) this.lesson.repaint();
+    this.mesh ??= new SurfaceMesh(this.solid, span, heightAt, this.cost.rows);
+    return this.mesh;
   }
 
   /** @param {number} around @param {number} upwards */
   turn(around, upwards) {
     if (around === 0 && upwards === 0) return;
-    this.camera.turn(around, upwards, this.survey().silhouette);
-    this.isSceneryStale = true;
-    this.lesson.repaint();
+    const [azimuth, elevation] = this.lesson.state.view ?? [
+      this.solid.azimuth,
+      this.solid.elevation,
+    ];
+    const raised = clamp(elevation + upwards, ELEVATIONS[0], ELEVATIONS[1]);
+    this.lesson.change({ view: [azimuth + around, raised] });
   }
 
-  turnBack() {
-    this.camera = new Camera(this.solid, this.data.area);
-    this.isSceneryStale = true;
-    this.lesson.repaint();
-  }
-
-  /** @param {number} pixelsPerUnit */
-  resize(pixelsPerUnit) {
-    super.resize(pixelsPerUnit);
-    this.scenery.resize(pixelsPerUnit);
-    this.isSceneryStale = true;
+  /** @param {Point} origin @param {number} scale @param {number} sharpness */
+  place(origin, scale, sharpness) {
+    super.place(origin, scale, sharpness);
+    this.backdrop.resize(scale * sharpness);
+    this.backdropKey = "";
   }
 
   paint() {
-    const { sheet, camera } = this;
-    if (this.isSceneryStale || this.wasTouched !== this.lesson.isTouched) this.paintScenery();
+    this.paintBackdrop();
+    const { sheet, camera, mesh } = this;
+    const handle = this.handles[0];
+    const color = handle.series.color;
     sheet.clear();
-    const { steps, study, cost } = this.walkers[0];
-    const line = steps.map((step) =>
-      this.positionOf(step.point, cost === this.relief ? step.cost : undefined),
+    const line = handle.steps.map((step) =>
+      this.positionOf(step.point, handle.cost === this.cost ? step.cost : undefined),
     );
-    const here = line[line.length - 1];
-    const isSeen = this.terrain?.sight(camera) ?? (() => true);
-    drawPath(sheet, line, (position) => camera.project(position), study.color, isSeen);
-    if (!isInside(here)) return;
-    this.drawPlumbLine(sheet, here, study.color);
-    sheet.handle(camera.project(here), study.color, isSeen(here));
+    const [a, b, height] = line[line.length - 1];
+    // A logarithmic axis cannot reach zero, which lies at the tip of its funnel.
+    if (this.data.spans[2].isLogarithmic) for (const step of line) step[2] = Math.max(step[2], 0);
+    const isSeen = mesh?.sight(camera) ?? (() => true);
+    drawPath(
+      sheet,
+      line,
+      (position) => camera.project(position),
+      { color, width: PATH_WIDTH },
+      {
+        isSeen,
+        route: (steps) => mesh?.route(steps) ?? steps,
+      },
+    );
+    const at = [a, b, clamp(height, 0, 1)];
+    if (!isInside(at)) return;
+    drawPlumbLine(sheet, camera, { at, color });
+    sheet.handle(camera.project(at), color, isInside([height]) && isSeen(at));
   }
 
   /** @param {Vector} point @param {number} [cost] @returns {Vector} */
-  positionOf(point, cost = this.relief.value(point)) {
-    return shares(this.data.spans, [...point, cost]);
+  positionOf(point, cost = this.cost.value(point)) {
+    const handle = this.lesson.state.handles[this.data.series[0]];
+    return shares(this.data.spans, [...point, handle.height(cost)]);
   }
 
-  /**
-   * Without it, the depth of a point is a guess.
-   * @param {Sheet} sheet
-   * @param {Vector} position
-   * @param {string} color
-   */
-  drawPlumbLine(sheet, position, color) {
-    const foot = this.camera.project([position[0], position[1], this.solid.floor]);
-    sheet.lines([[foot, this.camera.project(position)]], {
-      color,
-      width: 0.8,
-      dash: DASHED,
-      opacity: 0.8,
-    });
-    sheet.dots([foot], 2, color);
-  }
-
-  paintScenery() {
-    const { scenery, camera } = this;
-    this.isSceneryStale = false;
-    this.wasTouched = this.lesson.isTouched;
-    this.replaceStill(camera.isTurned);
-    scenery.clear();
-    if (!camera.isTurned) return;
-    const terrain = this.survey();
-    terrain.drawFloor(scenery, camera);
-    for (const { places, pen } of this.solid.items.outlines) {
-      const onFloor = segmentsInside(places).map((ends) =>
-        ends.map(([a, b]) => camera.project([a, b, this.solid.floor])),
-      );
-      scenery.lines(onFloor, pen);
-    }
-    drawScaffold(scenery, camera, this.data);
-    terrain.drawFacets(scenery, camera);
-    const isSeen = terrain.sight(camera);
-    scenery.opacity = this.wasTouched ? this.lesson.page.memory : 1;
-    for (const { places, color } of this.solid.items.paths) {
-      drawPath(scenery, places, (position) => camera.project(position), color, isSeen);
-    }
-    scenery.opacity = 1;
-    this.drawPoints(isSeen);
-  }
-
-  /** @param {(position: Vector) => boolean} isSeen */
-  drawPoints(isSeen) {
-    const { scenery, camera } = this;
-    for (const { at, color } of this.solid.items.plumbLines) {
-      if (isInside(at)) this.drawPlumbLine(scenery, at, color);
-    }
-    for (const { at, outline, fill, pen, showsThrough } of this.solid.items.points) {
-      if (!showsThrough && !isSeen(at)) continue;
-      const opacity = isSeen(at) ? 1 : GHOST_OPACITY;
-      const [e, f] = camera.project(at);
-      const marker = new Path2D();
-      marker.addPath(new Path2D(outline), { e, f });
-      scenery.fill(marker, fill, opacity);
-      scenery.stroke(marker, { ...pen, opacity });
-    }
+  paintBackdrop() {
+    const { backdrop, items } = this;
+    const { view, isTouched } = this.lesson.state;
+    const pathOpacity = isTouched ? this.lesson.page.stillOpacity : 1;
+    const key = `${view} ${pathOpacity}`;
+    if (key === this.backdropKey) return;
+    this.backdropKey = key;
+    const camera = new Camera(this.solid, this.data.area);
+    this.camera = camera;
+    this.replaceStill(view !== null);
+    backdrop.clear();
+    if (!view && this.solid.hasStill) return;
+    const mesh = this.builtMesh();
+    if (view) camera.turnTo(view, mesh.silhouette);
+    mesh.drawFloor(backdrop, camera);
+    drawFloorItems(backdrop, camera, items);
+    mesh.drawPosts(backdrop, camera);
+    const placed = drawSurfaceAxes(backdrop, camera, this.data);
+    // The surface hides the part of a plumb line that is behind it.
+    for (const line of items.plumbLines) drawPlumbLine(backdrop, camera, line);
+    mesh.drawFacets(backdrop, camera);
+    drawSurfaceItems(backdrop, camera, mesh, items, pathOpacity);
+    drawSurfaceLabels(backdrop, camera, placed, pathOpacity);
   }
 }

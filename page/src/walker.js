@@ -1,126 +1,64 @@
-// The handle of one cost, and the path that descent has taken it along.
+// A descent under way, as in src/analysis/descent/walker.rs.
 
-import { OPTIMIZERS, largest } from "./optimizers.js";
+import { OPTIMIZERS } from "./optimizers.js";
 
-/** @import { RuleData, StudyData, Vector } from "./types.js" */
+/** @import { RuleData, Vector } from "./types.js" */
 /** @import { Cost } from "./cost.js" */
-/** @import { Updater } from "./optimizers.js" */
-/** @typedef {{iteration: number, point: Vector, cost: number}} Step */
-
-const OVERFLOW = 1e150;
-// A longer path is thinned, after its first few steps.
-const MOST_STEPS = 600;
-const EARLY_STEPS = 200;
-// J is running away once it has risen ever faster for this many updates, or by this many times its
-// scale.
-const STEADY_RISES = 8;
-const RUNAWAY = 1e9;
+/** @import { OptimizerState } from "./optimizers.js" */
 
 export class Walker {
-  /** @param {StudyData} study @param {Cost} cost */
-  constructor(study, cost) {
-    this.study = study;
+  /**
+   * @param {Cost} cost
+   * @param {Vector} point
+   * @param {RuleData} rule
+   * @param {(update: number) => number} rateAt
+   */
+  constructor(cost, point, rule, rateAt) {
     this.cost = cost;
-    /** @type {Step[]} */
-    this.steps = [];
-    /** @type {Updater | null} */
-    this.updater = null;
-    /** @type {"diverges" | "stopped" | null} */
-    this.ending = null;
+    this.point = point;
+    this.rule = rule;
+    this.rateAt = rateAt;
+    this.updates = 0;
+    /** @type {OptimizerState} */
+    this.state = { sum: [], sumOfSquares: [], lastLength: 0 };
     /** @type {number[]} The rows that this epoch has yet to see. */
     this.unseen = [];
-    this.rises = 0;
-    this.lastRise = 0;
-    this.place(study.start);
-    this.firstCost = this.here.cost;
-    this.leastCost = study.minimum ? cost.value(study.minimum) : NaN;
+    // The number of updates in an epoch.
+    this.epoch = rule.batch ? Math.ceil(cost.rows / rule.batch) : 1;
   }
 
-  /** @returns {Step} */
-  get here() {
-    return this.steps[this.steps.length - 1];
-  }
-
-  /** @returns {boolean} */
-  get diverges() {
-    const isClimbing = this.rises >= STEADY_RISES && this.here.cost > this.steps[0].cost;
-    return isClimbing || this.ending === "diverges";
+  /** @returns {Walker} One that can go on without moving this one. */
+  copy() {
+    const { cost, point, rule, rateAt, updates, state, unseen } = this;
+    const progress = { updates, state: { ...state }, unseen: [...unseen] };
+    return Object.assign(new Walker(cost, point, rule, rateAt), progress);
   }
 
   /**
-   * Forgets the path.
-   * @param {Vector} point
+   * Applies θ ← θ − αd this many times.
+   * @param {number} count
+   * @returns {boolean} False if the rule had no step to offer.
    */
-  place(point) {
-    this.steps = [{ iteration: 0, point, cost: this.cost.value(point) }];
-    this.unseen = [];
-    this.restart();
-  }
-
-  /** Forgets what the rule has learnt. */
-  restart() {
-    this.updater = null;
-    this.ending = null;
-    this.rises = 0;
-  }
-
-  /** @param {RuleData} rule @param {number} rate */
-  update(rule, rate) {
-    if (this.ending) return;
-    const from = this.here;
-    const batch = rule.batch ? this.draw(rule.batch) : undefined;
-    this.updater ??= OPTIMIZERS[rule.name](rule.decays);
-    const gradient = this.cost.gradient(from.point, batch);
-    const direction = this.updater(gradient, from.point, this.cost, batch);
-    if (!direction) {
-      this.ending = "stopped";
-      return;
+  advance(count) {
+    const { cost, rule, state } = this;
+    for (let done = 0; done < count; done++) {
+      const { point, updates } = this;
+      const batch = this.epoch > 1 ? this.drawBatch() : undefined;
+      const context = { decays: rule.decays, updates, point, cost, batch };
+      const direction = OPTIMIZERS[rule.name](cost.gradient(point, batch), state, context);
+      if (!direction) return false;
+      const rate = this.rateAt(updates);
+      this.point = point.map((value, j) => value - rate * direction[j]);
+      this.updates += 1;
     }
-    const point = from.point.map((value, j) => value - rate * direction[j]);
-    const cost = this.cost.value(point);
-    if (Math.abs(cost) === Infinity || largest(point) >= OVERFLOW) {
-      this.ending = "diverges";
-    } else if (Number.isNaN(cost + largest(point))) {
-      this.ending = "stopped";
-    } else {
-      this.watch(cost, batch !== undefined || rule.name === "newton");
-      this.keep({ iteration: from.iteration + 1, point, cost });
-    }
+    return true;
   }
 
-  /**
-   * Noise, and Newton's way to a saddle, may climb for a while and still stay bounded.
-   * @param {number} cost
-   * @param {boolean} mayClimb
-   */
-  watch(cost, mayClimb) {
-    const start = this.steps[0].cost;
-    const rise = cost - this.here.cost;
-    this.rises = rise > Math.max(0, this.lastRise) && !mayClimb ? this.rises + 1 : 0;
-    this.lastRise = rise;
-    if (cost - start > RUNAWAY * (Math.max(Math.abs(this.firstCost), Math.abs(start)) || 1)) {
-      this.ending = "diverges";
-    }
-  }
-
-  /** @param {Step} step */
-  keep(step) {
-    if (this.steps.length >= MOST_STEPS) {
-      // One in three, so that both sides of a zigzag remain.
-      this.steps = this.steps.filter((_, index) => index < EARLY_STEPS || index % 3 === 0);
-    }
-    this.steps.push(step);
-  }
-
-  /**
-   * Rows at random, each once an epoch.
-   * @param {number} size
-   * @returns {number[]}
-   */
-  draw(size) {
+  /** @returns {number[]} Rows at random, each once an epoch. */
+  drawBatch() {
     if (this.unseen.length === 0) this.unseen = [...Array(this.cost.rows).keys()];
     const batch = [];
-    while (batch.length < size && this.unseen.length > 0) {
+    while (batch.length < Number(this.rule.batch) && this.unseen.length > 0) {
       const chosen = Math.floor(Math.random() * this.unseen.length);
       batch.push(this.unseen[chosen]);
       this.unseen[chosen] = this.unseen[this.unseen.length - 1];

@@ -113,7 +113,7 @@ impl Figure {
             .iter()
             .filter_map(|path| Output::new(path).ok());
         let has_page = outputs.any(|output| output.format() == Format::Html);
-        let contents = (has_page && !self.analysis.is_still_on_page())
+        let contents = (has_page && !self.has_still_page())
             .then(|| page_contents(&self.analysis).ok())
             .flatten();
         report::figure_summary(&self.analysis, report, contents)
@@ -226,7 +226,10 @@ impl Figure {
     ) -> Result<()> {
         let files = self.files(outputs)?;
         check_outputs(&self.request, files.iter().map(|file| file.path.as_path()))?;
-        if files.iter().any(|file| file.format != Format::Csv) {
+        if files
+            .iter()
+            .any(|file| !matches!(file.format, Format::Csv | Format::Html))
+        {
             // Once, before the threads would each draw it.
             self.drawing()?;
         }
@@ -346,17 +349,19 @@ impl Figure {
             }),
             Format::Pdf => self.encode_still(moment, export::pdf::encode),
             Format::Gif => self.encode_animation(),
-            Format::Html if self.analysis.is_still_on_page() => {
+            Format::Html if self.has_still_page() => {
                 let (spec, drawing) = self.drawing()?;
                 Ok(page::still(spec, drawing))
             }
             Format::Html => {
-                let (spec, drawing) = self.drawing()?;
-                let controls = resolve::page(&self.analysis, &self.request.look)?;
-                Ok(page::encode(spec, &controls, drawing))
+                page::encode(resolve::page(&self.analysis, &self.request)?, &self.fonts)
             }
             Format::Csv => self.encode_grids(),
         }
+    }
+
+    fn has_still_page(&self) -> bool {
+        resolve::is_still_page(&self.analysis, &self.request.look)
     }
 
     fn encode_still(

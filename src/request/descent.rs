@@ -241,6 +241,9 @@ pub struct DescentOptions {
     pub seed: u64,
     /// Tables that each hold a path recorded elsewhere.
     pub recorded: Vec<PathBuf>,
+    /// Whether nobody asked for the descent, which a page's history needs.
+    #[doc(hidden)]
+    pub is_implied: bool,
 }
 
 impl DescentOptions {

@@ -170,6 +170,7 @@ impl Request {
                 && !self.is_sampled()
             {
                 self.descent.rates.push(Rate::Auto);
+                self.descent.is_implied = true;
             }
         }
     }

@@ -52,10 +52,11 @@ fn too_many_rows_are_refused_with_a_remedy() {
 fn a_hidden_minimum_is_not_in_the_page() {
     let scratch = Scratch::new();
     let is_given_away = |options: &str| {
-        let figure = "--points '1,2 3,7' --range 0:5 --descend 0.01 --show curve,history";
+        let figure =
+            "--points '1,2 3,7' --range 0:5 --mark none --descend 0.01 --show curve,history";
         scratch.run(&format!("{figure} {options} -o a.html"));
         let html = String::from_utf8(scratch.read("a.html")).unwrap();
-        !html.contains(r#""minimum":null"#)
+        !(html.contains(r#""rules":[]"#) && html.contains(r#""marked":[]"#))
     };
     assert!(is_given_away("") && !is_given_away("--minimum off"));
 }

@@ -1,14 +1,18 @@
 //! The page, put together.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
 use super::form::Form;
-use super::html::{escaped, literal, spoken};
-use super::parts::Parts;
-use super::{panels, script};
+use super::html::{escaped, literal, plain};
+use super::views::{self, View};
+use super::{panels, parts, script};
+use crate::draw::scene::{Color, Fonts};
 use crate::draw::{Drawing, TICK_TEXT};
 use crate::export::svg;
 use crate::figure::spec::{FigureSpec, Moment, PageSpec, Palette, ScriptFunction};
+use crate::request::error::Result;
 use crate::request::{Choice, Family, Panel};
 
 /// The browser itself refuses any request.
@@ -17,23 +21,22 @@ const POLICY: &str =
 /// A control's border is this far from the paper's colour to the ink's.
 const EDGE: f64 = 0.25;
 
-pub fn encode(figure: &FigureSpec, spec: &PageSpec, drawing: &Drawing) -> Vec<u8> {
-    let parts = Parts::new(drawing, spec.has_runs);
-    Page {
-        figure,
-        spec,
-        drawing,
-        parts,
-    }
-    .html()
-    .into_bytes()
+pub fn encode(mut spec: PageSpec, fonts: &Arc<Fonts>) -> Result<Vec<u8>> {
+    let layouts = views::layouts(&spec.figure, &mut spec.panels, fonts)?;
+    let page = Page {
+        figure: &spec.figure,
+        spec: &spec,
+        layouts,
+        fonts,
+    };
+    Ok(page.html().into_bytes())
 }
 
 struct Page<'a> {
     figure: &'a FigureSpec,
     spec: &'a PageSpec,
-    drawing: &'a Drawing,
-    parts: Parts,
+    layouts: Vec<Vec<View>>,
+    fonts: &'a Fonts,
 }
 
 /// The finished figure with no script, for one that the script could not keep true.
@@ -74,10 +77,16 @@ fn variables(figure: &FigureSpec) -> String {
     let Palette {
         paper, ink, muted, ..
     } = figure.palette;
-    let ground = if figure.paper.is_transparent {
-        "transparent"
+    let scheme = if paper == Color::WHITE {
+        "light"
     } else {
-        "var(--paper)"
+        "dark"
+    };
+    // A browser paints a frame opaque unless the page accepts its host's colour scheme.
+    let (ground, accepted) = if figure.paper.is_transparent {
+        ("transparent", "light dark")
+    } else {
+        ("var(--paper)", scheme)
     };
     let family = match figure.paper.family {
         Family::Sans => "'Fira Sans', system-ui, sans-serif",
@@ -85,7 +94,7 @@ fn variables(figure: &FigureSpec) -> String {
     };
     format!(
         ":root {{ --paper: {}; --ink: {}; --muted: {}; --edge: {}; \
-         --ground: {ground}; --family: {family} }}",
+         --ground: {ground}; --family: {family}; --scheme: {scheme}; color-scheme: {accepted} }}",
         paper.css(),
         ink.css(),
         muted.css(),
@@ -98,24 +107,26 @@ impl Page<'_> {
         let form = Form {
             figure: self.figure,
             spec: self.spec,
-            fonts: &self.drawing.scene.fonts,
+            fonts: self.fonts,
         };
         let kinds: Vec<Panel> = self.figure.panels.iter().map(|panel| panel.kind).collect();
+        let views: Vec<&View> = self.layouts.iter().flatten().collect();
         let body = format!(
-            r#"<style>:root {{ --accent: {accent}; --memory: {memory} }}</style>
+            r#"<style>:root {{ --accent: {accent}; --still-opacity: {still_opacity} }}</style>
 <figure>{svg}</figure>
-{form}
+<aside><nav hidden></nav>{form}</aside>
+<p class="announcement" aria-live="polite"></p>
 <script type="module">
 {code}{call}
 </script>"#,
             accent = self.spec.accent.css(),
-            memory = self.spec.still_opacity,
-            svg = self.parts.svg,
+            still_opacity = self.spec.still_opacity,
+            svg = parts::svg(&views, self.spec.has_runs),
             form = form.html(),
             code = script::code(&kinds),
             call = self.call(),
         );
-        document(self.figure, self.drawing, &body)
+        document(self.figure, &views[0].drawing, &body)
     }
 
     /// The statement that starts the script.
@@ -134,18 +145,20 @@ impl Page<'_> {
 
     /// The script's `PageData`.
     fn data(&self) -> Value {
-        let Self {
-            figure, drawing, ..
-        } = *self;
-        let palette = figure.palette;
-        let mut panels = Vec::new();
-        for (index, &tile) in self.parts.tiles.iter().enumerate() {
-            panels.push(panels::panel(figure, drawing, index, tile));
-        }
+        let (figure, palette) = (self.figure, self.figure.palette);
+        let panels = figure
+            .panels
+            .iter()
+            .map(|it| panels::panel(self.spec, it, self.fonts));
+        let layouts = self.layouts.iter().map(|views| {
+            views
+                .iter()
+                .map(|view| panels::drawing(figure, view))
+                .collect::<Value>()
+        });
         let mut data = json!({
-            "size": [drawing.scene.size.width, drawing.scene.size.height],
-            "strips": self.parts.strips.map(panels::rectangle),
-            "panels": panels,
+            "layouts": layouts.collect::<Value>(),
+            "panels": panels.collect::<Value>(),
             "firstRule": self.spec.first_optimizer.name(),
             "colors": {
                 "paper": palette.paper.css(),
@@ -155,9 +168,9 @@ impl Page<'_> {
                 "star": palette.star.css(),
                 "best": palette.best.css(),
             },
-            "memory": self.spec.still_opacity,
+            "stillOpacity": self.spec.still_opacity,
             "isPrint": palette.is_print(),
-            "glyphs": panels::glyphs(figure, &drawing.scene.fonts),
+            "glyphs": panels::glyphs(figure, self.fonts),
             "tickSize": TICK_TEXT,
             "decimalMark": figure.language.decimal_mark(),
             "words": self.words(),
@@ -165,14 +178,27 @@ impl Page<'_> {
         for (key, value) in &self.spec.data {
             data[key] = value.clone();
         }
+        for (index, series) in figure.series.iter().enumerate() {
+            data["series"][index]["name"] =
+                plain(self.fonts, series.name.as_deref().unwrap_or_default()).into();
+        }
+        for (index, (_, label)) in self.spec.optimizers.iter().enumerate() {
+            data["rules"][index]["label"] = plain(self.fonts, label).into();
+        }
         data
     }
 
     fn words(&self) -> Value {
         let words = &self.figure.language;
-        let has_handle = self.spec.has_handle;
+
         let phrases = [
-            ("hint", has_handle.then(|| words.page_hint())),
+            ("dragHint", Some(words.page_hint())),
+            ("turnHint", Some(words.page_turn_hint())),
+            ("rate", Some(self.spec.rate_symbol.clone())),
+            (
+                "converged",
+                self.spec.shows_values.then(|| words.page_converged()),
+            ),
             ("handle", Some(words.page_handle())),
             ("surface", Some(words.page_surface())),
             ("steps", Some(words.page_steps())),
@@ -185,7 +211,7 @@ impl Page<'_> {
         ];
         let mut spelled = serde_json::Map::new();
         for (key, phrase) in phrases {
-            let text = spoken(&self.drawing.scene.fonts, &phrase.unwrap_or_default());
+            let text = plain(self.fonts, &phrase.unwrap_or_default());
             spelled.insert(key.to_owned(), text.into());
         }
         spelled.into()

@@ -1,13 +1,16 @@
 //! The controls under the figure.
 
-use super::html::{escaped, spoken};
+use super::html::{escaped, plain, typeset};
 use crate::draw::scene::Fonts;
 use crate::figure::spec::{FigureSpec, PageSpec};
-use crate::math::number::SUBSCRIPTS;
+
 use crate::request::Choice;
 
 /// The count of steps, and then how the path ended. Only the second is read out.
 const STATUS: &str = r#"<span class="status"><span></span><span role="status"></span></span>"#;
+
+/// A field of type `number` would be read in the browser's language, and would hide digits.
+const TEXT_FIELD: &str = r#"type="text" spellcheck="false" autocapitalize="off""#;
 
 pub struct Form<'a> {
     pub figure: &'a FigureSpec,
@@ -33,8 +36,9 @@ impl Form<'_> {
         let mut html = String::new();
         for parameter in &self.spec.parameters {
             let (symbol, name) = (self.variable(&parameter.symbol), escaped(&parameter.key));
+            let label = self.text(&parameter.symbol);
             html += &format!(
-                r#"<label>{symbol}<input class="parameter" name="{name}" type="number" step="any"></label>"#
+                r#"<label>{symbol}<input class="parameter" name="{name}" aria-label="{label}" {TEXT_FIELD}></label>"#
             );
         }
         html
@@ -44,11 +48,13 @@ impl Form<'_> {
         let mut html = String::new();
         for series in &self.figure.series {
             let letter = self.variable(&series.cost_name);
-            let name = series.name.as_ref().map(|name| self.text(name) + ": ");
+            let name = series.name.as_ref().map(|name| format!("{name}: "));
             let name = name.unwrap_or_default();
+            let label = self.text(&format!("{name}{}", series.cost_name));
+            let name = typeset(self.fonts, &name);
             // An output is announced at each change unless it is told otherwise.
             html += &format!(
-                r#"<label><span>{name}{letter} =</span><output name="cost" aria-live="off"></output></label>"#
+                r#"<label><span>{name}{letter} =</span><output name="cost" aria-label="{label}" aria-live="off"></output></label>"#
             );
         }
         html
@@ -67,7 +73,9 @@ impl Form<'_> {
             );
         }
         let label = self.text(&words.page_optimizer());
-        format!(r#"<label>{label}<select name="optimizer">{options}</select></label>"#)
+        format!(
+            r#"<label><span class="caption">{label}</span><select name="optimizer" aria-label="{label}">{options}</select></label>"#
+        )
     }
 
     fn rate(&self) -> String {
@@ -75,8 +83,8 @@ impl Form<'_> {
         let label = self.text(&words.page_rate());
         let letter = self.variable(&self.spec.rate_symbol);
         format!(
-            "<span class=\"pace\"><label><span>{label} {letter}</span>\
-             <input class=\"rate\" name=\"rate\" type=\"number\" step=\"any\" min=\"0\">\
+            "<span class=\"pace\"><label><span class=\"caption\">{label}</span>{letter}\
+             <input class=\"rate\" name=\"rate\" aria-label=\"{label}\" inputmode=\"decimal\" {TEXT_FIELD}>\
              </label><input type=\"range\" step=\"any\" aria-label=\"{label}\"></span>"
         )
     }
@@ -98,13 +106,13 @@ impl Form<'_> {
     }
 
     fn text(&self, words: &str) -> String {
-        escaped(&spoken(self.fonts, words))
+        escaped(&plain(self.fonts, words))
     }
 
-    /// In italics, but for its subscript.
     fn variable(&self, symbol: &str) -> String {
-        let symbol = self.text(symbol);
-        let stem = symbol.trim_end_matches(SUBSCRIPTS);
-        format!("<var><i>{stem}</i>{}</var>", &symbol[stem.len()..])
+        format!(
+            "<span class=\"symbol\">{}</span>",
+            typeset(self.fonts, symbol)
+        )
     }
 }

@@ -6,8 +6,11 @@ mod document;
 mod form;
 mod html;
 mod items;
+mod json;
+mod labels;
 mod panels;
 mod parts;
 mod script;
+mod views;
 
 pub use document::{encode, still};

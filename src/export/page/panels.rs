@@ -1,40 +1,91 @@
-//! Each panel's transform, and the lettering for the axes that the script draws itself.
+//! What each panel shows, and where each drawing has it.
 
-use kurbo::Rect;
+use kurbo::Vec2;
 use serde_json::{Map, Value, json};
 
-use super::items::items;
-use crate::draw::scene::{Color, Fonts, Plot, SolidPlot, Text};
-use crate::draw::{AXIS_TEXT, Drawing, TICK_TEXT, dot_radius};
-use crate::export::svg;
-use crate::figure::spec::{Content, FigureSpec, Span};
+use super::html::plain;
+use super::json::{length, lettering, rectangle};
+use super::views::View;
+use super::{items, labels};
+use crate::draw::scene::{Color, Fonts, Plot, SolidPlot};
+use crate::draw::{TICK_TEXT, dot_radius};
+use crate::figure::spec::{Content, FigureSpec, Moment, PageSpec, PanelSpec, script_span};
+use crate::figure::wording::Section;
 use crate::request::{Choice, Panel};
 
 /// What ticks are spelled with, beside the decimal mark.
 const TICK_CHARACTERS: &str = "0123456789−×";
-/// Lengths are written to this part of a unit.
-const PARTS_OF_A_UNIT: f64 = 100.0;
+/// Around a panel, for a handle on its edge.
+const MARGIN: Vec2 = Vec2::new(10.0, 6.0);
 
-/// A panel's `PanelData`.
-pub fn panel(figure: &FigureSpec, drawing: &Drawing, index: usize, tile: Rect) -> Value {
-    let (panel, scene) = (&figure.panels[index], &drawing.scene);
-    let (area, solid) = match &scene.groups[index].plot {
+/// The script's `PanelData`.
+pub fn panel(spec: &PageSpec, panel: &PanelSpec, fonts: &Fonts) -> Value {
+    let mut data = json!({
+        "kind": panel.kind.name(),
+        "name": plain(fonts, &name(&spec.figure, panel)),
+        "series": panel.series,
+        "spans": panel.axes.iter().map(|axis| script_span(&axis.span)).collect::<Value>(),
+    });
+    match panel.content {
+        Content::Curve | Content::Map(_) => data["marked"] = items::marked(panel),
+        Content::Surface(_) => data["surface"] = items::surface(panel, spec.figure.palette),
+        Content::History { .. } => {
+            data["history"] = items::history(panel, fonts, spec.still_opacity > 0.0);
+        }
+        Content::Fit(_) | Content::Coefficients(_) => {}
+    }
+    data
+}
+
+/// Its kind, or its title where other panels are of that kind too.
+fn name(figure: &FigureSpec, panel: &PanelSpec) -> String {
+    let kind = figure.language.entry(Section::Panel, panel.kind.name());
+    match &panel.heading.title {
+        Some(title) if panel.is_named => figure.language.named(&kind, title),
+        _ => kind,
+    }
+}
+
+/// The script's `Drawing`.
+pub fn drawing(figure: &FigureSpec, view: &View) -> Value {
+    let scene = &view.drawing.scene;
+    let plots = (0..scene.groups.len()).map(|group| plot(figure, view, group));
+    json!({
+        "name": view.name,
+        "size": [length(scene.size.width), length(scene.size.height)],
+        "smallestText": view.smallest_text(),
+        "plots": plots.collect::<Value>(),
+    })
+}
+
+/// The script's `PlotData`.
+fn plot(figure: &FigureSpec, view: &View, index: usize) -> Value {
+    let (panel, scene) = (
+        &figure.panels[view.first_panel + index],
+        &view.drawing.scene,
+    );
+    let group = &scene.groups[index];
+    let (area, solid) = match &group.plot {
         Plot::Flat(area) => (*area, Value::Null),
-        Plot::Solid(plot) => (plot.area, solid(plot, items(panel, figure.palette))),
+        Plot::Solid(plot) => {
+            let overlay = view.drawing.overlay_of(index, Moment::Finished);
+            let labels = labels::labels(panel, plot, &overlay, &scene.fonts);
+            (plot.area, solid(plot, labels, view.has_still(index)))
+        }
     };
+    let shapes = &scene.backdrop.0[group.shapes.clone()];
     let redrawn_axes = panel.axes.iter().filter(|_| is_redrawn(panel.kind));
     let titles =
-        redrawn_axes.map(|axis| lettering(&scene.fonts.set(axis.short_title(), AXIS_TEXT)));
+        redrawn_axes.map(|axis| lettering(&labels::drawn_title(axis, shapes, &scene.fonts)));
     let radius = match &panel.content {
         Content::Fit(fit) => length(dot_radius(&fit.scatter, area)),
         _ => 0.0,
     };
+    let tile = group.room.inflate(MARGIN.x, MARGIN.y);
     json!({
-        "kind": panel.kind.name(),
-        "studies": panel.series,
-        "tile": rectangle(tile),
+        "panel": view.first_panel + index,
+        "tile": rectangle(tile.intersect(scene.size.to_rect())),
         "area": rectangle(area),
-        "spans": panel.axes.iter().map(|axis| span(&axis.span)).collect::<Value>(),
         "titles": titles.collect::<Value>(),
         "dotRadius": radius,
         "solid": solid,
@@ -62,41 +113,20 @@ fn is_redrawn(panel: Panel) -> bool {
     matches!(panel, Panel::Surface | Panel::History)
 }
 
-fn solid(plot: &SolidPlot, items: Value) -> Value {
+fn solid(plot: &SolidPlot, labels: Value, has_still: bool) -> Value {
     json!({
         "azimuth": plot.view.azimuth,
         "elevation": plot.view.elevation,
         "corners": plot.corners.map(|corner| [length(corner.x), length(corner.y)]),
         "floor": plot.floor,
-        "items": items,
         "colors": channels(&plot.colors),
         "levels": plot.levels,
         "bands": channels(&plot.bands),
+        "labels": labels,
+        "hasStill": has_still,
     })
 }
 
 fn channels(colors: &[Color]) -> Vec<[u8; 3]> {
     colors.iter().map(|color| color.rgb).collect()
-}
-
-fn span(span: &Span) -> Value {
-    let [from, to] = span.extent.ends();
-    json!({ "from": from, "to": to, "isLogarithmic": span.is_logarithmic() })
-}
-
-fn lettering(text: &Text) -> Value {
-    json!({ "outline": svg::outline(text), "bounds": rectangle(text.bounds) })
-}
-
-pub fn rectangle(rect: Rect) -> Value {
-    json!({
-        "x": length(rect.x0),
-        "y": length(rect.y0),
-        "width": length(rect.width()),
-        "height": length(rect.height()),
-    })
-}
-
-fn length(units: f64) -> f64 {
-    (units * PARTS_OF_A_UNIT).round() / PARTS_OF_A_UNIT
 }

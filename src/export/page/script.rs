@@ -18,11 +18,18 @@ const SHARED: &[&str] = sources!(
     "cost.js",
     "optimizers.js",
     "walker.js",
+    "divergence.js",
+    "run.js",
+    "handle.js",
     "lesson.js",
     "sheet.js",
+    "paths.js",
     "panel.js",
     "layout.js",
+    "stage.js",
+    "field.js",
     "controls.js",
+    "slides.js",
     "main.js"
 );
 
@@ -39,7 +46,14 @@ fn modules_of(panel: Panel) -> (&'static str, &'static [&'static str]) {
         Panel::History => ("HistoryPanel", sources!("history.js")),
         Panel::Surface => (
             "SurfacePanel",
-            sources!("camera.js", "terrain.js", "scaffold.js", "surface.js"),
+            sources!(
+                "camera.js",
+                "facets.js",
+                "mesh.js",
+                "surface-axes.js",
+                "surface-items.js",
+                "surface.js"
+            ),
         ),
         _ => ("SweepPanel", sources!("sweep.js")),
     }

@@ -24,11 +24,11 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 pub use frames::moments;
-pub use page::page_contents;
+pub use page::{is_still_page, page, page_contents};
 
 use super::spec::{
-    Aspect, AxisSpec, Content, FigureSpec, Heading, HeightField, Items, PageSpec, Palette,
-    PanelSpec, Paper, Position, Series, Span,
+    Aspect, AxisSpec, Content, FigureSpec, Heading, HeightField, Items, Palette, PanelSpec, Paper,
+    Position, Series, Span,
 };
 use super::wording::Wording;
 use crate::analysis::{Analysis, DrawnCost, PanelGroup, Study};
@@ -39,10 +39,6 @@ pub fn figure(analysis: &Analysis, look: &Look) -> Result<FigureSpec> {
     let resolver = Resolver::new(analysis, look)?;
     resolver.check_panel_count()?;
     Ok(resolver.figure())
-}
-
-pub fn page(analysis: &Analysis, look: &Look) -> Result<PageSpec> {
-    Resolver::new(analysis, look)?.page()
 }
 
 struct Resolver<'a> {

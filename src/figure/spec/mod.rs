@@ -27,7 +27,7 @@ pub use item::{
 pub use label::{Entry, Label, Priority, Topic};
 pub use marker::Marker;
 pub use moment::Moment;
-pub use page::{PageField, PageSpec, ScriptFunction};
+pub use page::{PageField, PageSpec, ScriptFunction, script_span};
 pub use palette::{DASHED, DASHES, Palette};
 pub use panel::{
     Aspect, AxisSpec, Content, EndName, EndNames, Heading, Inset, MapSpec, PanelSpec, SurfaceSpec,

@@ -1,10 +1,14 @@
 //! What the interactive page needs beyond the still figure.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
+use super::{FigureSpec, Span};
 use crate::request::{Color, Rule};
 
 pub struct PageSpec {
+    pub figure: FigureSpec,
+    /// Each of its panels alone, for small screens.
+    pub panels: Vec<FigureSpec>,
     /// The part of the script's `PageData` that is about costs and descents.
     pub data: Map<String, Value>,
     /// The `Formulas` of each of its costs.
@@ -22,8 +26,7 @@ pub struct PageSpec {
     pub has_runs: bool,
     /// The opacity of the still figure's paths once the reader has taken over.
     pub still_opacity: f64,
-    /// Whether there is a point to drag.
-    pub has_handle: bool,
+
     pub accent: Color,
 }
 
@@ -34,4 +37,10 @@ pub type ScriptFunction = (&'static str, String);
 pub struct PageField {
     pub key: String,
     pub symbol: String,
+}
+
+/// The script's `Span`.
+pub fn script_span(span: &Span) -> Value {
+    let [from, to] = span.extent.ends();
+    json!({ "from": from, "to": to, "isLogarithmic": span.is_logarithmic() })
 }

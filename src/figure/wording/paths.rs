@@ -101,7 +101,7 @@ impl Wording {
     }
 
     /// What a study's paths have in common, which their names leave out.
-    pub(super) fn shared_path_note(&self, study: &Study) -> Option<String> {
+    pub fn shared_path_note(&self, study: &Study) -> Option<String> {
         let shared = shared_settings(&study.descents);
         let shared: Vec<String> = shared
             .iter()

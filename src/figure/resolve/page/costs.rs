@@ -63,6 +63,10 @@ impl Costs {
                 let (theta, free) = free_parameters(&study.slice);
                 let hypothesis = predictor.hypothesis().with_fixed(&theta, &free);
                 source.formulas.push(("predict", hypothesis.javascript()));
+                if needs_refits(&study.slice) {
+                    source.data["lattice"]["refitted"] =
+                        refitted_samples(study, &mut costs.pool)?.into();
+                }
                 fit = fit_data(predictor.scoring(), &mut costs.pool)?;
             }
             costs.sources.push(source);
@@ -86,7 +90,7 @@ impl Costs {
 
 impl ScriptCost {
     fn new(study: &Study, slice: &Slice, order: Order, pool: &mut Pool) -> Result<Self> {
-        let Some(equation) = slice.cost.equation() else {
+        let Some(equation) = slice.cost.equation().filter(|_| !needs_refits(slice)) else {
             return Self::sampled(study, pool);
         };
         let (theta, free) = free_parameters(slice);
@@ -104,7 +108,7 @@ impl ScriptCost {
         }
         let profiled_intercept = slice.profiled_intercept().map(|index| theta[index]);
         Ok(Self {
-            data: json!({ "columns": columns, "follower": profiled_intercept, "lattice": null }),
+            data: json!({ "columns": columns, "profiledIntercept": profiled_intercept, "lattice": null }),
             order,
             formulas,
         })
@@ -122,13 +126,29 @@ impl ScriptCost {
             axes.push(pool.add_samples(grid.coordinates(axis).to_vec())?);
         }
         let costs = pool.add_samples(grid.costs().iter().copied().collect())?;
-        let lattice = json!({ "axes": axes, "costs": costs });
+        let is_logarithmic: Vec<bool> = grid.view().iter().map(|it| it.is_logarithmic()).collect();
+        let lattice = json!({ "axes": axes, "isLogarithmic": is_logarithmic, "costs": costs, "refitted": [] });
         Ok(Self {
-            data: json!({ "columns": [], "follower": null, "lattice": lattice }),
+            data: json!({ "columns": [], "profiledIntercept": null, "lattice": lattice }),
             order: Order::Value,
             formulas: Vec::new(),
         })
     }
+}
+
+/// Whether each point of a slice takes a fit that the script cannot make. It can find a lone intercept.
+pub fn needs_refits(slice: &Slice) -> bool {
+    !slice.refitted.is_empty() && slice.profiled_intercept().is_none()
+}
+
+/// A column for each refitted parameter, with its value at each point of a profile's curve.
+fn refitted_samples(study: &Study, pool: &mut Pool) -> Result<Vec<usize>> {
+    let values = study.grid.iter().flat_map(|grid| grid.coordinates(0));
+    let thetas: Vec<Vec<f64>> = values.map(|&value| study.slice.theta(&[value])).collect();
+    let refitted = study.slice.refitted.iter();
+    refitted
+        .map(|&index| pool.add_samples(thetas.iter().map(|theta| theta[index]).collect()))
+        .collect()
 }
 
 /// Those of the descents that the request ran.
@@ -147,10 +167,10 @@ fn highest_order(study: &Study) -> Order {
     }
 }
 
-/// A whole θ, and the parameters that a formula leaves open in it: those that move, and then any that follows.
+/// A whole θ, and the parameters that a formula leaves open in it: those that move, and then those that are refitted.
 fn free_parameters(slice: &Slice) -> (Vec<f64>, Vec<usize>) {
     let mut free = slice.moving.clone();
-    free.extend(slice.profiled_intercept());
+    free.extend(&slice.refitted);
     (slice.theta(&slice.anchor()), free)
 }
 

@@ -1,18 +1,14 @@
-//! Where the handle starts, and how the controls first have each optimizer.
+//! How the controls first have each optimizer.
 
 use serde_json::{Value, json};
 
 use super::costs::{Costs, planned_runs};
-use crate::analysis::descent::{
-    DescentProblem, LearningRate, RunSettings, automatic_rate, default_start, highest_corner,
-};
+use crate::analysis::descent::{DescentProblem, LearningRate, RunSettings, automatic_rate};
 use crate::analysis::optimizer::Needs;
 use crate::analysis::{Analysis, Study};
 use crate::math::formula::Order;
 use crate::request::{Choice, DescentOptions, Interval, Optimizer, Rule};
 
-/// The handle starts within this share of each axis from its ends, where its line is in sight.
-const MARGIN: f64 = 0.15;
 /// The slider reaches this many times below a rate that suits the cost, and above it.
 const CRAWL: f64 = 100.0;
 const RUSH: f64 = 30.0;
@@ -27,7 +23,7 @@ pub struct Offer {
 }
 
 /// Those that the costs allow: none, for a cost with no gradient.
-pub fn offers(analysis: &Analysis, costs: &Costs) -> Vec<Offer> {
+pub fn offers(analysis: &Analysis, costs: &Costs, starts: &[Vec<f64>]) -> Vec<Offer> {
     let studies = &analysis.studies;
     let orders = || {
         costs.sources[..studies.len()]
@@ -41,7 +37,7 @@ pub fn offers(analysis: &Analysis, costs: &Costs) -> Vec<Offer> {
             Needs::Hessian => orders().all(|order| order == Order::Hessian),
         };
         if is_allowed {
-            offers.push(Offer::new(rule, studies));
+            offers.push(Offer::new(rule, studies, starts));
         }
     }
     offers
@@ -62,7 +58,7 @@ pub fn iterations(study: &Study) -> usize {
 }
 
 impl Offer {
-    fn new(rule: Rule, studies: &[Study]) -> Self {
+    fn new(rule: Rule, studies: &[Study], starts: &[Vec<f64>]) -> Self {
         let run_settings = given(&studies[0], rule).cloned().unwrap_or(RunSettings {
             rule,
             decays: Optimizer::new(rule).decays(None),
@@ -74,8 +70,8 @@ impl Offer {
         let mut rates = Vec::new();
         let mut reach = Vec::new();
         if rule.definition().first_rate.is_some() {
-            for study in studies {
-                let suited = suited_rate(study, &run_settings);
+            for (study, start) in studies.iter().zip(starts) {
+                let suited = suited_rate(study, start, &run_settings);
                 let rate = given(study, rule).map_or(suited, |given| given.learning_rate.rate(0));
                 rates.push(rate);
                 reach.extend([suited / CRAWL, suited * RUSH, rate]);
@@ -96,6 +92,7 @@ impl Offer {
             "name": run_settings.rule.name(),
             "decays": run_settings.decays,
             "rates": self.rates,
+            "schedule": run_settings.schedule(),
             "reach": self.reach.ends(),
             "batch": run_settings.batch,
         })
@@ -114,31 +111,8 @@ fn given(study: &Study, rule: Rule) -> Option<&RunSettings> {
     planned_runs(study).find(|run_settings| run_settings.rule == rule)
 }
 
-fn suited_rate(study: &Study, run_settings: &RunSettings) -> f64 {
-    let starts = [start(study)];
+fn suited_rate(study: &Study, start: &[f64], run_settings: &RunSettings) -> f64 {
+    let starts = [start.to_vec()];
     let descent_problem = DescentProblem::new(&study.slice, &starts);
     automatic_rate(&descent_problem, run_settings)
-}
-
-/// The ranges of the swept parameters.
-pub fn view(study: &Study) -> Vec<Interval> {
-    let drawn_cost = study.drawn_cost.as_ref();
-    drawn_cost
-        .map(|drawn_cost| drawn_cost.view())
-        .unwrap_or_default()
-}
-
-/// Where the request's first descent started, or else part of the way up the slope.
-pub fn start(study: &Study) -> Vec<f64> {
-    if let Some(descent) = study.descents.first() {
-        return descent.steps[0].point.clone();
-    }
-    let mut inner = view(study);
-    if inner.is_empty() {
-        return default_start(&study.slice, &[]);
-    }
-    for range in &mut inner {
-        *range = range.padded(-MARGIN, -MARGIN);
-    }
-    highest_corner(&study.slice, &inner)
 }

@@ -1,26 +1,27 @@
 // The shape of a surface and its floor, worked out once and then drawn from any side.
 
-import { Heights, between, crossings, isInside, partBelow } from "./geometry.js";
-import { clamp, share, valueAt } from "./numbers.js";
+import { FACETS, facetTree, isShown } from "./facets.js";
+import { Heights, between } from "./geometry.js";
+import { clamp, share } from "./numbers.js";
 
-/** @import { Solid, Span, Vector } from "./types.js" */
+/** @import { Pen, Solid, Span, Vector } from "./types.js" */
 /** @import { Camera } from "./camera.js" */
-/** @import { Cost } from "./cost.js" */
-/** @import { Pen, Sheet } from "./sheet.js" */
-/** @typedef {{corners: Vector[], slopes: Vector, color: Vector, net: Vector[][], rings: Vector[][], paints: string[]}} Facet */
+/** @import { Cell, Facet } from "./facets.js" */
+/** @import { Sheet } from "./sheet.js" */
 
-const FACETS = 40;
-// The net has a line for this many facets.
-const NET_PITCH = 2;
-const SWELL = 1.25;
+// Facets that only met would show the paper through their anti-aliased edges, so each is drawn this
+// many of the canvas's pixels larger.
+const OVERLAP = 0.6;
 const SILHOUETTE_PITCH = 23;
-// The floor's contours come from up to this many cells to a facet's side, within this many visits
-// to a row.
-const FINEST = 4;
-const MOST_VISITS = 4e6;
+// J is sampled up to this many times along a facet's side, within this many visits to a row.
+const FINENESSES = [4, 2];
+const MOST_VISITS = 1e7;
+// A step is checked for passing under the surface at this share of the floor, so many times at most.
+const ROUTE_SPACING = 0.02;
+const MOST_ROUTE_PIECES = 32;
 const FLOOR_PIXELS = 256;
 // Heights are kept this close to the axis, so that a pole does not overflow.
-const HEIGHT_LIMITS = [-0.05, 1e6];
+const HEIGHT_LIMITS = [-1e6, 1e6];
 // Right, up and towards the viewer.
 const LIGHT = [-0.36, 0.8, 0.48];
 // The cosines of the angle to the light at which shade begins, and at which it is deepest.
@@ -45,21 +46,24 @@ const PRINT_INKS = {
 const SIGHT_STEP = 0.025;
 const GRAZE = 0.015;
 
-export class Terrain {
-  /** @param {Solid} solid @param {Span[]} spans @param {Cost} cost */
-  constructor(solid, spans, cost) {
+export class SurfaceMesh {
+  /**
+   * @param {Solid} solid
+   * @param {Span} span Of the J axis.
+   * @param {(a: number, b: number) => number} heightAt In shares of the axes.
+   * @param {number} rows Those that one J visits.
+   */
+  constructor(solid, span, heightAt, rows) {
     this.solid = solid;
-    const affordable = Math.sqrt(MOST_VISITS / Math.max(cost.rows, 1)) / FACETS;
-    this.fineness = clamp(Math.floor(affordable), 1, FINEST);
-    this.heights = new Heights(FACETS * this.fineness, (a, b) => {
-      const height = share(spans[2], cost.value([valueAt(spans[0], a), valueAt(spans[1], b)]));
-      return clamp(height, HEIGHT_LIMITS[0], HEIGHT_LIMITS[1]);
-    });
-    this.levels = solid.levels.map((level) => share(spans[2], level));
-    this.facets = Array.from({ length: FACETS ** 2 }, (_, index) =>
-      this.facet(index % FACETS, Math.floor(index / FACETS)),
+    const fineness = FINENESSES.find((it) => rows * (it * FACETS) ** 2 <= MOST_VISITS) ?? 1;
+    this.heights = new Heights(FACETS * fineness, (a, b) =>
+      clamp(heightAt(a, b), HEIGHT_LIMITS[0], HEIGHT_LIMITS[1]),
     );
-    const corners = this.facets.flatMap((facet) => facet?.corners ?? []);
+    this.levels = solid.levels.map((level) => share(span, level));
+    const isCheap = fineness === FINENESSES[0];
+    const tree = facetTree(this.heights, this.levels, isCheap ? heightAt : null);
+    this.cells = tree.cells;
+    const corners = tree.facets.flatMap((facet) => facet.corners);
     // Enough points to frame the surface by: its corners, and a sample of the rest.
     this.silhouette = corners.filter(
       ([a, b], index) => (a % 1 === 0 && b % 1 === 0) || index % SILHOUETTE_PITCH === 0,
@@ -72,34 +76,7 @@ export class Terrain {
     }
   }
 
-  /** @param {number} i @param {number} j @returns {Facet | null} */
-  facet(i, j) {
-    const colors = this.solid.colors;
-    const square = this.heights.square(i * this.fineness, j * this.fineness, this.fineness);
-    const corners = partBelow(square, 1 + 1e-9);
-    const height = corners.reduce((sum, corner) => sum + corner[2], 0) / corners.length;
-    if (Number.isNaN(height)) return null;
-    const [a, b, c, d] = square.map((corner) => corner[2]);
-    const lines = [i, i + 1, j, j + 1];
-    const edges = lines.map((line, side) =>
-      corners.filter((corner) => Math.abs(corner[side >> 1] * FACETS - line) < 1e-9),
-    );
-    const border = edges.filter((_, side) => lines[side] % FACETS === 0);
-    const stop = clamp(height, 0, 1) * (colors.length - 1);
-    return {
-      corners: swollen(corners),
-      slopes: [((b + c - a - d) * FACETS) / 2, ((c + d - a - b) * FACETS) / 2],
-      color: between(colors[Math.floor(stop)], colors[Math.ceil(stop)], stop % 1),
-      net: edges.filter((_, side) => side % 2 === 0 && lines[side] % NET_PITCH === 0),
-      rings: [
-        ...[...this.levels, 1].flatMap((level) => crossings(square, level).filter(isBelowRim)),
-        ...border,
-      ],
-      paints: [],
-    };
-  }
-
-  /** @returns {OffscreenCanvas} */
+  /** @returns {HTMLCanvasElement} */
   paintBands() {
     const image = new ImageData(FLOOR_PIXELS, FLOOR_PIXELS);
     const bands = this.solid.bands.map((color) => [...color, 255]);
@@ -110,7 +87,9 @@ export class Terrain {
       while (height >= this.levels[band]) band++;
       if (!Number.isNaN(height)) image.data.set(bands[band] ?? [], 4 * pixel);
     }
-    const canvas = new OffscreenCanvas(FLOOR_PIXELS, FLOOR_PIXELS);
+    const canvas = document.createElement("canvas");
+    canvas.width = FLOOR_PIXELS;
+    canvas.height = FLOOR_PIXELS;
     canvas.getContext("2d")?.putImageData(image, 0, 0);
     return canvas;
   }
@@ -130,12 +109,27 @@ export class Terrain {
   }
 
   /**
+   * Light uprights from the floor's corners to the surface's. The nearest would be in the way.
+   * @param {Sheet} sheet
+   * @param {Camera} camera
+   */
+  drawPosts(sheet, camera) {
+    const pen = { color: sheet.page.colors.muted, width: 0.6, opacity: 0.45 };
+    for (const [a, b] of [...camera.sideCorners(), camera.nearCorner().map((it) => 1 - it)]) {
+      const height = this.heights.at(a, b);
+      const foot = camera.project([a, b, camera.solid.floor]);
+      if (isShown(height)) sheet.line(foot, camera.project([a, b, height]), pen);
+    }
+  }
+
+  /**
    * A height field hides only what is behind it on the floor, so far to near is the painter's
    * order.
    * @param {Sheet} sheet
    * @param {Camera} camera
    */
-  drawFacets({ context, page }, camera) {
+  drawFacets({ context, page, canvas, tile }, camera) {
+    const overlap = (OVERLAP * tile.width) / canvas.width;
     const inks = page.isPrint ? PRINT_INKS : COLORED_INKS;
     const shadeOf = shader(camera);
     context.setLineDash([]);
@@ -144,11 +138,10 @@ export class Terrain {
     for (const row of [...this.rows(camera), []]) {
       for (const facet of row) {
         const shade = Math.round(SHADES * shadeOf(facet.slopes));
-        const depth = (DEEPEST_SHADE * shade) / SHADES;
-        facet.paints[shade] ??= asPaint(between(facet.color, inks.shadow, depth));
+        facet.paints[shade] ??= this.paint(facet.centre[2], shade / SHADES, inks.shadow);
         context.fillStyle = facet.paints[shade];
         context.beginPath();
-        trace(context, camera, facet.corners);
+        trace(context, camera, facet.corners, facet.centre, overlap);
         context.fill();
       }
       // A row's lines wait for the next row, which overlaps it.
@@ -168,6 +161,36 @@ export class Terrain {
     }
   }
 
+  /** @param {number} height @param {number} shade @param {Vector} shadow @returns {string} */
+  paint(height, shade, shadow) {
+    const colors = this.solid.colors;
+    const stop = clamp(height, 0, 1) * (colors.length - 1);
+    const color = between(colors[Math.floor(stop)], colors[Math.ceil(stop)], stop % 1);
+    return `rgb(${between(color, shadow, DEEPEST_SHADE * shade).map(Math.round)})`;
+  }
+
+  /**
+   * A step goes straight across a hollow, and over a hill.
+   * @param {Vector[]} steps
+   * @returns {Vector[]}
+   */
+  route(steps) {
+    return steps.flatMap((to, index) => {
+      const from = steps[index - 1] ?? to;
+      const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
+      const pieces = Math.min(Math.floor(length / ROUTE_SPACING), MOST_ROUTE_PIECES);
+      const line = [];
+      let isLifted = false;
+      for (let piece = 1; piece < pieces; piece++) {
+        const [a, b, height] = between(from, to, piece / pieces);
+        const ground = Math.min(a, b) >= 0 && Math.max(a, b) <= 1 ? this.heights.at(a, b) : NaN;
+        isLifted ||= ground > height + GRAZE;
+        line.push([a, b, ground > height ? ground : height]);
+      }
+      return isLifted ? [...line, to] : [to];
+    });
+  }
+
   /**
    * The facets from far to near, in rows that run across the view.
    * @param {Camera} camera
@@ -179,9 +202,22 @@ export class Terrain {
     const [alongA, alongB] = [x, y].map((part) => (part > 0 ? rising : rising.toReversed()));
     const rows =
       Math.abs(y) > Math.abs(x)
-        ? alongB.map((j) => alongA.map((i) => this.facets[j * FACETS + i]))
-        : alongA.map((i) => alongB.map((j) => this.facets[j * FACETS + i]));
-    return rows.map((row) => row.filter((facet) => facet !== null));
+        ? alongB.map((j) => alongA.map((i) => this.cells[j * FACETS + i]))
+        : alongA.map((i) => alongB.map((j) => this.cells[j * FACETS + i]));
+    const farthestQuarter = Number(x < 0) + 2 * Number(y < 0);
+    /** @param {Cell} cell @param {Facet[]} facets */
+    function collect(cell, facets) {
+      if (cell.facet) facets.push(cell.facet);
+      for (let rank = 0; rank < cell.quarters.length; rank++) {
+        collect(cell.quarters[rank ^ farthestQuarter], facets);
+      }
+    }
+    return rows.map((row) => {
+      /** @type {Facet[]} */
+      const facets = [];
+      for (const cell of row) collect(cell, facets);
+      return facets;
+    });
   }
 
   /**
@@ -190,7 +226,7 @@ export class Terrain {
    */
   sight(camera) {
     const [x, y, z] = camera.basis()[2];
-    const rise = z / camera.relief();
+    const rise = z / camera.heightRatio();
     return ([a, b, height]) => {
       for (let far = 2 * SIGHT_STEP; height + far * rise < 1; far += SIGHT_STEP) {
         const across = a + far * x;
@@ -202,11 +238,6 @@ export class Terrain {
       return true;
     };
   }
-}
-
-/** @param {Vector[]} segment @returns {boolean} */
-function isBelowRim(segment) {
-  return segment.every(isInside);
 }
 
 /**
@@ -222,19 +253,14 @@ function shader(camera) {
       basis.map((vector) => vector[axis]),
     ),
   );
-  const relief = camera.relief();
+  const ratio = camera.heightRatio();
   return (slopes) => {
-    const normal = [-relief * slopes[0], -relief * slopes[1], 1];
+    const normal = [-ratio * slopes[0], -ratio * slopes[1], 1];
     const side = Math.sign(dot(normal, basis[2]));
     const lit = (side * dot(normal, light)) / Math.sqrt(dot(normal, normal));
     const shade = clamp((FULLY_LIT - lit) / (FULLY_LIT - UNLIT), 0, 1);
     return side < 0 ? UNDERSIDE_SHADE + (1 - UNDERSIDE_SHADE) * shade : shade;
   };
-}
-
-/** @param {Vector} channels @returns {string} */
-function asPaint(channels) {
-  return `rgb(${channels.map(Math.round)})`;
 }
 
 /**
@@ -246,7 +272,7 @@ function asPaint(channels) {
 function strokeLines(context, camera, lines, pen) {
   context.beginPath();
   for (const own of lines) {
-    for (const line of own) trace(context, camera, line);
+    for (const line of own) trace(context, camera, line, line[0], 0);
   }
   context.lineWidth = pen.width;
   context.strokeStyle = pen.color;
@@ -263,28 +289,22 @@ function dot(a, b) {
  * @param {CanvasRenderingContext2D} context
  * @param {Camera} camera
  * @param {Vector[]} line
+ * @param {Vector} centre
+ * @param {number} outwards How far each corner is moved away from the centre.
  */
-function trace(context, { origin, axes }, line) {
+function trace(context, { origin, axes }, line, centre, outwards) {
+  const a = axes[0];
+  const b = axes[1];
+  const up = axes[2][1];
+  const centreX = centre[0] * a[0] + centre[1] * b[0];
+  const centreY = centre[0] * a[1] + centre[1] * b[1] + centre[2] * up;
   for (let index = 0; index < line.length; index++) {
     const corner = line[index];
-    const x = origin[0] + corner[0] * axes[0][0] + corner[1] * axes[1][0] + corner[2] * axes[2][0];
-    const y = origin[1] + corner[0] * axes[0][1] + corner[1] * axes[1][1] + corner[2] * axes[2][1];
+    let x = corner[0] * a[0] + corner[1] * b[0];
+    let y = corner[0] * a[1] + corner[1] * b[1] + corner[2] * up;
+    x += origin[0] + outwards * Math.sign(x - centreX);
+    y += origin[1] + outwards * Math.sign(y - centreY);
     if (index === 0) context.moveTo(x, y);
     else context.lineTo(x, y);
   }
-}
-
-/**
- * Facets that only met would show the paper through their anti-aliased edges. The rim stays put.
- * @param {Vector[]} corners
- * @returns {Vector[]}
- */
-function swollen(corners) {
-  const centre = [0, 1, 2].map(
-    (axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length,
-  );
-  return corners.map((corner) => {
-    const isOnRim = corner[0] % 1 === 0 || corner[1] % 1 === 0 || corner[2] >= 1;
-    return isOnRim ? corner : between(centre, corner, SWELL);
-  });
 }

@@ -4,13 +4,12 @@ import { between } from "./geometry.js";
 import { clamp, share, ticks } from "./numbers.js";
 import { asLabel } from "./sheet.js";
 
-/** @import { PanelData, Spot, Vector } from "./types.js" */
+/** @import { Box, PanelData, PlotData, Point, Vector } from "./types.js" */
 /** @import { Camera } from "./camera.js" */
-/** @import { Label, Sheet } from "./sheet.js" */
+/** @import { Sheet } from "./sheet.js" */
 
-// An axis seen shorter than the first gets no ticks, and than the second no title.
+// An axis seen shorter than this gets no ticks.
 const SHORTEST_AXIS = 20;
-const END_ON_AXIS = 10;
 // The length that one tick needs, on the floor's two axes and on J's.
 const EDGE_PITCHES = [26, 26, 16];
 // How far out of the box a tick reaches, and its label and the axis's title begin.
@@ -22,9 +21,10 @@ const TITLE_REACH = 9;
  * The floor's two near edges, and J up the left corner with its lines on the far walls.
  * @param {Sheet} sheet
  * @param {Camera} camera
- * @param {PanelData} data
+ * @param {PanelData & PlotData} data
+ * @returns {Placed[]} The labels that it drew.
  */
-export function drawScaffold(sheet, camera, data) {
+export function drawSurfaceAxes(sheet, camera, data) {
   const floor = camera.solid.floor;
   const [a, b] = camera.nearCorner();
   const [left, right] = camera.sideCorners();
@@ -44,15 +44,16 @@ export function drawScaffold(sheet, camera, data) {
   /** @type {Placed[]} */
   const placed = [];
   for (const edge of edges.reverse()) edge.draw(sheet, placed);
+  return placed;
 }
 
-/** @typedef {{label: Label, spot: Spot}} Placed */
+/** @typedef {{label: {width: number, height: number}, at: Point}} Placed */
 
 /** One axis, as an edge of the box. */
 class Edge {
   /**
    * @param {Camera} camera
-   * @param {PanelData} data
+   * @param {PanelData & PlotData} data
    * @param {number} axis
    * @param {Vector} start
    */
@@ -77,57 +78,66 @@ class Edge {
    * @param {Placed[]} placed The labels so far, which no other may overlap.
    */
   draw(sheet, placed) {
-    if (this.length < END_ON_AXIS) return;
-    const { muted, ink } = sheet.page.colors;
+    const { muted } = sheet.page.colors;
     const lines = [[this.from, this.to]];
     let reach = 0;
     for (const [index, label] of sheet.tickLabels(this.values).entries()) {
       const fraction = share(this.span, this.values[index]);
       const depth = this.depthOf(label);
-      const spot = this.beside(fraction, LABEL_REACH + depth / 2);
+      const at = this.beside(fraction, LABEL_REACH + depth / 2);
       lines.push([this.beside(fraction, 0), this.beside(fraction, TICK_REACH)]);
-      if (placed.some((other) => overlaps(other, { label, spot }))) continue;
-      if (String(keptWithin(sheet, { label, spot })) !== String(spot)) continue;
-      sheet.write(label, spot, muted);
-      placed.push({ label, spot });
+      if (placed.some((other) => overlaps(other, { label, at }))) continue;
+      if (String(keptWithin(sheet, { label, at })) !== String(at)) continue;
+      sheet.write(label, at, muted);
+      placed.push({ label, at });
       reach = Math.max(reach, depth);
     }
     sheet.lines(lines, { color: muted, width: 0.8 });
-    const label = this.title;
-    const distance = TITLE_REACH + reach + this.depthOf(label) / 2;
-    // At the panel's edge, the title moves in among the ticks wherever they leave room.
-    const spots = [0.5, 0.4, 0.6, 0.3, 0.7].map((fraction) =>
-      keptWithin(sheet, { label, spot: this.beside(fraction, distance) }),
-    );
-    const free = spots.find((spot) => !placed.some((other) => overlaps(other, { label, spot })));
-    if (free) sheet.write(label, free, ink);
+    this.drawTitle(sheet, placed, reach);
   }
 
-  /** @param {number} fraction @param {number} distance @returns {Spot} */
+  /** @param {Sheet} sheet @param {Placed[]} placed @param {number} reach That of the ticks' labels. */
+  drawTitle(sheet, placed, reach) {
+    const { width, height } = this.title;
+    // A title of more than a symbol runs along its axis.
+    const isAlong = width > 2 * height;
+    const [across, down] = [0, 1].map((axis) => this.to[axis] - this.from[axis]);
+    const slope = Math.abs(across) < 1 ? -Infinity : down / across;
+    const angle = isAlong ? Math.atan(slope) : 0;
+    const [cosine, sine] = [Math.cos(angle), Math.abs(Math.sin(angle))];
+    const label = { width: cosine * width + sine * height, height: sine * width + cosine * height };
+    const distance = TITLE_REACH + reach + (isAlong ? height : this.depthOf(label)) / 2;
+    // At the panel's edge, the title moves in among the ticks wherever they leave room.
+    const places = (isAlong ? [0.5] : [0.5, 0.4, 0.6, 0.3, 0.7]).map((fraction) =>
+      keptWithin(sheet, { label, at: this.beside(fraction, distance) }),
+    );
+    const free = places.find((at) => !placed.some((other) => overlaps(other, { label, at })));
+    sheet.write(this.title, free ?? places[0], sheet.page.colors.ink, angle);
+  }
+
+  /** @param {number} fraction @param {number} distance @returns {Point} */
   beside(fraction, distance) {
     const [x, y] = between(this.from, this.to, fraction);
     return [x + distance * this.outward[0], y + distance * this.outward[1]];
   }
 
-  /** @param {Label} label @returns {number} */
+  /** @param {Placed["label"]} label @returns {number} */
   depthOf(label) {
     return label.width * Math.abs(this.outward[0]) + label.height * Math.abs(this.outward[1]);
   }
 }
 
 /** @param {Placed} one @param {Placed} other @returns {boolean} */
-function overlaps(one, other) {
+export function overlaps(one, other) {
   const across = (one.label.width + other.label.width) / 2 + TICK_REACH;
   const down = (one.label.height + other.label.height) / 2;
-  return (
-    Math.abs(one.spot[0] - other.spot[0]) < across && Math.abs(one.spot[1] - other.spot[1]) < down
-  );
+  return Math.abs(one.at[0] - other.at[0]) < across && Math.abs(one.at[1] - other.at[1]) < down;
 }
 
-/** @param {Sheet} sheet @param {Placed} placed @returns {Spot} */
-function keptWithin({ tile }, { label, spot }) {
+/** @param {{tile: Box}} sheet @param {Placed} placed @returns {Point} */
+export function keptWithin({ tile }, { label, at }) {
   return [
-    clamp(spot[0], tile.x + label.width / 2, tile.x + tile.width - label.width / 2),
-    clamp(spot[1], tile.y + label.height / 2, tile.y + tile.height - label.height / 2),
+    clamp(at[0], tile.x + label.width / 2, tile.x + tile.width - label.width / 2),
+    clamp(at[1], tile.y + label.height / 2, tile.y + tile.height - label.height / 2),
   ];
 }
