@@ -50,7 +50,9 @@ impl CostReport {
         }
     }
 
+    /// Leaves out what varies along the axis.
     pub(super) fn clear_setting(&mut self, complexity: Complexity) {
+        self.degrees_of_freedom = None;
         if complexity.is_degree() {
             self.degree = None;
         } else {

@@ -9,7 +9,7 @@ use crate::request::Interval;
 /// Of more paths than this, the stars have no labels. The summary has their numbers.
 const MOST_LABELLED: usize = 3;
 /// Beside several paths, each held-out curve is a paler line of its path's colour and dashes.
-const PALENESS: f64 = 0.5;
+const PALENESS: f64 = 0.45;
 /// A low within this share of a run is hard to see, once the run has so many steps.
 const EARLY: f64 = 0.05;
 const FEWEST_STEPS: f64 = 50.0;
@@ -40,26 +40,27 @@ impl Resolver<'_> {
             let shown = self.shown_descents(panel, index);
             runs.extend(shown.map(|(_, descent)| descent.held_out.as_ref()));
         }
+        let studies = self.analysis.studies.iter();
+        let paths_in_figure: usize = studies.map(|study| study.descents.len()).sum();
         let (count, words) = (runs.len(), &self.words);
         for (place, run) in runs.into_iter().enumerate() {
             let Some(run) = run else {
                 continue;
             };
             let training = &mut panel.items.paths[place];
-            let (pen, name) = if count == 1 {
-                let pen = self.pen_beside(training.pen);
-                training.name = self.curve_name(training.pen, words.training(), &training.name);
-                (pen, self.curve_name(pen, words.held_out(), &Label::none()))
-            } else {
+            let mut pen = self.pen_beside(training.pen);
+            if paths_in_figure > 1 {
                 let color = training.pen.color.mix(self.palette.paper, PALENESS);
-                (
-                    Pen {
-                        color,
-                        ..training.pen
-                    },
-                    Label::none(),
-                )
-            };
+                pen = Pen {
+                    color,
+                    ..training.pen
+                };
+            }
+            let mut name = Label::none();
+            if count == 1 {
+                training.name = self.curve_name(training.pen, words.training(), &training.name);
+                name = self.curve_name(pen, words.held_out(), &name);
+            }
             let steps = run.steps.iter().map(|step| PathStep {
                 iteration: step.iteration,
                 at: [step.iteration as f64, step.cost, 0.0],
