@@ -21,8 +21,9 @@ def draw(data: Any, options: dict[str, Any]) -> Figure:
     if data is None and _named_callables(options.get("function")):
         data = options.pop("function")
     functions = _functions(data, options)
-    # A path holds one column of costs, so on several functions it is interpolated.
-    labels = _send_paths(inputs, options, functions[0][1] if len(functions) == 1 else None)
+    # A path holds one column of costs, so on several costs it is interpolated.
+    is_alone = len(functions) == 1 and not functions[0][1].is_compared
+    labels = _send_paths(inputs, options, functions[0][1] if is_alone else None)
     renames = [f"--rename={name}={label}" for name, label in labels.items()]
     if functions:
         data = None

@@ -36,6 +36,7 @@ class Function:
         settings = (text.partition("=") for text in format_value(fixes, "NAME=VALUE"))
         self._fixed = {name.strip(): value for name, _, value in settings}
         self.swept = [name for name in self._parameters if name not in self._fixed]
+        self.is_compared = any("," in value for value in self._fixed.values())
 
     @functools.cached_property
     def _cost(self) -> Cost:
@@ -195,5 +196,7 @@ def _value_at(cost: Cost, point: Floats) -> float:
     value = cost(*point)
     if is_masked(value):
         return math.nan
+    if (size := math.prod(getattr(value, "shape", ()))) != 1:
+        raise Error(f"a function must return one number for each point, not {size}")
     value = value.item() if hasattr(value, "item") else value
     return math.nan if isinstance(value, complex) else float(value)

@@ -51,3 +51,15 @@ def test_several_functions_are_compared(functions: Any, names: list[str]) -> Non
 def test_formulas_are_named_by_a_dict() -> None:
     costs = jplot.plot(function={"one": "z^2", "two": "z^4"}, range={"z": (-1, 1)}).report["costs"]
     assert [cost["name"] for cost in costs] == ["one", "two"]
+
+
+def test_a_path_has_the_cost_of_each_fixed_value() -> None:
+    figure = jplot.plot(
+        lambda a, b: a + b, range=WINDOW, fix={"a": [0, 1]}, steps=5, path=[(3,), (2,)]
+    )
+    assert [cost["descents"][0]["cost"] for cost in figure.report["costs"]] == [2, 3]
+
+
+def test_a_function_returns_one_number() -> None:
+    with pytest.raises(jplot.Error, match="one number for each point, not 2"):
+        jplot.plot(np.exp, range=WINDOW, steps=5)

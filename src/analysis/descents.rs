@@ -35,9 +35,9 @@ pub fn read_recorded(
         )
         .map_err(|error| error.about(Field::Path))?;
         if let Some(table) = &mut table
-            && !request.cost.compared_grids.is_empty()
+            && request.variants().len() > 1
         {
-            // One column of costs cannot hold for each of several grids.
+            // One column of costs cannot hold for each of several costs.
             table.path_costs = None;
         }
         let costs = table.iter_mut().flat_map(|table| &mut table.path_costs);
