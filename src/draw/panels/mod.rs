@@ -29,7 +29,7 @@ pub fn draw(canvas: &mut Canvas, panel: &PanelSpec, room: &Room) -> Result<()> {
         (Content::Fit(spec), Room::Flat(chart)) => {
             // The rows and the legend lie on top of a frame's fit.
             walk::draw(canvas, panel, chart);
-            fit::draw(canvas, spec, chart);
+            fit::draw(canvas, spec, &items.lines, chart);
         }
         (Content::History { inset }, Room::Flat(chart)) => {
             history::draw(canvas, items, inset.as_ref(), chart)

@@ -56,6 +56,8 @@ pub struct Prediction {
     pub output: Function,
     /// From its inputs to a smooth score that is below zero where class 0 is predicted.
     pub margin: Function,
+    /// Whether `output` may have poles.
+    pub may_have_poles: bool,
 }
 
 type Function = Arc<dyn Fn(&[f64]) -> f64 + Send + Sync>;

@@ -16,6 +16,8 @@ use crate::request::Penalty;
 
 /// A polynomial of higher degree is written with dots.
 const WRITTEN_DEGREE: usize = 3;
+/// A feature with a longer name is called x in a formula.
+const LONGEST_INPUT: usize = 12;
 /// The most rows of data whose sum is written out.
 const SUMMED_ROWS: usize = 5;
 /// A sum is written out only if a student could work it by hand: no term has more digits.
@@ -105,7 +107,7 @@ impl Wording {
     fn hypothesis_of(&self, study: &Study) -> Option<String> {
         let predictor = study.cost.predictor()?;
         let Scoring { data, loss, .. } = predictor.scoring();
-        let x = markup::variable("x");
+        let x = self.input_symbol(&data.input_names[0]);
         let symbol = |input: Input| match input {
             Input::Parameter(index) => latex(&self.names.symbols[index]),
             Input::Column(_) => latex(&x),
@@ -118,6 +120,19 @@ impl Wording {
             formula = format!("{}({formula})", markup::variable("σ"));
         }
         Some(self.hypothesis(&x, &formula))
+    }
+
+    /// The feature's own name if that is one short word which no parameter has, and otherwise x.
+    fn input_symbol(&self, key: &str) -> String {
+        let column = self.names.column(key).filter(|column| column.is_telling);
+        let name = column.map(|column| column.name.clone()).filter(|name| {
+            let plain = markup::plain(name);
+            plain.chars().count() <= LONGEST_INPUT
+                && plain.starts_with(char::is_alphabetic)
+                && plain.chars().all(char::is_alphanumeric)
+                && !self.names.symbols.contains(name)
+        });
+        name.unwrap_or_else(|| markup::variable("x"))
     }
 
     /// LaTeX with this language's decimal mark. `None` if it is too large to set.
@@ -152,12 +167,17 @@ impl Wording {
         terms.join(" + ")
     }
 
-    /// "θ₁x", or "slope · x" once the symbol is a word.
+    /// "θ₁x", or "slope · x" once either is a word.
     fn product(&self, index: usize, factor: &str) -> String {
         let symbol = self.symbol(index);
-        match markup::runs(&symbol).last() {
-            Some(markup::Run::Words(_)) => format!("{symbol}\u{a0}·\u{a0}{factor}"),
-            _ => format!("{symbol}{factor}"),
+        let touching = [markup::runs(&symbol).last(), markup::runs(factor).next()];
+        if touching
+            .iter()
+            .any(|run| matches!(run, Some(markup::Run::Words(_))))
+        {
+            format!("{symbol}\u{a0}·\u{a0}{factor}")
+        } else {
+            format!("{symbol}{factor}")
         }
     }
 

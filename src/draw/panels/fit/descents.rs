@@ -14,6 +14,9 @@ const TRAIL_WIDTH: f64 = 0.8;
 const TRAIL_OPACITY: f64 = 0.35;
 /// The most earlier fits of a descent.
 const TRAIL_LENGTH: usize = 12;
+/// The trails of all descents are together at most this many diagonals of the plot long, so that
+/// curves that wind do not bury the rows.
+const TRAIL_DIAGONALS: f64 = 10.0;
 /// An earlier fit is left out unless it lies this far from the one before, in units.
 const TRAIL_SPACING: f64 = 4.0;
 
@@ -23,6 +26,7 @@ pub fn draw(
     scatter: &Arc<Scatter>,
     chart: &Chart,
     descent: &FitDescent,
+    descent_count: usize,
     has_room_for_bars: bool,
 ) -> Vec<Vec<Point>> {
     let FitDescent {
@@ -31,7 +35,7 @@ pub fn draw(
         has_residuals,
     } = descent.clone();
     let mut lines = Vec::new();
-    for earlier in trail(scatter, chart, descent) {
+    for earlier in trail(scatter, chart, descent, descent_count) {
         canvas.reveal(Moment::Iteration(steps[earlier.step].0 + 1), earlier.layer);
         lines.extend(earlier.lines);
     }
@@ -69,7 +73,12 @@ struct Earlier {
     lines: Vec<Vec<Point>>,
 }
 
-fn trail(scatter: &Scatter, chart: &Chart, descent: &FitDescent) -> Vec<Earlier> {
+fn trail(
+    scatter: &Scatter,
+    chart: &Chart,
+    descent: &FitDescent,
+    descent_count: usize,
+) -> Vec<Earlier> {
     if scatter.plane == Plane::Agreement {
         return Vec::new();
     }
@@ -80,6 +89,8 @@ fn trail(scatter: &Scatter, chart: &Chart, descent: &FitDescent) -> Vec<Earlier>
     });
     let mut trail = Vec::new();
     let mut previous = Vec::new();
+    let mut length_left =
+        TRAIL_DIAGONALS * chart.area.size().to_vec2().hypot() / descent_count as f64;
     for step in steps.take_while(|&step| step + 1 < descent.steps.len()) {
         let painter = Painter {
             scatter,
@@ -89,7 +100,10 @@ fn trail(scatter: &Scatter, chart: &Chart, descent: &FitDescent) -> Vec<Earlier>
         let mut layer = Layer::default();
         let lines = painter.draw(&mut layer, pen, Marker::End);
         let landmarks = landmarks(&lines);
-        if trail.len() < TRAIL_LENGTH && are_apart(&landmarks, &previous) {
+        let segments = lines.iter().flat_map(|line| line.array_windows());
+        let length: f64 = segments.map(|[a, b]| a.distance(*b)).sum();
+        if trail.len() < TRAIL_LENGTH && length <= length_left && are_apart(&landmarks, &previous) {
+            length_left -= length;
             trail.push(Earlier { step, layer, lines });
             previous = landmarks;
         }

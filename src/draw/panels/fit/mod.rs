@@ -8,11 +8,12 @@ mod scatter;
 pub use prediction::Painter;
 pub use scatter::dot_radius;
 
+use crate::draw::annotations::{Background, lines};
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::Chart;
 use crate::draw::placer::{Placer, SOLID};
 use crate::draw::scene::Layer;
-use crate::figure::spec::{FitItem, FitSpec, Moment, Pen, Plane};
+use crate::figure::spec::{FitItem, FitSpec, LineItem, Moment, Pen, Plane};
 
 /// Up to this many rows, residual bars are bold.
 const FEW_BARS: usize = 8;
@@ -21,7 +22,7 @@ const BAR_SPACING: f64 = 2.6;
 /// Bars can be told apart while each row has this many units of the plot's width.
 const WIDTH_A_BAR: f64 = 1.0;
 
-pub fn draw(canvas: &mut Canvas, spec: &FitSpec, chart: &Chart) {
+pub fn draw(canvas: &mut Canvas, spec: &FitSpec, overlays: &[LineItem], chart: &Chart) {
     let rows = &spec.scatter;
     let has_room_for_bars = rows.points.len() as f64 * WIDTH_A_BAR <= chart.area.width();
     chart.draw_axes(canvas, rows.plane != Plane::Boundary);
@@ -38,6 +39,8 @@ pub fn draw(canvas: &mut Canvas, spec: &FitSpec, chart: &Chart) {
         .error_bars()
         .map(|bar| bar.map(|end| chart.place(end)).to_vec());
     placer.avoid(error_bars, SOLID);
+    // The legend names them.
+    lines::draw(canvas, chart, overlays, &mut placer, Background::Paper);
     for fit in &spec.fits {
         let painter = Painter {
             scatter: rows,
@@ -54,7 +57,14 @@ pub fn draw(canvas: &mut Canvas, spec: &FitSpec, chart: &Chart) {
     }
     for descent in &spec.descents {
         placer.avoid(
-            descents::draw(canvas, rows, chart, descent, has_room_for_bars),
+            descents::draw(
+                canvas,
+                rows,
+                chart,
+                descent,
+                spec.descents.len(),
+                has_room_for_bars,
+            ),
             SOLID,
         );
     }
@@ -65,8 +75,8 @@ pub fn draw(canvas: &mut Canvas, spec: &FitSpec, chart: &Chart) {
         let radius = dot_radius(rows, chart.area);
         scatter::draw_held_out(&mut data, held_out, chart, radius, canvas.palette);
     }
-    // A few points stand over the lines; a cloud would bury them.
-    if scatter::is_cloud(rows) || rows.plane == Plane::Agreement {
+    // The rows lie on top of the curves. Where there are none, the diagonal lies under the predictions.
+    if rows.plane == Plane::Agreement {
         canvas.backdrop.extend(&data);
     } else {
         canvas.reveal(Moment::ALWAYS, data);

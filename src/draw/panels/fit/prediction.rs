@@ -10,6 +10,7 @@ use crate::figure::spec::{Marker, Palette, Pen, Plane, Prediction, Scatter};
 use crate::math::geometry::{clip_polygon, polygon, thinned};
 use crate::math::grid::{Grid, Linspace, Pair};
 use crate::math::marching_squares::march;
+use crate::request::Interval;
 
 /// The most samples that are added where a curve bends.
 const MOST_REFINEMENTS: usize = 4000;
@@ -38,12 +39,15 @@ impl Painter<'_> {
                 // A peak that fits a row may be narrower than the even steps.
                 let mut samples = prediction.samples(chart.x.extent);
                 samples.extend(prediction.at_rows(scatter));
-                let curve = graph::refined(
+                let mut curve = graph::refined(
                     chart,
                     samples,
                     |x| (prediction.output)(&[x]),
                     MOST_REFINEMENTS,
                 );
+                if prediction.may_have_poles {
+                    self.drop_outer_branches(&mut curve);
+                }
                 chart.line(layer, curve, pen)
             }
             Plane::Boundary => {
@@ -65,6 +69,29 @@ impl Painter<'_> {
                 );
                 Vec::new()
             }
+        }
+    }
+
+    /// Beyond the outermost rows, a curve ends where it breaks or leaves the plot.
+    fn drop_outer_branches(&self, curve: &mut Vec<Pair>) {
+        let rows = Interval::around(self.scatter.points.iter().map(|point| point[0]));
+        let is_in_view = |point: Pair| self.chart.y.contains(point[1]);
+        let ends = |inner: Pair, outer: Pair| {
+            outer[0].is_nan() || (is_in_view(inner) && !is_in_view(outer))
+        };
+        let last = curve
+            .iter()
+            .rposition(|point| point[0] <= rows.to())
+            .unwrap_or(0);
+        if let Some(end) = (last + 1..curve.len()).find(|&at| ends(curve[at - 1], curve[at])) {
+            curve.truncate(end + 1);
+        }
+        let first = curve
+            .iter()
+            .position(|point| point[0] >= rows.from())
+            .unwrap_or(0);
+        if let Some(start) = (0..first).rfind(|&at| ends(curve[at + 1], curve[at])) {
+            curve.drain(..start);
         }
     }
 

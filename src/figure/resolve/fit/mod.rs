@@ -156,13 +156,21 @@ impl Resolver<'_> {
         entries.extend(self.row_entries(data));
         for fit in fits {
             // An entry has one marker, so these points cannot share the star's.
-            let is_apart = plane == Plane::Agreement && fit.marker != Marker::Sample;
+            let has_star =
+                matches!(fit.topic, Topic::Minimum(_)) && self.analysis.plan.shows_sweep();
+            let is_apart = plane == Plane::Agreement && has_star;
             let topic = if is_apart {
                 Topic::Other(format!("fit {}", fit.study))
             } else {
                 fit.topic
             };
-            let name = fit.names.into_iter().next();
+            // The star's own label has the numbers.
+            let name = if is_apart {
+                fit.names.last()
+            } else {
+                fit.names.first()
+            }
+            .cloned();
             entries.extend(
                 name.map(|name| {
                     entry(plane, topic, fit.pen, fit.marker, name).shown_from(fit.from)
@@ -205,6 +213,7 @@ pub(super) fn entry(plane: Plane, topic: Topic, pen: Pen, marker: Marker, name: 
 pub(super) fn prediction(cost: &Cost, theta: Vec<f64>) -> Prediction {
     let cost = Arc::clone(cost);
     let classifies = cost.scoring().expect(NEEDS_MODEL).loss.classifies();
+    let may_have_poles = cost.predictor().expect(NEEDS_MODEL).is_typed();
     let score = Arc::new(move |inputs: &[f64]| {
         cost.predictor().expect(NEEDS_MODEL).predict(&theta, inputs)
     });
@@ -213,12 +222,14 @@ pub(super) fn prediction(cost: &Cost, theta: Vec<f64>) -> Prediction {
         Prediction {
             output: Arc::new(move |inputs| sigmoid(score(inputs))),
             margin: same,
+            may_have_poles,
         }
     } else {
         // A regression predicts the classes 0 and 1 themselves.
         Prediction {
             output: same,
             margin: Arc::new(move |inputs| score(inputs) - 0.5),
+            may_have_poles,
         }
     }
 }
