@@ -63,7 +63,8 @@ pub use analysis::{DataSummary, Minimum, MinimumKind};
 pub use api::{Figure, Fit};
 pub use cost::Sample;
 pub use figure::report::{
-    Chosen, ConfidenceReport, CostReport, DescentReport, EarlyStop, Errors, Report, SweepReport,
+    Chosen, ConfidenceReport, CostReport, Curvature, DescentReport, EarlyStop, Errors, Report,
+    SweepReport,
 };
 pub use math::grid::{Grid, Linspace};
 pub use math::progress::{Progress, Stage};

@@ -78,7 +78,7 @@ impl Study {
         slopes
     }
 
-    fn kernel_gradient(&self, point: &[f64]) -> Vec<f64> {
+    pub(super) fn kernel_gradient(&self, point: &[f64]) -> Vec<f64> {
         let mut gradient = vec![0.0; point.len()];
         self.slice.gradient(point, None, &mut gradient);
         gradient

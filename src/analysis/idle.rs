@@ -23,8 +23,10 @@ impl Analysis {
         let has_cost_axis = shows(&[Panel::Curve, Panel::Surface, Panel::History]);
         let has_dots = shows(&[Panel::Curve, Panel::Contour]);
         let has_marks = !self.plan.marks.is_empty();
-        let has_slopes =
-            (has_marks && has_dots) || (request.descent.has_paths() && shows(&[Panel::Curve]));
+        let has_slopes = has_dots && (has_marks || request.descent.has_paths());
+        let mut quadratics = self.studies.iter().flat_map(|study| &study.quadratics);
+        let has_quadratics =
+            has_dots && quadratics.any(|it| it.site != super::Site::Minimum || !look.hide_minimum);
         let has_one_scale =
             shows(&[Panel::Contour]) || (self.plan.swept.len() == 2 && self.plan.frames_itself());
         let has_pixels =
@@ -64,6 +66,8 @@ impl Analysis {
             (Field::Relative, look.relative, has_picture),
             (Field::Samples, look.samples != Samples::Auto, has_dots),
             (Field::Tangents, look.tangents, has_slopes),
+            (Field::Curvature, look.curvature, has_quadratics),
+            (Field::Overlay, !look.overlays.is_empty(), has_picture),
             (Field::Dpi, look.dpi.is_some(), has_pixels),
             (Field::Transparent, look.transparent, has_backdrop),
             (

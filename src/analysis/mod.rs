@@ -3,6 +3,7 @@
 mod confidence;
 mod constraint;
 mod cost_set;
+mod curvature;
 pub mod descent;
 mod descents;
 mod drawn_cost;
@@ -30,6 +31,7 @@ pub use constraint::Constraint;
 use constraint::Unpenalised;
 pub use cost_set::DataSummary;
 use cost_set::{CostSet, SizedCost};
+pub use curvature::{Quadratic, Site};
 pub use drawn_cost::DrawnCost;
 use framing::Extent;
 pub use heights::Heights;
@@ -76,6 +78,8 @@ pub struct Study {
     /// From the smallest to the largest.
     pub confidence: Vec<ConfidenceRegion>,
     pub marks: Vec<Sample>,
+    /// Under `--curvature`.
+    pub quadratics: Vec<Quadratic>,
     pub descents: Vec<Descent>,
 }
 
@@ -147,6 +151,9 @@ impl Analysis {
                 Some(heights) => heights,
                 None => levels::choose(&study, &request.look)?,
             };
+            if request.look.curvature {
+                study.quadratics = curvature::quadratics(&study)?;
+            }
             studies.push(study);
         }
         levels::check_cost_axes(&studies, &plan.cells, &request.look)?;
@@ -251,6 +258,7 @@ impl Study {
             drawn_cost: None,
             heights: Heights::default(),
             levels: Vec::new(),
+            quadratics: Vec::new(),
             unpenalised: None,
             confidence,
             cost: solved_cost.cost,

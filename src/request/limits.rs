@@ -24,6 +24,10 @@ pub const FITS: usize = 1001;
 pub const PANELS: usize = 12;
 /// Sampled points.
 pub const MARKS: usize = 1000;
+/// Sampled points whose curvature is drawn.
+pub const CURVED_MARKS: usize = 24;
+/// The user's own lines and regions.
+pub const OVERLAYS: usize = 12;
 /// Contour levels.
 pub const LEVELS: usize = 100;
 /// Descent paths on one cost.

@@ -90,6 +90,12 @@ impl Request {
                 "--relative measures from one minimum, and --constraint shows two: drop one"
             );
         }
+        if self.look.curvature && self.cost.constraint {
+            refuse!(
+                Field::Curvature,
+                "--curvature is that of J with its penalty, and --constraint draws J without it: drop one"
+            );
+        }
         if let Some(field) = self.foreign_to_cost().first() {
             let reason = if self.is_sampled() {
                 "does not apply to a --grid, which has only its samples; a run on it is drawn with --path"
@@ -195,7 +201,7 @@ impl Request {
             fields.push(Field::Maximize);
         }
         if self.cost.constraint {
-            fields.push(Field::Relative);
+            fields.extend([Field::Relative, Field::Curvature]);
         }
         if self.is_sampled() && self.look.shows(Panel::History) && self.descent.recorded.is_empty()
         {
@@ -246,6 +252,7 @@ impl Request {
             given.push((Field::Descend, !self.descent.rates.is_empty()));
             given.push((Field::Optimizer, !self.descent.optimizers.is_empty()));
             given.push((Field::Tangents, self.look.tangents));
+            given.push((Field::Curvature, self.look.curvature));
         }
         let given = given.into_iter().filter(|(_, is_given)| *is_given);
         given.map(|(field, _)| field).collect()

@@ -206,6 +206,7 @@ impl Request {
             (Field::Show, !look.panels.iter().all(is_drawn)),
             (Field::Note, !look.notes.is_empty()),
             (Field::Tangents, look.tangents),
+            (Field::Curvature, look.curvature),
             (Field::Relative, look.relative),
             (Field::Split, look.split),
         ];

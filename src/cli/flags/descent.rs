@@ -49,6 +49,9 @@ pub struct DescentFlags {
     /// Show the slope at marks and steps
     #[arg(long)]
     pub tangents: bool,
+    /// Show the quadratic that matches J: its parabola, or the Hessian's axes
+    #[arg(long, hide_short_help = true)]
+    pub curvature: bool,
 }
 
 impl DescentFlags {
@@ -65,6 +68,7 @@ impl DescentFlags {
         descent.seed = self.seed.unwrap_or_default();
         descent.recorded = self.path.iter().map(|path| folder.join(path)).collect();
         request.look.tangents = self.tangents;
+        request.look.curvature = self.curvature;
     }
 }
 

@@ -111,6 +111,14 @@ pub struct LookFlags {
         hide_short_help = true
     )]
     pub note: Vec<Note>,
+    /// Your own line or region: a number, a formula, an equation or an inequality; repeatable
+    #[arg(
+        long,
+        value_name = "[NAME:] FORMULA",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
+    pub overlay: Vec<String>,
     /// What labels give away: names keeps every θ and J off the figure [default: values]
     #[arg(long, value_name = "WHAT", value_parser = choice::<Labels>(), hide_short_help = true)]
     pub labels: Option<Labels>,
@@ -139,6 +147,7 @@ impl LookFlags {
         look.colors = self.colors.unwrap_or_default();
         look.renames = self.rename;
         look.notes = self.note;
+        look.overlays = self.overlay;
         look.labels = self.labels.unwrap_or_default();
         look.language = match self.lang {
             Some(Language::File(path)) => Language::File(folder.join(path)),

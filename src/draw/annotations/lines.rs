@@ -1,4 +1,4 @@
-//! The lines of a flat panel: graphs, rules, guides, tangents, arrows and regions.
+//! The lines of a flat panel: graphs, rules, guides, tangents, arrows, polylines and regions.
 
 use kurbo::{Point, Vec2};
 
@@ -24,6 +24,12 @@ const NAME_PLACES: usize = 8;
 const CLEAR: f64 = 70.0;
 const TANGENT_REACH: f64 = 62.0;
 const ARROW_LENGTH: f64 = 30.0;
+/// A step of this share of an axis is straight on the page, even if the axis is logarithmic.
+const SHORT_STEP: f64 = 1e-4;
+/// The shares of its length at which a polyline is named, where its ends have no room.
+const NAME_SHARES: [f64; 7] = [0.85, 0.15, 0.7, 0.3, 0.5, 0.6, 0.4];
+/// Only the first few pieces of a broken line are tried for its name.
+const NAMED_PIECES: usize = 3;
 
 /// Returns their labels, for placing.
 pub fn draw(
@@ -83,6 +89,20 @@ pub fn draw(
             LineShape::Contour(outlines) => {
                 let pieces = isolines::lines(outlines, |share| chart.at(share.x, share.y));
                 stroke(&mut layer, pieces, pen, placer, SOLID)
+            }
+            LineShape::Shade(outlines) => {
+                let region = isolines::region(outlines, |share| chart.at(share.x, share.y));
+                canvas.backdrop.path(region, Some(pen.color), None);
+                Vec::new()
+            }
+            LineShape::Polylines(polylines) => {
+                let mut pieces = Vec::new();
+                for polyline in polylines {
+                    pieces.extend(chart.line(&mut layer, polyline.iter().copied(), pen));
+                }
+                let anchors = polyline_anchors(chart, &pieces);
+                placer.avoid(pieces, SOLID);
+                anchors
             }
         };
         canvas.reveal(line.from, layer);
@@ -180,14 +200,49 @@ fn rule_anchors(
     anchors
 }
 
-fn tangent(chart: &Chart, point @ [value, height]: Pair, slope: f64) -> Vec<Vec<Point>> {
-    // A short step along the slope gives its direction on a logarithmic axis too.
-    let step = chart.x.at(chart.x.fraction(value) + 1e-4) - value;
-    let (at, onward) = (
-        chart.place(point),
-        chart.place([value + step, height + step * slope]),
-    );
-    let reach = (onward - at).normalize() * TANGENT_REACH;
+/// The ends that lie inside the plot, and then points along the way.
+fn polyline_anchors(chart: &Chart, pieces: &[Vec<Point>]) -> Vec<Point> {
+    let inside = chart.area.inset(-1.0);
+    let (mut ends, mut others) = (Vec::new(), Vec::new());
+    for piece in pieces.iter().take(NAMED_PIECES) {
+        if let [first, .., last] = piece[..] {
+            ends.extend(
+                [last, first]
+                    .into_iter()
+                    .filter(|&end| inside.contains(end)),
+            );
+            others.extend(NAME_SHARES.map(|share| point_along(piece, share)));
+        }
+    }
+    [ends, others].concat()
+}
+
+/// The point at `share` of a line's length.
+fn point_along(line: &[Point], share: f64) -> Point {
+    let length: f64 = line.array_windows().map(|[a, b]| a.distance(*b)).sum();
+    let mut remaining = share * length;
+    for &[from, to] in line.array_windows() {
+        let step = from.distance(to);
+        if remaining < step {
+            return from.lerp(to, remaining / step);
+        }
+        remaining -= step;
+    }
+    line[line.len() - 1]
+}
+
+/// The unit vector on the page that a direction in the data has at a point.
+fn heading(chart: &Chart, at: Pair, direction: Pair) -> Vec2 {
+    let [across, up] = [(&chart.x, 0), (&chart.y, 1)].map(|(span, axis)| {
+        let step = span.at(span.fraction(at[axis]) + SHORT_STEP) - at[axis];
+        direction[axis] / step
+    });
+    Vec2::new(across * chart.area.width(), -up * chart.area.height()).normalize()
+}
+
+fn tangent(chart: &Chart, point: Pair, slope: f64) -> Vec<Vec<Point>> {
+    let at = chart.place(point);
+    let reach = heading(chart, point, [1.0, slope]) * TANGENT_REACH;
     clip_line(&[at - reach, at + reach], chart.area)
 }
 
@@ -199,9 +254,7 @@ fn draw_arrow(
     pen: Pen,
     placer: &mut Placer,
 ) -> Vec<Point> {
-    let across = chart.area.width() / chart.x.extent.span();
-    let up = chart.area.height() / chart.y.extent.span();
-    let heading = Vec2::new(direction[0] * across, -direction[1] * up).normalize();
+    let heading = heading(chart, at, direction);
     let at = chart.place(at);
     let mut tips = Vec::new();
     for shaft in clip_line(&[at, at + heading * ARROW_LENGTH], chart.area) {

@@ -101,6 +101,11 @@ const OPTIONS: &[(&str, Change)] = &[
         it.sweep.ranges.push("0.01:20:log".parse().unwrap());
     }),
     ("tangents", |it| it.look.tangents = true),
+    ("curvature", |it| it.look.curvature = true),
+    ("overlay", |it| it.look.overlays.push("limit: 1".to_owned())),
+    ("region", |it| {
+        it.look.overlays.push("theta0 + theta1 <= 1".to_owned())
+    }),
     ("no minimum", |it| it.look.hide_minimum = true),
     ("print", |it| it.look.theme = Theme::Print),
     ("small", |it| it.look.size = "12x7cm".parse().unwrap()),

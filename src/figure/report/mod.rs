@@ -1,6 +1,7 @@
 //! What was found, as data that serialises to the JSON report.
 
 mod confidence;
+mod curvature;
 mod summary;
 mod validation;
 mod verdict;
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use confidence::ConfidenceReport;
+pub use curvature::Curvature;
 use serde::Serialize;
 pub use summary::{figure_summary, numbers_summary};
 pub use validation::{Chosen, EarlyStop};
@@ -103,6 +105,9 @@ pub struct CostReport {
     /// The confidence levels, rising.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub confidence: Vec<ConfidenceReport>,
+    /// The Hessian's eigenvalues at each point where `--curvature` is drawn.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub curvature: Vec<Curvature>,
     /// The sampled points.
     pub marks: Vec<Sample>,
     /// The paths.
@@ -260,6 +265,7 @@ impl CostReport {
             grid_maximum,
             missing: missing.map(|(key, _)| (sense.worded(key), ())).collect(),
             levels: study.levels.clone(),
+            curvature: Curvature::all(study),
             marks: study.marks.iter().map(given).collect(),
             descents: study
                 .descents

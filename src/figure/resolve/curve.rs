@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Resolver;
 use super::cost_axis::cost_span;
+use super::steps::spaced_steps;
 use crate::analysis::PanelGroup;
 use crate::figure::spec::{
     Content, DASHED, Graph, Items, Label, LineItem, LineShape, Moment, PanelSpec, Pen, Priority,
@@ -24,7 +25,6 @@ const MOST_REFINEMENTS: usize = 20_000;
 const MOST_GUIDED: usize = 12;
 /// Tangents at steps closer than this share of the axis would only thicken one another.
 const TANGENT_SPACING: f64 = 0.06;
-const MOST_TANGENT_STEPS: usize = 60;
 
 impl Resolver<'_> {
     pub(super) fn curve(&self, group: &PanelGroup) -> PanelSpec {
@@ -41,8 +41,20 @@ impl Resolver<'_> {
             tops.fold(f64::NEG_INFINITY, f64::max),
         );
         let decades = DECADES + (highest - lowest).max(0.0);
-        let costs = cost_span(self.look, &extremes.concat(), decades, COST_MARGINS);
-        let panel = self.cost_panel(group, Some(costs), Content::Curve);
+        let mut heights = extremes.concat();
+        let curves = Interval::around(heights.iter().copied());
+        heights.extend((0..extremes.len()).flat_map(|index| self.vertex_heights(index, curves)));
+        heights.extend(self.overlay_heights());
+        let costs = cost_span(self.look, &heights, decades, COST_MARGINS);
+        let mut panel = self.cost_panel(group, Some(costs), Content::Curve);
+        let parabolas: Vec<LineItem> = group
+            .studies
+            .iter()
+            .flat_map(|&index| self.parabolas(&panel, index))
+            .collect();
+        if !parabolas.is_empty() {
+            panel.heading.notes.push(self.words.parabola_note());
+        }
         let mut items = Items::default();
         for &index in &group.studies {
             items.lines.push(self.graph(&panel, index));
@@ -53,6 +65,7 @@ impl Resolver<'_> {
                 items.lines.extend(self.step_tangents(&panel, index));
             }
         }
+        items.lines.extend(parabolas);
         self.add_paths_and_points(&panel, &mut items);
         self.keep_regions_clear(&mut items);
         PanelSpec { items, ..panel }
@@ -152,26 +165,13 @@ impl Resolver<'_> {
 
     /// At the first steps of each descent.
     fn step_tangents(&self, panel: &PanelSpec, index: usize) -> Vec<LineItem> {
-        let span = panel.axes[0].span;
         let mut tangents = Vec::new();
         for (number, descent) in self.shown_descents(panel, index) {
             let color = self.path_pen(index, number, 1.0).color;
             let pen = Pen::solid(self.palette.ink.mix(color, 0.3), 1.0);
-            let in_view = descent
-                .steps
-                .iter()
-                .filter(|step| span.contains(step.point[0]));
-            let mut places: Vec<f64> = Vec::new();
-            for step in in_view.take(MOST_TANGENT_STEPS) {
-                let place = span.fraction(step.point[0]);
-                if places
-                    .iter()
-                    .all(|other| (place - other).abs() > TANGENT_SPACING)
-                {
-                    places.push(place);
-                    let tangent = self.tangent(index, [step.point[0], step.cost], pen);
-                    tangents.push(tangent.shown_from(Moment::Iteration(step.iteration)));
-                }
+            for step in spaced_steps(panel, descent, TANGENT_SPACING) {
+                let tangent = self.tangent(index, [step.point[0], step.cost], pen);
+                tangents.push(tangent.shown_from(Moment::Iteration(step.iteration)));
             }
         }
         tangents

@@ -44,7 +44,13 @@ impl Resolver<'_> {
         if let Some(constraint) = drawn_cost.constraint {
             self.add_constraint(&panel, constraint, &mut items);
         }
-        if self.look.tangents && !study.marks.is_empty() {
+        let axes = self.hessian_axes(&panel, index);
+        if !axes.is_empty() {
+            panel.heading.notes.extend(self.hessian_notes(panel.aspect));
+        }
+        items.lines.extend(axes);
+        if self.look.tangents && !(study.marks.is_empty() && study.descents.is_empty()) {
+            items.lines.extend(self.step_arrows(&panel, index));
             items.lines.extend(self.downhill_arrows(study));
             // The arrows cross the contours at right angles only on equal axes.
             panel.heading.notes.push(match panel.aspect {

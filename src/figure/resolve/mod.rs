@@ -5,18 +5,21 @@
 mod confidence;
 pub mod contours;
 mod cost_axis;
+mod curvature;
 mod curve;
 mod early_stopping;
 mod fit;
 mod frames;
 mod history;
 mod map;
+mod overlays;
 mod page;
 mod path_key;
 mod paths;
 mod pens;
 mod points;
 mod split;
+mod steps;
 mod surface;
 mod validation;
 
@@ -46,6 +49,7 @@ struct Resolver<'a> {
     look: &'a Look,
     words: Wording,
     palette: Palette,
+    overlays: Vec<overlays::BoundOverlay>,
     /// Each study's, traced once for its map and its surface.
     fields: Vec<OnceCell<Arc<HeightField>>>,
 }
@@ -57,6 +61,7 @@ impl<'a> Resolver<'a> {
             look,
             words: Wording::new(analysis, look)?,
             palette: Palette::new(look),
+            overlays: overlays::bind(analysis, look)?,
             fields: analysis.studies.iter().map(|_| OnceCell::new()).collect(),
         })
     }
@@ -72,6 +77,9 @@ impl<'a> Resolver<'a> {
             groups.flat_map(|group| self.split_panels(group)).collect();
         if self.has_path_key() {
             self.use_path_key(&mut panels);
+        }
+        for panel in &mut panels {
+            self.add_overlays(panel);
         }
         FigureSpec {
             series: series.collect(),

@@ -130,6 +130,10 @@ pub enum LineShape {
     },
     /// Closed outlines in the unit square of that plane.
     Contour(Vec<Vec<Point>>),
+    /// The inside of such outlines, filled with the pen's colour. On a surface it lies on the floor.
+    Shade(Vec<Vec<Point>>),
+    /// Lines through values of the first two axes. On a surface they lie on the floor.
+    Polylines(Vec<Vec<Pair>>),
 }
 
 /// A function of the horizontal axis.

@@ -15,6 +15,13 @@ pub const DASHES: [Dash; 6] = [
     &[1.4, 2.0],
 ];
 pub const DASHED: Dash = &[3.0, 3.5];
+/// Longer than any other line's, so that an overlay is known without its colour.
+const OVERLAY_DASHES: [Dash; 4] = [
+    &[6.0, 3.0],
+    &[8.0, 2.5, 0.1, 2.5],
+    &[12.0, 3.0],
+    &[8.0, 2.5, 0.1, 2.5, 0.1, 2.5],
+];
 const ACCENTS: usize = 6;
 /// Colours nearer than this in Oklab would be taken for each other.
 const ALIKE: f64 = 0.12;
@@ -31,6 +38,8 @@ struct Scheme {
     star: u32,
     best: u32,
     accents: [u32; ACCENTS],
+    /// For the user's own lines, and nothing else.
+    overlays: [u32; 3],
     /// From the bottom to the top. A surface's are stronger than a map's, as no text lies on it.
     bands: [u32; 4],
     surface: [u32; 4],
@@ -45,6 +54,7 @@ const LIGHT: Scheme = Scheme {
     star: 0xffbe1a,
     best: 0xc77c00,
     accents: [0xcc2a14, 0x2146c0, 0x8a0f72, 0x4d2e12, 0x1b89e5, 0xa361a6],
+    overlays: [0x8b35ee, 0xd62f93, 0x6b6b00],
     bands: [0xfffbe0, 0xcfecc9, 0x8ccfcb, 0x5c9fce],
     surface: [0xf7f3b0, 0x8fd6a8, 0x2fa3b8, 0x2b56a3],
 };
@@ -58,6 +68,7 @@ const DARK: Scheme = Scheme {
     star: 0xffc933,
     best: 0xffc933,
     accents: [0xff5c47, 0x94a6fe, 0xfdffeb, 0xcf6e8f, 0x279fc1, 0xc4d9ff],
+    overlays: [0xee7dff, 0xb8e02e, 0xc79a6b],
     bands: [0x2f7f78, 0x265d73, 0x223f62, 0x1d2440],
     surface: [0xd8f0a0, 0x4cc5a0, 0x2b8bb5, 0x4252a8],
 };
@@ -71,6 +82,7 @@ const PRINT: Scheme = Scheme {
     star: 0xffffff,
     best: 0x000000,
     accents: [0x000000, 0x333333, 0x000000, 0x333333, 0x000000, 0x333333],
+    overlays: [0x666666; 3],
     bands: [0xffffff, 0xececec, 0xd6d6d6, 0xbbbbbb],
     surface: [0xffffff, 0xdddddd, 0xb0b0b0, 0x808080],
 };
@@ -88,6 +100,7 @@ pub struct Palette {
     pub best: Color,
     accents: Swatches,
     has_own_accents: bool,
+    overlays: Swatches,
     bands: Ramp,
     surface: Ramp,
 }
@@ -113,6 +126,11 @@ impl Palette {
         if accents.is_empty() {
             accents.push(Color::hex(scheme.muted));
         }
+        let mut overlays = scheme.overlays.map(Color::hex).to_vec();
+        overlays.retain(|color| own.iter().all(|own| own.distance(*color) > ALIKE));
+        if overlays.is_empty() {
+            overlays.push(Color::hex(scheme.muted));
+        }
         let [bands, surface] = [scheme.bands, scheme.surface].map(|stops| match &look.colormap {
             Some(colormap) => Ramp::new(colormap, paper),
             None => Ramp::Stops(Swatches::new(&stops.map(Color::hex))),
@@ -128,6 +146,7 @@ impl Palette {
             best: Color::hex(scheme.best),
             accents: Swatches::new(&accents),
             has_own_accents: own.len() > 1,
+            overlays: Swatches::new(&overlays),
             bands,
             surface,
         }
@@ -167,6 +186,16 @@ impl Palette {
             Pen { dash, ..pen }
         } else {
             pen
+        }
+    }
+
+    /// The pen of the `index`th overlay. Three colours and four dashes give twelve pens.
+    pub fn overlay(&self, index: usize, width: f64) -> Pen {
+        let colors = self.overlays.colors();
+        Pen {
+            color: colors[index % colors.len()],
+            width,
+            dash: OVERLAY_DASHES[index % OVERLAY_DASHES.len()],
         }
     }
 

@@ -110,6 +110,9 @@ phrases! {
     other_dips(count);
     more_dips(count);
     valley_floor();
+    hessian_note();
+    skewed_axes_note();
+    parabola_note();
     to_global_minimum();
     to_minimum();
     outside_range(name);

@@ -8,6 +8,7 @@ mod catalogue;
 mod confidence;
 
 mod fits;
+mod lines;
 mod minima;
 mod names;
 mod notes;

@@ -149,7 +149,7 @@ impl Wording {
 }
 
 /// The user's name for a function. In one such as "y = 1", the letter is a variable.
-fn function_name(name: &str) -> String {
+pub(super) fn function_name(name: &str) -> String {
     match name.split_once('=') {
         Some((letter, value)) if markup::is_letter(letter.trim()) => equation(
             &markup::variable(letter.trim()),

@@ -1,6 +1,7 @@
 //! How the figure looks.
 
 mod colors;
+mod overlay;
 mod words;
 
 use std::ops::RangeInclusive;
@@ -8,6 +9,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 pub use colors::{Colormap, colors};
+pub(crate) use overlay::{Overlay, Relation};
 pub use words::{Labels, Language, Locale, Note, Rename};
 
 use super::limits;
@@ -109,6 +111,10 @@ pub struct Look {
     pub samples: Samples,
     /// Slopes on a curve, and downhill arrows on a map.
     pub tangents: bool,
+    /// The quadratic that matches J: its parabola on a curve, and the Hessian's axes on a map.
+    pub curvature: bool,
+    /// The user's own lines and regions, each written `[NAME:] FORMULA`.
+    pub overlays: Vec<String>,
     /// The colours.
     pub theme: Theme,
     /// Leave out the background.
@@ -188,6 +194,11 @@ impl Look {
                 .iter()
                 .map(|note| (Field::Note, note.text.as_str())),
         );
+        let names = self
+            .overlays
+            .iter()
+            .filter_map(|text| super::named_formula(text).0);
+        texts.extend(names.map(|name| (Field::Overlay, name)));
         texts
     }
 
@@ -205,6 +216,10 @@ impl Look {
         self.validate_panels()?;
         self.validate_heights()?;
         self.validate_colors()?;
+        number_within(Field::Overlay, self.overlays.len(), 0..=limits::OVERLAYS)?;
+        for text in &self.overlays {
+            Overlay::parse(text)?;
+        }
         self.validate_texts()
     }
 
