@@ -39,7 +39,10 @@ impl HeightField {
     pub fn band(&self, level: usize, palette: Palette) -> Color {
         let share = level as f64 / self.contours.len().max(1) as f64;
         if self.has_regions {
-            palette.band(1.0).mix(palette.paper, share)
+            let [low, high] = [0.0, 1.0].map(|end| palette.band(end));
+            let is_high_bolder = high.contrast(palette.paper) >= low.contrast(palette.paper);
+            let boldest = if is_high_bolder { high } else { low };
+            boldest.mix(palette.paper, share)
         } else {
             palette.band(if self.has_peak { 1.0 - share } else { share })
         }
