@@ -3,6 +3,7 @@
 mod descent;
 mod docs;
 mod formats;
+mod functions;
 mod gallery;
 mod grids;
 mod heights;
