@@ -113,12 +113,12 @@ impl Term for Elbow {
 }
 
 pub fn sigmoid(z: f64) -> f64 {
-    1.0 / (1.0 + (-z).exp())
+    1.0 / (1.0 + libm::exp(-z))
 }
 
 /// ln(1 + eᶻ), without overflow.
 pub fn softplus(z: f64) -> f64 {
-    z.max(0.0) + (-z.abs()).exp().ln_1p()
+    z.max(0.0) + libm::log1p(libm::exp(-z.abs()))
 }
 
 /// Unlike `signum`, 0 at 0.

@@ -52,7 +52,7 @@ impl Partial {
 
     #[inline(always)]
     fn total(&self) -> f64 {
-        sum_by(&self.sum, |term| term) + self.product.into_iter().fold(0.0, multiply).ln_1p()
+        sum_by(&self.sum, |term| term) + libm::log1p(self.product.into_iter().fold(0.0, multiply))
     }
 }
 
