@@ -134,10 +134,11 @@ impl Slice {
         cost.profile(theta, &self.moving, &self.refitted, Search::Local)
     }
 
-    /// The intercept, if it alone is refitted.
+    /// The intercept, if it alone is refitted and has no bound.
     pub fn profiled_intercept(&self) -> Option<usize> {
         let intercept = self.cost.predictor()?.intercept()?;
-        (self.refitted == [intercept]).then_some(intercept)
+        let is_open = !self.cost.domain().is_bounded(intercept);
+        (self.refitted == [intercept] && is_open).then_some(intercept)
     }
 
     /// The length of the whole θ.

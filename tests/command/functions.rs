@@ -26,7 +26,8 @@ fn a_function_is_fitted_and_framed_unaided() {
         ("-exp(-(a-300)^2)", &[300.0]),
         ("e^a-a", &[0.0]),
     ] {
-        let minimum = &scratch.result(&format!("--function {function} --steps 11 -o a.csv"))["minimum"];
+        let minimum =
+            &scratch.result(&format!("--function {function} --steps 11 -o a.csv"))["minimum"];
         assert_near(&minimum["theta"], theta, 1e-8);
         assert_eq!(minimum["in_view"], true, "{function}");
     }
@@ -35,7 +36,15 @@ fn a_function_is_fitted_and_framed_unaided() {
 #[test]
 fn a_function_with_no_minimum_asks_for_a_range() {
     let scratch = Scratch::new();
-    for function in ["3*a+b", "a*b", "1+exp(-a)", "(a-b)^2+exp(-a)", "ln(a)", "-1/a^2", "a^2+c --range a=0:1"] {
+    for function in [
+        "3*a+b",
+        "a*b",
+        "1+exp(-a)",
+        "(a-b)^2+exp(-a)",
+        "ln(a)",
+        "-1/a^2",
+        "a^2+c --range a=0:1",
+    ] {
         let message = scratch.refusal(&format!("--function {function}"), 2);
         assert!(message.contains("--range"), "{function}: {message}");
     }
@@ -67,7 +76,9 @@ fn a_pole_at_a_bound_is_not_proved_away() {
 fn a_minimum_may_lie_on_a_bound() {
     let scratch = Scratch::new();
     scratch.write("v.csv", VALUES);
-    let found = scratch.result(&format!("{NORMAL} --bound m=6:,s=0: --range m=0:9 --range s=1:4"));
+    let found = scratch.result(&format!(
+        "{NORMAL} --bound m=6:,s=0: --range m=0:9 --range s=1:4"
+    ));
     assert_near(&found["minimum"]["theta"], &[6.0, 5f64.sqrt()], 1e-6);
     assert_eq!(found["minimum"]["kind"], "constrained");
     assert_eq!(found["sweep"][0]["from"], 6.0);
@@ -85,11 +96,15 @@ fn a_bounded_model_is_the_best_fit_on_its_bound() {
             ("a*exp(-k*x)", "a=0:2", "a=2"),
         ] {
             let fit = |option: String| {
-                let found = scratch.result(&format!("{points} --model {model} --loss {loss} {option}"));
+                let found =
+                    scratch.result(&format!("{points} --model {model} --loss {loss} {option}"));
                 found["minimum"]["cost"].as_f64().unwrap()
             };
             let (bounded, fixed) = (fit(format!("--bound {bound}")), fit(format!("--fix {fix}")));
-            assert!((bounded - fixed).abs() < 1e-9, "{loss} {model} {bound}: {bounded}, {fixed}");
+            assert!(
+                (bounded - fixed).abs() < 1e-9,
+                "{loss} {model} {bound}: {bounded}, {fixed}"
+            );
         }
     }
 }
@@ -97,9 +112,17 @@ fn a_bounded_model_is_the_best_fit_on_its_bound() {
 #[test]
 fn what_contradicts_a_bound_is_refused() {
     let scratch = Scratch::new();
-    for other in ["--range a=-2:-1", "--fix a=-1", "--guess a=-1", "--bound a=:3"] {
+    for other in [
+        "--range a=-2:-1",
+        "--fix a=-1",
+        "--guess a=-1",
+        "--bound a=:3",
+    ] {
         let message = scratch.refusal(&format!("--function a^2+b^2 --bound a=0: {other}"), 2);
-        assert!(message.contains("--bound") && message.contains(&other[..5]), "{message}");
+        assert!(
+            message.contains("--bound") && message.contains(&other[..5]),
+            "{message}"
+        );
     }
     assert!(scratch.refusal("--bound theta1=0:", 2).contains("--model"));
 }
@@ -108,8 +131,16 @@ fn what_contradicts_a_bound_is_refused() {
 fn functions_and_fixed_values_are_compared() {
     let scratch = Scratch::new();
     for (options, names, heights) in [
-        ("--function 'hinge: max(0, 1 - z)' --function z^2", ["hinge", "z^2"], [5.0, 16.0]),
-        ("--function abs(z)^q --fix q=0.5,3", ["q = 0.5", "q = 3"], [2.0, 64.0]),
+        (
+            "--function 'hinge: max(0, 1 - z)' --function z^2",
+            ["hinge", "z^2"],
+            [5.0, 16.0],
+        ),
+        (
+            "--function abs(z)^q --fix q=0.5,3",
+            ["q = 0.5", "q = 3"],
+            [2.0, 64.0],
+        ),
     ] {
         let found = costs(&scratch, &format!("{options} --range z=-5:5 --mark -4"));
         let each = |path| Value::from_iter(found.iter().map(|cost| cost.pointer(path).cloned()));
@@ -123,6 +154,10 @@ fn functions_and_fixed_values_are_compared() {
 #[test]
 fn the_special_functions_have_their_known_values() {
     let found = Scratch::new().result("--function lgamma(a)+erf(10*a+2) --mark 0.5");
-    assert_near(&json!([found["marks"][0]["cost"]]), &[PI.sqrt().ln() + 1.0], 1e-14);
+    assert_near(
+        &json!([found["marks"][0]["cost"]]),
+        &[PI.sqrt().ln() + 1.0],
+        1e-14,
+    );
     assert_near(&found["minimum"]["theta"], &[1.461_632_144_968_362], 1e-10);
 }
