@@ -71,7 +71,7 @@ fn columns_and_symbols_take_the_users_names() {
             "η = 0.01",
             "θ₁ (Size)",
             "Price",
-            "h(x) = b + θ₁x",
+            "h(Size) = b + θ₁ · Size",
         ],
         &["column", "α", "J", "θ₀", "unused"],
     );

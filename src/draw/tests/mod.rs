@@ -5,6 +5,7 @@ mod heights;
 mod invariants;
 mod labels;
 mod layout;
+mod lines;
 mod pairs;
 mod panels;
 mod paths;

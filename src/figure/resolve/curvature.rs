@@ -3,7 +3,7 @@
 use super::Resolver;
 use crate::analysis::{Quadratic, Site, Study};
 use crate::figure::spec::{
-    Aspect, Dash, Entry, Label, LineItem, LineShape, Moment, PanelSpec, Pen, Priority, Topic,
+    Dash, Entry, Label, LineItem, LineShape, Moment, PanelSpec, Pen, Priority, Topic,
 };
 use crate::math::grid::Pair;
 use crate::request::{Color, Interval};
@@ -97,7 +97,11 @@ impl<'a> Resolver<'a> {
                 width: PARABOLA_WIDTH,
                 dash: PARABOLA_DASH,
             };
-            lines.push(LineItem::new(parabola, pen).shown_from(from));
+            let mut line = LineItem::new(parabola, pen).shown_from(from);
+            if lines.is_empty() && index == panel.series[0] {
+                line.label = self.parabola_label(pen, from);
+            }
+            lines.push(line);
             if let Some(vertex @ [value, _]) = vertex {
                 let on_curve = [value, study.heights.height(study.slice.value(&[value]))];
                 let link = LineShape::Polylines(vec![vec![vertex, on_curve]]);
@@ -114,6 +118,15 @@ impl<'a> Resolver<'a> {
             }
         }
         lines
+    }
+
+    /// The first parabola is named for all of them.
+    fn parabola_label(&self, pen: Pen, from: Moment) -> Label {
+        let wordings = self.words.name_label(self.words.parabola());
+        let entry = wordings.first().map(|name| {
+            Entry::for_line(Topic::Other(name.clone()), pen, name.clone()).shown_from(from)
+        });
+        Label::new(wordings, pen.color, Priority::Line).or_key(entry)
     }
 
     /// The axes of an ellipse on which the quadratic term is constant, so the flatter direction is the longer.
@@ -162,14 +175,6 @@ impl<'a> Resolver<'a> {
             }
         }
         lines
-    }
-
-    pub(super) fn hessian_notes(&self, aspect: Aspect) -> Vec<String> {
-        let skew = (aspect == Aspect::Free).then(|| self.words.skewed_axes_note());
-        [self.words.hessian_note()]
-            .into_iter()
-            .chain(skew)
-            .collect()
     }
 }
 

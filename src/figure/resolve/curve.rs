@@ -46,26 +46,19 @@ impl Resolver<'_> {
         heights.extend((0..extremes.len()).flat_map(|index| self.vertex_heights(index, curves)));
         heights.extend(self.overlay_heights());
         let costs = cost_span(self.look, &heights, decades, COST_MARGINS);
-        let mut panel = self.cost_panel(group, Some(costs), Content::Curve);
-        let parabolas: Vec<LineItem> = group
-            .studies
-            .iter()
-            .flat_map(|&index| self.parabolas(&panel, index))
-            .collect();
-        if !parabolas.is_empty() {
-            panel.heading.notes.push(self.words.parabola_note());
-        }
+        let panel = self.cost_panel(group, Some(costs), Content::Curve);
         let mut items = Items::default();
         for &index in &group.studies {
             items.lines.push(self.graph(&panel, index));
             items.lines.extend(self.guides(&panel, index));
+            items.lines.extend(self.parabolas(&panel, index));
             items.lines.extend(self.confidence_lines(&panel, index));
             if self.look.tangents {
                 items.lines.extend(self.mark_tangents(&panel, index));
                 items.lines.extend(self.step_tangents(&panel, index));
             }
         }
-        items.lines.extend(parabolas);
+
         self.add_paths_and_points(&panel, &mut items);
         self.keep_regions_clear(&mut items);
         PanelSpec { items, ..panel }

@@ -46,7 +46,10 @@ impl Resolver<'_> {
         }
         let axes = self.hessian_axes(&panel, index);
         if !axes.is_empty() {
-            panel.heading.notes.extend(self.hessian_notes(panel.aspect));
+            panel.heading.notes.push(match panel.aspect {
+                Aspect::Equal => self.words.hessian_note(),
+                Aspect::Free => self.words.skewed_hessian_note(),
+            });
         }
         items.lines.extend(axes);
         if self.look.tangents && !(study.marks.is_empty() && study.descents.is_empty()) {

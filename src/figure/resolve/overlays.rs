@@ -11,12 +11,12 @@ use crate::data::dataset::Dataset;
 use crate::figure::spec::{
     Content, Entry, Graph, Label, LineItem, LineShape, PanelSpec, Pen, Plane, Priority, Span, Topic,
 };
-use crate::math::formula::{Input, Program};
+use crate::math::formula::{Formula, Input, Program};
 use crate::math::grid::{Grid, Linspace, Pair};
 use crate::math::marching_squares::march;
 use crate::request::error::{Result, refuse};
 use crate::request::field::Field;
-use crate::request::{Interval, Look, Overlay, Panel, Relation};
+use crate::request::{Interval, Look, Overlay, Panel, Relation, limits};
 
 const WIDTH: f64 = 1.6;
 const SHADE_OPACITY: f64 = 0.2;
@@ -157,8 +157,11 @@ impl BoundOverlay {
         if homes.is_empty() {
             remedies.push("add a curve, contour or surface to --show".to_owned());
         }
-        let could_fit = !homes.contains(&Home::Fit) && Home::Fit.axis("x", analysis).is_some();
-        remedies.extend(could_fit.then(|| "a formula in x needs --show fit".to_owned()));
+        let mut names = typed.sides.iter().flat_map(Formula::names);
+        if !homes.contains(&Home::Fit) && names.any(|name| Home::Fit.axis(name, analysis).is_some())
+        {
+            remedies.push("a formula in x needs --show fit".to_owned());
+        }
         refuse!(
             Field::Overlay,
             "--overlay '{}' belongs on no panel of this figure: {}{unknown_name}",
@@ -259,7 +262,7 @@ impl Resolver<'_> {
         let overlays = self.overlays.iter();
         let graphs = overlays.filter(|it| it.home == Home::Curve && it.typed.relations.is_empty());
         let heights = graphs.filter_map(|it| it.sides[0].constant_output(0));
-        heights.filter(|height| height.is_finite())
+        heights.filter(|height| height.abs() <= limits::MAGNITUDE)
     }
 
     pub(super) fn add_overlays(&self, panel: &mut PanelSpec) {

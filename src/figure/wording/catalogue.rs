@@ -111,8 +111,8 @@ phrases! {
     more_dips(count);
     valley_floor();
     hessian_note();
-    skewed_axes_note();
-    parabola_note();
+    skewed_hessian_note();
+    parabola();
     to_global_minimum();
     to_minimum();
     outside_range(name);

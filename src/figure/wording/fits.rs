@@ -8,11 +8,12 @@ use super::{Wording, equation, raised};
 use crate::analysis::Study;
 use crate::analysis::descent::Descent;
 use crate::cost::{Predictor, Sample, Scoring};
+use crate::data::dataset::Dataset;
 use crate::figure::latex::check_maths;
 use crate::figure::markup;
 use crate::math::formula::Input;
 use crate::math::number::is_exact;
-use crate::request::Penalty;
+use crate::request::{Penalty, Scale};
 
 /// A polynomial of higher degree is written with dots.
 const WRITTEN_DEGREE: usize = 3;
@@ -107,7 +108,9 @@ impl Wording {
     fn hypothesis_of(&self, study: &Study) -> Option<String> {
         let predictor = study.cost.predictor()?;
         let Scoring { data, loss, .. } = predictor.scoring();
-        let x = self.input_symbol(&data.input_names[0]);
+        let x = self
+            .input_name(data)
+            .unwrap_or_else(|| markup::variable("x"));
         let symbol = |input: Input| match input {
             Input::Parameter(index) => latex(&self.names.symbols[index]),
             Input::Column(_) => latex(&x),
@@ -122,17 +125,21 @@ impl Wording {
         Some(self.hypothesis(&x, &formula))
     }
 
-    /// The feature's own name if that is one short word which no parameter has, and otherwise x.
-    fn input_symbol(&self, key: &str) -> String {
-        let column = self.names.column(key).filter(|column| column.is_telling);
-        let name = column.map(|column| column.name.clone()).filter(|name| {
-            let plain = markup::plain(name);
-            plain.chars().count() <= LONGEST_INPUT
-                && plain.starts_with(char::is_alphabetic)
-                && plain.chars().all(char::is_alphanumeric)
-                && !self.names.symbols.contains(name)
-        });
-        name.unwrap_or_else(|| markup::variable("x"))
+    /// The feature's name without its unit, if it is unscaled and that is one short word which no parameter has.
+    fn input_name(&self, data: &Dataset) -> Option<String> {
+        let column = self.names.column(&data.input_names[0])?;
+        let name = match markup::plain(&column.name).split_once(" (") {
+            Some((letter, _unit)) if markup::is_letter(letter) => markup::variable(letter),
+            Some((word, _unit)) => markup::literal(word),
+            None => column.name.clone(),
+        };
+        let plain = markup::plain(&name);
+        let is_short_word = plain.chars().count() <= LONGEST_INPUT
+            && plain.starts_with(char::is_alphabetic)
+            && plain.chars().all(char::is_alphanumeric);
+        let is_own =
+            column.is_telling && data.scale == Scale::None && !self.names.symbols.contains(&name);
+        (is_short_word && is_own).then_some(name)
     }
 
     /// LaTeX with this language's decimal mark. `None` if it is too large to set.

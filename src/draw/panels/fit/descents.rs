@@ -14,8 +14,8 @@ const TRAIL_WIDTH: f64 = 0.8;
 const TRAIL_OPACITY: f64 = 0.35;
 /// The most earlier fits of a descent.
 const TRAIL_LENGTH: usize = 12;
-/// The trails of all descents are together at most this many diagonals of the plot long, so that
-/// curves that wind do not bury the rows.
+/// A lone descent's trail is at most this many diagonals of the plot long, so that curves that wind
+/// do not bury the rows. The trails of n descents together get 1/n of that.
 const TRAIL_DIAGONALS: f64 = 10.0;
 /// An earlier fit is left out unless it lies this far from the one before, in units.
 const TRAIL_SPACING: f64 = 4.0;
@@ -90,7 +90,7 @@ fn trail(
     let mut trail = Vec::new();
     let mut previous = Vec::new();
     let mut length_left =
-        TRAIL_DIAGONALS * chart.area.size().to_vec2().hypot() / descent_count as f64;
+        TRAIL_DIAGONALS * chart.area.size().to_vec2().hypot() / descent_count.pow(2) as f64;
     for step in steps.take_while(|&step| step + 1 < descent.steps.len()) {
         let painter = Painter {
             scatter,

@@ -16,6 +16,10 @@ use crate::request::Interval;
 const MOST_REFINEMENTS: usize = 4000;
 /// Samples along each side of the plane in which a boundary is sought.
 const BOUNDARY_SAMPLES: usize = 101;
+/// A curve that rises and falls by more than this many heights of the plot is drawn this thin, or
+/// its turns would run together.
+const MOST_SWINGS: f64 = 16.0;
+const WINDING_WIDTH: f64 = 0.9;
 /// How strongly each side of a boundary is tinted.
 const TINT: f64 = 0.1;
 
@@ -48,7 +52,12 @@ impl Painter<'_> {
                 if prediction.may_have_poles {
                     self.drop_outer_branches(&mut curve);
                 }
-                chart.line(layer, curve, pen)
+                let width = if self.swings(&curve) > MOST_SWINGS {
+                    pen.width.min(WINDING_WIDTH)
+                } else {
+                    pen.width
+                };
+                chart.line(layer, curve, Pen { width, ..pen })
             }
             Plane::Boundary => {
                 let outlines = self.negative_region().into_iter();
@@ -70,6 +79,15 @@ impl Painter<'_> {
                 Vec::new()
             }
         }
+    }
+
+    /// How far a curve rises and falls in view, in heights of the plot.
+    fn swings(&self, curve: &[Pair]) -> f64 {
+        let share = |point: &Pair| self.chart.y.fraction(point[1]).clamp(0.0, 1.0);
+        let rises = curve
+            .array_windows()
+            .map(|[a, b]| (share(b) - share(a)).abs());
+        rises.filter(|rise| !rise.is_nan()).sum()
     }
 
     /// Beyond the outermost rows, a curve ends where it breaks or leaves the plot.
