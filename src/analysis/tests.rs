@@ -3,7 +3,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::Analysis;
-use crate::cost::Profile;
+use crate::cost::Search;
 use crate::math::progress::Progress;
 use crate::request::{Columns, Loss, Panel, Penalty, Rate, Request, Scale, Source};
 use crate::testing::{assert_near, seeded};
@@ -72,8 +72,8 @@ proptest! {
         let point = [f64::from(slopes.0) / 16.0, f64::from(slopes.1) / 16.0];
         let solved = cost.solve(&[None, Some(point[0]), Some(point[1])]).unwrap().unwrap();
         let least = cost.sample(&solved.theta).cost;
-        let profile: crate::cost::Cost = Arc::new(Profile { cost, intercept: 0 });
-        assert_near(profile.slice(&[0.0; 3], &[1, 2]).value(&point), least, 1e-9);
+        let profile = cost.profile(&[0.0; 3], &[1, 2], &[0], Search::Local);
+        assert_near(profile.value(&point), least, 1e-9);
     }
 }
 
