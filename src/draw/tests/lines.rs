@@ -74,7 +74,8 @@ fn an_overlay_goes_on_the_panel_whose_axis_it_names() {
         }
     }
     for (overlay, cause) in [("0.9*x", "--show fit"), ("2*zeta", "zeta"), ("1 +", "^")] {
-        let error = Figure::new(&with_overlay(Request::default(), overlay)).err();
+        let request = with_overlay(Request::default(), overlay);
+        let error = resolve::figure(&analyse(&request).unwrap(), &request.look).err();
         assert!(error.unwrap().to_string().contains(cause), "{overlay}");
     }
 }
