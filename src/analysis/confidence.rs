@@ -36,6 +36,13 @@ const OPEN_REACH: f64 = 4.0;
 /// of itself below the minimum for each interval's bar.
 const HEADROOM: f64 = 3.5;
 const ROOM_FOR_BAR: f64 = 0.02;
+/// An interval takes about this many refits, after a factorisation of this much work for each cubed
+/// parameter. One core takes about half a minute over the most work.
+const REFITS_PER_INTERVAL: f64 = 40.0;
+const SVD_WORK: f64 = 10.0;
+const MOST_WORK: f64 = 6e10;
+/// To search afresh along the profile of each of more parameters than this would take many seconds.
+const MOST_SEARCHED: usize = 5;
 /// Every quantile lies between these, and this many halvings of its logarithm give all its digits.
 const QUANTILE_BRACKET: [f64; 2] = [1e-30, 1e60];
 const HALVINGS: usize = 64;
@@ -112,9 +119,7 @@ pub(super) fn regions(
     }
     let slice = &solved_cost.slice;
     let profiles = match plan.swept.len() {
-        0 => (slice.moving.iter())
-            .map(|&index| profile_of(index, solved_cost, plan, Search::Global))
-            .collect(),
+        0 => every_profile(solved_cost, plan)?,
         1 => vec![slice.clone()],
         _ => Vec::new(),
     };
@@ -152,6 +157,30 @@ pub(super) fn frame(solved_cost: &SolvedCost, plan: &Plan) -> Result<Vec<Vec<f64
         }
     }
     Ok(corners)
+}
+
+/// One for each parameter that is fitted, unless their intervals would take too long.
+fn every_profile(solved_cost: &SolvedCost, plan: &Plan) -> Result<Vec<Slice>> {
+    let fitted = &solved_cost.slice.moving;
+    let count = fitted.len() as f64;
+    let search = if fitted.len() <= MOST_SEARCHED {
+        Search::Global
+    } else {
+        Search::Local
+    };
+    let mut profiles = Vec::new();
+    for &index in fitted {
+        let profile = profile_of(index, solved_cost, plan, search);
+        let refits = REFITS_PER_INTERVAL * plan.confidence.len() as f64;
+        if count * (refits * profile.work() as f64 + SVD_WORK * count.powi(3)) > MOST_WORK {
+            refuse!(
+                Field::Confidence,
+                "--confidence would take minutes for all {count} parameters: draw the interval of one with --sweep NAME"
+            );
+        }
+        profiles.push(profile);
+    }
+    Ok(profiles)
 }
 
 /// J over one parameter, with all the others refitted.
