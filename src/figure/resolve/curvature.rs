@@ -100,6 +100,8 @@ impl<'a> Resolver<'a> {
             let mut line = LineItem::new(parabola, pen).shown_from(from);
             if lines.is_empty() && index == panel.series[0] {
                 line.label = self.parabola_label(pen, from);
+                // Among many, a leader could not show which line it means.
+                line.label.prefers_key = study.quadratics.len() > MOST_LABELLED;
             }
             lines.push(line);
             if let Some(vertex @ [value, _]) = vertex {

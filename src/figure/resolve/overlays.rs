@@ -61,11 +61,14 @@ impl Home {
             return axis.or((self == Self::Curve && name == "J").then_some(1));
         }
         let data = dataset(analysis)?;
-        let input = data.input_names.iter().position(|input| input == name);
+        let input = data
+            .input_names
+            .iter()
+            .position(|input| is_called(input, name));
         let by_letter = |letters: [&str; 2]| letters.iter().position(|letter| *letter == name);
         match plane(data) {
             Plane::Curve => input
-                .or((name == data.target_name).then_some(1))
+                .or(is_called(&data.target_name, name).then_some(1))
                 .or(by_letter(["x", "y"])),
             Plane::Boundary => input.or(by_letter(["x1", "x2"])).or(by_letter(["x", "y"])),
             Plane::Agreement => None,
@@ -106,6 +109,11 @@ impl Home {
 
 fn dataset(analysis: &Analysis) -> Option<&Dataset> {
     Some(&analysis.studies[0].cost.scoring()?.data)
+}
+
+/// A column goes by its name with or without its unit, as in the fit's title.
+fn is_called(column: &str, name: &str) -> bool {
+    column.split(" (").next() == Some(name)
 }
 
 /// Elsewhere a column's name may stand for its slope. In an overlay it is always the column.
