@@ -225,14 +225,26 @@ fn draw_floor(canvas: &mut Canvas, panel: &PanelSpec, field: &HeightField, camer
         }
     }
     for line in &panel.items.lines {
-        let LineShape::Region { outline, .. } = &line.shape else {
-            continue;
+        let polylines = match &line.shape {
+            LineShape::Region { outline, .. } => std::slice::from_ref(outline),
+            LineShape::Polylines(polylines) => polylines,
+            LineShape::Shade(outlines) => {
+                layer.path(
+                    isolines::region(outlines, place),
+                    Some(line.pen.color),
+                    None,
+                );
+                continue;
+            }
+            _ => continue,
         };
-        let shares = outline.iter().map(|&[a, b]| panel.shares([a, b, 0.0]));
-        let outline: Vec<Point> = shares.map(|[a, b, _]| Point::new(a, b)).collect();
-        for piece in clip_line(&outline, Rect::new(0.0, 0.0, 1.0, 1.0)) {
-            let piece: Vec<Point> = piece.into_iter().map(place).collect();
-            layer.line(&piece, line.pen);
+        for polyline in polylines {
+            let shares = polyline.iter().map(|&[a, b]| panel.shares([a, b, 0.0]));
+            let points: Vec<Point> = shares.map(|[a, b, _]| Point::new(a, b)).collect();
+            for piece in clip_line(&points, Rect::new(0.0, 0.0, 1.0, 1.0)) {
+                let piece: Vec<Point> = piece.into_iter().map(place).collect();
+                layer.line(&piece, line.pen);
+            }
         }
     }
     layer.path(
