@@ -30,6 +30,7 @@ const LEAST_READABLE: f64 = 0.7;
 /// Text shrinks to leave a cell this many units: alone, among a few, and among more.
 const LEAST_LONE_CELL: Size = Size::new(280.0, 215.0);
 const LEAST_CELL: Size = Size::new(235.0, 195.0);
+const LEAST_IN_ONE_ROW: Size = Size::new(180.0, 225.0);
 const LEAST_OF_MANY: Size = Size::new(215.0, 225.0);
 
 /// The columns and rows that a panel covers.
@@ -237,6 +238,7 @@ impl Arrangement {
         let least = match self.spans.len() {
             1 => LEAST_LONE_CELL,
             2 | 3 => LEAST_CELL,
+            _ if self.heights.len() == 1 => LEAST_IN_ONE_ROW,
             _ => LEAST_OF_MANY,
         };
         let width = page.width / self.widths.len() as f64;
