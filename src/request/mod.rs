@@ -194,6 +194,13 @@ impl Request {
         if !self.is_typed() {
             fields.extend([Field::Guess, Field::Bound]);
         }
+        let guesses = self.cost.guesses.iter();
+        if self.functions_lack(guesses.map(|guess| &guess.name)) {
+            fields.push(Field::Guess);
+        }
+        if self.functions_lack(self.cost.bounds.iter().map(|bound| &bound.name)) {
+            fields.push(Field::Bound);
+        }
         if self.cost.penalties.is_empty() {
             fields.push(Field::Constraint);
         }
@@ -217,6 +224,14 @@ impl Request {
             ]);
         }
         fields
+    }
+
+    /// Whether J is a typed function, and one of `names` is not in it.
+    fn functions_lack<'a>(&self, mut names: impl Iterator<Item = &'a String>) -> bool {
+        let parse = |text| Formula::parse(named_formula(text).1, Field::Function).ok();
+        let formulas: Vec<Formula> = self.functions().into_iter().filter_map(parse).collect();
+        let used: Vec<&str> = formulas.iter().flat_map(Formula::names).collect();
+        !formulas.is_empty() && names.any(|name| !used.contains(&name.as_str()))
     }
 
     /// The options that were given, and have no meaning for this kind of cost.

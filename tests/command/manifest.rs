@@ -315,7 +315,9 @@ fn watching_redraws_what_changed_and_survives_mistakes() {
     let scratch = course(TWO_FIGURES);
     let save = |name: &str, text: &str| {
         scratch.write("saved", text);
-        std::fs::rename(scratch.path("saved"), scratch.path(name)).unwrap();
+        // Windows refuses for the instant in which the file is being looked at, so editors retry.
+        let rename = || std::fs::rename(scratch.path("saved"), scratch.path(name));
+        assert!((0..10_000).any(|_| rename().is_ok()));
     };
     let watching = Watching::start(&scratch);
     watching.expect("2 written");
