@@ -26,6 +26,7 @@ def plot(
     lasso: Any = None,
     model: Any = None,
     log_likelihood: Any = None,
+    confidence: Any = None,
     guess: Any = None,
     bound: Any = None,
     degree: Any = None,
@@ -35,6 +36,7 @@ def plot(
     grid: Any = None,
     maximize: bool | None = None,
     constraint: bool | None = None,
+    profile: bool | None = None,
     range: Any = None,
     sweep: Any = None,
     steps: Any = None,
@@ -50,6 +52,7 @@ def plot(
     seed: Any = None,
     path: Any = None,
     tangents: bool | None = None,
+    curvature: bool | None = None,
     show: Any = None,
     split: bool | None = None,
     levels: Any = None,
@@ -72,6 +75,7 @@ def plot(
     lang: Any = None,
     rename: Any = None,
     note: Any = None,
+    overlay: Any = None,
     labels: Any = None,
     output: Any = None,
     frames: Any = None,
@@ -101,6 +105,7 @@ def plot(
         lasso: Add λΣ|θ|/m; with `ridge`, the two are compared
         model: A typed hypothesis, fitted under any loss: 'a*exp(-k*x)'
         log_likelihood: A typed log-likelihood, which is maximised: 'sum(ln(k) - k*x)'
+        confidence: Intervals, or joint regions on a map, in per cent: 68.27,95
         guess: Where a typed cost's fit starts looking: a=1,k=0.5
         bound: Keep a typed cost's parameter in here; an end may be left out: k=0:
         degree: A polynomial in the features; a list compares the fits, and FROM:TO is an axis
@@ -110,6 +115,7 @@ def plot(
         grid: Costs computed elsewhere: a table of points, a matrix or a .npy; repeatable
         maximize: Seek the highest point of a `function` or `grid`
         constraint: Draw the penalty as its circle or diamond
+        profile: Refit the other parameters at each point
         range: Once for a curve (θ₁), twice for a map (θ₀, θ₁); NAME= chooses; add :log
         sweep: Sweep these parameters over automatic ranges
         steps: Grid points per axis, N or NxM [default: 61, or 201 for a map]
@@ -125,6 +131,7 @@ def plot(
         seed: Seeds the order of the rows in batches, and the share of `holdout` [default: 0]
         path: Draw a path recorded elsewhere: a table with a column per swept parameter
         tangents: Show the slope at marks and steps
+        curvature: Show the quadratic that matches J: its parabola, or the Hessian's axes
         show: Left to right: curve, contour, surface, fit, history, coefficients
         split: Panels of its own for each compared cost, or else for each path
         levels: A number of contours, or their heights
@@ -148,6 +155,8 @@ def plot(
         lang: en (default), de, es, fr, pt, or a .toml file of phrases
         rename: What the figure calls a column, a parameter, J or alpha; repeatable
         note: Your own label at a point of the sweep; repeatable
+        overlay: Your own line or region: a number, a formula, an equation or an inequality;
+            repeatable
         labels: What labels give away: names keeps every θ and J off the figure [default: values]
         output: A .png, .svg, .pdf, .gif, .html or .csv; {n} numbers frames; repeatable
         frames: The most frames to draw [default: 60]
