@@ -35,7 +35,8 @@ fn table(scratch: &Scratch, options: &str) -> (String, Vec<Value>) {
 #[test]
 fn each_lambda_has_the_closed_form_fit_scored_without_its_penalty() {
     let scratch = scratch();
-    let slopes: [(&str, fn(f64) -> f64); 2] = [
+    type Slope = fn(f64) -> f64;
+    let slopes: [(&str, Slope); 2] = [
         ("ridge", |lambda| 4.0 / (2.0 + lambda)),
         ("lasso", |lambda| (4.0 - lambda).max(0.0) / 2.0),
     ];

@@ -259,7 +259,7 @@ fn zoom(look: &Look, runs: &Runs, whole: Span) -> Option<Zoom> {
         return Some(Zoom { first, last, costs });
     }
     let steps = FEWEST_STEPS.max(3 * knee);
-    (steps * LEAST_MAGNIFICATION <= last).then(|| Zoom {
+    (steps * LEAST_MAGNIFICATION <= last).then_some(Zoom {
         first: 0,
         last: steps,
         costs: whole,

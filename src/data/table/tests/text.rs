@@ -212,7 +212,7 @@ fn faults_name_their_line() {
     let cases = [
         ("x,y\n1,2O\n2,4\n3,6\n", 2, "2O"),
         ("x,y\n1O,3O\n2,5\n3,7\n", 2, "1O"),
-        ("x,y\n1,3\n\02,5\n", 3, "NUL"),
+        ("x,y\n1,3\n\x002,5\n", 3, "NUL"),
         ("x,y\n1,3\n2,1:50\n3,7\n", 3, "1:50"),
         ("x,y\n1:00,3\n2,5\n3:00,7\n", 3, "not a time"),
         ("x,y\n13/1/2024,3\n1/14/2024,5\n", 3, "another order"),
