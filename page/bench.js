@@ -91,7 +91,7 @@ console.log(
 for (const [name, options, panel] of CASES) {
   if (!name.includes(process.argv[2] ?? "")) continue;
   const page = await bench.show(options, { viewport: { width: 1920, height: 1080 } });
-  // The surface is surveyed once, soon after the page opens.
+  // The mesh is built once, soon after the page opens.
   await page.waitForTimeout(1500);
   await settle(page);
   const clock = await scriptClock(page);

@@ -1,6 +1,7 @@
 // Divides a surface into facets: a quadtree, finer where the surface bends or is cut off.
 
 import { between, crossings } from "./geometry.js";
+import { clamp } from "./numbers.js";
 
 /** @import { Vector } from "./types.js" */
 /** @import { Heights } from "./geometry.js" */
@@ -32,6 +33,10 @@ const FLATNESS = 0.002;
 // Heights this far beyond the J axis are still drawn, as in the still figure.
 const OVERHANG = 0.004;
 const EDGE_HALVINGS = 12;
+// A valley or ridge is a crease where the samples' second difference is over this share of the axis.
+const CREASE_BEND = 0.03;
+// Its bottom is found by ternary search, to a thousandth of the samples' spacing.
+const CREASE_NARROWINGS = 19;
 
 /** @param {number} height @returns {boolean} */
 export function isShown(height) {
@@ -39,7 +44,7 @@ export function isShown(height) {
 }
 
 /**
- * @param {Heights} heights Samples on a facet's edge are moved onto it.
+ * @param {Heights} heights
  * @param {number[]} levels
  * @param {ExactHeight} exact Finds where the surface is cut off. Without it, that is interpolated.
  * @returns {{cells: Cell[], facets: Facet[]}} The coarsest cells row by row, and every facet.
@@ -49,11 +54,54 @@ export function facetTree(heights, levels, exact) {
   const cells = Array.from({ length: FACETS ** 2 }, (_, index) =>
     newCell((index % FACETS) * side, Math.floor(index / FACETS) * side, side),
   );
-  const leaves = subdivided(cells, heights);
   const sealed = heights.copy();
+  if (exact) followCreases(heights, sealed, exact);
+  const leaves = subdivided(cells, sealed);
   for (const cell of leaves) sealEdges(cell, sealed);
   for (const cell of leaves) cell.facet = newFacet(cell, sealed, levels, exact);
   return { cells, facets: leaves.flatMap((cell) => cell.facet ?? []) };
+}
+
+/**
+ * Samples meet a narrow valley at changing heights, which would give it teeth. So the two on either
+ * side of its bottom take the height of that, and likewise for a ridge.
+ * @param {Heights} sampled
+ * @param {Heights} mended
+ * @param {(a: number, b: number) => number} exact
+ */
+function followCreases({ cells, values }, mended, exact) {
+  for (let index = 0; index < values.length; index++) {
+    const place = [index % (cells + 1), Math.floor(index / (cells + 1))];
+    for (let axis = 0; axis < 2 && isShown(values[index]); axis++) {
+      const stride = axis === 0 ? 1 : cells + 1;
+      const before = values[index - stride] - values[index];
+      const after = values[index + stride] - values[index];
+      const isCrease = before * after > 0 && Math.abs(before + after) > CREASE_BEND;
+      if (!isCrease || place[axis] % cells === 0) continue;
+      const sign = Math.sign(before);
+      /** @param {number} offset @returns {number} Least at the crease. */
+      function depthAt(offset) {
+        const [i, j] = place.with(axis, place[axis] + offset);
+        return sign * exact(i / cells, j / cells);
+      }
+      const offset = leastOffset(depthAt);
+      const depth = sign * clamp(sign * depthAt(offset), 0, 1);
+      for (const side of [index, index + Math.sign(offset) * stride]) {
+        if (depth < sign * mended.values[side]) mended.values[side] = sign * depth;
+      }
+    }
+  }
+}
+
+/** @param {(offset: number) => number} depthAt @returns {number} Between −1 and 1. */
+function leastOffset(depthAt) {
+  let [low, high] = [-1, 1];
+  for (let narrowing = 0; narrowing < CREASE_NARROWINGS; narrowing++) {
+    const third = (high - low) / 3;
+    if (depthAt(low + third) < depthAt(high - third)) high -= third;
+    else low += third;
+  }
+  return (low + high) / 2;
 }
 
 /** @param {number} i @param {number} j @param {number} side @returns {Cell} */
@@ -154,13 +202,15 @@ function newFacet({ i, j, side }, heights, levels, exact) {
   const edges = lines.map((line, edge) =>
     corners.filter((corner) => Math.abs(corner[edge >> 1] * heights.cells - line) < 1e-9),
   );
-  const border = edges.filter((_, edge) => lines[edge] % heights.cells === 0);
+  const border = edges.filter((ends, edge) => ends.length > 1 && lines[edge] % heights.cells === 0);
   const pitch = heights.cells / NET_LINES;
   return {
     corners,
     centre: [0, 1, 2].map((k) => corners.reduce((sum, it) => sum + it[k], 0) / corners.length),
     slopes: slopesOf(corners),
-    net: edges.filter((_, edge) => edge % 2 === 0 && lines[edge] % pitch === 0),
+    net: edges.filter(
+      (ends, edge) => ends.length > 1 && edge % 2 === 0 && lines[edge] % pitch === 0,
+    ),
     rings: [
       ...levels.flatMap((level) => crossings(corners, level)),
       ...(cut.length === 2 ? [cut] : []),

@@ -100,7 +100,7 @@ export class HistoryPanel extends Panel {
   drawAxes(spans) {
     const { sheet, colors, data } = this;
     const values = [data.area.width, data.area.height].map((length, axis) =>
-      ticks(spans[axis], Math.max(3, length / TICK_PITCH[axis])),
+      ticks(spans[axis], Math.max(4, length / TICK_PITCH[axis])),
     );
     const labels = values.map((axis) => sheet.tickLabels(axis));
     const titles = data.titles.map(asLabel);

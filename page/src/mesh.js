@@ -233,7 +233,9 @@ export class SurfaceMesh {
         const up = b + far * y;
         if (Math.min(across, up) < 0 || Math.max(across, up) > 1 || rise < 0) break;
         const ground = this.heights.at(across, up);
-        if (ground <= 1 && ground > height + far * rise + GRAZE) return false;
+        const depth = ground - (height + far * rise);
+        // From below the axis, the way to the viewer is clear while it stays under the surface.
+        if (isShown(ground) && (height < 0 ? -depth : depth) > GRAZE) return false;
       }
       return true;
     };

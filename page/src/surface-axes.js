@@ -11,14 +11,14 @@ import { asLabel } from "./sheet.js";
 // An axis seen shorter than this gets no ticks.
 const SHORTEST_AXIS = 20;
 // The length that one tick needs, on the floor's two axes and on J's.
-const EDGE_PITCHES = [26, 26, 16];
+const EDGE_PITCHES = [38, 38, 18];
 // How far out of the box a tick reaches, and its label and the axis's title begin.
 const TICK_REACH = 3;
 const LABEL_REACH = 5;
 const TITLE_REACH = 9;
 
 /**
- * The floor's two near edges, and J up the left corner with its lines on the far walls.
+ * The floor's two near edges, and J up the left corner .
  * @param {Sheet} sheet
  * @param {Camera} camera
  * @param {PanelData & PlotData} data
@@ -27,7 +27,7 @@ const TITLE_REACH = 9;
 export function drawSurfaceAxes(sheet, camera, data) {
   const floor = camera.solid.floor;
   const [a, b] = camera.nearCorner();
-  const [left, right] = camera.sideCorners();
+  const [left] = camera.sideCorners();
   const gridPen = { color: sheet.page.colors.grid, width: 0.7 };
   sheet.lines([[floor, 0].map((height) => camera.project([...left, height]))], gridPen);
   const starts = [
@@ -36,11 +36,6 @@ export function drawSurfaceAxes(sheet, camera, data) {
     [...left, 0],
   ];
   const edges = starts.map((start, axis) => new Edge(camera, data, axis, start));
-  for (const value of edges[2].values) {
-    const height = share(data.spans[2], value);
-    const wall = [left, [1 - a, 1 - b], right].map((corner) => camera.project([...corner, height]));
-    sheet.lines([wall], gridPen);
-  }
   /** @type {Placed[]} */
   const placed = [];
   for (const edge of edges.reverse()) edge.draw(sheet, placed);

@@ -15,11 +15,23 @@ const LABEL_PADDING = [3, 1.5];
 // A label further than this from its item is joined to it by a line.
 const LEADER_GAP = 12;
 const ARROW_LENGTH = 20;
-// A label that is in another's way tries the other sides of its item, and then twice as far out.
-const LABEL_SIDES = [1, 2].flatMap((far) => [far, -far].flatMap((y) => [1, -1].map((x) => [x, y])));
+// A label that is in another's way tries moving down by these multiples of its height.
+const LABEL_SHIFTS = [0, -0.5, 0.5, -1, 1, -1.5, 1.5];
+// A marker at the tip of a funnel sticks out of it by this share of the J axis.
+const TIP_LENGTH = 0.03;
 
 /** @param {Sheet} sheet @param {Camera} camera @param {SurfaceItems} items */
 export function drawFloorItems(sheet, camera, items) {
+  const { context } = sheet;
+  for (const { loops, color } of items.shades) {
+    const { a, b, c, d, e, f } = camera.floorMatrix();
+    context.save();
+    context.transform(a, b, c, d, e, f);
+    context.clip(new Path2D("M0 0h1v1h-1z"));
+    context.fillStyle = color;
+    context.fill(new Path2D(loops.map((corners) => `M${corners}z`).join("")), "evenodd");
+    context.restore();
+  }
   for (const { positions, pen } of items.outlines) {
     const onFloor = segmentsInside(positions).map((ends) =>
       ends.map(([a, b]) => camera.project([a, b, camera.solid.floor])),
@@ -61,7 +73,8 @@ export function drawSurfaceItems(sheet, camera, mesh, items, pathOpacity) {
   sheet.lines(levelSets, { color: sheet.page.colors.best, width: 5 });
   sheet.lines(levelSets, { color: sheet.page.colors.star, width: 3.4 });
   for (const { at, marker, ghost } of items.points) {
-    sheet.marker(items.markers[isSeen(at) ? marker : ghost], project(at));
+    const isShown = isSeen(at) || (at[2] === 0 && isSeen(at.with(2, -TIP_LENGTH)));
+    sheet.marker(items.markers[isShown ? marker : ghost], project(at));
   }
   for (const { at, color } of items.arrows) {
     const [middle, tip] = [[0.5, 0.5, 0.5], at].map(project);
@@ -87,8 +100,11 @@ export function drawSurfaceLabels(sheet, camera, placed, pathOpacity) {
     const width = text.bounds.width + 2 * LABEL_PADDING[0];
     const height = text.bounds.height + 2 * LABEL_PADDING[1];
     const label = { width, height };
-    const places = LABEL_SIDES.map(([x, y]) =>
-      keptWithin(sheet, { label, at: [anchor[0] + x * offset[0], anchor[1] + y * offset[1]] }),
+    const places = LABEL_SHIFTS.map((shift) =>
+      keptWithin(sheet, {
+        label,
+        at: [anchor[0] + offset[0], anchor[1] + offset[1] + shift * height],
+      }),
     );
     const [x, y] =
       places.find((at) => !placed.some((other) => overlaps(other, { label, at }))) ?? places[0];

@@ -25,6 +25,7 @@
  * @typedef {object} SurfaceItems
  * @property {{at: Vector, color: string}[]} plumbLines
  * @property {{positions: Vector[], pen: Pen}[]} outlines On the floor.
+ * @property {{loops: Vector[][], color: string}[]} shades On the floor, filled by the even-odd rule.
  * @property {{positions: Vector[], pen: Pen, end: Marker}[]} paths
  * @property {Vector[][]} levelSets Where the minimum is not one point.
  * @property {{at: Vector, marker: number, ghost: number}[]} points Each with how it looks in sight, and hidden.

@@ -1,4 +1,5 @@
-// Runs the binary in a scratch folder, and opens what it writes in Chromium.
+// Runs the binary in a scratch folder, and opens what it writes in Chromium, or in Firefox if
+// JPLOT_BROWSER says so.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -6,7 +7,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 /** @typedef {{x: number, y: number}} Pixel */
@@ -17,6 +18,9 @@ const QUIET = [
   "--disable-component-update",
   "--disable-sync",
 ];
+// Runs are then shown at once. A stock Firefox cannot be told so page by page.
+const FIREFOX_SETTINGS = { "ui.prefersReducedMotion": 1 };
+export const IS_FIREFOX = process.env.JPLOT_BROWSER === "firefox";
 const STAR = "#ffbe1a";
 
 export class Bench {
@@ -31,10 +35,18 @@ export class Bench {
   /** @returns {Promise<Bench>} */
   static async launch() {
     assert(process.env.JPLOT, "JPLOT must name the binary");
-    const executablePath = execFileSync("sh", ["-c", "command -v chromium"], {
-      encoding: "utf8",
-    }).trim();
-    return new Bench(await chromium.launch({ executablePath, args: QUIET }));
+    const find = IS_FIREFOX
+      ? "command -v firefox-esr || command -v firefox"
+      : "command -v chromium";
+    const executablePath = execFileSync("sh", ["-c", find], { encoding: "utf8" }).trim();
+    const browser = IS_FIREFOX
+      ? firefox.launch({
+          executablePath,
+          channel: "moz-firefox",
+          firefoxUserPrefs: FIREFOX_SETTINGS,
+        })
+      : chromium.launch({ executablePath, args: QUIET });
+    return new Bench(await browser);
   }
 
   /** Closes the pages that are open. */
@@ -81,7 +93,7 @@ export class Bench {
 
   /** @param {string} name @param {BrowserContextOptions} [device] @returns {Promise<Page>} */
   async open(name, device) {
-    const context = await this.browser.newContext({ offline: true, ...device });
+    const context = await this.browser.newContext({ offline: !IS_FIREFOX, ...device });
     const page = await context.newPage();
     page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => this.trouble.push(error.stack ?? error.message));
@@ -105,7 +117,7 @@ export async function settle(page) {
   );
 }
 
-/** @param {Page} page @param {Record<string, number>} values */
+/** @param {Page} page @param {Record<string, number | string>} values */
 export async function enter(page, values) {
   for (const [name, value] of Object.entries(values)) {
     await page.fill(`input[name=${name}]`, String(value));
@@ -155,7 +167,7 @@ export async function middle(page, selector) {
  * @returns {Promise<Pixel>}
  */
 export function star(page, panel) {
-  return middle(page, `.panel${panel} path[fill="${STAR}"]`);
+  return middle(page, `.present.panel${panel} path[fill="${STAR}"]`);
 }
 
 /** @param {Page} page @param {Pixel} from @param {Pixel} to */
@@ -200,4 +212,32 @@ export function assertNear(found, expected, tolerance) {
     (value, index) => Math.abs(found[index] - value) <= tolerance * Math.max(Math.abs(value), 1),
   );
   assert(isNear && found.length === expected.length, `${found} is not ${expected}`);
+}
+
+/**
+ * How many pixels of a panel's canvases are about this colour.
+ * @param {Page} page
+ * @param {string} kind
+ * @param {number[]} color Red, green and blue.
+ * @returns {Promise<number>}
+ */
+export async function pixelsOf(page, kind, color) {
+  await settle(page);
+  return page.$$eval(
+    `.${kind} canvas`,
+    (elements, wanted) => {
+      let count = 0;
+      for (const canvas of /** @type {HTMLCanvasElement[]} */ (elements)) {
+        const data =
+          canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data ?? [];
+        for (let at = 0; at < data.length; at += 4) {
+          count += Number(
+            data[at + 3] > 100 && wanted.every((it, k) => Math.abs(data[at + k] - it) < 12),
+          );
+        }
+      }
+      return count;
+    },
+    color,
+  );
 }

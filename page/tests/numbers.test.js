@@ -28,6 +28,14 @@ const COSTS = [
   ["--example rents --model a*x^b --show fit,contour", { a: 30, b: 0.8 }],
   ["--example rents --function mean(abs(y-m)) --range m=0:2000", { m: 654 }],
   ["--function sin(3*a)+max(b,0)^2 --range a=-2:2 --range b=-2:2", { a: 0.3, b: 1.5 }],
+  ["--function lgamma(a)+erf(b) --range a=0.1:9:log --range b=-2:2", { a: 0.3, b: 1.5 }],
+  [
+    "--function exp(a^2+b^2) --range a=-9:9 --range b=-9:9 --log --start 8,1 --descend auto",
+    { a: 1, b: 1 },
+  ],
+  ["--function hinge:max(0,1-z) --function log:log2(1+exp(-z)) --range z=-2:2 --split", { z: 0.3 }],
+  ["--function 3-a^2-b^2 --range a=-2:2 --range b=-2:2 --maximize", { a: 0.3, b: 1.5 }],
+  ["--example rents --sigma 90 --sweep theta1 --confidence 95 --show fit,curve", { theta1: 12 }],
 ];
 
 for (const [options, point] of COSTS) {
@@ -60,6 +68,7 @@ test("every optimizer takes the command's steps", async () => {
 
 for (const options of [
   `${VALLEY} --start -1,2 --optimizer adam:0.5:0.9@0.05 --iterations 30`,
+  "--function 3-a^2-b^4 --range a=-2:2 --range b=-2:2 --maximize --descend 0.05 --iterations 9",
   `${RENTS} --descend 1/(t+5) --iterations 2000 --show contour,history`,
   "--example exams --loss logistic --optimizer newton@1 --iterations 3 --show fit,history",
 ]) {
@@ -121,4 +130,58 @@ test("a rule that has no step says so", async () => {
   );
   await page.click("button[name=step]");
   await page.getByText("no step from here").waitFor();
+});
+
+test("heights under --relative are measured from the minimum", async () => {
+  const page = await bench.show("--function 7+a^2 --range a=-2:2 --relative");
+  await enter(page, { a: 0.5 });
+  assertNear(await costs(page), [0.25], 1e-12);
+});
+
+test("a profile is interpolated, with its refitted curve", async () => {
+  const options = "--example rents --model a*x^b --sweep b --profile --show fit,curve";
+  const page = await bench.show(options);
+  const { theta, cost } = bench.result(options).minimum;
+  const b = theta[1] + 0.02;
+  await enter(page, { b });
+  const marked = bench.result(`${options} --mark ${b}`).marks[0].cost;
+  assert(marked > cost);
+  assertNear(await costs(page), [marked], 1e-3);
+});
+
+test("compared losses open at one θ", async () => {
+  const options = "--example outliers --loss squared,absolute --show fit,curve";
+  const page = await bench.show(options);
+  const report = bench.report(`${options} --mark ${await parameters(page)}`);
+  assertNear(
+    await costs(page),
+    report.costs.map((/** @type {any} */ cost) => cost.marks[0].cost),
+    1e-9,
+  );
+});
+
+test("a second run carries a schedule on, and a new rate starts again", async () => {
+  const options = `${VALLEY} --start -1,2 --descend 0.2/(t+10)`;
+  const page = await bench.show(`${options} --iterations 20`, CALM);
+  await run(page);
+  await run(page);
+  assertNear(
+    await costs(page),
+    [bench.result(`${options} --iterations 40`).descents[0].cost],
+    1e-9,
+  );
+  await enter(page, { rate: 0.01 });
+  await run(page);
+  const [path] = bench.result(`${VALLEY} --start -1,2 --descend 0.01 --iterations 20`).descents;
+  assertNear(await costs(page), [path.cost], 1e-9);
+});
+
+test("a run has converged at the minimum, and not where it only crawls", async () => {
+  const page = await bench.show("--descend 0.1", CALM);
+  await run(page);
+  await run(page);
+  assert.match(await page.innerText(".status"), /step 100\s+converged/);
+  await enter(page, { rate: 1e-9 });
+  await run(page);
+  assert.equal(await page.innerText("[role=status]"), "");
 });

@@ -4,9 +4,12 @@ use kurbo::Point;
 use serde_json::{Value, json};
 
 use super::html::plain;
-use super::json::{marker, pen};
+use super::json::{marker, paint, pen};
 use crate::draw::scene::{Fonts, Layer};
-use crate::figure::spec::{LineShape, Marker, Palette, PanelSpec, PathItem, PointItem, Position};
+use crate::figure::spec::{
+    LineShape, Marker, Palette, PanelSpec, PathItem, Pen, PointItem, Position,
+};
+use crate::math::grid::Pair;
 use crate::math::number::round_to_digits;
 use crate::math::tolerance::POSITION_ERROR;
 use crate::request::Panel;
@@ -60,18 +63,28 @@ pub fn history(panel: &PanelSpec, fonts: &Fonts, keeps_paths: bool) -> Value {
 
 /// The script's `SurfaceItems`.
 pub fn surface(panel: &PanelSpec, palette: Palette) -> Value {
-    let (mut plumb_lines, mut outlines) = (Vec::new(), Vec::new());
+    let (mut plumb_lines, mut outlines, mut shades) = (Vec::new(), Vec::new(), Vec::new());
     for line in &panel.items.lines {
         match &line.shape {
             &LineShape::Guide { at, .. } if panel.is_in_view(at) => {
                 plumb_lines.push(json!({ "at": shares(panel, at), "color": line.pen.color.css() }));
             }
             LineShape::Region { outline, .. } => {
-                let corners = outline
-                    .iter()
-                    .map(|&[a, b]| json!(shares(panel, [a, b, 0.0])[..2]));
-                let positions: Value = corners.collect();
-                outlines.push(json!({ "positions": positions, "pen": pen(line.pen) }));
+                outlines.push(floor_line(panel, outline, line.pen))
+            }
+            LineShape::Polylines(lines) => {
+                outlines.extend(lines.iter().map(|it| floor_line(panel, it, line.pen)))
+            }
+            LineShape::Shade(loops) => {
+                let loops = loops.iter().map(|corners| {
+                    corners
+                        .iter()
+                        .map(|at| json!([at.x, at.y].map(rounded)))
+                        .collect::<Value>()
+                });
+                shades.push(
+                    json!({ "loops": loops.collect::<Value>(), "color": paint(line.pen.color) }),
+                );
             }
             _ => {}
         }
@@ -111,12 +124,20 @@ pub fn surface(panel: &PanelSpec, palette: Palette) -> Value {
     json!({
         "plumbLines": plumb_lines,
         "outlines": outlines,
+        "shades": shades,
         "paths": paths.collect::<Value>(),
         "levelSets": level_sets,
         "points": points,
         "markers": markers,
         "arrows": arrows,
     })
+}
+
+fn floor_line(panel: &PanelSpec, corners: &[Pair], line_pen: Pen) -> Value {
+    let positions = corners
+        .iter()
+        .map(|&[a, b]| json!(shares(panel, [a, b, 0.0])[..2]));
+    json!({ "positions": positions.collect::<Value>(), "pen": pen(line_pen) })
 }
 
 fn points_in_view(panel: &PanelSpec) -> impl Iterator<Item = &PointItem> {
@@ -162,12 +183,14 @@ pub fn nearest_in_box(panel: &PanelSpec, position: Position) -> [f64; 3] {
 }
 
 fn shares(panel: &PanelSpec, position: Position) -> [f64; 3] {
+    panel.shares(position).map(rounded)
+}
+
+fn rounded(share: f64) -> f64 {
     // Rounding must not leave a point just outside the box.
-    panel.shares(position).map(|share| {
-        if share.abs() < POSITION_ERROR {
-            0.0
-        } else {
-            round_to_digits(share, SHARE_DIGITS)
-        }
-    })
+    if share.abs() < POSITION_ERROR {
+        0.0
+    } else {
+        round_to_digits(share, SHARE_DIGITS)
+    }
 }

@@ -52,6 +52,7 @@ pub fn marker(layer: &Layer) -> Value {
     shapes.collect()
 }
 
-fn paint(color: Color) -> String {
+/// A colour with its opacity.
+pub fn paint(color: Color) -> String {
     format!("{}{:02x}", color.css(), color.alpha)
 }

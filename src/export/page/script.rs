@@ -1,7 +1,7 @@
 //! The script's modules, joined into one.
 //!
 //! They share one scope, so their top-level names must differ. Imports take one line each, and
-//! comments whole lines, since those lines are all that is dropped.
+//! comments whole lines, since those lines are dropped. Strings hold no escaped or nested quotes of their own kind.
 
 use crate::request::Panel;
 
@@ -69,7 +69,35 @@ pub fn code(panels: &[Panel]) -> String {
             }
         }
     }
-    joined(&modules)
+    without_spaces(&joined(&modules))
+}
+
+/// Drops the spaces and line breaks that stand beside punctuation, outside strings.
+fn without_spaces(code: &str) -> String {
+    // Not `+`, `-` or `/`, two of which would mean something else together.
+    const PUNCTUATION: &str = "=,;:?(){}[]<>*&|";
+    let mut short = String::new();
+    let mut open_quote = None;
+    let mut characters = code.chars().peekable();
+    while let Some(character) = characters.next() {
+        match (open_quote, character) {
+            (None, '"' | '`') => open_quote = Some(character),
+            (Some(quote), _) if quote == character => open_quote = None,
+            (None, ' ' | '\n') => {
+                let mut neighbours = short
+                    .chars()
+                    .next_back()
+                    .into_iter()
+                    .chain(characters.peek().copied());
+                if neighbours.any(|it| PUNCTUATION.contains(it)) {
+                    continue;
+                }
+            }
+            _ => {}
+        }
+        short.push(character);
+    }
+    short + "\n"
 }
 
 pub fn style() -> String {

@@ -4,6 +4,7 @@ use super::costs::planned_runs;
 use crate::figure::resolve::Resolver;
 
 use crate::figure::spec::{Content, Entry, FigureSpec, Moment, PanelSpec, Topic};
+use crate::request::Panel;
 
 const KEY_LINE_WIDTH: f64 = 1.7;
 
@@ -43,7 +44,11 @@ impl Resolver<'_> {
 /// A figure of its own for each panel. A typed title stays with the first.
 pub fn one_panel_each(mut whole: FigureSpec) -> Vec<FigureSpec> {
     let panels = std::mem::take(&mut whole.panels);
-    let figures = panels.into_iter().enumerate().map(|(index, panel)| {
+    let has_several = panels.len() > 1;
+    let figures = panels.into_iter().enumerate().map(|(index, mut panel)| {
+        if matches!(panel.kind, Panel::Contour | Panel::Surface) {
+            leave_room_for_plot(&mut panel, has_several);
+        }
         let title = whole.typed_title.clone();
         FigureSpec {
             series: whole.series.clone(),
@@ -55,6 +60,16 @@ pub fn one_panel_each(mut whole: FigureSpec) -> Vec<FigureSpec> {
         }
     });
     figures.collect()
+}
+
+/// A map or surface is about square, so on a small screen every line of text narrows it too.
+fn leave_room_for_plot(panel: &mut PanelSpec, is_one_of_several: bool) {
+    for axis in &mut panel.axes {
+        axis.titles = vec![axis.short_title().to_owned()];
+    }
+    if is_one_of_several && !panel.is_named {
+        panel.heading.title = None;
+    }
 }
 
 fn remove_descents(panel: &mut PanelSpec) {
