@@ -63,6 +63,7 @@ impl Figure {
         request.validate()?;
         let fonts = Arc::new(Fonts::for_look(&request.look)?);
         let analysis = Analysis::for_figure(request, &progress)?;
+        resolve::check_overlays(&analysis, &request.look)?;
         let swept = analysis.swept_studies().iter();
         let grids =
             swept.filter_map(|study| Some(study.heights.as_given().grid(study.grid.as_ref()?)));

@@ -44,6 +44,11 @@ pub fn figure(analysis: &Analysis, look: &Look) -> Result<FigureSpec> {
     Ok(resolver.figure())
 }
 
+/// Refuses an overlay that belongs on none of the panels, before anything is drawn.
+pub fn check_overlays(analysis: &Analysis, look: &Look) -> Result<()> {
+    overlays::bind(analysis, look).map(drop)
+}
+
 struct Resolver<'a> {
     analysis: &'a Analysis,
     look: &'a Look,
