@@ -8,8 +8,7 @@ use crate::cost::loss::Solution;
 use crate::cost::{Sample, Slice};
 use crate::math::grid::Pair;
 use crate::request::Penalty;
-use crate::request::error::{Result, refuse};
-use crate::request::field::Field;
+use crate::request::error::Result;
 
 const CIRCLE_CORNERS: u32 = 120;
 /// Where J on the region's outline is this many times J with no slopes, the contours around the
@@ -23,6 +22,8 @@ const LEAST_RISE: f64 = 1e-10;
 pub struct Constraint {
     pub penalty: Penalty,
     pub radius: f64,
+    /// Whether the map holds all of it, on equal axes. Otherwise it shows the edge near the minimum.
+    pub is_shown_whole: bool,
     /// The height of the contour that touches it. `None` where the penalty has not raised J, since
     /// a contour at the least J would trace only rounding.
     pub height: Option<f64>,
@@ -80,8 +81,9 @@ impl Unpenalised {
         let lowest = slice.point(&centre.theta);
         let height = slice.value(&touch);
         let is_raised = height - slice.value(&lowest) > LEAST_RISE * height.abs();
-        let constraint = Constraint {
+        let mut constraint = Constraint {
             penalty,
+            is_shown_whole: true,
             radius: match penalty {
                 Penalty::Lasso(_) => touch[0].abs() + touch[1].abs(),
                 Penalty::Ridge(_) | Penalty::None => touch[0].hypot(touch[1]),
@@ -90,9 +92,7 @@ impl Unpenalised {
             unpenalised: (centre.attained && held == fixed && is_raised)
                 .then(|| [lowest[0], lowest[1]]),
         };
-        if !plain.is_continuous() {
-            refuse_unreadable(&slice, constraint)?;
-        }
+        constraint.is_shown_whole = plain.is_continuous() || is_tame_on_outline(&slice, constraint);
         let fit = fit.attained.then(|| plain.sample(&fit.theta));
         Ok(Some(Self {
             slice,
@@ -103,17 +103,10 @@ impl Unpenalised {
     }
 }
 
-/// The region is centred on 0, and so takes a typed model to values that it may not be meant for.
-fn refuse_unreadable(slice: &Slice, constraint: Constraint) -> Result<()> {
+/// The region is centred on 0, and so may take a typed model to where it blows up or is undefined.
+fn is_tame_on_outline(slice: &Slice, constraint: Constraint) -> bool {
     let ceiling = LARGEST_RISE * slice.value(&[0.0; 2]).max(constraint.height.unwrap_or(0.0));
-    if !constraint
+    constraint
         .outline()
         .all(|point| slice.value(&point) <= ceiling)
-    {
-        refuse!(
-            Field::Constraint,
-            "--constraint draws a region around 0, in which this --model blows up or is undefined, so that no contour could be read: drop --constraint to see the penalised cost"
-        );
-    }
-    Ok(())
 }

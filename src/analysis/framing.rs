@@ -76,6 +76,8 @@ pub(super) struct Extent {
     domain: Domain,
     /// Those of the points that are notes, marks or steps.
     visited: Vec<Point>,
+    /// Whether it holds the whole of a constraint, whose shape needs one scale on both axes.
+    has_whole_constraint: bool,
 }
 
 impl Extent {
@@ -89,6 +91,12 @@ impl Extent {
         let mut points = match (unpenalised, solved_cost.cost.predictor()) {
             _ if !plan.frames_itself() => Vec::new(),
             _ if !plan.confidence.is_empty() => confidence::frame(solved_cost, plan)?,
+            (Some(unpenalised), Some(predictor)) if !unpenalised.constraint.is_shown_whole => {
+                let mut points = around_fit(predictor, solved_cost, plan)?;
+                let free = unpenalised.slice.point(&unpenalised.centre.theta);
+                points.push(with_overhang(&free, &centre));
+                points
+            }
             (Some(unpenalised), _) => around_constraint(unpenalised, &centre),
             (None, Some(predictor)) => around_fit(predictor, solved_cost, plan)?,
             (None, None) if solved_cost.anchor.attained => around_function(&solved_cost.slice),
@@ -122,6 +130,7 @@ impl Extent {
         let minima = Vec::from_iter(solved_cost.anchor.attained.then_some(centre));
         Ok(Self {
             visited: points[contour_points..].to_vec(),
+            has_whole_constraint: unpenalised.is_some_and(|it| it.constraint.is_shown_whole),
             points,
             minima,
             domain: solved_cost.slice.domain(),
@@ -189,7 +198,9 @@ pub(super) fn frames(extents: &[Extent], plan: &Plan, request: &Request) -> Vec<
             }
         }
         if let [across, up] = &mut intervals[..]
-            && (request.look.equal || cost.constraint || is_standard)
+            && (request.look.equal
+                || sharing.iter().all(|it| it.has_whole_constraint)
+                || is_standard)
         {
             stretch_to_aspect(across, up, map_aspect(plan, request));
         }

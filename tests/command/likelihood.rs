@@ -156,7 +156,7 @@ fn a_bad_sigma_is_named_with_its_line() {
 #[test]
 fn what_would_mislead_is_refused() {
     let scratch = Scratch::new();
-    scratch.copy_assets();
+
     for (options, naming) in [
         (
             "--example rents --loss absolute --confidence 95",
@@ -172,13 +172,23 @@ fn what_would_mislead_is_refused() {
             "degrees of freedom",
         ),
         ("--confidence 95", "exact"),
-        (
-            "assets/decay.csv --model 'a*exp(-k*x)' --ridge 1 --constraint",
-            "blows up",
-        ),
     ] {
         let message = scratch.refusal(options, 2);
         assert!(message.contains(naming), "{options}: {message}");
+    }
+}
+
+#[test]
+fn a_constraint_is_not_framed_where_its_model_blows_up() {
+    let scratch = Scratch::new();
+    scratch.copy_assets();
+    let found = scratch.result("assets/decay.csv --model 'a*exp(-k*x)' --ridge 1 --constraint");
+    assert!(found["sweep"][1]["from"].as_f64().unwrap() > -0.1);
+    for (axis, range) in found["sweep"].as_array().unwrap().iter().enumerate() {
+        let [from, to] = ["from", "to"].map(|end| range[end].as_f64().unwrap());
+        for fit in ["minimum", "unpenalised"] {
+            assert!((from..to).contains(&found[fit]["theta"][axis].as_f64().unwrap()));
+        }
     }
 }
 

@@ -82,7 +82,8 @@ impl Resolver<'_> {
             .any(|it| it.scale() == Scale::Standard);
         let is_linear = self.analysis.plan.logarithmic_axes() == 0;
         let is_standard = has_standard && is_linear && across.max(up) <= longest * across.min(up);
-        if self.look.equal || study.constraint().is_some() || is_standard {
+        if self.look.equal || study.constraint().is_some_and(|it| it.is_shown_whole) || is_standard
+        {
             Aspect::Equal
         } else {
             Aspect::Free
