@@ -186,6 +186,14 @@ fn reordering_a_list_only_permutes_the_results() {
         reversed.cost.penalties.reverse();
         reversed.cost.scales.reverse();
         reversed.cost.degrees.reverse();
+        for fix in &mut reversed.sweep.fixed {
+            fix.values.reverse();
+        }
+        if let Some(last) = reversed.cost.compared_functions.last_mut()
+            && let crate::request::Source::Formula(first) = &mut reversed.source
+        {
+            std::mem::swap(first, last);
+        }
         reversed.descent.optimizers.reverse();
         let mut found = costs_of(&reversed);
         found.reverse();
