@@ -44,6 +44,8 @@ const DEPENDENT: f64 = 1e-7;
 /// A cost that is not convex is framed at this share of the usual rise. Further out a model may
 /// blow up, and the minimum would look flat.
 const NONCONVEX_RISE: f64 = 0.35;
+/// A profile levels off sooner still, since its other parameters make up for a bad value.
+const PROFILE_RISE: f64 = 0.03;
 /// The contour around a local minimum is found along this many rays, one every 15°.
 const RAYS: usize = 24;
 /// The points tried along each ray. A frame needs no more than a sixteenth's precision.
@@ -61,8 +63,9 @@ const EXACT_FIT_RISE: f64 = 1e-4;
 /// Other dips are sought within this many of each variable's scale, on a grid of this many steps.
 const NEARBY: f64 = 3.0;
 const NEARBY_STEPS: usize = 37;
-/// They count below this share of the rise, which leaves out a plateau that J levels off at.
-const BELOW_PLATEAU: f64 = 0.9;
+/// The frame holds what is below this share of the rise, which leaves out a plateau that J levels
+/// off at. For a bell, that is three standard deviations.
+const BELOW_PLATEAU: f64 = 0.99;
 /// Enough to come from 1 to a domain that is 10⁻¹⁸ wide.
 const MOST_HALVINGS: usize = 60;
 
@@ -313,7 +316,12 @@ fn around_fit(
     Ok(if cost.is_convex() {
         around_convex_minimum(&slice, &anchor, rise)
     } else {
-        around_local_minimum(&slice, NONCONVEX_RISE * rise, 1.0)
+        let share = if slice.refitted.is_empty() {
+            NONCONVEX_RISE
+        } else {
+            PROFILE_RISE
+        };
+        around_local_minimum(&slice, share * rise, 1.0)
     })
 }
 
@@ -383,7 +391,7 @@ fn around_function(slice: &Slice) -> Vec<Point> {
         let [lowest, highest] = RISES_OVER_ROWS.map(|share| share * least.abs());
         rise = rise.min(highest.max(EXACT_FIT_RISE * rise)).max(lowest);
     }
-    let mut points = around_local_minimum(slice, rise, FUNCTION_REACH);
+    let mut points = around_local_minimum(slice, BELOW_PLATEAU * rise, FUNCTION_REACH);
     let axes = centre.iter().zip(&scales).map(|(value, scale)| Linspace {
         interval: Interval::around([value - NEARBY * scale, value + NEARBY * scale]),
         steps: NEARBY_STEPS,
