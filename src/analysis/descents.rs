@@ -1,7 +1,7 @@
 //! The descents that a request asks for, run on one slice.
 
 use super::parameters::Parameters;
-use super::plan::Plan;
+use super::plan::{Plan, check_within_bounds};
 use crate::analysis::descent::{
     Descent, DescentProblem, HeldOutRun, check_work, planned_runs, shared_start,
 };
@@ -16,6 +16,9 @@ use crate::request::{DescentOptions, Interval, Request, Source, TableOptions};
 
 /// The work of an update beside its gradient, in visits to a row.
 const UPDATE_WORK: usize = 20;
+
+/// By default, an ascent of a log-likelihood starts within this many standard errors of the maximum.
+const STANDARD_ERRORS: f64 = 3.0;
 
 /// Reads the paths that were recorded elsewhere, each with its file's name.
 pub fn read_recorded(
@@ -61,7 +64,13 @@ pub fn run_all(
 ) -> Result<Vec<Descent>> {
     let mut descents = Vec::new();
     if options.runs() {
-        let ranges: Vec<Option<Interval>> = plan.swept.iter().map(|axis| axis.interval).collect();
+        let mut ranges: Vec<Option<Interval>> =
+            plan.swept.iter().map(|axis| axis.interval).collect();
+        if plan.is_log_likelihood {
+            for (axis, range) in ranges.iter_mut().enumerate() {
+                *range = range.or_else(|| likely_range(slice, axis));
+            }
+        }
         let starts = starts(options, slice, compared, &ranges)?;
         let descent_problem = DescentProblem::new(slice, &starts);
         check_work(options, &descent_problem, compared.len())?;
@@ -105,6 +114,25 @@ fn run(
     }))
 }
 
+/// A few standard errors around a log-likelihood's maximum. A share of the parameter's own size
+/// may be hundreds of them, and so far away the figure would show nothing of the peak.
+fn likely_range(slice: &Slice, axis: usize) -> Option<Interval> {
+    let best = slice.anchor();
+    let reach = STANDARD_ERRORS / slice.hessian(&best, None)?[(axis, axis)].sqrt();
+    let [from, to] = slice.domain().ends(axis);
+    let [low, high] = [-reach, reach].map(|shift| (best[axis] + shift).clamp(from, to));
+    let is_defined = |value| {
+        let mut point = best.clone();
+        point[axis] = value;
+        slice.value(&point).is_finite()
+    };
+    let range = Interval::new(low, high).ok()?;
+    [0.05, 0.95]
+        .into_iter()
+        .all(|share| is_defined(range.at(share)))
+        .then_some(range)
+}
+
 fn starts(
     options: &DescentOptions,
     slice: &Slice,
@@ -131,6 +159,7 @@ fn starts(
                 counted(start.len(), "value")
             );
         }
+        check_within_bounds(Field::Start, start, &slice.domain())?;
         if !slice.value(start).is_finite() {
             refuse!(
                 Field::Start,

@@ -2,6 +2,7 @@
 
 use super::cost_set::CostSet;
 use super::parameters::Parameters;
+use crate::cost::Domain;
 use crate::cost::loss::free_parameters;
 use crate::data::lattice;
 use crate::math::number::counted;
@@ -157,9 +158,17 @@ impl Plan {
             ([], _) => vec![Panel::Contour],
             (given, _) => given.to_vec(),
         };
+        let marks = marks(request, &swept, &moving)?;
+        let domain = cost_set.first_cost().domain().select(&moving);
+        for mark in &marks {
+            check_within_bounds(Field::Mark, mark, &domain)?;
+        }
+        for note in &request.look.notes {
+            check_within_bounds(Field::Note, &note.point, &domain)?;
+        }
         Ok(Self {
             refitted: refitted(request, cost_set, &roles, &moving),
-            marks: marks(request, &swept, &moving)?,
+            marks,
             is_log_likelihood: request.cost.log_likelihood.is_some(),
             confidence: confidence_levels(request),
             compared: compared_values(request, parameters),
@@ -303,6 +312,13 @@ fn compared_values(request: &Request, parameters: &Parameters) -> Option<(usize,
         .iter()
         .find(|fix| fix.values.len() > 1)?;
     Some((parameters.find(&fix.name)?, fix.values.clone()))
+}
+
+pub(super) fn check_within_bounds(field: Field, point: &[f64], domain: &Domain) -> Result<()> {
+    if !domain.contains(point) {
+        refuse!(field, "a {field} lies outside a --bound: change one");
+    }
+    Ok(())
 }
 
 /// Ends each range where its parameter's `--bound` does.

@@ -88,7 +88,10 @@ pub fn default_start(slice: &Slice, ranges: &[Option<Interval>]) -> Vec<f64> {
     for (axis, best) in slice.anchor().into_iter().enumerate() {
         let near = [1.0 - NEIGHBOURHOOD, 1.0 + NEIGHBOURHOOD].map(|factor| factor * best);
         let given = ranges.get(axis).copied().flatten();
-        view.push(given.unwrap_or_else(|| Interval::around(near)));
+        let near = Interval::around(near);
+        let [from, to] = slice.domain().ends(axis);
+        let allowed = Interval::new(near.from().max(from), near.to().min(to));
+        view.push(given.or(allowed.ok()).unwrap_or(near));
     }
     highest_corner(slice, &view)
 }
