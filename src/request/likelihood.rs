@@ -128,8 +128,10 @@ impl Request {
     }
 
     fn is_penalised(&self) -> bool {
-        self.variants()
-            .iter()
-            .any(|variant| variant.penalty != Penalty::None)
+        self.complexity().is_some_and(|axis| !axis.is_degree())
+            || self
+                .variants()
+                .iter()
+                .any(|variant| variant.penalty != Penalty::None)
     }
 }

@@ -173,6 +173,12 @@ impl Request {
                 "{axis} FROM:TO draws one best fit at each value, and does not go with this {field}: drop one"
             );
         }
+        if !complexity.is_degree() && self.cost.degrees == [0] {
+            refuse!(
+                Field::Degree,
+                "{axis} FROM:TO shrinks the slopes, and --degree 0 has none: drop one"
+            );
+        }
         if let Some(steps) = self.sweep.steps
             && (steps.up.is_some() || steps.across > limits::FITS)
         {
