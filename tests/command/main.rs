@@ -13,6 +13,7 @@ mod manifest;
 mod minima;
 mod models;
 mod page;
+mod pairs;
 mod pictures;
 mod results;
 mod safety;

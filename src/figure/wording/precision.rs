@@ -1,6 +1,8 @@
 //! How many digits a cost or a parameter deserves, and which are only rounding noise.
 
 use crate::analysis::Study;
+use crate::math::enclosure::Enclosure;
+use crate::math::formula::Order;
 use crate::math::number::{MOST_DIGITS, resolving_digits, round_to_digits};
 use crate::math::tolerance::SOLVER_ERROR;
 
@@ -40,7 +42,7 @@ pub fn height(study: &Study, cost: f64) -> Rounded {
     }
 }
 
-/// Zero, if rounding the minimum's θ would change J by more than `cost`.
+/// Zero, if rounding the minimum's θ would change J by more than `cost`, or computing J there might.
 pub fn clean_cost(study: &Study, cost: f64) -> f64 {
     let Some(minimum) = &study.minima.lowest else {
         return cost;
@@ -53,7 +55,10 @@ pub fn clean_cost(study: &Study, cost: f64) -> f64 {
     let may_be_noise = !is_tail
         && cost != 0.0
         && cost.abs() < NEGLIGIBLE * cost_range(study).min(1.0 / NEGLIGIBLE);
-    if may_be_noise && cost.abs() <= noise(study, &study.slice.point(&minimum.theta)) {
+    if may_be_noise
+        && (cost.abs() <= noise(study, &study.slice.point(&minimum.theta))
+            || cost.abs() <= arithmetic_error(study, &minimum.theta))
+    {
         0.0
     } else {
         cost
@@ -144,4 +149,13 @@ fn noise(study: &Study, point: &[f64]) -> f64 {
         most = most.max((study.slice.sample(&nudged).cost - cost).abs());
     }
     most
+}
+
+/// The rounding error of a typed function at θ, by interval arithmetic. Terms that cancel leave one
+/// even where θ is exact.
+fn arithmetic_error(study: &Study, theta: &[f64]) -> f64 {
+    let function = study.cost.name().and_then(|_| study.cost.equation());
+    let point: Vec<Enclosure> = theta.iter().copied().map(Enclosure::exact).collect();
+    let error = function.map(|it| it.evaluator(Order::Value).enclosures(&point)[0].width());
+    error.filter(|error| error.is_finite()).unwrap_or(0.0)
 }

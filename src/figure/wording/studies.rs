@@ -80,9 +80,11 @@ impl Wording {
         (!names.is_empty()).then(|| self.list(&names))
     }
 
-    /// "Absolute error"
+    /// "Absolute error". A name that the user typed keeps its case.
     pub fn study_title(&self, study: &Study) -> Option<String> {
-        self.study_name(study).map(|name| capitalised(&name))
+        let name = self.study_name(study)?;
+        let is_typed = self.varying.contains(&Difference::Function);
+        Some(if is_typed { name } else { capitalised(&name) })
     }
 
     /// What all of the figure's costs are, where that does not go without saying.
