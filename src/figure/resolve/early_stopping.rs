@@ -43,6 +43,8 @@ impl Resolver<'_> {
         let studies = self.analysis.studies.iter();
         let paths_in_figure: usize = studies.map(|study| study.descents.len()).sum();
         let (count, words) = (runs.len(), &self.words);
+        // A path with a panel of its own is named by the title, and not on its curves.
+        let names_curves = count == 1 && panel.path.is_none();
         for (place, run) in runs.into_iter().enumerate() {
             let Some(run) = run else {
                 continue;
@@ -57,7 +59,7 @@ impl Resolver<'_> {
                 };
             }
             let mut name = Label::none();
-            if count == 1 {
+            if names_curves {
                 training.name = self.curve_name(training.pen, words.training(), &training.name);
                 name = self.curve_name(pen, words.held_out(), &name);
             }
@@ -91,7 +93,7 @@ impl Resolver<'_> {
                 panel.items.points.push(star);
             }
         }
-        if count > 1 && panel.items.paths.len() > count {
+        if !names_curves && panel.items.paths.len() > count {
             panel.heading.notes.push(words.pale_is_held_out());
         }
     }
