@@ -17,7 +17,8 @@ use crate::request::{DescentOptions, Interval, Request, Source, TableOptions};
 /// The work of an update beside its gradient, in visits to a row.
 const UPDATE_WORK: usize = 20;
 
-/// By default, an ascent of a log-likelihood starts within this many standard errors of the maximum.
+/// By default, an ascent on a log-likelihood's map starts within this many standard errors of the
+/// maximum.
 const STANDARD_ERRORS: f64 = 3.0;
 
 /// Reads the paths that were recorded elsewhere, each with its file's name.
@@ -66,7 +67,7 @@ pub fn run_all(
     if options.runs() {
         let mut ranges: Vec<Option<Interval>> =
             plan.swept.iter().map(|axis| axis.interval).collect();
-        if plan.is_log_likelihood {
+        if plan.is_log_likelihood && ranges.len() > 1 {
             for (axis, range) in ranges.iter_mut().enumerate() {
                 *range = range.or_else(|| likely_range(slice, axis));
             }
