@@ -80,6 +80,10 @@ impl Request {
             (Field::Sigma, self.conflict_with_sigma().is_some()),
             (Field::Profile, self.conflict_with_profile().is_some()),
             (
+                Field::Levels,
+                !self.cost.confidence.is_empty() && self.has_likelihood(),
+            ),
+            (
                 Field::Confidence,
                 !self.has_likelihood() || self.conflict_with_confidence().is_some(),
             ),

@@ -207,6 +207,9 @@ impl Request {
         if self.fits() {
             fields.push(Field::Maximize);
         }
+        if self.has_held_out_history() {
+            fields.push(Field::Relative);
+        }
         if self.cost.constraint {
             fields.extend([Field::Relative, Field::Curvature]);
         }

@@ -126,6 +126,10 @@ impl Request {
         request
     }
 
+    pub(super) fn has_held_out_history(&self) -> bool {
+        self.cost.holdout.is_some() && self.look.shows(Panel::History)
+    }
+
     pub(super) fn validate_holdout(&self) -> Result<()> {
         if let Some(Holdout::Share(share)) = self.cost.holdout
             && !(share > 0.0 && share < 1.0)
@@ -135,7 +139,7 @@ impl Request {
                 "--holdout takes a share between 0 and 1, such as 0.3, or a file"
             );
         }
-        if self.cost.holdout.is_some() && self.look.relative && self.look.shows(Panel::History) {
+        if self.look.relative && self.has_held_out_history() {
             refuse!(
                 Field::Relative,
                 "--relative measures from one minimum, and a history with --holdout has two: drop one"

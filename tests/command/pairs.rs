@@ -68,3 +68,22 @@ fn rounding_left_by_terms_that_cancel_is_printed_as_zero() {
         assert!(summary.contains(minimum), "{summary}");
     }
 }
+
+#[test]
+fn a_default_gives_way_to_a_figures_own_options() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "figures.toml",
+        "[defaults]\nexample = 'rents'\nlevels = 5\nrelative = true\n\
+         [[figure]]\nconfidence = 95\noutput = 'region.svg'\n\
+         [[figure]]\nholdout = 0.3\ndescend = 'auto'\nshow = 'history'\noutput = 'history.svg'\n",
+    );
+    scratch.run("build figures.toml");
+    for (name, options) in [
+        ("region.svg", "--confidence 95 --relative"),
+        ("history.svg", "--holdout 0.3 --descend auto --show history"),
+    ] {
+        scratch.run(&format!("--example rents {options} -o alone.svg"));
+        assert!(scratch.read(name) == scratch.read("alone.svg"), "{name}");
+    }
+}
