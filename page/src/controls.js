@@ -1,6 +1,6 @@
 // The form beside the figure. A control that a page has no use for is not in it.
 
-import { NumberField } from "./field.js";
+import { LEAST_FIELD_WIDTH, NumberField } from "./field.js";
 import { asText, clamp, extentAt, isExtreme, powerBelow, roundStep, snap } from "./numbers.js";
 
 /** @import { Handle } from "./handle.js" */
@@ -11,9 +11,11 @@ const POWER_DIGITS = 3;
 const RATE_DIGITS = 3;
 // Rounding leaves θ and J uncertain by about this share of themselves.
 const ROUNDING_ERROR = 1e-14;
-// After a step, a field shows its parameter to this share of its range.
+// A field rounds a long number to this share of its range.
 const FIELD_RESOLUTION = 1e-4;
-// An arrow key moves it by this share.
+// One that is this many times its range has run away, and keeps only a few digits.
+const FAR_OUT = 1e7;
+// An arrow key moves it by this share of its range.
 const FIELD_STEP = 1 / 150;
 // A screen reader is told θ and J once they have rested for this many milliseconds.
 const ANNOUNCEMENT_DELAY = 300;
@@ -97,11 +99,11 @@ export class Controls {
   paint() {
     const { state, active, page } = this.lesson;
     this.fields.forEach((field, axis) => {
-      const value = active.here.point[axis];
-      const extent = Math.max(extentAt(active.series.ranges[axis], value), Math.abs(value));
-      const rounded = snap(value, powerBelow(FIELD_RESOLUTION * extent));
-      const stepped = isExtreme(rounded) ? Number(rounded.toPrecision(POWER_DIGITS)) : rounded;
-      field.show(active.here.iteration > 0 ? stepped : value);
+      const { point, iteration } = active.here;
+      const value = point[axis];
+      // A field that grew would move the figure under the reader's finger.
+      const isExact = iteration === 0 && String(value).length <= LEAST_FIELD_WIDTH;
+      field.show(isExact ? value : rounded(value, extentAt(active.series.ranges[axis], value)));
     });
     this.outputs.forEach((output, index) => {
       const height = heightWithoutNoise(state.handles[index]);
@@ -159,6 +161,12 @@ export class Controls {
     const values = controls.map((it) => `${it.getAttribute("aria-label")} = ${it.value}`);
     setText(this.announcement, values.join("; "));
   }
+}
+
+/** @param {number} value @param {number} extent That of its range. @returns {number} */
+function rounded(value, extent) {
+  if (Math.abs(value) > FAR_OUT * extent) return Number(value.toPrecision(POWER_DIGITS));
+  return snap(value, powerBelow(FIELD_RESOLUTION * Math.max(extent, Math.abs(value) / 1000)));
 }
 
 /** @param {HTMLInputElement} slider @returns {number} */

@@ -3,7 +3,7 @@
 import { asTyped, parseNumber } from "./numbers.js";
 
 // In characters. A longer number widens its field.
-const LEAST_FIELD_WIDTH = 8;
+export const LEAST_FIELD_WIDTH = 8;
 
 /**
  * @typedef {object} FieldActions

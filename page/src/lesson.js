@@ -4,7 +4,7 @@ import { Cost } from "./cost.js";
 import { Handle } from "./handle.js";
 import { asTyped } from "./numbers.js";
 import { Run } from "./run.js";
-import { Walker } from "./walker.js";
+import { Walker, projected } from "./walker.js";
 
 /** @import { Formulas, PageData, Point, RuleData, Schedules, Vector } from "./types.js" */
 
@@ -78,9 +78,11 @@ export class Lesson {
   /**
    * Moves the handles of these series and of their families. The others go back to their starts.
    * @param {number[]} moved
-   * @param {Vector} point
+   * @param {Vector} wanted
    */
-  place(moved, point) {
+  place(moved, wanted) {
+    const bounds = this.state.rule?.bounds;
+    const point = bounds ? projected(wanted, bounds) : wanted;
     const families = moved.map((index) => this.page.series[index].family);
     for (const handle of this.state.handles) {
       handle.place(families.includes(handle.series.family) ? point : handle.start.point);

@@ -88,8 +88,8 @@ export class Run {
     const isShort = (move) =>
       move.every((by, j) => Math.abs(by) <= CONVERGED_DISTANCE * extents[j]);
     if (!isShort(point.map((value, j) => value - previous[j]))) return false;
-    const gradient = this.walker.cost.gradient(point);
-    const newtonStep = solve(this.walker.cost.hessian(point), gradient);
+    const gradient = this.walker.boundedCost.gradient(point);
+    const newtonStep = solve(this.walker.boundedCost.hessian(point), gradient);
     if (newtonStep) return isShort(newtonStep);
     const negligible = CONVERGED_SLOPE * Math.max(Math.abs(cost), Math.abs(this.steps[0].cost));
     return gradient.every((slope, j) => Math.abs(slope) * extents[j] <= negligible);

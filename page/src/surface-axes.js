@@ -54,6 +54,7 @@ class Edge {
    */
   constructor(camera, data, axis, start) {
     this.span = data.spans[axis];
+    this.isUpright = axis === 2;
     this.title = asLabel(data.titles[axis]);
     this.from = camera.project(start);
     this.to = camera.project(start.with(axis, 1));
@@ -88,7 +89,16 @@ class Edge {
       reach = Math.max(reach, depth);
     }
     sheet.lines(lines, { color: muted, width: 0.8 });
-    this.drawTitle(sheet, placed, reach);
+    if (this.isUpright) this.drawTitleAbove(sheet);
+    else this.drawTitle(sheet, placed, reach);
+  }
+
+  /** @param {Sheet} sheet */
+  drawTitleAbove(sheet) {
+    const { width, height } = this.title;
+    /** @type {Point} */
+    const at = [this.to[0] - width / 2, this.to[1] - TITLE_REACH - height / 2];
+    sheet.write(this.title, keptWithin(sheet, { label: this.title, at }), sheet.page.colors.ink);
   }
 
   /** @param {Sheet} sheet @param {Placed[]} placed @param {number} reach That of the ticks' labels. */

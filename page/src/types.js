@@ -136,6 +136,7 @@
  * @property {string | null} schedule As it was typed.
  * @property {Point} reach The ends of the slider, in logarithms.
  * @property {number | null} batch
+ * @property {(number | null)[][] | null} bounds Each moving parameter's ends; an open one is null.
  */
 
 /**

@@ -15,6 +15,7 @@ export class Walker {
    */
   constructor(cost, point, rule, rateAt) {
     this.cost = cost;
+    this.boundedCost = rule.bounds ? withinBounds(cost, rule.bounds) : cost;
     this.point = point;
     this.rule = rule;
     this.rateAt = rateAt;
@@ -40,7 +41,7 @@ export class Walker {
    * @returns {boolean} False if the rule had no step to offer.
    */
   advance(count) {
-    const { cost, rule, state } = this;
+    const { boundedCost: cost, rule, state } = this;
     for (let done = 0; done < count; done++) {
       const { point, updates } = this;
       const batch = this.epoch > 1 ? this.drawBatch() : undefined;
@@ -49,6 +50,7 @@ export class Walker {
       if (!direction) return false;
       const rate = this.rateAt(updates);
       this.point = point.map((value, j) => value - rate * direction[j]);
+      if (rule.bounds) this.point = projected(this.point, rule.bounds);
       this.updates += 1;
     }
     return true;
@@ -66,4 +68,41 @@ export class Walker {
     }
     return batch;
   }
+}
+
+/** @param {Vector} point @param {(number | null)[][]} bounds @returns {Vector} */
+export function projected(point, bounds) {
+  return point.map((value, j) =>
+    Math.min(Math.max(value, bounds[j][0] ?? -Infinity), bounds[j][1] ?? Infinity),
+  );
+}
+
+/**
+ * The cost at the nearest point within the bounds, less the parameters that are pressed against one.
+ * @param {Cost} cost
+ * @param {(number | null)[][]} bounds
+ * @returns {Cost}
+ */
+function withinBounds(cost, bounds) {
+  /** @param {Vector} point @param {number[]} [batch] @returns {Vector} */
+  const slopes = (point, batch) => cost.gradient(projected(point, bounds), batch);
+  /** @param {Vector} point @param {Vector} gradient @returns {boolean[]} */
+  const blocked = (point, gradient) =>
+    projected(point, bounds).map(
+      (value, j) => gradient[j] !== 0 && value === bounds[j][gradient[j] > 0 ? 0 : 1],
+    );
+  /** @type {Cost} */
+  const bounded = Object.create(cost);
+  bounded.value = (point) => cost.value(projected(point, bounds));
+  bounded.gradient = (point, batch) => {
+    const gradient = slopes(point, batch);
+    return blocked(point, gradient).map((isBlocked, j) => (isBlocked ? 0 : gradient[j]));
+  };
+  bounded.hessian = (point, batch) => {
+    const held = blocked(point, slopes(point, batch));
+    return cost
+      .hessian(point, batch)
+      .map((row, i) => row.map((entry, j) => (held[i] || held[j] ? Number(i === j) : entry)));
+  };
+  return bounded;
 }

@@ -63,18 +63,22 @@ test("the handle stays on the map when the pointer leaves it", async () => {
   assert.deepEqual(await parameters(page), [-2, 3]);
 });
 
-test("on a phone a tap reaches a mark or a round value exactly", async () => {
-  const page = await bench.show("--show fit,curve --mark 0.37", PHONE);
-  const minimum = await star(page, 1);
-  await page.touchscreen.tap(minimum.x + 6, minimum.y);
-  assert.deepEqual(await parameters(page), [1]);
-  const reached = new Set();
-  for (let left = 20; left < 100; left += 8) {
-    await page.touchscreen.tap(minimum.x - left, minimum.y);
-    reached.add((await parameters(page))[0]);
-  }
-  assert(reached.has(0.5) && reached.has(0.37), [...reached].join());
-});
+test(
+  "on a phone a tap reaches a mark or a round value exactly",
+  { skip: IS_FIREFOX && "no touch screen" },
+  async () => {
+    const page = await bench.show("--show fit,curve --mark 0.37", PHONE);
+    const minimum = await star(page, 1);
+    await page.touchscreen.tap(minimum.x + 6, minimum.y);
+    assert.deepEqual(await parameters(page), [1]);
+    const reached = new Set();
+    for (let left = 20; left < 100; left += 8) {
+      await page.touchscreen.tap(minimum.x - left, minimum.y);
+      reached.add((await parameters(page))[0]);
+    }
+    assert(reached.has(0.5) && reached.has(0.37), [...reached].join());
+  },
+);
 
 for (const [name, device] of Object.entries({
   phone: PHONE,
@@ -159,19 +163,25 @@ test("numbers are read as people type them, once they are complete", async () =>
 
 test("Reset twice gives the page as it opened", async () => {
   const page = await bench.show(`${THREE},history --descend 0.3`, { reducedMotion: "reduce" });
-  await page.click("button[name=reset]");
-  // The surface's mesh is made after a while, and may move the point's line.
-  await page.press(".surface", "ArrowLeft");
-  await page.click("button[name=reset]");
-  await settle(page);
-  const opened = await page.screenshot();
+  const appearance = () =>
+    page.evaluate(() => [
+      ...[...document.querySelectorAll("input, select")].map(
+        (it) => /** @type {HTMLInputElement} */ (it).value,
+      ),
+      document.querySelectorAll(".touched, .replaced").length,
+      document.forms[0].innerText,
+      .../** @type {HTMLCanvasElement[]} */ ([
+        ...document.querySelectorAll(":not(.surface) > canvas"),
+      ]).map((it) => it.toDataURL()),
+    ]);
+  const opened = await appearance();
   await page.selectOption("select", "adam");
   await enter(page, { theta0: 25, rate: 3 });
   await run(page);
   await page.press(".surface", "ArrowLeft");
   await page.dblclick("button[name=reset]");
   await settle(page);
-  assert(opened.equals(await page.screenshot()));
+  assert.deepEqual(await appearance(), opened);
 });
 
 test("after an error it is the still figure", async () => {
@@ -249,17 +259,21 @@ test("in a frame it fits, and the slides keep their keys until a control has the
   assert.equal(await page.title(), "kkkkk");
 });
 
-test("with scripts off, or printed, it is the still figure", async () => {
-  const options = `${THREE},history --descend 0.3`;
-  const still = await bench.show(options, { javaScriptEnabled: false });
-  assert(!(await still.isVisible("form")));
-  const used = await bench.open("page.html");
-  const centre = await middle(used, ".surface");
-  await drag(used, centre, { x: centre.x + 60, y: centre.y });
-  await used.click("button[name=step]");
-  await Promise.all([still, used].map((page) => page.emulateMedia({ media: "print" })));
-  assert((await still.screenshot()).equals(await used.screenshot()));
-});
+test(
+  "with scripts off, or printed, it is the still figure",
+  { skip: IS_FIREFOX && "neither can be emulated" },
+  async () => {
+    const options = `${THREE},history --descend 0.3`;
+    const still = await bench.show(options, { javaScriptEnabled: false });
+    assert(!(await still.isVisible("form")));
+    const used = await bench.open("page.html");
+    const centre = await middle(used, ".surface");
+    await drag(used, centre, { x: centre.x + 60, y: centre.y });
+    await used.click("button[name=step]");
+    await Promise.all([still, used].map((page) => page.emulateMedia({ media: "print" })));
+    assert((await still.screenshot()).equals(await used.screenshot()));
+  },
+);
 
 test("homework keeps its secrets", async () => {
   const page = await bench.show("--descend 9 --labels names --show curve,history", {

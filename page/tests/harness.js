@@ -121,7 +121,8 @@ export async function settle(page) {
 export async function enter(page, values) {
   for (const [name, value] of Object.entries(values)) {
     await page.fill(`input[name=${name}]`, String(value));
-    await page.press(`input[name=${name}]`, "Tab");
+    // In Firefox, Tab from the last field takes the focus out of the page for good.
+    await page.press(`input[name=${name}]`, IS_FIREFOX ? "Enter" : "Tab");
   }
   await settle(page);
 }

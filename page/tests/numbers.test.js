@@ -185,3 +185,19 @@ test("a run has converged at the minimum, and not where it only crawls", async (
   await run(page);
   assert.equal(await page.innerText("[role=status]"), "");
 });
+
+test("runs and typed values keep within --bound", async () => {
+  const options = "--function (a-2)^2+(b-a)^2 --bound a=:1 --start -1,0 --iterations 12";
+  const page = await bench.show(`${options} --descend 0.2`, CALM);
+  for (const rule of ["momentum", "adam", "newton", "gd"]) {
+    await page.selectOption("select", rule);
+    await enter(page, { rate: 0.3 });
+    await run(page);
+    const [path] = bench.result(`${options} --optimizer ${rule}@0.3`).descents;
+    assertNear(await costs(page), [path.cost], 1e-9);
+  }
+  await enter(page, { a: 5, b: 1 });
+  assert.deepEqual(await parameters(page), [1, 1]);
+  await run(page);
+  assert.equal(await page.innerText("[role=status]"), "converged");
+});

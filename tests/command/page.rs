@@ -60,3 +60,31 @@ fn a_hidden_minimum_is_not_in_the_page() {
     };
     assert!(is_given_away("") && !is_given_away("--minimum off"));
 }
+
+#[test]
+fn homework_draws_no_descent_that_was_not_asked_for() {
+    let scratch = Scratch::new();
+    let draws_descent = |options: &str| {
+        scratch.run(&format!("--show curve,history {options} -o a.html"));
+        let html = String::from_utf8(scratch.read("a.html")).unwrap();
+        html.contains("A descent")
+    };
+    assert!(draws_descent("") && draws_descent("--minimum off --descend auto"));
+    assert!(!draws_descent("--minimum off"));
+}
+
+#[test]
+fn what_the_script_cannot_keep_true_is_a_still_figure() {
+    let scratch = Scratch::new();
+    for options in [
+        "--descend 0.1,0.3 --split",
+        "--example rents --model a*x^b --sweep b --profile --descend 0.00001 --iterations 3",
+    ] {
+        scratch.run(&format!("{options} -o a.html"));
+        let html = String::from_utf8(scratch.read("a.html")).unwrap();
+        assert!(
+            html.contains("<svg") && !html.contains("<script"),
+            "{options}"
+        );
+    }
+}

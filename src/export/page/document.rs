@@ -82,11 +82,17 @@ fn variables(figure: &FigureSpec) -> String {
     } else {
         "dark"
     };
-    // A browser paints a frame opaque unless the page accepts its host's colour scheme.
-    let (ground, accepted) = if figure.paper.is_transparent {
-        ("transparent", "light dark")
+    let is_transparent = figure.paper.is_transparent;
+    let ground = if is_transparent {
+        "transparent"
     } else {
-        ("var(--paper)", scheme)
+        "var(--paper)"
+    };
+    // A frame whose colour scheme is not its host's is painted opaque: white, under a dark theme's white ink.
+    let accepted = if is_transparent && scheme == "dark" {
+        "light dark"
+    } else {
+        scheme
     };
     let family = match figure.paper.family {
         Family::Sans => "'Fira Sans', system-ui, sans-serif",

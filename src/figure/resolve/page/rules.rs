@@ -20,6 +20,8 @@ pub struct Offer {
     rates: Vec<f64>,
     /// The slider's range, in logarithms.
     reach: Interval,
+    /// The ends of each moving parameter, if any has a `--bound`.
+    bounds: Option<Vec<[f64; 2]>>,
 }
 
 /// Those that the costs allow: none, for a cost with no gradient.
@@ -78,10 +80,13 @@ impl Offer {
             }
         }
         let reach = Interval::around(reach.into_iter().map(f64::log10));
+        let (domain, axes) = (studies[0].slice.domain(), 0..studies[0].slice.moving.len());
+        let bounds = (!domain.is_open()).then(|| axes.map(|axis| domain.ends(axis)).collect());
         Self {
             run_settings,
             rates,
             reach,
+            bounds,
         }
     }
 
@@ -95,6 +100,7 @@ impl Offer {
             "schedule": run_settings.schedule(),
             "reach": self.reach.ends(),
             "batch": run_settings.batch,
+            "bounds": self.bounds,
         })
     }
 
