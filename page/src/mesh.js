@@ -30,7 +30,8 @@ const UNLIT = -0.3;
 const DEEPEST_SHADE = 0.45;
 // The least shade of the underside, which tells it from the top where they meet.
 const UNDERSIDE_SHADE = 0.25;
-const SHADES = 64;
+// Each new colour of a facet must be parsed, so there are no more shades than can be told apart.
+const SHADES = 24;
 const COLORED_INKS = {
   shadow: [6, 34, 74],
   net: { color: "#ffffff4d", width: 0.4 },
@@ -256,10 +257,13 @@ function shader(camera) {
     ),
   );
   const ratio = camera.heightRatio();
+  const near = basis[2];
   return (slopes) => {
-    const normal = [-ratio * slopes[0], -ratio * slopes[1], 1];
-    const side = Math.sign(dot(normal, basis[2]));
-    const lit = (side * dot(normal, light)) / Math.sqrt(dot(normal, normal));
+    // The normal is (x, y, 1). An array for each facet would slow the frame.
+    const x = -ratio * slopes[0];
+    const y = -ratio * slopes[1];
+    const side = Math.sign(x * near[0] + y * near[1] + near[2]);
+    const lit = (side * (x * light[0] + y * light[1] + light[2])) / Math.sqrt(x * x + y * y + 1);
     const shade = clamp((FULLY_LIT - lit) / (FULLY_LIT - UNLIT), 0, 1);
     return side < 0 ? UNDERSIDE_SHADE + (1 - UNDERSIDE_SHADE) * shade : shade;
   };
