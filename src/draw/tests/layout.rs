@@ -63,7 +63,10 @@ proptest! {
         request.descent.rates = vec![Rate::Auto];
         let areas = Picture::of(&request).areas();
         for (index, a) in areas.iter().enumerate() {
-            prop_assert!((0.7..4.0).contains(&(a.width() / a.height())), "{a:?}");
+            // A plot beside two rows takes the height of both, so the limit is for each.
+            let is_beside_two = areas.iter().any(|b| a.height() > 2.0 * b.height());
+            let rows = if is_beside_two { 2.0 } else { 1.0 };
+            prop_assert!((0.7 / rows..4.0).contains(&(a.width() / a.height())), "{a:?}");
             for b in &areas[..index] {
                 let shares_top = (a.y0 - b.y0).abs() < ALIGNED;
                 let shares_bottom = (a.y1 - b.y1).abs() < ALIGNED;
