@@ -112,9 +112,13 @@ impl Folders {
     /// Sleeps until one of the files no longer has its stamp.
     fn wait_for_change(&mut self, stamps: &[(PathBuf, Stamp)]) -> Result<()> {
         loop {
-            self.follow(stamps.iter().map(|(file, _)| file.as_path()))?;
+            self.follow(nearest_folders(stamps))?;
             if stamps.iter().any(|(file, old)| stamp(file) != *old) {
                 return Ok(());
+            }
+            // A folder that was made just before its parent's watch began sends no event.
+            if nearest_folders(stamps) != self.watched {
+                continue;
             }
             let _event = self.events.recv().map_err(cannot_watch)?;
             let first = Instant::now();
@@ -122,18 +126,12 @@ impl Folders {
         }
     }
 
-    /// Watches the nearest folder that exists above each file, and above what it links to.
     /// Every watch is renewed, since a folder that was deleted and made again has lost its own.
-    fn follow<'a>(&mut self, files: impl Iterator<Item = &'a Path>) -> Result<()> {
+    fn follow(&mut self, folders: BTreeSet<PathBuf>) -> Result<()> {
         for folder in std::mem::take(&mut self.watched) {
             let _ = self.watcher.unwatch(&folder);
         }
-        let nearest = |name: PathBuf| {
-            let folder = name.ancestors().find(|folder| folder.is_dir())?;
-            Some(folder.to_owned())
-        };
-        let names = files.flat_map(|file| [resolved(file), resolved(&file.with_file_name("."))]);
-        self.watched = names.filter_map(nearest).collect();
+        self.watched = folders;
         for folder in &self.watched {
             match self.watcher.watch(folder, RecursiveMode::NonRecursive) {
                 Err(error) if folder.is_dir() => return Err(cannot_watch(error)),
@@ -142,6 +140,17 @@ impl Folders {
         }
         Ok(())
     }
+}
+
+/// The nearest folder that exists above each file, and above what it links to.
+fn nearest_folders(stamps: &[(PathBuf, Stamp)]) -> BTreeSet<PathBuf> {
+    let nearest = |name: PathBuf| {
+        let folder = name.ancestors().find(|folder| folder.is_dir())?;
+        Some(folder.to_owned())
+    };
+    let files = stamps.iter().map(|(file, _)| file);
+    let names = files.flat_map(|file| [resolved(file), resolved(&file.with_file_name("."))]);
+    names.filter_map(nearest).collect()
 }
 
 fn cannot_watch(reason: impl std::fmt::Display) -> Error {
