@@ -21,7 +21,9 @@ pub fn clean_up_on_interrupt() {
     std::thread::spawn(move || {
         if let Ok(signal) = watched.wait() {
             abandon_and(|| {
-                let _ = watched.thread_unblock().and_then(|()| raise(signal));
+                // The others stay blocked, or one sent during the clean-up would end the process first.
+                let unblocked = SigSet::from(signal).thread_unblock();
+                let _ = unblocked.and_then(|()| raise(signal));
                 // A container's first process survives the signal.
                 std::process::exit(SIGNALLED + signal as i32);
             });
