@@ -181,12 +181,17 @@ pub fn sigmoid(x: f64) -> f64 {
     1.0 / (1.0 + exp_anywhere(-x))
 }
 
-/// ln(1 + eˣ). What rounding drops from the sum is put back, so that tiny values survive.
+/// ln(1 + x) for x ≥ 0. What rounding drops from the sum is put back, so that tiny values survive.
+#[inline(always)]
+pub fn ln_1p(x: f64) -> f64 {
+    let sum = 1.0 + x;
+    ln(sum) + (x - (sum - 1.0)) / sum
+}
+
+/// ln(1 + eˣ).
 #[inline(always)]
 pub fn softplus(x: f64) -> f64 {
-    let small = exp_anywhere(-x.abs());
-    let sum = 1.0 + small;
-    greater(x, 0.0) + (ln(sum) + (small - (sum - 1.0)) / sum)
+    greater(x, 0.0) + ln_1p(exp_anywhere(-x.abs()))
 }
 
 #[cfg(test)]

@@ -7,13 +7,22 @@ use std::sync::Arc;
 use multiversion::multiversion;
 
 pub use elementary::{
-    LARGEST_ANGLE, cos, exp, exp_anywhere, exponentials, ln, sigmoid, sin, softplus, tanh,
+    LARGEST_ANGLE, cos, exp, exp_anywhere, exponentials, ln, ln_1p, sigmoid, sin, softplus, tanh,
 };
 
 /// Shared, so that costs and their slices never copy the data.
 pub type Column = Arc<Vec<f64>>;
 
 pub const LANES: usize = 16;
+/// Floats in a cache line.
+pub const CACHE_LINE: usize = 8;
+
+/// Room for `length` floats that starts on a cache line, so that no vector straddles two.
+pub fn aligned(memory: &mut Vec<f64>, length: usize) -> &mut [f64] {
+    memory.resize(length + CACHE_LINE, 0.0);
+    let misalignment = memory.as_ptr().addr() / size_of::<f64>() % CACHE_LINE;
+    &mut memory[CACHE_LINE - misalignment..][..length]
+}
 
 #[inline(always)]
 pub fn sum_by(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
@@ -55,6 +64,8 @@ pub fn add_scaled(sum: &mut [f64], factor: f64, values: &[f64]) {
 
 #[inline(always)]
 fn total(sums: [f64; LANES]) -> f64 {
+    // Left to see these pairs, the compiler would run the caller's loop only two lanes wide.
+    let sums = std::hint::black_box(sums);
     let quarters: [f64; 4] =
         std::array::from_fn(|i| (sums[i] + sums[i + 8]) + (sums[i + 4] + sums[i + 12]));
     (quarters[0] + quarters[2]) + (quarters[1] + quarters[3])
