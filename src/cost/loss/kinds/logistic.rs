@@ -77,7 +77,7 @@ impl Definition for Logistic {
     }
 
     fn line(&self, line: &RowLine, totals: &mut [f64]) {
-        lines::sum_sigmoid_loss(self, line, totals);
+        lines::sum_sigmoid_loss::<Self>(line, totals);
     }
 
     fn solver(&self) -> Solver {

@@ -8,9 +8,9 @@
 use multiversion::multiversion;
 
 use super::line::RowLine;
-use super::sigmoid::{self, SigmoidTerm, quick_sigmoid};
+use super::sigmoid::{self, SigmoidTerm, bounded_exp};
 use crate::cost::loss::rows::BLOCK;
-use crate::math::vector::{ROUNDER, add_scaled, greater, lesser};
+use crate::math::vector::{ROUNDER, add_scaled, greater, lesser, ln_1p};
 
 /// A bin's width in z. With `TERMS` it gives the error above.
 const WIDTH: f64 = 0.75;
@@ -48,7 +48,7 @@ struct Bins {
     outlying_along: Vec<f64>,
 }
 
-pub fn sum<T: SigmoidTerm>(term: &T, line: &RowLine, totals: &mut [f64]) {
+pub fn sum<T: SigmoidTerm>(line: &RowLine, totals: &mut [f64]) {
     let reach = bins_per_class(line.rows.len()) / 2;
     let mut bins = Bins {
         moments: vec![Moments::default(); 2 * (2 * reach + 1)],
@@ -84,10 +84,7 @@ pub fn sum<T: SigmoidTerm>(term: &T, line: &RowLine, totals: &mut [f64]) {
         for (coefficient, &moment) in series.iter().zip(&moments[1..]) {
             add_scaled(&mut polynomial, moment, coefficient);
         }
-        add_polynomial(&polynomial, &centres, totals);
-        for (total, &centre) in totals.iter_mut().zip(&centres) {
-            *total += moments[0] * term.value(centre);
-        }
+        add_bin::<T>(moments[0], &polynomial, &centres, totals);
     }
 }
 
@@ -148,14 +145,23 @@ fn powers(d: f64) -> [f64; TERMS] {
     powers
 }
 
-/// Adds a polynomial in σ(z), lowest power first, to the total that goes with each z.
+/// Adds a bin's series to the total that goes with each of its centres: the term at the centre for
+/// each of its `rows`, and a polynomial in σ there, lowest power first.
 #[multiversion(targets = "simd")]
-fn add_polynomial(polynomial: &[f64], z: &[f64], totals: &mut [f64]) {
-    let mut sigmoids = z.to_vec();
-    for sigmoid in &mut sigmoids {
-        *sigmoid = quick_sigmoid(*sigmoid);
+fn add_bin<T: SigmoidTerm>(rows: f64, polynomial: &[f64], centres: &[f64], totals: &mut [f64]) {
+    let mut downs = centres.to_vec();
+    for down in &mut downs {
+        *down = bounded_exp(-*down);
     }
-    let mut values = vec![0.0; z.len()];
+    for ((total, &z), &down) in totals.iter_mut().zip(centres).zip(&downs) {
+        let logarithm = T::small(down.recip(), down).map_or(0.0, ln_1p);
+        *total += rows * (T::plain(z, down) + logarithm);
+    }
+    let mut sigmoids = downs;
+    for sigmoid in &mut sigmoids {
+        *sigmoid = 1.0 / (1.0 + *sigmoid);
+    }
+    let mut values = vec![0.0; centres.len()];
     for coefficient in polynomial.iter().rev() {
         for (value, sigmoid) in values.iter_mut().zip(&sigmoids) {
             *value = *value * sigmoid + coefficient;

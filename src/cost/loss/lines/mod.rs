@@ -21,9 +21,9 @@ pub fn sum_absolute_or_huber(loss: PiecewiseLoss, line: &RowLine, totals: &mut [
 }
 
 /// The losses that are made of a sigmoid.
-pub fn sum_sigmoid_loss<T: SigmoidTerm>(term: &T, line: &RowLine, totals: &mut [f64]) {
+pub fn sum_sigmoid_loss<T: SigmoidTerm>(line: &RowLine, totals: &mut [f64]) {
     if line.is_intercept && binned::is_faster_than_row_sum(line.rows.len(), totals.len()) {
-        binned::sum(term, line, totals);
+        binned::sum::<T>(line, totals);
     } else {
         sigmoid::sum::<T>(line, totals);
     }
