@@ -1,17 +1,18 @@
 //! A hypothesis, a loss and a penalty, composed into one equation for J.
 
-use super::Predictor;
+use super::{Predictor, Scoring};
 use crate::cost::loss::PenaltyWeights;
-use crate::math::formula::{Builder, Equation, Input, Operator};
+use crate::data::dataset::Dataset;
+use crate::math::formula::{Builder, Equation, Input, Operator, Program};
+use crate::math::vector::Column;
 
-/// J = weight × (Σ loss(z) + Σ ridge θ²/2 + Σ lasso |θ|), over the whole θ.
-pub fn equation(predictor: &dyn Predictor) -> Equation {
-    let scoring = predictor.scoring();
-    let data = &scoring.data;
+/// Each row's z, which the loss is taken of, over the whole θ. It reads the `columns`.
+pub fn row_z(predictor: &dyn Predictor) -> Program {
+    let Scoring { data, loss, .. } = predictor.scoring();
     let mut builder = Builder::default();
     let h = builder.import(&predictor.hypothesis())[0];
     let y = builder.input(Input::Column(data.features.len()));
-    let z = if scoring.loss.classifies() {
+    let z = if loss.classifies() {
         "h*(1 - 2*y)"
     } else {
         "h - y"
@@ -21,6 +22,25 @@ pub fn equation(predictor: &dyn Predictor) -> Equation {
         let sigma = builder.input(Input::Column(data.features.len() + 1));
         z = builder.binary(Operator::Divide, z, sigma);
     }
+    builder.finish(&[z])
+}
+
+/// The features, the target and any σ.
+pub fn columns(data: &Dataset) -> Vec<Column> {
+    let columns = data
+        .features
+        .iter()
+        .chain([&data.target])
+        .chain(&data.sigma);
+    columns.cloned().collect()
+}
+
+/// J = weight × (Σ loss(z) + Σ ridge θ²/2 + Σ lasso |θ|), over the whole θ.
+pub fn equation(predictor: &dyn Predictor) -> Equation {
+    let scoring = predictor.scoring();
+    let data = &scoring.data;
+    let mut builder = Builder::default();
+    let z = builder.import(&row_z(predictor))[0];
     let loss = builder.formula(&scoring.loss.formula(), &[("z", z)]);
     let mut total = builder.sum(loss);
 
@@ -41,8 +61,10 @@ pub fn equation(predictor: &dyn Predictor) -> Equation {
     let weight = builder.number(scoring.loss.weight(data.rows()));
     let cost = builder.binary(Operator::Multiply, weight, total);
 
-    let mut columns = data.features.clone();
-    columns.push(data.target.clone());
-    columns.extend(data.sigma.clone());
-    Equation::new(&builder.finish(&[cost]), parameters, &columns, data.rows())
+    Equation::new(
+        &builder.finish(&[cost]),
+        parameters,
+        &columns(data),
+        data.rows(),
+    )
 }

@@ -103,10 +103,8 @@ impl Kernel for TypedKernel {
 
     fn line(&self, line: &Line, costs: &mut [f64]) {
         if self.reads_rows() && self.work() * costs.len() >= WORTH_CONDENSING {
-            let evaluator = self.along(line.start, line.axis);
-            for (index, cost) in costs.iter_mut().enumerate() {
-                *cost = evaluator.numbers(&[(line.coordinate)(index)], None)[0];
-            }
+            let arguments = (0..costs.len()).map(line.coordinate).collect();
+            costs.copy_from_slice(&self.along(line.start, line.axis).values(arguments));
         } else {
             line.fill(costs, |point| self.value(point));
         }

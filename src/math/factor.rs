@@ -8,7 +8,7 @@ use std::ops::Range;
 use nalgebra::DMatrix;
 
 use crate::math::parallel;
-use crate::math::vector::{add_scaled, dot, sum_by};
+use crate::math::vector::{add_scaled, aligned, dot, sum_by};
 
 /// Rows folded in at once: few enough to stay in cache.
 const BLOCK: usize = 512;
@@ -26,9 +26,9 @@ impl Factor {
         columns: usize,
         fill: impl Fn(usize, Range<usize>, &mut [f64]) + Sync,
     ) -> Self {
-        let parts = parallel::map(rows * columns * columns, parallel::runs(rows, RUN), |run| {
-            let mut factor = Self::empty(columns);
-            let mut buffer = vec![0.0; BLOCK.min(rows) * columns];
+        Self::from_runs(rows, columns, |run, factor| {
+            let mut memory = Vec::new();
+            let buffer = aligned(&mut memory, BLOCK.min(rows) * columns);
             for block in parallel::runs(run.len(), BLOCK) {
                 let buffer = &mut buffer[..block.len() * columns];
                 for (column, out) in buffer.chunks_mut(block.len()).enumerate() {
@@ -36,6 +36,18 @@ impl Factor {
                 }
                 factor.absorb(buffer);
             }
+        })
+    }
+
+    /// `absorb_run(rows, factor)` folds some of the rows into an empty factor.
+    pub fn from_runs(
+        rows: usize,
+        columns: usize,
+        absorb_run: impl Fn(Range<usize>, &mut Self) + Sync,
+    ) -> Self {
+        let parts = parallel::map(rows * columns * columns, parallel::runs(rows, RUN), |run| {
+            let mut factor = Self::empty(columns);
+            absorb_run(run, &mut factor);
             factor
         });
         let mut parts = parts.into_iter();
@@ -89,7 +101,7 @@ impl Factor {
     }
 
     /// Folds in rows given column by column, with one Householder reflection per column.
-    fn absorb(&mut self, block: &mut [f64]) {
+    pub fn absorb(&mut self, block: &mut [f64]) {
         let size = self.0.ncols();
         let rows = block.len() / size;
         for j in 0..size {

@@ -12,8 +12,8 @@ use crate::math::tolerance::ARITHMETIC_ERROR;
 #[derive(Debug)]
 pub struct ModelKernel {
     cost: TypedKernel,
-    /// h, as a function of the point.
-    hypothesis: Program,
+    /// Each row's z, as a function of the point.
+    z: Program,
     anchor: Vec<f64>,
     /// The ridge on each axis.
     ridges: Vec<f64>,
@@ -27,7 +27,7 @@ impl ModelKernel {
         };
         Self {
             cost: TypedKernel::new(&scored::equation(model), theta, moving),
-            hypothesis: model.hypothesis.program.with_fixed(theta, moving),
+            z: scored::row_z(model).with_fixed(theta, moving),
             anchor: moving.iter().map(|&index| theta[index]).collect(),
             ridges: moving.iter().map(ridge).collect(),
             scoring: model.scoring.clone(),
@@ -98,22 +98,16 @@ impl Kernel for ModelKernel {
     fn shape(&self) -> Option<DMatrix<f64>> {
         let Scoring { data, loss, .. } = &self.scoring;
         let (rows, size) = (data.rows(), self.anchor.len());
-        let gradient = self.hypothesis.with_gradient(&self.axes());
-        let table = gradient
-            .tabulate(&self.anchor, &data.features, rows)
-            .into_iter();
-        let table: Vec<_> = table
-            .map(|column| data.over_sigma(&column.into()))
-            .collect();
+        let linearised = self.z.linearised(&self.axes());
+        let slopes = linearised
+            .factor(&self.anchor, &scored::columns(data), rows)
+            .columns();
         // Absolute error has no curvature, so that of squared error is used.
         let curvature = if loss.has_kink() {
             1.0
         } else {
             loss.curvature(0.0)
         };
-        let Factor(slopes) = Factor::from_columns(rows, size, |axis, rows, out| {
-            out.copy_from_slice(&table[1 + axis][rows]);
-        });
         let mut stacked = (slopes * curvature.sqrt()).resize_vertically(2 * size, 0.0);
         for (axis, ridge) in self.ridges.iter().enumerate() {
             stacked[(size + axis, axis)] = ridge.sqrt();
@@ -123,6 +117,6 @@ impl Kernel for ModelKernel {
     }
 
     fn is_quadratic(&self) -> bool {
-        self.scoring.loss.is_quadratic() && self.hypothesis.is_affine_in(&self.axes())
+        self.scoring.loss.is_quadratic() && self.z.is_affine_in(&self.axes())
     }
 }

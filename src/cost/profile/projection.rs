@@ -4,7 +4,7 @@
 use nalgebra::DMatrix;
 
 use crate::cost::loss::PenaltyWeights;
-use crate::cost::{Line, Predictor, Scoring};
+use crate::cost::{Line, Predictor, Scoring, scored};
 use crate::math::factor::Factor;
 use crate::math::formula::Program;
 use crate::math::nelder_mead::EvaluatedPoint;
@@ -53,7 +53,7 @@ pub struct Projection {
     /// The penalty on the parameters that are held.
     held_penalty: f64,
     refitted: usize,
-    /// h over whole points, and its derivatives by the refitted parameters.
+    /// The residual over whole points, linearised in the refitted parameters.
     basis: Program,
     /// An axis of a map that is linear too, and `basis` with the derivative by it.
     line_basis: Option<(usize, Program)>,
@@ -73,20 +73,20 @@ impl Projection {
             false => scoring.penalty_weights(),
         };
         let held = (0..theta.len()).filter(|index| !parameters.contains(index));
-        let hypothesis = predictor.hypothesis().with_fixed(theta, parameters);
+        let residual = scored::row_z(predictor).with_fixed(theta, parameters);
         let linear: Vec<usize> = (0..refitted).collect();
         let line_basis = |axis: usize| {
             let linear = [&linear[..], &[refitted + axis]].concat();
-            hypothesis
+            residual
                 .is_affine_in(&linear)
-                .then(|| (axis, hypothesis.with_gradient(&linear)))
+                .then(|| (axis, residual.linearised(&linear)))
         };
         let is_map = parameters.len() == refitted + 2;
         Self {
             penalties: parameters.iter().map(|&index| penalty(index)).collect(),
             held_penalty: held.map(|index| penalty(index).value(theta[index])).sum(),
             refitted,
-            basis: hypothesis.with_gradient(&linear),
+            basis: residual.linearised(&linear),
             line_basis: (0..2).filter(|_| is_map).find_map(line_basis),
             scoring,
         }
@@ -128,23 +128,11 @@ impl Projection {
         });
     }
 
-    /// Factors the derivatives in `basis` and then h − y, and eliminates the refitted parameters.
+    /// Factors `basis`, and eliminates the refitted parameters.
     fn eliminate(&self, basis: &Program, point: &[f64]) -> Option<Elimination> {
         let data = &self.scoring.data;
         let whole = [&vec![0.0; self.refitted], point].concat();
-        let mut table = basis.tabulate(&whole, &data.features, data.rows());
-        for (prediction, target) in table[0].iter_mut().zip(data.target.iter()) {
-            *prediction -= target;
-        }
-        table.rotate_left(1);
-        let mut factor = Factor::from_columns(data.rows(), table.len(), |column, rows, out| {
-            out.copy_from_slice(&table[column][rows.clone()]);
-            if let Some(sigma) = &data.sigma {
-                for (value, sigma) in out.iter_mut().zip(&sigma[rows]) {
-                    *value /= sigma;
-                }
-            }
-        });
+        let mut factor = basis.factor(&whole, &scored::columns(data), data.rows());
         if self.scoring.penalty_weights().ridge > 0.0 {
             let roots = self.penalties[..self.refitted]
                 .iter()

@@ -1,8 +1,9 @@
 //! Builds programs. It shares common subexpressions and folds constants, and never simplifies
 //! away a place where the formula is undefined.
 
-use std::collections::HashMap;
 use std::f64::consts::E;
+
+use rustc_hash::FxHashMap;
 
 use super::functions::{self, Function, NEGATE, SQUARE};
 use super::operator::Operator;
@@ -11,7 +12,7 @@ use super::program::{Input, Node, NodeId, Program, Varies};
 #[derive(Debug, Default)]
 pub struct Builder {
     program: Program,
-    known: HashMap<Node, NodeId>,
+    known: FxHashMap<Node, NodeId>,
 }
 
 impl Builder {

@@ -175,14 +175,9 @@ impl Condenser<'_> {
     fn squared_norm(&mut self, mut products: Vec<Product>) -> Option<NodeId> {
         // With the constant part last, the final row of R is what no parameter can remove.
         products.sort_by_key(|product| self.builder.as_number(product.scalar).is_some());
-        let columns: Vec<Column> = products
-            .iter()
-            .map(|product| self.column(product.column))
-            .collect();
-        let Factor(mut factor) =
-            Factor::from_columns(self.equation.rows, columns.len(), |column, rows, out| {
-                out.copy_from_slice(&columns[column][rows]);
-            });
+        let outputs: Vec<NodeId> = products.iter().map(|product| product.column).collect();
+        let Equation { columns, rows, .. } = self.equation;
+        let Factor(mut factor) = self.builder.finish(&outputs).factor(&[], columns, *rows);
         if !factor.iter().all(|entry| entry.is_finite()) {
             return None;
         }

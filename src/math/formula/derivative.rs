@@ -15,6 +15,13 @@ impl Program {
         rules.builder.finish(&outputs)
     }
 
+    /// As `with_gradient`, but with the first output last, where a least-squares factor has its offset.
+    pub fn linearised(&self, parameters: &[usize]) -> Self {
+        let mut program = self.with_gradient(parameters);
+        program.outputs.rotate_left(1);
+        program
+    }
+
     /// The derivative of the first output by one parameter.
     pub fn derivative(&self, parameter: usize) -> Self {
         let both = self.with_gradient(&[parameter]);

@@ -103,6 +103,23 @@ impl Evaluator {
         })
     }
 
+    /// The value at each of `arguments`, for an equation of one parameter.
+    pub fn values(&self, arguments: Vec<f64>) -> Vec<f64> {
+        if !self.passes.is_empty() {
+            let value = |argument| self.numbers(&[argument], None)[0];
+            return arguments.into_iter().map(value).collect();
+        }
+        // With no rows to visit, the arguments take their place in the vector code.
+        let program = self.last.rewritten(|builder, _, node| match node {
+            Node::Input(_) => builder.input(Input::Column(0)),
+            _ => builder.add(node),
+        });
+        let count = arguments.len();
+        program
+            .tabulate(&[], &[arguments.into()], count)
+            .swap_remove(0)
+    }
+
     /// Row by row with libm's functions, and so exact where hand arithmetic is.
     pub fn precise_numbers(&self, point: &[f64]) -> Vec<f64> {
         self.run(point, |pass, inputs| self.totals_row_by_row(pass, inputs))

@@ -3,15 +3,14 @@
 use std::ops::Range;
 
 use super::program::{Input, Node, NodeId, Program};
+use crate::math::factor::Factor;
 use crate::math::parallel;
-use crate::math::vector::Column;
+use crate::math::vector::{CACHE_LINE, Column, aligned};
 
 /// Rows handled at once: few enough for a usual program's registers to stay in the nearest cache.
 const BLOCK: usize = 256;
 /// A long program takes fewer rows at once, to keep its registers within this many floats.
 const REGISTER_SPACE: usize = 1 << 16;
-/// Floats in a cache line, on which each register starts.
-const CACHE_LINE: usize = 8;
 
 /// Which rows to visit.
 #[derive(Clone, Debug)]
@@ -99,9 +98,8 @@ impl Program {
             .min(most_rows)
             .max(1)
             .next_multiple_of(CACHE_LINE);
-        let mut memory = vec![0.0; width * self.nodes.len() + CACHE_LINE];
-        let misalignment = memory.as_ptr().addr() / size_of::<f64>() % CACHE_LINE;
-        let registers = &mut memory[CACHE_LINE - misalignment..];
+        let mut memory = Vec::new();
+        let registers = aligned(&mut memory, width * self.nodes.len());
         for (id, value) in self.constants(parameters).into_iter().enumerate() {
             if !self.varies[id].by_row {
                 registers[id * width..][..width].fill(value);
@@ -122,6 +120,27 @@ impl Program {
                 visit(position, block.values(registers, output));
             }
         }
+    }
+
+    /// The factor of the table that `tabulate` would give, which is never held whole.
+    pub fn factor(&self, parameters: &[f64], columns: &[Column], rows: usize) -> Factor {
+        let size = self.outputs.len();
+        Factor::from_runs(rows, size, |run, factor| {
+            let mut memory = Vec::new();
+            let block = aligned(&mut memory, size * BLOCK.min(rows));
+            self.run_lanes(
+                parameters,
+                columns,
+                &RowChoice::Run(run),
+                |output, values| {
+                    let length = values.len();
+                    block[output * length..][..length].copy_from_slice(values);
+                    if output + 1 == size {
+                        factor.absorb(&mut block[..size * length]);
+                    }
+                },
+            );
+        })
     }
 
     /// Each output on each of the first `rows` rows.

@@ -8,6 +8,7 @@ mod squared;
 
 use super::definition::{Definition, Reduction, Target};
 use super::penalty::{Penalty, PenaltyWeights};
+use super::rows::BLOCK;
 
 /// Makes the enum, its list and its dispatch from one table, so that they cannot disagree.
 macro_rules! losses {
@@ -140,6 +141,19 @@ impl Loss {
     #[inline]
     pub(crate) fn value(self, z: f64) -> f64 {
         self.with_definition(|loss| loss.value(z))
+    }
+
+    /// Σ value over the rows, in vector code.
+    pub(crate) fn total(self, predictions: &[f64], targets: &[f64]) -> f64 {
+        let mut z = [0.0; BLOCK];
+        let mut total = 0.0;
+        for (predictions, targets) in predictions.chunks(BLOCK).zip(targets.chunks(BLOCK)) {
+            for ((z, &prediction), &target) in z.iter_mut().zip(predictions).zip(targets) {
+                *z = self.z(prediction, target);
+            }
+            total += self.with_definition(|loss| loss.total(&z[..predictions.len()]));
+        }
+        total
     }
 
     /// The derivative, taken as 0 at a kink.

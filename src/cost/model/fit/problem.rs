@@ -9,7 +9,7 @@ use crate::cost::{Domain, Scoring};
 use crate::math::formula::Program;
 use crate::math::nelder_mead::EvaluatedPoint;
 use crate::math::tolerance::ARITHMETIC_ERROR;
-use crate::math::vector::Column;
+use crate::math::vector::{Column, sum_by};
 
 #[derive(Clone, Debug)]
 pub struct ModelProblem {
@@ -155,11 +155,8 @@ impl ModelProblem {
 
     pub fn cost_of(&self, predictions: &[f64], point: &[f64]) -> f64 {
         let loss = self.scoring.loss;
-        let mut cost = 0.0;
-        for (&h, &y) in predictions.iter().zip(self.target.iter()) {
-            // 0 × h is NaN for an infinite h, which a sigmoid would otherwise hide.
-            cost += loss.value(loss.z(h, y)) + 0.0 * h;
-        }
+        // 0 × h is NaN for an infinite h, which a sigmoid would otherwise hide.
+        let mut cost = sum_by(predictions, |h| 0.0 * h) + loss.total(predictions, &self.target);
         for (parameter, value) in point.iter().enumerate() {
             cost += self.penalty(parameter).value(*value);
         }
