@@ -84,7 +84,8 @@ pub enum Cell {
 impl Cell {
     pub fn parse(text: &str, mark: Option<DecimalMark>) -> Self {
         let text = trimmed(text);
-        let before_comment = text.split_once(" #").map_or(text, |(value, _)| value);
+        let comment = text.as_bytes().windows(2).position(|pair| pair == b" #");
+        let before_comment = &text[..comment.unwrap_or(text.len())];
         let Readings { point, comma } = Readings::parse(before_comment.trim_end());
         let value = match mark {
             Some(DecimalMark::Point) => point,

@@ -40,18 +40,17 @@ pub struct Row {
 
 impl Row {
     pub fn new(record: &impl Record, span: Range<usize>, line: usize) -> Self {
-        let mut row = Self {
+        let entries = (0..record.width()).map(|column| record.entry(column));
+        Self {
+            texts: entries.clone().map(RawCell::text).collect(),
+            cells: entries.clone().map(|entry| entry.read(None)).collect(),
+            is_written: entries
+                .map(|entry| matches!(entry, RawCell::Text(_)))
+                .collect(),
             span,
             line,
             ..Self::default()
-        };
-        for column in 0..record.width() {
-            let entry = record.entry(column);
-            row.texts.push(entry.text());
-            row.cells.push(entry.read(None));
-            row.is_written.push(matches!(entry, RawCell::Text(_)));
         }
-        row
     }
 
     pub fn has_value(&self) -> bool {

@@ -18,36 +18,29 @@ pub struct RowShape {
     date_columns: Vec<usize>,
 }
 
-/// What distinguishes one row shape from another. A missing cell counts as a number.
+/// What distinguishes the cells of one row shape from another's.
 #[derive(PartialEq, Eq, Hash)]
-struct Pattern {
-    length: usize,
-    texts: Vec<usize>,
-    dates: Vec<usize>,
+enum Content {
+    Text,
+    DateOrTime,
+    NumberOrMissing,
 }
 
-impl Pattern {
-    fn new(row: &Row) -> Self {
-        let columns = 0..row.cells.len();
-        Self {
-            length: row.cells.len(),
-            texts: columns
-                .clone()
-                .filter(|&at| row.cell(at) == Cell::Text)
-                .collect(),
-            dates: columns
-                .filter(|&at| row.cell(at).is_date_or_time())
-                .collect(),
-        }
-    }
+fn contents(row: &Row) -> Vec<Content> {
+    let content = |&cell: &Cell| match cell {
+        Cell::Text => Content::Text,
+        _ if cell.is_date_or_time() => Content::DateOrTime,
+        _ => Content::NumberOrMissing,
+    };
+    row.cells.iter().map(content).collect()
 }
 
 impl RowShape {
     /// `None` if no row holds a value.
     pub fn find(rows: &[Row]) -> Option<Self> {
-        let mut groups: HashMap<Pattern, Vec<usize>> = HashMap::new();
+        let mut groups: HashMap<Vec<Content>, Vec<usize>> = HashMap::new();
         for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.has_value()) {
-            groups.entry(Pattern::new(row)).or_default().push(index);
+            groups.entry(contents(row)).or_default().push(index);
         }
         // The later wins a tie, since prose comes before data.
         let (pattern, members) = groups.into_iter().max_by_key(|(_, members)| {
@@ -56,15 +49,17 @@ impl RowShape {
         })?;
         let as_long = rows
             .iter()
-            .filter(|row| row.cells.len() == pattern.length && row.has_value());
+            .filter(|row| row.cells.len() == pattern.len() && row.has_value());
         Some(Self {
-            length: pattern.length,
+            length: pattern.len(),
             width: as_long.map(Row::filled_width).max()?,
-            value_columns: (0..pattern.length)
+            value_columns: (0..pattern.len())
                 .filter(|&at| members.iter().any(|&index| rows[index].cell(at).is_value()))
                 .collect(),
             first: members[0],
-            date_columns: pattern.dates,
+            date_columns: (0..pattern.len())
+                .filter(|&at| pattern[at] == Content::DateOrTime)
+                .collect(),
         })
     }
 

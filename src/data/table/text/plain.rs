@@ -6,6 +6,7 @@ use super::records::{Syntax, is_line_end};
 use crate::data::table::column::Kind;
 use crate::data::table::convert::Converter;
 use crate::data::table::row::CellLayout;
+use crate::math::vector::ROUNDER;
 use crate::request::{DecimalMark, limits};
 
 /// One in each byte of a word.
@@ -173,7 +174,9 @@ fn short_number(text: &[u8], mark: Option<u8>) -> Option<(f64, usize)> {
     if matches!(unsigned[length], b'0'..=b'9' | b'e' | b'E') {
         return None;
     }
-    let size = f64::from(integer_of(word, digits)) / POWERS_OF_TEN[digits - whole_digits];
+    // A cast would make each number wait for the register of the last division.
+    let integer = f64::from_bits(ROUNDER.to_bits() | integer_of(word, digits)) - ROUNDER;
+    let size = integer / POWERS_OF_TEN[digits - whole_digits];
     let value = f64::from_bits(size.to_bits() | (sign as u64) << 63);
     Some((value, sign + length))
 }
@@ -194,11 +197,11 @@ fn count_digits(word: u64) -> usize {
 
 /// Each product joins neighbours: the first `digits` into pairs, those into fours, and those into one.
 #[inline(always)]
-fn integer_of(word: u64, digits: usize) -> u32 {
+fn integer_of(word: u64, digits: usize) -> u64 {
     let padded = word << (64 - 8 * digits);
     let pairs = (padded.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32
+    fours.wrapping_mul(10_000 << 32 | 1) >> 32
 }
 
 /// The value and length of a number of any length, with an exponent or a space before it.
