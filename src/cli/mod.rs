@@ -2,6 +2,8 @@
 
 mod build;
 mod flags;
+#[cfg(target_os = "linux")]
+mod huge_pages;
 mod manifest;
 mod setting;
 mod signals;
