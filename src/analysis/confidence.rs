@@ -10,6 +10,7 @@ use super::{Minima, Plan, Study};
 use crate::cost::{Sample, Search, Slice};
 use crate::math::bisection::bisect;
 use crate::math::number::counted;
+use crate::math::parallel;
 use crate::math::root::root_between;
 use crate::math::tolerance::POSITION_ERROR;
 use crate::request::error::{Result, refuse};
@@ -268,10 +269,12 @@ impl<'a> Crossings<'a> {
     }
 
     fn interval(&self, precision: f64) -> ConfidenceInterval {
+        let work = REFITS_PER_INTERVAL as usize * self.profile.work();
+        let ends = parallel::map(work, [-1.0, 1.0], |side| self.end(side, precision));
         ConfidenceInterval {
             parameter: self.profile.moving[0],
             best: self.centre,
-            ends: [-1.0, 1.0].map(|side| self.end(side, precision)),
+            ends: [ends[0], ends[1]],
         }
     }
 

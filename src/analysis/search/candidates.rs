@@ -3,6 +3,7 @@
 use ndarray::ArrayView2;
 
 use super::classify::{PointKind, TINY_STEP};
+use super::newton;
 use super::problem::Problem;
 use super::refine::{self, Candidate, VALUES_PER_SEARCH};
 use crate::analysis::sweep::coincide;
@@ -44,13 +45,8 @@ impl StartKind {
             let beside = problem.beside(&start.point, direction, TINY_STEP);
             !problem.contains(&beside) && problem.cost(&beside) < start.cost
         });
-        let is_near = |other: &EvaluatedPoint| {
-            let mut axes = problem.view.iter().enumerate();
-            axes.all(|(axis, range)| {
-                (start.point[axis] - other.point[axis]).abs()
-                    <= CROWDED_WITHIN * range.span_at(start.point[axis])
-            })
-        };
+        let is_near =
+            |other: &EvaluatedPoint| is_within(problem, &start.point, &other.point, CROWDED_WITHIN);
         if falls_outward {
             Self::FallingOutward
         } else if lower_starts.iter().any(is_near) {
@@ -59,6 +55,12 @@ impl StartKind {
             Self::Isolated
         }
     }
+}
+
+/// Whether `other` is within a `share` of the view from `point`, along every axis.
+fn is_within(problem: &Problem, point: &[f64], other: &[f64], share: f64) -> bool {
+    let mut axes = problem.view.iter().zip(point).zip(other);
+    axes.all(|((range, &own), other)| (own - other).abs() <= share * range.span_at(own))
 }
 
 /// The end points of the local searches in one view. No two coincide.
@@ -105,11 +107,7 @@ impl<'a> Candidates<'a> {
 
         let mut wasted = 0;
         for (kind, start) in ranked {
-            if self
-                .found
-                .iter()
-                .any(|candidate| self.is_near_solver_fit(candidate, start, cell))
-            {
+            if self.leads_to_solver_fit(start, cell) {
                 continue;
             }
             let minima = self.count_minima();
@@ -147,15 +145,20 @@ impl<'a> Candidates<'a> {
         minima.count()
     }
 
-    /// Whether a start is only the grid's nearest point to the solver's fit.
-    fn is_near_solver_fit(&self, candidate: &Candidate, start: &EvaluatedPoint, cell: f64) -> bool {
-        let mut axes = self.problem.view.iter().enumerate();
-        candidate.kind == PointKind::SolverFit
-            && start.cost >= candidate.evaluated.cost - candidate.error
-            && axes.all(|(axis, range)| {
-                (start.point[axis] - candidate.evaluated.point[axis]).abs()
-                    <= cell * range.span_at(start.point[axis])
-            })
+    /// Whether a start is only the grid's view of the solver's fit: within a cell of it or, in a
+    /// slanting valley, a short Newton step away.
+    fn leads_to_solver_fit(&self, start: &EvaluatedPoint, cell: f64) -> bool {
+        let problem = self.problem;
+        self.found.iter().any(|fit| {
+            let is_near =
+                |point: &[f64], share| is_within(problem, point, &fit.evaluated.point, share);
+            fit.kind == PointKind::SolverFit
+                && start.cost >= fit.evaluated.cost - fit.error
+                && is_near(&start.point, CROWDED_WITHIN.max(cell))
+                && (is_near(&start.point, cell)
+                    || newton::estimated_minimum(problem, &start.point)
+                        .is_some_and(|point| is_near(&point, cell)))
+        })
     }
 
     /// Of two candidates that coincide, keeps the lower, or else the one more like a minimum.

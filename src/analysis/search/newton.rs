@@ -24,11 +24,7 @@ const ROUND_WITHIN: f64 = 1e-6;
 pub fn minimum(problem: &Problem, start: &EvaluatedPoint) -> Option<EvaluatedPoint> {
     let mut evaluated = start.clone();
     for _ in 0..STEPS_TO_A_MINIMUM {
-        let quadratic = problem.quadratic(&evaluated.point)?;
-        if !is_positive_definite(&quadratic) {
-            return None;
-        }
-        let step = step(quadratic)?;
+        let step = step_to_minimum(problem, &evaluated.point)?;
         if step.amax() < CONVERGED {
             let last = problem.clamped(problem.moved(&evaluated.point, step.as_slice()));
             let last = problem.evaluated(last);
@@ -52,6 +48,15 @@ pub fn minimum(problem: &Problem, start: &EvaluatedPoint) -> Option<EvaluatedPoi
             .find(|next| next.cost <= highest)?;
     }
     None
+}
+
+/// The minimum of the quadratic that matches J at `point`, if that has one.
+pub fn estimated_minimum(problem: &Problem, point: &[f64]) -> Option<Vec<f64>> {
+    Some(problem.moved(point, step_to_minimum(problem, point)?.as_slice()))
+}
+
+fn step_to_minimum(problem: &Problem, point: &[f64]) -> Option<DVector<f64>> {
+    step(problem.quadratic(point).filter(is_positive_definite)?)
 }
 
 /// A point in view where the gradient vanishes.

@@ -12,6 +12,8 @@ use crate::request::field::Field;
 
 /// Lines are swept in pieces of this many points, which bounds both rounding and scratch memory.
 const PIECE: usize = 1024;
+/// A profile's curve is one short line of fits, which threads share in pieces of this many.
+const PIECE_OF_FITS: usize = 4;
 
 /// A stretch of one line, for one thread to fill.
 struct Piece<'a> {
@@ -63,13 +65,19 @@ impl Grid {
         let work = costs.len().saturating_mul(slice.work() + 2);
         progress.begin(Stage::Sweeping, costs.len());
 
+        let is_curve_of_fits = across.is_none() && !slice.refitted.is_empty();
+        let length = if is_curve_of_fits {
+            PIECE_OF_FITS
+        } else {
+            PIECE
+        };
         let mut pieces = Vec::new();
         let lines = costs
             .rows_mut()
             .into_iter()
             .filter_map(|row| row.into_slice());
         for (line, costs) in lines.enumerate() {
-            for (first, costs) in (0..).step_by(PIECE).zip(costs.chunks_mut(PIECE)) {
+            for (first, costs) in (0..).step_by(length).zip(costs.chunks_mut(length)) {
                 pieces.push(Piece { line, first, costs });
             }
         }

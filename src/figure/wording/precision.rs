@@ -96,8 +96,10 @@ pub fn coordinates(study: &Study, point: &[f64]) -> Vec<Rounded> {
         .point(&clean_theta(study, &study.slice.theta(point)));
     let spans = study.spans_at(&point);
     let cost = study.slice.value(&point);
-    let allowed = FAITHFUL * cost.abs() + noise(study, &point);
-    let keeps_cost = |other: &[f64]| (study.slice.value(other) - cost).abs() <= allowed;
+    let keeps_cost = |other: &[f64]| {
+        let excess = (study.slice.value(other) - cost).abs() - FAITHFUL * cost.abs();
+        excess <= 0.0 || excess <= noise(study, &point)
+    };
 
     let mut cleaned = point.clone();
     for axis in 0..point.len() {
