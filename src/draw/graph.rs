@@ -2,21 +2,27 @@
 
 use crate::draw::chart::Chart;
 use crate::math::grid::Pair;
+use crate::math::parallel;
 
+/// The work that may be spent on samples at bends, and the fewest and most samples that it buys.
+const REFINING_WORK: usize = 5_000_000;
+const FEWEST_REFINEMENTS: usize = 8;
+const MOST_REFINEMENTS: usize = 20_000;
 /// A sample further than this, in units, from the line between its neighbours is on a bend.
 const BEND: f64 = 0.15;
 /// A rise of more than `JUMP` units that survives this many halvings is a jump or a pole.
 const HALVINGS: usize = 28;
 const JUMP: f64 = 1.0;
 
-/// Adds at most `budget` samples of `function` to `samples`, and orders them from left to right.
+/// Adds samples of `function`, each of which takes `work`, and orders all from left to right.
 /// A gap in the result is a point that is not a number.
 pub fn refined(
     chart: &Chart,
     mut samples: Vec<Pair>,
-    function: impl Fn(f64) -> f64,
-    mut budget: usize,
+    function: impl Fn(f64) -> f64 + Sync,
+    work: usize,
 ) -> Vec<Pair> {
+    let mut budget = (REFINING_WORK / work.max(1)).clamp(FEWEST_REFINEMENTS, MOST_REFINEMENTS);
     samples.sort_by(|a, b| a[0].total_cmp(&b[0]));
     samples.dedup_by_key(|sample| sample[0]);
     for _ in 0..HALVINGS {
@@ -25,16 +31,17 @@ pub fn refined(
             return samples;
         }
         budget -= rough.len();
-        samples = with_points_after(&samples, &rough, |[from, to]| {
-            let middle = from[0].midpoint(to[0]);
+        let middles = parallel::map(work.saturating_mul(rough.len()), &rough, |&start| {
+            let middle = samples[start][0].midpoint(samples[start + 1][0]);
             [middle, function(middle)]
         });
+        samples = with_points_after(&samples, &rough, middles);
     }
     let mut jumps = rough_stretches(chart, &samples);
     jumps.retain(|&start| {
         (height(chart, samples[start + 1]) - height(chart, samples[start])).abs() > JUMP
     });
-    with_points_after(&samples, &jumps, |_| [f64::NAN; 2])
+    with_points_after(&samples, &jumps, std::iter::repeat([f64::NAN; 2]))
 }
 
 /// In units above the bottom of the plot.
@@ -63,17 +70,17 @@ fn rough_stretches(chart: &Chart, samples: &[Pair]) -> Vec<usize> {
     rough
 }
 
-/// Puts a point, made from the samples on either side, after each of the rising `indices`.
+/// Puts one of `points` after each of the rising `indices`.
 fn with_points_after(
     samples: &[Pair],
     indices: &[usize],
-    point: impl Fn([Pair; 2]) -> Pair,
+    points: impl IntoIterator<Item = Pair>,
 ) -> Vec<Pair> {
     let mut merged = Vec::with_capacity(samples.len() + indices.len());
     let mut copied = 0;
-    for &index in indices {
+    for (&index, point) in indices.iter().zip(points) {
         merged.extend(&samples[copied..=index]);
-        merged.push(point([samples[index], samples[index + 1]]));
+        merged.push(point);
         copied = index + 1;
     }
     merged.extend(&samples[copied..]);

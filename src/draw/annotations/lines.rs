@@ -133,7 +133,7 @@ fn stroke(
 
 fn draw_graph(canvas: &mut Canvas, chart: &Chart, graph: &Graph, pen: Pen, placer: &mut Placer) {
     let samples = [&graph.samples[..], &graph.exact].concat();
-    let outline = graph::refined(chart, samples, &*graph.function, graph.most_refinements);
+    let outline = graph::refined(chart, samples, &*graph.function, graph.work);
     placer.avoid(chart.line(&mut canvas.backdrop, outline, pen), SOLID);
     let Some(SampleDots {
         grid,

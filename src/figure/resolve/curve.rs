@@ -17,10 +17,6 @@ const WIDTH: f64 = 2.2;
 /// A logarithmic J axis spans at most this many powers of ten.
 const DECADES: f64 = 5.0;
 const COST_MARGINS: (f64, f64) = (0.05, 0.04);
-/// What may be spent on samples at bends, in visits to a row, and the least and most that this buys.
-const REFINING_WORK: usize = 5_000_000;
-const FEWEST_REFINEMENTS: usize = 8;
-const MOST_REFINEMENTS: usize = 20_000;
 /// More marks than this get no guides.
 const MOST_GUIDED: usize = 12;
 /// Tangents at steps closer than this share of the axis would only thicken one another.
@@ -84,8 +80,7 @@ impl Resolver<'_> {
                 .map(|[value, cost]| [value, heights.height(cost)])
                 .collect(),
             exact,
-            most_refinements: (REFINING_WORK / slice.work().max(1))
-                .clamp(FEWEST_REFINEMENTS, MOST_REFINEMENTS),
+            work: slice.work(),
             function: Arc::new(move |value| heights.height(slice.value(&[value]))),
             dots: self
                 .sample_dots(index)

@@ -20,9 +20,8 @@ use crate::request::{Interval, Look, Overlay, Panel, Relation, limits};
 
 const WIDTH: f64 = 1.6;
 const SHADE_OPACITY: f64 = 0.2;
-/// The even samples of a graph, and the most that are added where it bends.
+/// The even samples of a graph.
 const GRAPH_SAMPLES: usize = 961;
-const MOST_REFINEMENTS: usize = 4000;
 /// Samples along each side of a panel in which an equation is solved: a cell is about as wide as a line.
 const PLANE_SAMPLES: usize = 301;
 /// Marching squares puts a root within a fraction of a cell, so the function is several times larger
@@ -242,7 +241,7 @@ impl BoundOverlay {
             samples,
             exact: Vec::new(),
             function: Arc::new(function),
-            most_refinements: MOST_REFINEMENTS,
+            work: Graph::FORMULA_WORK,
             dots: None,
         })
     }

@@ -398,7 +398,7 @@ fn polyline(panel: &PanelSpec, points: Vec<Pair>, dots: Option<SampleDots>) -> L
         samples: values.map(|value| [value, function(value)]).collect(),
         exact: points,
         function: Arc::new(function),
-        most_refinements: 0,
+        work: Graph::FORMULA_WORK,
         dots,
     })
 }

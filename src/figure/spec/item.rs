@@ -143,9 +143,14 @@ pub struct Graph {
     /// Points that it must pass through, however narrow their dips.
     pub exact: Vec<Pair>,
     pub function: Arc<dyn Fn(f64) -> f64 + Send + Sync>,
-    /// How often `function` may be called, to follow bends.
-    pub most_refinements: usize,
+    /// What a call of `function` takes, in visits to a row. It limits the calls that follow bends.
+    pub work: usize,
     pub dots: Option<SampleDots>,
+}
+
+impl Graph {
+    /// About the work of a formula at one point.
+    pub const FORMULA_WORK: usize = 1000;
 }
 
 /// A dot at each point of the user's sweep.

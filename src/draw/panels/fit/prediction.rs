@@ -6,14 +6,12 @@ use super::scatter::{dot_radius, draw_markers, draw_outlines};
 use crate::draw::chart::Chart;
 use crate::draw::graph;
 use crate::draw::scene::{Color, Layer};
-use crate::figure::spec::{Marker, Palette, Pen, Plane, Prediction, Scatter};
+use crate::figure::spec::{Graph, Marker, Palette, Pen, Plane, Prediction, Scatter};
 use crate::math::geometry::{clip_polygon, polygon, thinned};
 use crate::math::grid::{Grid, Linspace, Pair};
 use crate::math::marching_squares::march;
 use crate::request::Interval;
 
-/// The most samples that are added where a curve bends.
-const MOST_REFINEMENTS: usize = 4000;
 /// Samples along each side of the plane in which a boundary is sought.
 const BOUNDARY_SAMPLES: usize = 101;
 /// A curve that rises and falls by more than this many heights of the plot is drawn this thin, or
@@ -47,7 +45,7 @@ impl Painter<'_> {
                     chart,
                     samples,
                     |x| (prediction.output)(&[x]),
-                    MOST_REFINEMENTS,
+                    Graph::FORMULA_WORK,
                 );
                 if prediction.may_have_poles {
                     self.drop_outer_branches(&mut curve);
