@@ -5,6 +5,7 @@ mod axis;
 mod calendar;
 mod canvas;
 mod chart;
+mod coincidence;
 mod footprint;
 mod graph;
 mod isolines;

@@ -143,6 +143,23 @@ pub fn polygon(corners: &[Point]) -> BezPath {
     path
 }
 
+pub fn length(line: &[Point]) -> f64 {
+    line.array_windows().map(|[a, b]| a.distance(*b)).sum()
+}
+
+/// The point at `share` of a line's length.
+pub fn point_along(line: &[Point], share: f64) -> Point {
+    let mut remaining = share * length(line);
+    for &[from, to] in line.array_windows() {
+        let step = from.distance(to);
+        if remaining < step {
+            return from.lerp(to, remaining / step);
+        }
+        remaining -= step;
+    }
+    line[line.len() - 1]
+}
+
 #[cfg(test)]
 mod tests {
     use kurbo::Shape;

@@ -5,12 +5,13 @@ use kurbo::{Point, Vec2};
 use super::{AnchoredLabel, Background, Projection as _};
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::Chart;
+use crate::draw::coincidence::DrawnLines;
 use crate::draw::marker::arrowhead;
 use crate::draw::placer::{FAINT, Placer, SOLID};
 use crate::draw::scene::Layer;
 use crate::draw::{graph, isolines};
 use crate::figure::spec::{Graph, LineItem, LineShape, Pen, SampleDots};
-use crate::math::geometry::{clip_line, clip_polygon, polygon};
+use crate::math::geometry::{clip_line, clip_polygon, point_along, polygon};
 use crate::math::grid::Pair;
 
 /// Grid points closer than this would run together.
@@ -39,12 +40,18 @@ pub fn draw(
     placer: &mut Placer,
     background: Background,
 ) -> Vec<AnchoredLabel> {
-    let mut labels = Vec::new();
+    let (mut labels, mut graphs) = (Vec::new(), DrawnLines::default());
     for line in lines {
         let (mut layer, pen) = (Layer::default(), line.pen);
         let anchors = match &line.shape {
             LineShape::Graph(graph) => {
-                draw_graph(canvas, chart, graph, pen, placer);
+                let samples = [&graph.samples[..], &graph.exact].concat();
+                let outline = graph::refined(chart, samples, &*graph.function, graph.work);
+                let pieces = graphs.draw(&mut canvas.backdrop, pen, |layer, pen| {
+                    chart.line(layer, outline.iter().copied(), pen)
+                });
+                placer.avoid(pieces, SOLID);
+                draw_dots(canvas, chart, graph, pen);
                 if line.label.wordings.is_empty() {
                     Vec::new()
                 } else {
@@ -131,10 +138,7 @@ fn stroke(
     middles
 }
 
-fn draw_graph(canvas: &mut Canvas, chart: &Chart, graph: &Graph, pen: Pen, placer: &mut Placer) {
-    let samples = [&graph.samples[..], &graph.exact].concat();
-    let outline = graph::refined(chart, samples, &*graph.function, graph.work);
-    placer.avoid(chart.line(&mut canvas.backdrop, outline, pen), SOLID);
+fn draw_dots(canvas: &mut Canvas, chart: &Chart, graph: &Graph, pen: Pen) {
     let Some(SampleDots {
         grid,
         only_if_apart,
@@ -215,20 +219,6 @@ fn polyline_anchors(chart: &Chart, pieces: &[Vec<Point>]) -> Vec<Point> {
         }
     }
     [ends, others].concat()
-}
-
-/// The point at `share` of a line's length.
-fn point_along(line: &[Point], share: f64) -> Point {
-    let length: f64 = line.array_windows().map(|[a, b]| a.distance(*b)).sum();
-    let mut remaining = share * length;
-    for &[from, to] in line.array_windows() {
-        let step = from.distance(to);
-        if remaining < step {
-            return from.lerp(to, remaining / step);
-        }
-        remaining -= step;
-    }
-    line[line.len() - 1]
 }
 
 /// The unit vector on the page that a direction in the data has at a point.

@@ -5,6 +5,7 @@ use kurbo::{Point, Rect, Size};
 use super::label::{Anchor, AnchoredLabel};
 use super::track::{Stop, Track};
 use super::{Annotator, Background, SAME_POINT};
+use crate::draw::coincidence::DrawnLines;
 use crate::draw::placer::{Footprint, SOLID};
 use crate::draw::scene::Layer;
 use crate::figure::spec::{Marker, Moment, PathItem, Pen};
@@ -38,14 +39,14 @@ impl Annotator<'_, '_> {
         // The shorter path goes on top, or it might not be seen at all.
         let mut order: Vec<usize> = (0..all.len()).collect();
         order.sort_by_cached_key(|&index| all[index].length() as u64);
-        for (rank, &index) in order.iter().enumerate() {
-            for &upper in &order[..rank] {
-                if all[upper].would_hide(&all[index]) {
-                    all[upper].hidden_paths += 1;
-                }
-                if all[upper].start == all[index].start {
-                    all[upper].start_color = palette.ink;
-                }
+        order.reverse();
+        let mut drawn = DrawnLines::default();
+        for &index in &order {
+            let is_start_shared = all.iter().filter(|it| it.start == all[index].start).count() > 1;
+            let track = &mut all[index];
+            track.line_pen = drawn.add(track.lines(), track.pen);
+            if is_start_shared {
+                track.start_color = palette.ink;
             }
         }
         for track in &all {
@@ -54,11 +55,7 @@ impl Annotator<'_, '_> {
                 self.placer.take_around(at, Marker::End.radius());
             }
         }
-        let tracks: Vec<Track> = order
-            .iter()
-            .rev()
-            .map(|&index| all[index].clone())
-            .collect();
+        let tracks: Vec<Track> = order.iter().map(|&index| all[index].clone()).collect();
         self.canvas.animate(move |moment, layer| {
             if !moment.has_reached(Moment::START) {
                 return;
@@ -88,7 +85,7 @@ impl Annotator<'_, '_> {
                 .concat();
             let mut anchors = name_anchors(track, path, &others);
             // A name must be plainly nearest its own path, unless that shares a line and has a colour.
-            let shares_a_line = track.hidden_paths > 0 || !track.retraced_stops().is_empty();
+            let shares_a_line = track.line_pen != track.pen || !track.retraced_stops().is_empty();
             if palette.is_print() || !shares_a_line {
                 let roomiest = anchors.first().map_or(0.0, |anchor| room(anchor, &others));
                 anchors.retain(|anchor| room(anchor, &others) >= ENOUGH_ROOM * roomiest);

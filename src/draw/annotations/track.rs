@@ -1,17 +1,15 @@
 //! A descent's path as it appears in one panel.
 
-use kurbo::{Line, ParamCurveNearest as _, Point, Vec2};
+use kurbo::{Line, Point, Vec2};
 
 use super::label::Anchor;
 use super::projection::{Projection, between, clip};
 
 use crate::draw::marker::arrowhead;
 use crate::draw::scene::{Color, Layer};
-use crate::figure::spec::{Dash, Marker, Moment, Palette, PathItem, PathStep, Pen};
+use crate::figure::spec::{Marker, Moment, Palette, PathItem, PathStep, Pen};
 use crate::math::geometry::thinned;
 
-/// The dashes of a path that lies on one other, and on more, through which those show.
-const DASHES_ON_TOP: [Dash; 2] = [&[3.0, 3.5], &[0.8, 4.2]];
 /// A thinner path is a tangle, whose rims and dots would run together.
 const THIN: f64 = 1.0;
 /// Steps at least this far apart get a dot, and these an arrowhead too.
@@ -26,9 +24,6 @@ const SIGHT_SPACING: f64 = 2.0;
 const FAR: f64 = 1.5;
 /// Ends nearer than this are joined.
 const JOINED: f64 = 1e-6;
-/// A path lies on another if this share of it is this near.
-const COINCIDENT_SHARE: f64 = 0.8;
-const COINCIDENT_DISTANCE: f64 = 0.9;
 /// A step retraces the one before if both are this long, and it turns back within this sine.
 const RETRACED_LENGTH: f64 = 16.0;
 const RETRACED_SINE: f64 = 0.12;
@@ -84,8 +79,8 @@ pub struct Track {
     pub start: Option<Point>,
     /// Paths that share a start mark it in no colour of their own.
     pub start_color: Color,
-    /// How many paths it would hide if it were solid.
-    pub hidden_paths: usize,
+    /// Its pen, dashed if it would hide another path.
+    pub line_pen: Pen,
     is_start_hidden: bool,
     is_directed: bool,
     segments: Vec<Segment>,
@@ -100,7 +95,7 @@ impl Track {
             pen,
             start,
             start_color: pen.color,
-            hidden_paths: 0,
+            line_pen: pen,
             is_start_hidden: start.is_some() && projection.hides(projection.shares(first)),
             is_directed,
             segments: Vec::new(),
@@ -159,26 +154,6 @@ impl Track {
 
     pub fn end(&self) -> Option<Point> {
         self.legs.last().map(Leg::end)
-    }
-
-    /// Whether a path beneath it could not be seen. Histories that merely end alike differ in how they start.
-    pub fn would_hide(&self, lower: &Self) -> bool {
-        lower.lies_on(self)
-    }
-
-    /// Whether it runs along `other` for much of its length.
-    fn lies_on(&self, other: &Self) -> bool {
-        let lines = other.lines();
-        let waypoints = self.waypoints(24);
-        let covered = waypoints.iter().filter(|waypoint| {
-            let mut segments = lines.iter().flat_map(|line| line.array_windows());
-            segments.any(|&[a, b]| {
-                let nearest = Line::new(a, b).nearest(waypoint.at, 0.0);
-                nearest.distance_sq < COINCIDENT_DISTANCE.powi(2)
-            })
-        });
-        self.length() > ARROW_SPACING
-            && covered.count() as f64 > COINCIDENT_SHARE * waypoints.len() as f64
     }
 
     /// The first stops of a path that goes to and fro along one line, where only numbers can show their order.
@@ -278,12 +253,8 @@ impl Track {
         for line in self.lines_until(iteration, true) {
             layer.line(&line, ghost);
         }
-        let mut pen = self.pen;
-        if self.hidden_paths > 0 && pen.dash.is_empty() {
-            pen.dash = DASHES_ON_TOP[usize::from(self.hidden_paths > 1)];
-        }
         for line in self.lines_until(iteration, false) {
-            layer.line(&line, pen);
+            layer.line(&line, self.line_pen);
         }
     }
 

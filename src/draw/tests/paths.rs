@@ -1,7 +1,7 @@
 use super::*;
 use crate::draw::scene::Fonts;
 use crate::figure::resolve::moments;
-use crate::request::Rate;
+use crate::request::{Panel, Penalty, Rate};
 
 fn on_round_bowl(rates: &[f64], iterations: usize) -> Request {
     let mut request = of_formula("(a^2 + b^2)/2", ["a=-4:4", "b=-3:3"]);
@@ -110,7 +110,7 @@ fn a_far_excursion_leaves_the_history_through_its_top() {
     // The first step multiplies θ by −9, and the run reaches J = 10⁵ before it settles.
     let mut request = on_round_bowl(&[], 60);
     request.descent.rates = vec!["10/(t + 1)".parse().unwrap()];
-    request.look.panels = vec![crate::request::Panel::History];
+    request.look.panels = vec![Panel::History];
     let picture = Picture::of(&request);
     let top = picture.read(0, picture.areas()[0].origin())[1];
     assert!((6.5..300.0).contains(&top), "{top}");
@@ -123,7 +123,7 @@ fn two_costs_and_three_paths_make_five_entries() {
         .map(|loss| loss.parse().unwrap())
         .into();
     request.descent.rates = [0.01, 0.1, 0.3].map(Rate::Given).into();
-    request.look.panels = vec![crate::request::Panel::History];
+    request.look.panels = vec![Panel::History];
     let picture = Picture::of(&request);
     assert_eq!(picture.spec.panels[0].items.key.len(), 5);
     assert!(
@@ -131,4 +131,21 @@ fn two_costs_and_three_paths_make_five_entries() {
             .iter()
             .all(|words| picture.find(words).len() == 1)
     );
+}
+
+#[test]
+fn of_two_curves_or_fits_that_coincide_the_upper_is_dashed() {
+    // Ridge this weak changes nothing that can be seen.
+    let mut request = Request::default();
+    request.cost.penalties = [0.0, 1e-6].map(Penalty::Ridge).into();
+    for panel in [Panel::Curve, Panel::Fit] {
+        request.look.panels = vec![panel];
+        let picture = Picture::of(&request);
+        let [lower, upper] = [0, 1].map(|cost| {
+            let lines = picture.lines(picture.palette.cost(cost, 1.0).color);
+            lines[0].pen.unwrap()
+        });
+        assert!(lower.dash.is_empty() && !upper.dash.is_empty(), "{panel:?}");
+        assert_eq!(lower.width, upper.width);
+    }
 }

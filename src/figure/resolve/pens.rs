@@ -6,6 +6,7 @@ use super::Resolver;
 use crate::analysis::Study;
 use crate::analysis::sweep::is_in_view;
 use crate::figure::spec::{DASHES, PanelSpec, Pen};
+use crate::math::geometry;
 use crate::request::{Color, Panel};
 
 /// The dashed pens of the print theme.
@@ -100,7 +101,7 @@ impl Resolver<'_> {
                 Point::new(share(0), share(1))
             })
             .collect();
-        let length: f64 = places.array_windows().map(|[a, b]| a.distance(*b)).sum();
+        let length = geometry::length(&places);
         let bounds = places
             .iter()
             .map(|&at| Rect::from_points(at, at))

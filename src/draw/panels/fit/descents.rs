@@ -7,8 +7,10 @@ use kurbo::Point;
 use super::prediction::Painter;
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::Chart;
+use crate::draw::coincidence::DrawnLines;
 use crate::draw::scene::Layer;
 use crate::figure::spec::{FitDescent, Marker, Moment, Pen, Plane, Scatter};
+use crate::math::geometry;
 
 const TRAIL_WIDTH: f64 = 0.8;
 const TRAIL_OPACITY: f64 = 0.35;
@@ -28,6 +30,7 @@ pub fn draw(
     descent: &FitDescent,
     descent_count: usize,
     has_room_for_bars: bool,
+    drawn: &mut DrawnLines,
 ) -> Vec<Vec<Point>> {
     let FitDescent {
         steps,
@@ -44,7 +47,9 @@ pub fn draw(
         chart,
         prediction: &steps[steps.len() - 1].1,
     };
-    lines.extend(last.draw(&mut Layer::default(), pen, Marker::End));
+    let end = last.draw(&mut Layer::default(), pen, Marker::End);
+    let last_pen = drawn.add(end.clone(), pen);
+    lines.extend(end);
 
     let (scatter, chart) = (Arc::clone(scatter), chart.clone());
     canvas.animate(move |moment, layer| {
@@ -60,7 +65,8 @@ pub fn draw(
         if has_residuals && has_room_for_bars && moment != Moment::Finished {
             painter.draw_residuals(layer, Pen::solid(pen.color.with_opacity(0.5), 0.7), 0.0);
         }
-        painter.draw(layer, pen, Marker::End);
+        let is_last = current + 1 == steps.len();
+        painter.draw(layer, if is_last { last_pen } else { pen }, Marker::End);
     });
     lines
 }
@@ -100,8 +106,7 @@ fn trail(
         let mut layer = Layer::default();
         let lines = painter.draw(&mut layer, pen, Marker::End);
         let landmarks = landmarks(&lines);
-        let segments = lines.iter().flat_map(|line| line.array_windows());
-        let length: f64 = segments.map(|[a, b]| a.distance(*b)).sum();
+        let length: f64 = lines.iter().map(|line| geometry::length(line)).sum();
         if trail.len() < TRAIL_LENGTH && length <= length_left && are_apart(&landmarks, &previous) {
             length_left -= length;
             trail.push(Earlier { step, layer, lines });

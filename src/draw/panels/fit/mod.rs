@@ -11,6 +11,7 @@ pub use scatter::dot_radius;
 use crate::draw::annotations::{Background, lines};
 use crate::draw::canvas::Canvas;
 use crate::draw::chart::Chart;
+use crate::draw::coincidence::DrawnLines;
 use crate::draw::placer::{Placer, SOLID};
 use crate::draw::scene::Layer;
 use crate::figure::spec::{FitItem, FitSpec, LineItem, Moment, Pen, Plane};
@@ -41,13 +42,21 @@ pub fn draw(canvas: &mut Canvas, spec: &FitSpec, overlays: &[LineItem], chart: &
     placer.avoid(error_bars, SOLID);
     // The legend names them.
     lines::draw(canvas, chart, overlays, &mut placer, Background::Paper);
+    let mut drawn = DrawnLines::default();
     for fit in &spec.fits {
         let painter = Painter {
             scatter: rows,
             chart,
             prediction: &fit.prediction,
         };
-        draw_fit(canvas, painter, fit, has_room_for_bars, &mut placer);
+        draw_fit(
+            canvas,
+            painter,
+            fit,
+            has_room_for_bars,
+            &mut placer,
+            &mut drawn,
+        );
         let mut layer = Layer::default();
         let held_out = spec.held_out.as_deref();
         for at in painter.draw_held_out(&mut layer, held_out, fit.pen.color) {
@@ -64,6 +73,7 @@ pub fn draw(canvas: &mut Canvas, spec: &FitSpec, overlays: &[LineItem], chart: &
                 descent,
                 spec.descents.len(),
                 has_room_for_bars,
+                &mut drawn,
             ),
             SOLID,
         );
@@ -90,6 +100,7 @@ fn draw_fit(
     fit: &FitItem,
     has_room_for_bars: bool,
     placer: &mut Placer,
+    drawn: &mut DrawnLines,
 ) {
     let Painter { scatter, chart, .. } = painter;
     let mut layer = Layer::default();
@@ -105,7 +116,10 @@ fn draw_fit(
             SOLID,
         );
     }
-    placer.avoid(painter.draw(&mut layer, fit.pen, fit.marker), SOLID);
+    let pieces = drawn.draw(&mut layer, fit.pen, |layer, pen| {
+        painter.draw(layer, pen, fit.marker)
+    });
+    placer.avoid(pieces, SOLID);
     canvas.reveal(fit.from, layer);
     match scatter.plane {
         Plane::Boundary if fit.tints_classes => {

@@ -9,8 +9,6 @@ use crate::request::Panel;
 const MOST_MARKS: usize = 12;
 const MARK_WIDTH: f64 = 1.8;
 const BEST_WIDTH: f64 = 2.2;
-/// The best fit is wider under a descent, whose last line would cover it.
-const UNDERLYING_WIDTH: f64 = 4.0;
 /// Where no θ is best, these multiples of a good one show why, each with its opacity.
 const EVER_STEEPER: [(f64, f64); 3] = [(1.0, 0.5), (2.0, 0.75), (6.0, 1.0)];
 
@@ -69,15 +67,10 @@ fn marks(resolver: &Resolver, index: usize) -> impl Iterator<Item = ShownFit> {
 /// Where no θ is best, a good one.
 fn best(resolver: &Resolver, index: usize, is_compared: bool) -> Option<ShownFit> {
     let study = &resolver.analysis.studies[index];
-    let width = if study.descents.is_empty() {
-        BEST_WIDTH
-    } else {
-        UNDERLYING_WIDTH
-    };
     let pen = if is_compared {
-        resolver.palette.cost(index, width)
+        resolver.palette.cost(index, BEST_WIDTH)
     } else {
-        Pen::solid(resolver.palette.best, width)
+        Pen::solid(resolver.palette.best, BEST_WIDTH)
     };
     let (theta, names) = if study.minima.why_none.is_some() {
         let good = study.slice.sample(&study.slice.anchor());
