@@ -80,7 +80,7 @@ impl AnchoredLabel {
         self
     }
 
-    /// Costs that agree at a point share its label.
+    /// Costs that agree at a point share its label, in no cost's colour.
     fn repeats(&self, other: &Self) -> bool {
         let mut pairs = self.anchors.iter().zip(&other.anchors);
         self.wordings == other.wordings && pairs.any(|(a, b)| a.at.distance(b.at) < SAME_POINT)
@@ -100,12 +100,21 @@ impl Annotator<'_, '_> {
     pub(super) fn place_all(&mut self, labels: &[AnchoredLabel]) {
         let mut keyed = Vec::new();
         for (index, label) in labels.iter().enumerate() {
-            let is_repeat = labels[..index].iter().any(|other| label.repeats(other));
-            if !is_repeat && !self.place_in_full(label) {
+            if labels[..index].iter().any(|other| label.repeats(other)) {
+                continue;
+            }
+            let mut label = label.clone();
+            if labels[index + 1..]
+                .iter()
+                .any(|other| label.repeats(other) && other.pen != label.pen)
+            {
+                label.label.pen = self.canvas.palette.ink.into();
+            }
+            if !self.place_in_full(&label) {
                 keyed.push(label);
             }
         }
-        for label in keyed {
+        for label in &keyed {
             let choice = self.choose(label, &label.brief);
             if let Some(choice) = choice.filter(|choice| choice.penalty < BRIEF_PENALTY) {
                 self.draw_label(label, choice);

@@ -153,3 +153,17 @@ fn the_lowest_point_on_the_edge_is_marked_among_dips() {
     assert!((a - 13.5).abs() < 1e-6 && b.abs() < 1e-6);
     assert_eq!(picture.find("lowest in range").len(), 1);
 }
+
+#[test]
+fn a_label_that_costs_share_has_the_colour_of_neither() {
+    let mut request = Request::default();
+    request.cost.losses = ["squared", "absolute"]
+        .map(|loss| loss.parse().unwrap())
+        .into();
+    let picture = Picture::of(&request);
+    let colors = picture.shapes.iter().filter_map(|shape| match shape {
+        Shape::Text { text, color, .. } if text.characters().contains("minimum") => Some(*color),
+        _ => None,
+    });
+    assert_eq!(colors.collect::<Vec<_>>(), [picture.palette.ink]);
+}
