@@ -90,6 +90,16 @@ impl Annotator<'_, '_> {
                 let roomiest = anchors.first().map_or(0.0, |anchor| room(anchor, &others));
                 anchors.retain(|anchor| room(anchor, &others) >= ENOUGH_ROOM * roomiest);
             }
+            self.keep_off_minima(&mut anchors, path);
+            if let Some(at) = track
+                .start
+                .filter(|_| path.is_named_by_start && track.has_own_start())
+            {
+                anchors = vec![Anchor {
+                    at,
+                    from: Moment::START,
+                }];
+            }
             let name = if anchors.is_empty() {
                 &path.name_out_of_view
             } else {
@@ -100,15 +110,33 @@ impl Annotator<'_, '_> {
         labels
     }
 
+    fn minima_in_view(&self, path: &PathItem) -> Vec<Point> {
+        let minima = path.minima.iter();
+        minima
+            .filter_map(|&minimum| self.projection.locate(minimum))
+            .collect()
+    }
+
+    /// A name that pointed at a minimum would be read as that point's.
+    fn keep_off_minima(&self, anchors: &mut Vec<Anchor>, path: &PathItem) {
+        let minima = self.minima_in_view(path);
+        let is_clear = |anchor: &Anchor| {
+            minima
+                .iter()
+                .all(|at| at.distance(anchor.at) > Marker::Minimum.radius())
+        };
+        if anchors.iter().any(is_clear) {
+            anchors.retain(is_clear);
+        }
+    }
+
     /// An end that is near a minimum but not on it goes over that minimum's marker.
     pub(super) fn draw_end(&mut self, path: &PathItem) -> Option<AnchoredLabel> {
         let end = path.steps.last()?;
         let at = self.projection.locate(end.at)?;
-        let minima = path
-            .minima
-            .iter()
-            .filter_map(|&minimum| self.projection.locate(minimum));
-        let nearest = minima
+        let nearest = self
+            .minima_in_view(path)
+            .into_iter()
             .map(|minimum| minimum.distance(at))
             .fold(f64::INFINITY, f64::min);
         if nearest < SAME_POINT {

@@ -143,6 +143,10 @@ impl Track {
         self.segments.retain(|segment| segment.iteration <= exit);
     }
 
+    pub fn has_own_start(&self) -> bool {
+        self.start_color == self.pen.color
+    }
+
     fn is_thin(&self) -> bool {
         self.pen.width <= THIN
     }

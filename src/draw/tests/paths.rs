@@ -149,3 +149,16 @@ fn of_two_curves_or_fits_that_coincide_the_upper_is_dashed() {
         assert_eq!(lower.width, upper.width);
     }
 }
+
+#[test]
+fn a_path_that_is_named_by_its_start_has_its_name_there() {
+    let mut request = on_round_bowl(&[0.5], 30);
+    request.descent.further_starts = vec!["3,2".parse().unwrap()];
+    let picture = Picture::of(&request);
+    let names = picture.find("from");
+    assert_eq!(names.len(), 2);
+    for name in names {
+        let [a, b] = picture.read(0, name);
+        assert!((a.abs() - 3.0).hypot(b.abs() - 2.0) < 1.2, "({a}, {b})");
+    }
+}

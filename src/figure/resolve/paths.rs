@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use crate::analysis::Study;
-use crate::analysis::descent::{Descent, Step};
+use crate::analysis::descent::{Descent, Setting, Step, settings};
 use crate::figure::spec::{
     Entry, Items, Label, Marker, Moment, PanelSpec, PathItem, PathStep, Position, Priority,
     StepCounter, Topic,
@@ -47,6 +47,9 @@ impl Resolver<'_> {
             pen: self.path_pen(index, number, self.path_width(index, number)),
             diverges: descent.diverged(),
             name: self.path_name(panel, index, number, false),
+            is_named_by_start: settings(&study.descents, descent)
+                .iter()
+                .any(|it| matches!(it, Setting::Start(_))),
             name_out_of_view: self.path_name(panel, index, number, true),
             end_label: Label::none(),
             minima: Vec::new(),

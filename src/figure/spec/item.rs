@@ -63,6 +63,8 @@ pub struct PathItem {
     pub pen: Pen,
     pub diverges: bool,
     pub name: Label,
+    /// Whether the name says where it starts, and so belongs there.
+    pub is_named_by_start: bool,
     /// Takes the name's place if none of the path can be seen.
     pub name_out_of_view: Label,
     /// Beside its last step, unless that lies on one of `minima`.
