@@ -43,6 +43,9 @@ const CRAMPED_PENALTY: f64 = 9.0;
 /// The penalties of a leader that strikes a marker, and one that crosses a solid line.
 const STRUCK_MARKER_PENALTY: f64 = 40.0;
 const STRUCK_LINE_PENALTY: f64 = 14.0;
+/// A label on a leader that stands this near to some other marker would be read as that one's.
+const MISREAD_DISTANCE: f64 = 5.0;
+const MISREAD_PENALTY: f64 = 25.0;
 /// A leader may touch the line that its anchor lies on for this far.
 const LEADER_ROOT: f64 = 3.0;
 
@@ -226,6 +229,10 @@ impl Placer {
         }
         if let Some(leader) = candidate.leader {
             candidate.penalty += self.leader_penalty(leader, anchor)?;
+            let surroundings = candidate.rect.inset(MISREAD_DISTANCE).into();
+            if self.markers.iter().any(|it| it.overlaps(&surroundings)) {
+                candidate.penalty += MISREAD_PENALTY;
+            }
         }
         if self.crosses_solid_line(&candidate.rect.inset(BREATHING_ROOM).into()) {
             candidate.penalty += CRAMPED_PENALTY;
