@@ -102,6 +102,10 @@ fn best_site(
     for path in &paths {
         sites.extend(path.sites(size.width + GAP, spacing, focus));
     }
+    // A lone digit is misread when it is tilted: 1 as 7, 6 as 9.
+    if size.width < size.height / 2.0 {
+        sites.iter_mut().for_each(|site| site.angle = 0.0);
+    }
     sites.sort_by(|a, b| a.penalty.total_cmp(&b.penalty));
     let neighbours = [level.checked_sub(1), Some(level + 1)].map(|other| lines.get(other?));
     let mut best: Option<Site> = None;
