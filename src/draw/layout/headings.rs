@@ -11,6 +11,8 @@ use crate::figure::spec::{Heading, PanelSpec};
 const NOTE_TEXT: f64 = 10.5;
 const UNDER_LINE: f64 = 2.0;
 const MOST_TITLE_LINES: usize = 2;
+/// A title is set this much smaller before it is broken.
+const LEAST_TITLE_SCALE: f64 = 0.82;
 /// Enough that no number is ever cut short.
 const MOST_NOTE_LINES: usize = 8;
 
@@ -22,13 +24,18 @@ impl Lettering {
     pub fn new(canvas: &Canvas, heading: &Heading, title_size: f64, width: f64) -> Self {
         let mut lines = Vec::new();
         if let Some(title) = &heading.title {
-            let text = canvas
-                .fonts
-                .wrap(title, title_size, width, MOST_TITLE_LINES);
+            let fitting =
+                title_size * (width - 1.0) / canvas.fonts.set(title, title_size).size().width;
+            let size = if fitting < LEAST_TITLE_SCALE * title_size {
+                title_size
+            } else {
+                fitting.min(title_size)
+            };
+            let text = canvas.fonts.wrap(title, size, width, MOST_TITLE_LINES);
             lines.push((text, canvas.palette.ink));
         }
         if !heading.notes.is_empty() {
-            let notes = canvas.words.note_line(&heading.notes);
+            let notes = note_lines(canvas, &heading.notes, width).join("\n");
             let text = canvas.fonts.wrap(&notes, NOTE_TEXT, width, MOST_NOTE_LINES);
             lines.push((text, canvas.palette.muted));
         }
@@ -54,6 +61,19 @@ impl Lettering {
             top += height + UNDER_LINE;
         }
     }
+}
+
+/// As many whole notes on each line as fit.
+fn note_lines(canvas: &Canvas, mut notes: &[String], width: f64) -> Vec<String> {
+    let mut lines = Vec::new();
+    while !notes.is_empty() {
+        let line = |count: usize| canvas.words.note_line(&notes[..count]);
+        let fits = |&count: &usize| canvas.fonts.set(&line(count), NOTE_TEXT).size().width <= width;
+        let count = (2..=notes.len()).rfind(fits).unwrap_or(1);
+        lines.push(line(count));
+        notes = &notes[count..];
+    }
+    lines
 }
 
 /// The nearest to `middle` that something of `width` can be centred within `cell`.

@@ -74,7 +74,9 @@ impl Fonts {
         if fits(markup.len()) {
             return markup.len();
         }
-        let mut breaks = linebreaks(mask).map(|(end, _)| end);
+        let mut breaks = linebreaks(mask)
+            .map(|(end, _)| end)
+            .filter(|&end| !splits_a_point(&mask[..end]));
         let first = breaks.next().unwrap_or(markup.len());
         breaks.take_while(|&end| fits(end)).last().unwrap_or(first)
     }
@@ -195,6 +197,13 @@ impl Fonts {
         }
         items
     }
+}
+
+/// Whether a line would end among the coordinates of a point, as in "J(0.6, ".
+fn splits_a_point(line: &str) -> bool {
+    let last_item = line.trim_end().strip_suffix([',', ';']);
+    last_item.is_some_and(|it| it.ends_with(|last: char| last.is_ascii_digit()))
+        && line.rfind('(') > line.rfind(')')
 }
 
 /// The bytes between newlines.

@@ -107,3 +107,21 @@ fn split_panels_have_one_path_or_cost_each_and_share_their_axes() {
         }
     }
 }
+
+#[test]
+fn a_subtitle_breaks_between_its_notes() {
+    let mut request = of_example(Example::Signals);
+    request.cost.losses = vec!["huber".parse().unwrap()];
+    request.cost.penalties = vec![crate::request::Penalty::Lasso(5.0)];
+    request.cost.constraint = true;
+    request.look.panels = vec![Fit, Contour];
+    let picture = Picture::of(&request);
+    let notes = &picture.spec.panels[1].heading.notes;
+    let texts = picture.texts();
+    let subtitle = texts
+        .iter()
+        .find(|text| text.characters.contains("Huber"))
+        .unwrap();
+    // A dot stands between notes on one line, and there are two lines.
+    assert_eq!(subtitle.characters.matches('·').count(), notes.len() - 2);
+}
