@@ -162,3 +162,12 @@ fn a_path_that_is_named_by_its_start_has_its_name_there() {
         assert!((a.abs() - 3.0).hypot(b.abs() - 2.0) < 1.2, "({a}, {b})");
     }
 }
+
+#[test]
+fn a_path_that_runs_on_every_map_is_named_once() {
+    let mut request = of_example(Example::Signals);
+    request.cost.penalties = [1.0, 10.0].map(Penalty::Ridge).into();
+    request.descent.rates = vec![Rate::Given(0.125)];
+    request.look.panels = vec![Panel::Contour];
+    assert_eq!(Picture::of(&request).find("0.125").len(), 1);
+}

@@ -82,6 +82,8 @@ impl<'a> Resolver<'a> {
             groups.flat_map(|group| self.split_panels(group)).collect();
         if self.has_path_key() {
             self.use_path_key(&mut panels);
+        } else {
+            self.name_lone_path_once(&mut panels);
         }
         for panel in &mut panels {
             self.add_overlays(panel);

@@ -1,7 +1,8 @@
-//! The key of several paths on each of several costs: a colour for each path and a dash for each cost.
+//! The key of paths that run on each of several costs, in which each path is named once.
 
 use super::Resolver;
-use crate::figure::spec::{Content, Entry, Moment, PanelSpec, Pen, Topic};
+use crate::figure::spec::{Content, Entry, Label, Marker, Moment, PanelSpec, Pen, Topic};
+use crate::request::Panel;
 
 impl Resolver<'_> {
     /// Whether colour and dash can share the work. In print, the dashes are the paths'.
@@ -21,7 +22,46 @@ impl Resolver<'_> {
                 .any(|cell| cell.studies.len() > 1)
     }
 
-    /// Replaces the name of every path on every cost, but for one that diverges.
+    /// Moves the name of a lone path to the key, if every cost's own panel would repeat it.
+    pub(super) fn name_lone_path_once(&self, panels: &mut [PanelSpec]) {
+        let is_own = |panel: &PanelSpec| panel.kind.shows_sweep() && panel.series.len() == 1;
+        let named = panels
+            .iter()
+            .filter(|panel| is_own(panel))
+            .flat_map(|panel| &panel.items.paths);
+        let names: Vec<&String> = named
+            .filter_map(|path| path.name.wordings.first())
+            .collect();
+        let [name, _, ..] = names[..] else { return };
+        let descents = self
+            .analysis
+            .studies
+            .iter()
+            .flat_map(|study| &study.descents);
+        if self.analysis.studies.len() == 1
+            || names.iter().any(|other| *other != name)
+            || descents.into_iter().any(|it| it.diverged())
+        {
+            return;
+        }
+        let entry = Entry::for_marker(
+            Topic::Other(name.clone()),
+            Marker::Start,
+            self.palette.ink,
+            name.clone(),
+        );
+        // A fit's legend names the paths itself.
+        if !self.analysis.plan.shows(Panel::Fit) {
+            panels[0].items.key.push(entry.shown_from(Moment::START));
+        }
+        for panel in panels.iter_mut().filter(|panel| is_own(panel)) {
+            for path in &mut panel.items.paths {
+                path.name = Label::none();
+            }
+        }
+    }
+
+    /// Gives each path a colour and each cost a dash, in place of all names but that of a path that diverges.
     pub(super) fn use_path_key(&self, panels: &mut [PanelSpec]) {
         for panel in panels.iter_mut() {
             for path in &mut panel.items.paths {
@@ -48,7 +88,7 @@ impl Resolver<'_> {
         if self.paths_share_a_panel() && !entries.is_empty() {
             for (index, study) in studies.iter().enumerate() {
                 let pen = Pen {
-                    color: self.palette.ink,
+                    color: self.palette.muted,
                     ..self.path_pen(index, 0, 1.4)
                 };
                 let name = self.words.study_name(study);

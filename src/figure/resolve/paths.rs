@@ -27,10 +27,15 @@ impl Resolver<'_> {
             let shown = self.shown_descents(panel, index);
             paths.extend(shown.map(|(number, _)| self.path(panel, index, number)));
         }
-        if paths.len() <= NAMED_TWICE {
-            for path in &mut paths {
-                path.name.brief = path.name.wordings.clone();
+        match &mut paths[..] {
+            // There is no other to tell it from, so its name is said once, and as no tall plate.
+            [only] if !only.diverges => only.name.wordings.truncate(1),
+            few if few.len() <= NAMED_TWICE => {
+                for path in few {
+                    path.name.brief = path.name.wordings.clone();
+                }
             }
+            _ => {}
         }
         paths
     }
