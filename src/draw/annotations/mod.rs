@@ -68,7 +68,7 @@ impl<'a, 'b> Annotator<'a, 'b> {
         labels.extend(self.path_labels(&items.paths, &tracks));
         labels.extend(self.draw_points(&items.points));
         for path in &items.paths {
-            labels.extend(self.draw_end(path));
+            labels.extend(self.draw_end(path, items.paths.len() == 1));
         }
         for track in &tracks {
             self.number_steps(track);

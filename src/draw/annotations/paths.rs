@@ -131,7 +131,7 @@ impl Annotator<'_, '_> {
     }
 
     /// An end that is near a minimum but not on it goes over that minimum's marker.
-    pub(super) fn draw_end(&mut self, path: &PathItem) -> Option<AnchoredLabel> {
+    pub(super) fn draw_end(&mut self, path: &PathItem, is_alone: bool) -> Option<AnchoredLabel> {
         let end = path.steps.last()?;
         let at = self.projection.locate(end.at)?;
         let nearest = self
@@ -143,7 +143,13 @@ impl Annotator<'_, '_> {
             return None;
         }
         let from = Moment::Iteration(end.iteration);
-        if nearest < Marker::Minimum.radius() && !self.is_hidden(end.at) {
+        // Several ends on the middle of a star would hide it.
+        let least = if is_alone {
+            SAME_POINT
+        } else {
+            Marker::Minimum.radius() / 2.0
+        };
+        if (least..Marker::Minimum.radius()).contains(&nearest) && !self.is_hidden(end.at) {
             let mut layer = Layer::default();
             Marker::End.draw_sized(
                 &mut layer,

@@ -17,6 +17,8 @@ const DOT_SPACING: f64 = 4.5;
 const ARROW_SPACING: f64 = 22.0;
 const LEAST_DOT: f64 = 1.9;
 const MOST_DOTS: usize = 80;
+/// A long step after this one is jitter, whose dots would make a blot.
+const LAST_DOTTED_STEP: usize = 100;
 const MOST_ARROWS: usize = 12;
 /// How often a path is tested for lying behind a surface.
 const SIGHT_SPACING: f64 = 2.0;
@@ -281,7 +283,9 @@ impl Track {
         let Pen { color, width, .. } = self.pen;
         if spaced(&self.legs, DOT_SPACING).count() <= MOST_DOTS {
             let mut dots: Vec<Point> = Vec::new();
-            for leg in spaced(legs, DOT_SPACING).filter(|leg| leg.arrives && !leg.last.is_hidden) {
+            let early =
+                spaced(legs, DOT_SPACING).take_while(|leg| leg.last.iteration <= LAST_DOTTED_STEP);
+            for leg in early.filter(|leg| leg.arrives && !leg.last.is_hidden) {
                 // The dots of a zigzag would run together on either side of it.
                 if dots
                     .iter()
