@@ -80,7 +80,7 @@ fn climbs_steadily(costs: &[f64]) -> bool {
 }
 
 /// Whether the last cost is far above all those before the `recent` ones.
-fn has_blown_up(costs: &[f64], recent: usize) -> bool {
+pub fn has_blown_up(costs: &[f64], recent: usize) -> bool {
     let start = costs[0];
     let earlier = &costs[..costs.len() - recent];
     let reach = earlier

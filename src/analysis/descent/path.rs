@@ -1,6 +1,6 @@
 //! The steps of one descent, and how it ended.
 
-use super::divergence::{diverges, ends_above_start, has_overflowed, was_diverging};
+use super::divergence::{diverges, ends_above_start, has_blown_up, has_overflowed, was_diverging};
 use super::held_out::HeldOutRun;
 use super::run_settings::RunSettings;
 use super::walker::Walker;
@@ -209,6 +209,11 @@ impl Descent {
     /// Whether J grows without bound or has overflowed.
     pub fn diverged(&self) -> bool {
         self.diverged
+    }
+
+    /// Whether it ends orders of magnitude above its start, whatever would follow.
+    pub fn ends_far_above_start(&self) -> bool {
+        has_blown_up(&[self.steps[0].cost, self.end().cost], 1) && self.steps[0].cost != 0.0
     }
 }
 

@@ -171,3 +171,17 @@ fn a_path_that_runs_on_every_map_is_named_once() {
     request.look.panels = vec![Panel::Contour];
     assert_eq!(Picture::of(&request).find("0.125").len(), 1);
 }
+
+#[test]
+fn a_run_that_stops_during_a_far_excursion_says_where() {
+    // Each step multiplies θ by 1 − 10/(t + 1): by −9, −4 and −7/3, so J by 84².
+    let mut request = on_round_bowl(&[], 3);
+    request.descent.rates = vec!["10/(t + 1)".parse().unwrap()];
+    let texts = Picture::of(&request).texts();
+    let remark = texts
+        .iter()
+        .find(|text| text.characters.contains("step 3"))
+        .unwrap();
+    let digits: String = remark.characters.split_whitespace().collect();
+    assert!(digits.contains("45864"), "{digits}");
+}

@@ -20,7 +20,7 @@ impl Wording {
     pub fn path_label(&self, study: &Study, descent: &Descent, label: PathLabel) -> Vec<String> {
         let mut parts = Vec::from_iter(self.study_name(study).filter(|_| label.with_study));
         parts.extend(self.path_settings(study, descent));
-        let mut remarks = Vec::from_iter(self.fate(descent));
+        let mut remarks = Vec::from_iter(self.fate(study, descent));
         if label.out_of_view {
             remarks.push(format!("({})", self.out_of_view()));
         }
@@ -110,13 +110,22 @@ impl Wording {
         (!shared.is_empty() && self.labels != Labels::None).then(|| self.list(&shared))
     }
 
-    fn fate(&self, descent: &Descent) -> Option<String> {
+    fn fate(&self, study: &Study, descent: &Descent) -> Option<String> {
         if !self.shows_values() {
             return None;
         } else if descent.diverged() {
             return Some(self.diverges());
         }
         match descent.ending {
+            // A falling rate would bring it back, but no panel has room for where it is.
+            Ending::Completed if descent.ends_far_above_start() => {
+                let end = descent.end();
+                let step = self.step(&self.count(end.iteration));
+                Some(format!(
+                    "({})",
+                    self.named(&step, &self.height(study, end.cost))
+                ))
+            }
             Ending::Completed | Ending::Overflowed => None,
             Ending::Undefined => Some(self.leaves_domain(&self.names.cost)),
             Ending::Halted(StopReason::SingularHessian) => Some(self.singular()),
