@@ -219,16 +219,18 @@ fn rings(
             inner = inner.min(closing);
         }
     }
-    let mut top = costs.quantile(OUTERMOST / fewness.sqrt().max(1.0));
-    if top <= start {
-        // Most of the view is a flat bottom.
-        top = start.midpoint(costs.quantile(1.0));
-    }
+    let outer = OUTERMOST / fewness.sqrt().max(1.0);
+    // On a flat bottom the first ring has no height. Even gaps over the rest of the view serve.
+    let floor = start + SOLVER_ERROR * start.abs();
+    let is_flat = costs.quantile(inner) <= floor;
+    let flat_share = if is_flat {
+        costs.share_below(floor.next_up())
+    } else {
+        0.0
+    };
+    let top = costs.quantile(flat_share + (1.0 - flat_share) * outer);
     let heights = [start, costs.quantile(inner), top];
     let [start, first, last] = heights.map(|height| (height - bottom).powf(power.recip()));
-
-    // On a flat bottom the first ring has no height, and even gaps serve.
-    let is_flat = heights[1] - heights[0] <= SOLVER_ERROR * heights[0].abs();
     let reach = if is_flat {
         1.0
     } else {

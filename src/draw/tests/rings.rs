@@ -179,3 +179,14 @@ fn separable_classes_have_rings_below_the_cost_of_knowing_nothing() {
     let levels = &super::analyse(&request).unwrap().studies[0].levels;
     assert!(levels[1] < 2f64.ln(), "{levels:?}");
 }
+
+#[test]
+fn contours_spread_over_the_slopes_around_a_flat_floor() {
+    // Nine tenths of the view is flat, and J rises by 0.4 at its edge.
+    let request = of_formula("100 + max(abs(a) - 3.6, 0) + 0*b", ["a=-4:4", "b=-3:3"]);
+    let levels = &Picture::of(&request).analysis.studies[0].levels;
+    assert!(
+        levels[0] < 100.1 && levels[levels.len() - 1] > 100.3,
+        "{levels:?}"
+    );
+}
