@@ -8,7 +8,7 @@ use super::footprint::Footprint;
 use super::isolines;
 use super::placer::{Placer, SOLID};
 use super::scene::Layer;
-use crate::figure::spec::{MapSpec, Pen};
+use crate::figure::spec::{Contour, MapSpec, Pen};
 
 const TEXT: f64 = 10.0;
 /// The gap in the line is this much longer than its label.
@@ -30,7 +30,6 @@ const DISTANCE: f64 = 0.25;
 /// A label that touches a neighbouring contour could be read as that one's.
 const TOUCH: f64 = 60.0;
 const WIDTH: f64 = 0.7;
-const SPECIAL_WIDTH: f64 = 1.3;
 
 /// A place for a label on its line.
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +74,7 @@ pub fn draw(canvas: &mut Canvas, chart: &Chart, map: &MapSpec, placer: &mut Plac
         }
         let (ink, band) = (field.ink(level, palette), field.band(level + 1, palette));
         let pen = if field.contours[level].is_special {
-            Pen::solid(ink.mix(band, 0.15), SPECIAL_WIDTH)
+            Pen::solid(ink.mix(band, 0.15), Contour::SPECIAL_WIDTH)
         } else {
             Pen::solid(ink.mix(band, 0.5), WIDTH)
         };

@@ -14,7 +14,7 @@ pub use projection::{Projection, Shares, between};
 
 use super::canvas::Canvas;
 use super::placer::{PADDING, Placer};
-use crate::figure::spec::{Items, PointItem, Position};
+use crate::figure::spec::{Items, Marker, PointItem, Position};
 
 /// Points nearer than this are one on the page.
 const SAME_POINT: f64 = 1.0;
@@ -80,10 +80,25 @@ impl<'a, 'b> Annotator<'a, 'b> {
 
     /// Returns their labels, for placing.
     pub fn draw_points(&mut self, points: &[PointItem]) -> Vec<AnchoredLabel> {
-        points
+        let mut labels = Vec::new();
+        for (index, point) in points.iter().enumerate() {
+            // A saddle beside a shallow minimum would cover it.
+            if point.marker != Marker::Saddle || !self.covers_any(point, &points[..index]) {
+                labels.extend(self.draw_point(point));
+            }
+        }
+        labels
+    }
+
+    fn covers_any(&self, point: &PointItem, others: &[PointItem]) -> bool {
+        let Some(at) = self.projection.locate(point.at) else {
+            return false;
+        };
+        let minima = others
             .iter()
-            .filter_map(|point| self.draw_point(point))
-            .collect()
+            .filter(|other| other.marker != Marker::Sample && other.marker != Marker::Note);
+        let mut places = minima.filter_map(|other| self.projection.locate(other.at));
+        places.any(|other| other.distance(at) < point.marker.radius())
     }
 
     fn is_hidden(&self, position: Position) -> bool {

@@ -3,7 +3,7 @@
 use super::Resolver;
 use crate::cost::Sample;
 use crate::figure::spec::{
-    Entry, Items, Label, Marker, Moment, PanelSpec, PointItem, Priority, Topic,
+    Contour, Entry, Items, Label, Marker, Moment, PanelSpec, Pen, PointItem, Priority, Topic,
 };
 use crate::request::{Color, Panel, Sense};
 
@@ -64,13 +64,22 @@ impl Resolver<'_> {
             );
             add_alike(panel, edge, items);
             let saddles: Vec<Sample> = study.minima.contoured_saddles().cloned().collect();
-            let saddles = self.alike(
+            let mut saddles = self.alike(
                 panel,
                 index,
                 &saddles,
                 (Marker::Saddle, ink),
                 words.saddle(),
             );
+            for point in &mut saddles {
+                point.shows_through = false;
+                // The key then explains the bold contour too.
+                if let Some(entry) = &mut point.label.entry
+                    && panel.kind == Panel::Contour
+                {
+                    entry.line = Some(Pen::solid(ink, Contour::SPECIAL_WIDTH));
+                }
+            }
             add_alike(panel, saddles, items);
         }
     }

@@ -34,6 +34,10 @@ pub struct Contour {
     pub is_special: bool,
 }
 
+impl Contour {
+    pub const SPECIAL_WIDTH: f64 = 1.3;
+}
+
 impl HeightField {
     /// The colour of the band within the `level`th contour; one more gives the band beyond the last.
     pub fn band(&self, level: usize, palette: Palette) -> Color {
