@@ -6,7 +6,7 @@ use kurbo::{Rect, Shape as _};
 
 use super::key::Key;
 use super::scene::{Fonts, Layer, Plot};
-use crate::figure::spec::{Catalogue, FigureSpec, Moment, Palette};
+use crate::figure::spec::{Catalogue, FigureSpec, Moment, Palette, Pen};
 
 pub const TICK_TEXT: f64 = 11.0;
 pub const LABEL_TEXT: f64 = 11.5;
@@ -86,4 +86,14 @@ pub fn plate(layer: &mut Layer, rect: Rect, palette: Palette) {
     let outline = rect.to_rounded_rect(PLATE_CORNER).to_path(0.05);
     let fill = palette.paper.with_opacity(PLATE_OPACITY);
     layer.path(outline, Some(fill), None);
+}
+
+/// A thin frame around a legend or an inset.
+pub fn draw_border(layer: &mut Layer, rect: Rect, palette: Palette) {
+    let pen = Pen::solid(palette.muted.mix(palette.paper, 0.5), 0.6);
+    layer.path(
+        rect.to_rounded_rect(PLATE_CORNER).to_path(0.05),
+        None,
+        Some(pen),
+    );
 }

@@ -4,10 +4,10 @@ use kurbo::{Insets, Rect, Shape as _};
 
 use crate::draw::annotations::{Annotator, Background, lines};
 use crate::draw::axis::Axis;
-use crate::draw::canvas::{Canvas, TICK_TEXT};
+use crate::draw::canvas::{Canvas, TICK_TEXT, draw_border};
 use crate::draw::chart::Chart;
 use crate::draw::placer::{Placer, SOLID};
-use crate::figure::spec::{Inset, Items, Pen};
+use crate::figure::spec::{Inset, Items};
 
 /// The inset with its ticks and title, as shares of the plot from its bottom left.
 const INSET: Rect = Rect::new(0.25, 0.24, 1.0, 1.0);
@@ -61,11 +61,10 @@ fn draw_inset(
     placer.take(room);
 
     let palette = canvas.palette;
-    let border = Pen::solid(palette.muted.mix(palette.paper, 0.5), 0.6);
-    let outline = room.to_rounded_rect(3.0).to_path(0.05);
     canvas
         .backdrop
-        .path(outline, Some(palette.paper), Some(border));
+        .path(room.to_path(0.05), Some(palette.paper), None);
+    draw_border(&mut canvas.backdrop, room, palette);
     chart.draw_axes(canvas, false);
     let mut inner = Placer::within(chart.area.inset(3.0));
     lines::draw(canvas, &chart, &items.lines, &mut inner, Background::Paper);

@@ -2,7 +2,7 @@
 
 use kurbo::{Point, Size};
 
-use crate::draw::canvas::{Canvas, TICK_TEXT, plate};
+use crate::draw::canvas::{Canvas, TICK_TEXT, draw_border, plate};
 use crate::draw::key;
 use crate::draw::placer::{PADDING, Placer};
 use crate::draw::scene::{Layer, Text};
@@ -33,6 +33,10 @@ pub fn draw(canvas: &mut Canvas, entries: Vec<Entry>, placer: &Placer) {
 
     let mut ground = Layer::default();
     plate(&mut ground, place.rect, canvas.palette);
+    // Without a border, a marker in the legend would pass for one more row.
+    if entries.iter().any(|entry| entry.line.is_none()) {
+        draw_border(&mut ground, place.rect, canvas.palette);
+    }
     canvas.reveal(Moment::ALWAYS, ground);
     let corner = place.rect.origin() + PADDING.to_vec2() / 2.0;
     let mut left = Point::new(corner.x, corner.y + ROW / 2.0);

@@ -155,10 +155,10 @@ impl Resolver<'_> {
         }
         entries.extend(self.row_entries(data));
         for fit in fits {
-            // An entry has one marker, so these points cannot share the star's.
+            // An entry has one marker, so the points of a compared cost cannot share the star's.
             let has_star =
                 matches!(fit.topic, Topic::Minimum(_)) && self.analysis.plan.shows_sweep();
-            let is_apart = plane == Plane::Agreement && has_star;
+            let is_apart = plane == Plane::Agreement && has_star && fit.marker != Marker::Minimum;
             let topic = if is_apart {
                 Topic::Other(format!("fit {}", fit.study))
             } else {

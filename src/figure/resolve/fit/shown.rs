@@ -82,11 +82,12 @@ fn best(resolver: &Resolver, index: usize, is_compared: bool) -> Option<ShownFit
             resolver.words.best_entry(study, is_compared),
         )
     };
-    // On compared curves, a disc of the cost's colour is one of its marks.
-    let marker = if is_compared && resolver.analysis.plan.shows(Panel::Curve) {
-        Marker::Positive
-    } else {
-        Marker::Sample
+    let plan = &resolver.analysis.plan;
+    let marker = match is_compared {
+        // On compared curves, a disc of the cost's colour is one of its marks.
+        true if plan.shows(Panel::Curve) => Marker::Positive,
+        false if plan.shows_sweep() && study.minima.why_none.is_none() => Marker::Minimum,
+        true | false => Marker::Sample,
     };
     let mark = study.mark_on_minimum();
     Some(ShownFit {
