@@ -2,10 +2,10 @@
 
 use kurbo::{PathEl, Point};
 
-use super::{Picture, of_rows};
+use super::{Picture, analyse, of_example, of_rows, resolve};
 use crate::draw::scene::{Color, Shape};
 use crate::math::grid::Pair;
-use crate::request::{Panel, Points, Request, Source};
+use crate::request::{Example, Panel, Points, Request, Source};
 
 /// The unbroken lines of one colour in the first panel.
 fn strokes(picture: &Picture, color: Color) -> Vec<Vec<Pair>> {
@@ -274,5 +274,20 @@ fn a_history_beside_unpenalised_contours_says_that_it_is_penalised() {
             .titles
             .iter()
             .all(|title| title.starts_with("penalised"))
+    );
+}
+
+#[test]
+fn a_plot_of_predictions_is_never_empty() {
+    let mut request = of_example(Example::Signals);
+    request.look.panels = vec![Panel::Fit];
+    request.look.hide_minimum = true;
+    let error = resolve::figure(&analyse(&request).unwrap(), &request.look)
+        .err()
+        .unwrap()
+        .to_string();
+    assert!(
+        error.contains("--show fit") && error.contains("--minimum off"),
+        "{error}"
     );
 }
