@@ -61,7 +61,12 @@ fn columns_and_symbols_take_the_users_names() {
     let scratch = Scratch::new();
     scratch.write("a.csv", HEADERLESS);
     let figure = "a.csv -x 2 --show fit,contour --descend 0.01";
-    assert_words(&scratch, figure, &["column 2", "column 3"], &["θ₁ (column"]);
+    assert_words(
+        &scratch,
+        figure,
+        &["x (column 2)", "y (column 3)"],
+        &["θ₁ (column"],
+    );
     let renames = r"--rename J=RSS --rename 'alpha=$\eta$' --rename 2=Size --rename 3=Price --rename theta0=b --rename 1=unused";
     assert_words(
         &scratch,

@@ -4,6 +4,7 @@ use super::{Wording, equation, raised};
 use crate::analysis::Study;
 use crate::data::dataset::Dataset;
 use crate::figure::markup;
+use crate::math::number::subscript;
 use crate::request::Scale;
 
 /// A longer name gives way, so that wrapping never cuts off the word for its scaling.
@@ -37,15 +38,19 @@ impl Wording {
 
     /// "size, standardised"
     pub fn feature_title(&self, data: &Dataset, index: usize) -> String {
+        let letter = match data.input_names.len() {
+            1 => "x".to_owned(),
+            _ => format!("x{}", subscript(index + 1)),
+        };
         self.in_units(
-            &self.column_name(&data.input_names[index]),
+            &self.column_title(&data.input_names[index], &letter),
             data.input_scale(),
         )
     }
 
     /// "price", or "admitted (1 = yes)"
     pub fn target_title(&self, data: &Dataset) -> String {
-        let name = self.column_name(&data.target_name);
+        let name = self.column_title(&data.target_name, "y");
         match &data.classes {
             Some([no, yes]) if [no, yes] != ["0", "1"] => {
                 self.qualified(&name, &equation("1", &markup::literal(yes)))
@@ -88,6 +93,16 @@ impl Wording {
             }
         }
         Some(factors.join("\u{a0}·\u{a0}"))
+    }
+
+    /// "x (column 1)" for a column with no name, so that the axis matches the formula over it.
+    fn column_title(&self, key: &str, letter: &str) -> String {
+        match self.names.column(key) {
+            Some(column) if !column.is_named => {
+                self.qualified(&markup::variable(letter), &column.name)
+            }
+            Some(_) | None => self.column_name(key),
+        }
     }
 
     fn column_name(&self, key: &str) -> String {

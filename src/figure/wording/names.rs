@@ -37,6 +37,8 @@ pub struct ColumnName {
     /// Its place in the file, from 1.
     number: usize,
     pub name: String,
+    /// Whether the file or the user has named it.
+    pub is_named: bool,
     /// Whether its name says more than "x" or "column 1" would.
     pub is_telling: bool,
 }
@@ -110,6 +112,7 @@ impl Names {
 impl ColumnName {
     fn rename(&mut self, name: String) {
         self.name = name;
+        self.is_named = true;
         self.is_telling = true;
     }
 }
@@ -146,6 +149,7 @@ fn columns(analysis: &Analysis, catalogue: &Catalogue) -> Vec<ColumnName> {
             key: key.clone(),
             number: details.number,
             name,
+            is_named: details.is_named,
             is_telling: details.is_named && key != "x",
         });
     }
