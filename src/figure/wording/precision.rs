@@ -29,12 +29,16 @@ pub fn height(study: &Study, cost: f64) -> Rounded {
     } else {
         study.heights.height(cost)
     };
-    let mut span = cost_range(study).min(9.0 * value.abs());
+    // A cost far off the scale needs no finer digits than one at its top.
+    let rise = study
+        .minima
+        .lowest
+        .as_ref()
+        .map_or(0.0, |minimum| cost - minimum.cost);
+    let mut span = cost_range(study).max(rise).min(9.0 * value.abs());
     // Beside the minimum, the digits must show the difference from it.
-    if let Some(minimum) = &study.minima.lowest
-        && cost - minimum.cost > AT_MINIMUM * value.abs()
-    {
-        span = span.min(500.0 * (cost - minimum.cost));
+    if rise > AT_MINIMUM * value.abs() {
+        span = span.min(500.0 * rise);
     }
     Rounded {
         value,
