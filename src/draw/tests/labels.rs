@@ -167,3 +167,20 @@ fn a_label_that_costs_share_has_the_colour_of_neither() {
     });
     assert_eq!(colors.collect::<Vec<_>>(), [picture.palette.ink]);
 }
+
+#[test]
+fn an_interval_that_a_bound_cuts_short_is_written_by_its_ends() {
+    // With σ = 1, χ² = 14(a − 1)² on the lesson's rows. It rises by 1 at a = 1 ± 0.267.
+    let mut request = Request::default();
+    request.cost.model = Some("a*x".to_owned());
+    request.table.sigma = "1".parse().ok();
+    request.cost.bounds = vec!["a=0.9:".parse().unwrap()];
+    request.cost.confidence = vec![68.27];
+    let texts = Picture::of(&request).texts();
+    let label = texts
+        .iter()
+        .find(|text| text.characters.contains('%'))
+        .unwrap();
+    let label: String = label.characters.split_whitespace().collect();
+    assert!(label.contains("0.9≤a≤1.267"), "{label}");
+}

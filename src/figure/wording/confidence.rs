@@ -47,12 +47,24 @@ impl Wording {
             .intervals
             .first()
             .filter(|_| !self.hide_minimum)
-            .and_then(|interval| {
-                let value = self.formula(&with_errors(interval))?;
-                Some(self.named(&level, &equation(&self.symbol(interval.parameter), &value)))
-            });
+            .and_then(|interval| Some(self.named(&level, &self.estimate(study, interval)?)));
         let full = self.owned_by(self.study_name(study), estimate.unwrap_or(level.clone()));
         self.label(vec![full], vec![level])
+    }
+
+    /// An interval that a `--bound` cuts short is written by its ends, since the bound is no error.
+    fn estimate(&self, study: &Study, interval: &ConfidenceInterval) -> Option<String> {
+        let (symbol, bounds) = (
+            self.symbol(interval.parameter),
+            study.slice.domain().ends(0),
+        );
+        if let [Some(from), Some(to)] = interval.ends
+            && (from == bounds[0] || to == bounds[1])
+        {
+            let [from, to] = [from, to].map(|end| self.coordinates(study, &[end]).concat());
+            return Some([from, symbol, to].join("\u{a0}≤\u{a0}"));
+        }
+        Some(equation(&symbol, &self.formula(&with_errors(interval))?))
     }
 
     fn level(&self, region: &ConfidenceRegion) -> String {
