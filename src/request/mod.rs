@@ -100,7 +100,7 @@ impl Request {
             let reason = if self.is_sampled() {
                 "does not apply to a --grid, which has only its samples; a run on it is drawn with --path"
             } else if self.has_rows() {
-                "does not apply to a --function, which is the whole of J"
+                "does not apply to a --function or --log-likelihood, which is the whole cost"
             } else {
                 "needs rows of data, and this --function has no mean(…) or sum(…) to run over them; a hypothesis is typed with --model"
             };
