@@ -1,6 +1,7 @@
-//! Closing rows that summarise a table, and so are not data.
+//! Rows that summarise a table, and so are not data.
 
 use super::cell::Cell;
+use super::fault::{CellPlace, Fault};
 use super::row::Row;
 use crate::math::number::counted;
 use crate::request::DecimalMark;
@@ -9,6 +10,9 @@ use crate::request::DecimalMark;
 pub const CLOSING_ROWS: usize = 8;
 /// Labels that mark a summary whatever its numbers are.
 const LABELS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
+/// Parts of the labels that spreadsheets give to subtotals, as in "North Total" or "Zwischensumme".
+const SUBTOTAL_WORDS: [&str; 3] = ["total", "sum", "ergebnis"];
+const MARKS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
 /// With fewer rows above it, a row equals their sum too easily by chance.
 const FEWEST_ROWS: usize = 3;
 /// Decimals are rounded when saved, so their total may be off by this share.
@@ -32,9 +36,8 @@ pub fn closing<Rows: Iterator<Item = Row>>(
         let end = candidate.span.start;
         let sample = &sample[..sample.partition_point(|row| row.span.end < candidate.span.end)];
         let rest = || between(sample.last().map_or(end, |row| row.span.end.min(end)), end);
-        let marks = [DecimalMark::Point, DecimalMark::Comma];
         if has_own_label(candidate, sample)
-            && marks
+            && MARKS
                 .iter()
                 .any(|&mark| is_sum(candidate, sample, rest(), mark))
         {
@@ -42,6 +45,41 @@ pub fn closing<Rows: Iterator<Item = Row>>(
         }
     }
     rows.split_off(first)
+}
+
+/// Refuses a row among `rows` that is labelled as a total, and sums those since the last such row.
+/// One that lacks a number is let through, to be skipped like any row with a gap.
+pub fn refuse_subtotals(rows: &[Row]) -> Result<(), Fault> {
+    let mut first = 0;
+    for (index, row) in rows
+        .iter()
+        .enumerate()
+        .filter(|(_, row)| has_subtotal_label(row))
+    {
+        let group = &rows[std::mem::replace(&mut first, index + 1)..index];
+        let numbers = |row: &Row| {
+            row.cells
+                .iter()
+                .filter(|cell| matches!(cell, Cell::Number(_)))
+                .count()
+        };
+        if group.iter().all(|other| numbers(other) <= numbers(row))
+            && MARKS
+                .iter()
+                .any(|&mark| is_sum(row, group, std::iter::empty(), mark))
+        {
+            let message = "is a subtotal of the rows above, and would be fitted as data: delete such rows, or start them with #";
+            return Err(Fault::new(message).at(CellPlace::Line(row.line)));
+        }
+    }
+    Ok(())
+}
+
+fn has_subtotal_label(row: &Row) -> bool {
+    let labels = (0..row.cells.len()).filter(|&column| row.cell(column) == Cell::Text);
+    labels
+        .map(|column| row.text(column).to_lowercase())
+        .any(|label| SUBTOTAL_WORDS.iter().any(|word| label.contains(word)))
 }
 
 pub fn note(count: usize) -> Option<String> {

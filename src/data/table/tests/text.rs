@@ -409,3 +409,13 @@ fn skipping_most_rows_is_a_warning_that_names_the_column() {
     );
     assert_eq!(read("a,b\n1,2\n4,\n7,8\n").unwrap().warning, None);
 }
+
+#[test]
+fn a_subtotal_among_the_rows_is_refused_by_its_line() {
+    let with = |row: &str| format!("area,x,y\nN,1,2\nN,2,4.5\nN,4,7\n{row}\nS,3,5\nS,5,9\n");
+    let fault = read(with("N Total,7,13.5")).unwrap_err();
+    assert!(fault.message.contains("subtotal") && fault.place == Some(CellPlace::Line(5)));
+    // A name that only looks like one is data, and a subtotal with a gap is skipped.
+    assert_eq!(read(with("Sumatra,7,12")).unwrap().columns[0].len(), 6);
+    assert_eq!(read(with("N Total,,13.5")).unwrap().columns[0].len(), 5);
+}

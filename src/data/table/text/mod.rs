@@ -54,6 +54,7 @@ pub fn read(bytes: &[u8], job: Job) -> Result<Table, Fault> {
     let end = totals.first().map_or(text.len(), |row| row.span.start);
 
     let data = &data[..data.partition_point(|row| row.span.start < end)];
+    totals::refuse_subtotals(data)?;
     let columns = column::describe(&header.headings, data, syntax.form(), job.options.decimal);
     let body = Lines {
         text: &text[..end],

@@ -95,6 +95,7 @@ fn read_sheet(sheet: &Worksheet, sample: &[Row], job: Job) -> Result<Table, Faul
         .map_or(sheet.rows.len(), |row| row.span.start);
 
     let data = &data[..data.partition_point(|row| row.span.start < end)];
+    totals::refuse_subtotals(data)?;
     let mut columns = column::describe(
         &header.headings,
         data,
