@@ -405,13 +405,17 @@ impl ColumnSelector<'_> {
         Ok(())
     }
 
-    fn too_few_columns(&self) -> Fault {
+    fn described_columns(&self) -> String {
         let described: Vec<String> = self
             .columns
             .iter()
             .take(MOST_DESCRIBED)
             .map(describe)
             .collect();
+        described.join(", ")
+    }
+
+    fn too_few_columns(&self) -> Fault {
         let two_words = self
             .selectable()
             .find(|&index| self.columns[index].words().len() == 2);
@@ -432,7 +436,7 @@ impl ColumnSelector<'_> {
         };
         Fault::new(format!(
             "needs a numeric feature and a target, but has {}: {remedy}",
-            described.join(", ")
+            self.described_columns()
         ))
     }
 
@@ -551,15 +555,9 @@ impl ColumnSelector<'_> {
         self.refuse_repeats(&used)?;
         let has_words = |&index: &usize| self.columns[index].kind != Kind::Numbers;
         if cost.is_none() || !(2..=3).contains(&used.len()) || used.iter().any(has_words) {
-            let described: Vec<String> = self
-                .columns
-                .iter()
-                .take(MOST_DESCRIBED)
-                .map(describe)
-                .collect();
             return Err(Fault::new(format!(
                 "--grid needs one or two columns of parameters and then the cost, but the file has {}: choose them with -x and -y",
-                described.join(", ")
+                self.described_columns()
             )));
         }
         Ok(Selection {
