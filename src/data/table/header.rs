@@ -275,7 +275,7 @@ impl HeaderSearch<'_> {
             || self.form == CellLayout::Delimited(b'\t') && are_rising
     }
 
-    /// Whether the first row of data is a header after all: years, or pandas' 0, 1, 2.
+    /// Whether the first row of data is a header after all: years, doses, or pandas' 0, 1, 2.
     fn numeric_names(&self) -> Evidence {
         let row = &self.rows[self.start];
         let words = self.over_values().filter(|text| self.is_word(text)).count();
@@ -297,7 +297,10 @@ impl HeaderSearch<'_> {
             Evidence::Absent
         } else if is_range && has_corner || are_years && has_label {
             Evidence::Certain
-        } else if are_years || is_range && self.has_floats_below(numbers.len()) {
+        } else if are_years
+            || (is_range || has_label && numbers.is_sorted())
+                && self.has_floats_below(numbers.len())
+        {
             Evidence::Doubtful
         } else {
             Evidence::Absent

@@ -419,3 +419,9 @@ fn a_subtotal_among_the_rows_is_refused_by_its_line() {
     assert_eq!(read(with("Sumatra,7,12")).unwrap().columns[0].len(), 6);
     assert_eq!(read(with("N Total,,13.5")).unwrap().columns[0].len(), 5);
 }
+
+#[test]
+fn whole_numbers_over_columns_of_decimals_may_be_names() {
+    let message = refusal("name,10,20\na,0.5,1.5\nb,0.7,2.5\nc,0.9,2.8\n");
+    assert!(message.contains("--header"), "{message}");
+}
