@@ -15,6 +15,8 @@ const TEXT: f64 = 10.0;
 const GAP: f64 = 4.0;
 /// The digits fill this share of their line's height.
 const DIGIT_SHARE: f64 = 0.85;
+/// A label of one digit is narrower than this share of its height.
+const LONE_DIGIT_SHAPE: f64 = 0.7;
 /// Other labels and paths stay this far off.
 const CLEARANCE: Size = Size::new(9.0, 2.5);
 /// The most places that are tried on one contour, and the least distance between them.
@@ -102,7 +104,7 @@ fn best_site(
         sites.extend(path.sites(size.width + GAP, spacing, focus));
     }
     // A lone digit is misread when it is tilted: 1 as 7, 6 as 9.
-    if size.width < size.height / 2.0 {
+    if size.width < LONE_DIGIT_SHAPE * size.height {
         sites.iter_mut().for_each(|site| site.angle = 0.0);
     }
     sites.sort_by(|a, b| a.penalty.total_cmp(&b.penalty));
