@@ -72,7 +72,10 @@ impl Wording {
 
     /// "admitted = no" and "admitted = yes"
     pub fn class_names(&self, data: &Dataset) -> Option<[String; 2]> {
-        let target = self.column_name(&data.target_name);
+        let target = match self.names.column(&data.target_name) {
+            Some(column) if !column.is_named => markup::variable("y"),
+            Some(_) | None => self.column_name(&data.target_name),
+        };
         let classes = data.classes.as_ref()?.each_ref();
         Some(classes.map(|class| equation(&target, &markup::literal(class))))
     }
