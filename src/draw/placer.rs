@@ -42,7 +42,7 @@ const ANCHOR_PENALTY: f64 = 0.7;
 const CRAMPED_PENALTY: f64 = 9.0;
 /// The penalties of a leader that strikes a marker, and one that crosses a solid line.
 const STRUCK_MARKER_PENALTY: f64 = 40.0;
-const STRUCK_LINE_PENALTY: f64 = 14.0;
+const STRUCK_LINE_PENALTY: f64 = 28.0;
 /// A label on a leader that stands this near to some other marker would be read as that one's.
 const MISREAD_DISTANCE: f64 = 5.0;
 const MISREAD_PENALTY: f64 = 25.0;
