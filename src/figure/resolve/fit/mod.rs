@@ -156,11 +156,16 @@ impl Resolver<'_> {
             }
         }
         entries.extend(self.row_entries(data));
+        let is_only_entry =
+            entries.is_empty() && fits.len() == 1 && self.study(indices[0]).descents.is_empty();
         for fit in fits {
             // An entry has one marker, so the points of a compared cost cannot share the star's.
             let has_star =
                 matches!(fit.topic, Topic::Minimum(_)) && self.analysis.plan.shows_sweep();
             let is_apart = plane == Plane::Agreement && has_star && fit.marker != Marker::Minimum;
+            if is_apart && is_only_entry {
+                continue;
+            }
             let topic = if is_apart {
                 Topic::Other(format!("fit {}", fit.study))
             } else {

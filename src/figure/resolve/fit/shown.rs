@@ -83,10 +83,14 @@ fn best(resolver: &Resolver, index: usize, is_compared: bool) -> Option<ShownFit
         )
     };
     let plan = &resolver.analysis.plan;
+    let has_others = !study.marks.is_empty() || !study.descents.is_empty();
     let marker = match is_compared {
         // On compared curves, a disc of the cost's colour is one of its marks.
         true if plan.shows(Panel::Curve) => Marker::Positive,
-        false if plan.shows_sweep() && study.minima.why_none.is_none() => Marker::Minimum,
+        // Among the predictions of other θ, the best are known by the minimum's own marker.
+        false if has_others && plan.shows_sweep() && study.minima.why_none.is_none() => {
+            Marker::Minimum
+        }
         true | false => Marker::Sample,
     };
     let mark = study.mark_on_minimum();
