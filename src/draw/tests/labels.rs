@@ -184,3 +184,16 @@ fn an_interval_that_a_bound_cuts_short_is_written_by_its_ends() {
     let label: String = label.characters.split_whitespace().collect();
     assert!(label.contains("0.9≤a≤1.267"), "{label}");
 }
+
+#[test]
+fn no_cost_is_printed_below_the_printed_minimum() {
+    // The minimum of 1.2376 is printed as 1.24, and the mark costs 1.2385.
+    let mut request = of_formula("a^2 + b^2 + 1.2376", ["a=-3:3", "b=-3:3"]);
+    request.sweep.marks = vec!["0.03,0".parse().unwrap()];
+    let texts = Picture::of(&request).texts();
+    let costs = texts
+        .iter()
+        .filter_map(|text| text.characters.rsplit_once('='));
+    let costs: Vec<&str> = costs.map(|(_, cost)| cost.trim()).collect();
+    assert_eq!(costs, ["1.24"; 2]);
+}

@@ -35,14 +35,20 @@ pub fn height(study: &Study, cost: f64) -> Rounded {
         .lowest
         .as_ref()
         .map_or(0.0, |minimum| cost - minimum.cost);
-    let mut span = cost_range(study).max(rise).min(9.0 * value.abs());
-    // Beside the minimum, the digits must show the difference from it.
-    if rise > AT_MINIMUM * value.abs() {
+    let digits = |value: f64, span: f64| resolving_digits(value, span.min(9.0 * value.abs()));
+    let mut span = cost_range(study).max(rise);
+    // Beside the minimum, the digits must show the difference from it. But if the minimum is printed
+    // rounded up past this cost, they would make this seem the lower.
+    let least = study.heights.height(cost - rise);
+    let printed_least = study
+        .heights
+        .cost(round_to_digits(least, digits(least, cost_range(study))));
+    if rise > AT_MINIMUM * value.abs() && cost >= printed_least {
         span = span.min(500.0 * rise);
     }
     Rounded {
         value,
-        digits: resolving_digits(value, span),
+        digits: digits(value, span),
     }
 }
 
