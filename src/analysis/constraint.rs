@@ -6,6 +6,8 @@ use super::plan::Plan;
 use super::solved_cost::SolvedCost;
 use crate::cost::loss::Solution;
 use crate::cost::{Sample, Slice};
+use crate::math::enclosure::Enclosure;
+use crate::math::formula::Order;
 use crate::math::grid::Pair;
 use crate::request::Penalty;
 use crate::request::error::Result;
@@ -92,7 +94,8 @@ impl Unpenalised {
             unpenalised: (centre.attained && held == fixed && is_raised)
                 .then(|| [lowest[0], lowest[1]]),
         };
-        constraint.is_shown_whole = plain.is_continuous() || is_tame_on_outline(&slice, constraint);
+        constraint.is_shown_whole = plain.is_continuous()
+            || is_tame_on_outline(&slice, constraint) && is_bounded_within(&slice, constraint);
         let fit = fit.attained.then(|| plain.sample(&fit.theta));
         Ok(Some(Self {
             slice,
@@ -109,4 +112,22 @@ fn is_tame_on_outline(slice: &Slice, constraint: Constraint) -> bool {
     constraint
         .outline()
         .all(|point| slice.value(&point) <= ceiling)
+}
+
+/// A pole may lie between the corners of the outline, where only interval arithmetic is sure to find it.
+fn is_bounded_within(slice: &Slice, Constraint { radius, .. }: Constraint) -> bool {
+    let mut square: Vec<Enclosure> = slice
+        .theta(&[0.0; 2])
+        .into_iter()
+        .map(Enclosure::exact)
+        .collect();
+    for &index in &slice.moving {
+        square[index] = Enclosure::new(-radius, radius);
+    }
+    let equation = slice.cost.equation();
+    equation.is_none_or(|it| {
+        it.evaluator(Order::Value).enclosures(&square)[0]
+            .width()
+            .is_finite()
+    })
 }

@@ -190,3 +190,14 @@ fn contours_spread_over_the_slopes_around_a_flat_floor() {
         "{levels:?}"
     );
 }
+
+#[test]
+fn the_frame_of_a_constraint_leaves_out_a_models_poles() {
+    // The diamond reaches b = −3750, and h has a pole at b = −x for each row.
+    let mut request = of_example(Example::Rents);
+    request.cost.model = Some("a*x/(b + x)".to_owned());
+    request.cost.penalties = vec![crate::request::Penalty::Lasso(1.0)];
+    request.cost.constraint = true;
+    let lowest_b = Picture::of(&request).spec.panels[0].axes[1].span.at(0.0);
+    assert!(lowest_b > -21.0, "{lowest_b}");
+}
