@@ -10,7 +10,7 @@ pub const GUTTER: Size = Size::new(22.0, 11.0);
 /// Beside others, a plot is at most this many times as tall as wide.
 pub const TALLEST: f64 = 1.4;
 /// Width beyond this many heights adds nothing to a plot.
-const WIDEST: f64 = 2.0;
+pub const WIDEST: f64 = 2.0;
 const WIDEST_MAP: f64 = 1.3;
 /// What titles and ticks take from a usual cell.
 const USUAL_MARGINS: Size = Size::new(52.0, 62.0);

@@ -2,7 +2,7 @@
 
 use kurbo::{Insets, Rect};
 
-use super::arrangement::{Arrangement, CellSpan, GUTTER, TALLEST};
+use super::arrangement::{Arrangement, CellSpan, GUTTER, TALLEST, WIDEST};
 
 /// A map that is more than this many times as wide as tall does not flatten its neighbours to match.
 const FLATTEST: f64 = 3.0;
@@ -119,23 +119,35 @@ impl PlotGrid {
         grid
     }
 
-    /// Shortens the rows until every plot can fill its own.
+    /// Shortens the rows until every plot can fill its own, and offers what is saved to the other rows.
     fn shed_height(&mut self, arrangement: &Arrangement, demands: &[Demand]) {
-        let mut spare: f64 = 0.0;
+        let takers = self.shorten_rows(arrangement, demands);
+        if takers.iter().any(|&share| share > 0.0) {
+            self.rows.fill(self.body.height(), &takers);
+            self.shorten_rows(arrangement, demands);
+        }
+    }
+
+    /// Returns the shares of the rows, with 0 for each that was too tall.
+    fn shorten_rows(&mut self, arrangement: &Arrangement, demands: &[Demand]) -> Vec<f64> {
+        let mut shares = arrangement.heights.clone();
         for (span, demand) in arrangement.spans.iter().zip(demands) {
             let plot = self.plot(span);
             let tallest = match demand.form {
                 Proportion::Any => continue,
+                Proportion::Sane if span.columns.len() > 1 => plot.width() / WIDEST,
                 Proportion::Sane => TALLEST * plot.width(),
                 Proportion::Fixed(shape) if demands.len() > 1 => plot.width() / shape.min(FLATTEST),
                 Proportion::Fixed(shape) => plot.width() / shape,
             };
             let own: f64 = arrangement.heights[span.rows.clone()].iter().sum();
-            let all: f64 = arrangement.heights.iter().sum();
-            spare = spare.max((plot.height() - tallest) * all / own);
+            for row in span.rows.clone().filter(|_| plot.height() > tallest) {
+                self.rows.bands[row].size -=
+                    (plot.height() - tallest) * arrangement.heights[row] / own;
+                shares[row] = 0.0;
+            }
         }
-        self.rows
-            .fill(self.body.height() - spare, &arrangement.heights);
+        shares
     }
 
     /// Narrows the columns whose plots have a fixed shape, and gives what is saved to the others.

@@ -31,7 +31,7 @@ const FIRST_MARGINS: Insets = Insets::new(10.0, 5.0, 0.0, 15.0);
 /// A surface keeps its ticks and titles within its cell. These make its share that of a flat plot.
 const SURFACE_MARGINS: Insets = Insets::new(40.0, 0.0, 0.0, 30.0);
 /// Ticks and margins depend on each other. Margins only grow, so a few passes settle them.
-const MARGIN_PASSES: usize = 5;
+const MARGIN_PASSES: usize = 10;
 /// Differences below this cannot be seen.
 const NEGLIGIBLE: f64 = 0.25;
 

@@ -125,3 +125,18 @@ fn a_subtitle_breaks_between_its_notes() {
     // A dot stands between notes on one line, and there are two lines.
     assert_eq!(subtitle.characters.matches('·').count(), notes.len() - 2);
 }
+
+#[test]
+fn square_maps_leave_their_spare_height_to_the_row_below() {
+    let mut request = of_noisy_line(1, 3.0, [0, 4]);
+    request.look.panels = vec![Fit, Contour];
+    request.look.size = Size::Inches([6.0, 6.0]);
+    request.cost.scales = vec![Scale::Standard];
+    request.cost.losses = ["rss", "squared", "huber"]
+        .map(|loss| loss.parse().unwrap())
+        .into();
+    let picture = Picture::of(&request);
+    picture.assert_texts_stay_apart("three maps over a fit");
+    let fit = picture.areas()[0];
+    assert!(fit.width() < 3.0 * fit.height(), "{fit:?}");
+}
