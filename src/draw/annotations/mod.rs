@@ -81,22 +81,26 @@ impl<'a, 'b> Annotator<'a, 'b> {
     /// Returns their labels, for placing.
     pub fn draw_points(&mut self, points: &[PointItem]) -> Vec<AnchoredLabel> {
         let mut labels = Vec::new();
-        for (index, point) in points.iter().enumerate() {
-            // A saddle beside a shallow minimum would cover it.
-            if point.marker != Marker::Saddle || !self.covers_any(point, &points[..index]) {
+        for point in points {
+            // These would cover a minimum that is so near, or lend it their label.
+            let gives_way = matches!(point.marker, Marker::Saddle | Marker::Unpenalised);
+            if !gives_way || !self.is_on_a_minimum(point, points) {
                 labels.extend(self.draw_point(point));
             }
         }
         labels
     }
 
-    fn covers_any(&self, point: &PointItem, others: &[PointItem]) -> bool {
+    fn is_on_a_minimum(&self, point: &PointItem, others: &[PointItem]) -> bool {
         let Some(at) = self.projection.locate(point.at) else {
             return false;
         };
-        let minima = others
-            .iter()
-            .filter(|other| other.marker != Marker::Sample && other.marker != Marker::Note);
+        let minima = others.iter().filter(|other| {
+            matches!(
+                other.marker,
+                Marker::Minimum | Marker::LocalMinimum | Marker::LocalMaximum
+            )
+        });
         let mut places = minima.filter_map(|other| self.projection.locate(other.at));
         places.any(|other| other.distance(at) < point.marker.radius())
     }
