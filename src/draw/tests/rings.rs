@@ -201,3 +201,13 @@ fn the_frame_of_a_constraint_leaves_out_a_models_poles() {
     let lowest_b = Picture::of(&request).spec.panels[0].axes[1].span.at(0.0);
     assert!(lowest_b > -21.0, "{lowest_b}");
 }
+
+#[test]
+fn a_saddles_contour_is_labelled_with_its_height() {
+    // Himmelblau's lowest saddle has J = 13.312.
+    let picture = Picture::of(&of_formula(
+        "(a^2 + b - 11)^2 + (a + b^2 - 7)^2",
+        ["a=-5:5", "b=-5:5"],
+    ));
+    assert!(picture.texts().iter().any(|text| text.characters == "13.3"));
+}

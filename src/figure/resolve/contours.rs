@@ -12,7 +12,7 @@ use crate::figure::spec::{Contour, HeightField};
 use crate::math::geometry::polygon;
 use crate::math::grid::Pair;
 use crate::math::marching_squares::{march, undefined_region};
-use crate::math::number::roundest;
+use crate::math::number::{MOST_DIGITS, round_to_digits};
 use crate::math::parallel;
 use crate::request::Interval;
 
@@ -103,7 +103,16 @@ impl Resolver<'_> {
         }
         let mut shown = heights.clone();
         for height in shown.iter_mut().filter(|height| special.contains(height)) {
-            *height = roundest(*height - slack, *height, *height + slack);
+            // Plainly rounded, so that it agrees with the saddle's own label.
+            let mut rounded = (1..MOST_DIGITS).map(|digits| round_to_digits(*height, digits));
+            let is_zero = height.abs() <= slack;
+            *height = if is_zero {
+                0.0
+            } else {
+                rounded
+                    .find(|it| (it - *height).abs() <= slack)
+                    .unwrap_or(*height)
+            };
         }
         let mut labels = self.words.contour_labels(study, &shown).into_iter();
         let costs: Vec<f64> = heights
