@@ -211,9 +211,14 @@ impl Wording {
 
     /// What a point's cost is called. Under `--constraint` the contours leave the penalty out, and it does not.
     pub fn cost_name(&self, study: &Study) -> String {
+        self.cost_name_with(study, "")
+    }
+
+    /// The arguments follow the letter, wherever a language puts "penalised".
+    fn cost_name_with(&self, study: &Study, arguments: &str) -> String {
         match study.constraint() {
-            Some(_) => self.penalised(&self.names.cost),
-            None => self.cost_letter(),
+            Some(_) => self.penalised(&format!("{}{arguments}", self.names.cost)),
+            None => self.cost_letter() + arguments,
         }
     }
 
@@ -235,7 +240,7 @@ impl Wording {
     /// "J(0, 0.5)", or "J" for more coordinates than can be listed.
     fn cost_of(&self, study: &Study, coordinates: &[String]) -> String {
         if (1..=LISTED_COORDINATES).contains(&coordinates.len()) {
-            format!("{}({})", self.cost_name(study), self.list(coordinates))
+            self.cost_name_with(study, &format!("({})", self.list(coordinates)))
         } else {
             self.cost_name(study)
         }
