@@ -8,6 +8,8 @@ use crate::figure::spec::{LineItem, LineShape, Moment, PanelSpec, Pen};
 const MOST_STEPS: usize = 200;
 /// About the length of an arrow, as a share of the map.
 const ARROW_SPACING: f64 = 0.07;
+/// Over all the paths of a figure. More would bury them.
+const MOST_ARROWS: usize = 16;
 
 /// The steps in view that lie `spacing` from each earlier one of them, in shares of the axes.
 pub(super) fn spaced_steps<'a>(
@@ -46,8 +48,14 @@ impl Resolver<'_> {
         let star = star.map(|minimum| study.slice.point(&minimum.theta));
         let pen = Pen::solid(self.palette.ink, 1.2);
         let mut arrows = Vec::new();
+        let each = MOST_ARROWS.div_ceil(
+            self.shown_descents(panel, index).count().max(1) * self.analysis.studies.len(),
+        );
         for (_, descent) in self.shown_descents(panel, index) {
-            for step in spaced_steps(panel, descent, ARROW_SPACING) {
+            for step in spaced_steps(panel, descent, ARROW_SPACING)
+                .into_iter()
+                .take(each)
+            {
                 let gradient = study.gradient(&step.point);
                 let covers_star = star
                     .as_ref()

@@ -166,7 +166,10 @@ impl Resolver<'_> {
             if is_apart && is_only_entry {
                 continue;
             }
-            let topic = if is_apart {
+            let topic = if is_apart && self.has_path_key() {
+                // One entry then has both the cost's dash and its points.
+                Topic::PathsOn(fit.study)
+            } else if is_apart {
                 Topic::Other(format!("fit {}", fit.study))
             } else {
                 fit.topic
