@@ -279,7 +279,7 @@ impl Resolver<'_> {
                     },
                 }));
             }
-            lines.push(LineItem::new(polyline(&panel, points, None), pen));
+            lines.push(LineItem::new(LineShape::Polylines(vec![points]), pen));
         }
         // The largest are painted last.
         lines.reverse();
