@@ -1,6 +1,6 @@
 //! Requests that give each pair of options, on a seeded choice of cost.
 
-use super::{analyse, of_example, of_formula, of_rows, resolve};
+use super::{of_example, of_formula, of_rows};
 use crate::Figure;
 use crate::request::{
     Complexity, Example, Holdout, Mark, Panel, Penalty, Request, Scale, Source, Theme,
@@ -131,7 +131,6 @@ pub fn cases(stride: usize) -> Vec<Case> {
             if has_mark && axes > 0 && request.complexity().is_none() {
                 request.sweep.marks = vec![Mark::at(point[2 - axes..].to_vec()).unwrap()];
             }
-            resolve::figure(&analyse(&request).ok()?, &request.look).ok()?;
             let name = format!("{cost} with {first} and {second}");
             Some(Case { name, request })
         }));

@@ -2,7 +2,7 @@
 
 use kurbo::{PathEl, Point};
 
-use super::{Picture, analyse, of_example, of_rows, resolve};
+use super::{Picture, of_example, of_rows};
 use crate::draw::scene::{Color, Shape};
 use crate::math::grid::Pair;
 use crate::request::{Example, Panel, Points, Request, Source};
@@ -278,16 +278,15 @@ fn a_history_beside_unpenalised_contours_says_that_it_is_penalised() {
 }
 
 #[test]
-fn a_plot_of_predictions_is_never_empty() {
+fn a_hidden_minimum_leaves_the_predictions_without_its_numbers() {
     let mut request = of_example(Example::Signals);
     request.look.panels = vec![Panel::Fit];
     request.look.hide_minimum = true;
-    let error = resolve::figure(&analyse(&request).unwrap(), &request.look)
-        .err()
-        .unwrap()
-        .to_string();
-    assert!(
-        error.contains("--show fit") && error.contains("--minimum off"),
-        "{error}"
-    );
+    let picture = Picture::of(&request);
+    let dots = picture
+        .shapes
+        .iter()
+        .filter(|shape| matches!(shape, Shape::Dots { .. }));
+    assert_eq!(dots.count(), 1);
+    assert!(picture.find("J").is_empty() && picture.find("best").is_empty());
 }

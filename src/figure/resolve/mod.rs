@@ -41,9 +41,7 @@ use crate::request::{Look, Panel};
 pub fn figure(analysis: &Analysis, look: &Look) -> Result<FigureSpec> {
     let resolver = Resolver::new(analysis, look)?;
     resolver.check_panel_count()?;
-    let figure = resolver.figure();
-    fit::check_predictions(&figure.panels)?;
-    Ok(figure)
+    Ok(resolver.figure())
 }
 
 /// Refuses an overlay that belongs on none of the panels, before anything is drawn.

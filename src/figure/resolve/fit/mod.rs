@@ -16,8 +16,6 @@ use crate::figure::spec::{
     Content, Entry, FitDescent, FitItem, FitSpec, Heading, Marker, Moment, PanelSpec, Pen, Plane,
     Prediction, Scatter, Topic,
 };
-use crate::request::error::{Result, refuse};
-use crate::request::field::Field;
 
 /// More rows than this are thinned for drawing.
 const MOST_ROWS: usize = 700;
@@ -211,23 +209,6 @@ impl Resolver<'_> {
         }
         entries
     }
-}
-
-/// Refuses a plot of predicted against actual values that would be empty.
-pub(super) fn check_predictions(panels: &[PanelSpec]) -> Result<()> {
-    for panel in panels.iter().filter(|panel| panel.walk.is_empty()) {
-        if let Content::Fit(fit) = &panel.content
-            && fit.scatter.plane == Plane::Agreement
-            && fit.fits.is_empty()
-            && fit.descents.is_empty()
-        {
-            refuse!(
-                Field::Show,
-                "--show fit plots predictions when there are several features, and --minimum off leaves none: add --descend, or --mark (with --split if costs are compared), or drop one of the two"
-            );
-        }
-    }
-    Ok(())
 }
 
 pub(super) fn entry(plane: Plane, topic: Topic, pen: Pen, marker: Marker, name: String) -> Entry {

@@ -45,8 +45,32 @@ pub(super) fn shown_fits(resolver: &Resolver, studies: &[usize]) -> Vec<ShownFit
                 fits.extend(best(resolver, index, is_compared));
             }
         }
+    } else if fits.is_empty() {
+        fits.extend(
+            studies
+                .iter()
+                .filter_map(|&index| unnumbered_predictions(resolver, index, studies.len() > 1)),
+        );
     }
     fits
+}
+
+/// For a plot of predicted against actual values that `--minimum off` would leave empty.
+/// Unlike a fitted line, its points do not give θ away.
+fn unnumbered_predictions(
+    resolver: &Resolver,
+    index: usize,
+    is_compared: bool,
+) -> Option<ShownFit> {
+    let study = resolver.study(index);
+    if plane(&study.cost.scoring()?.data) != Plane::Agreement || !study.descents.is_empty() {
+        return None;
+    }
+    let name = resolver.words.study_name(study).filter(|_| is_compared);
+    Some(ShownFit {
+        names: name.map_or(Vec::new(), |name| resolver.words.name_label(name)),
+        ..best(resolver, index, is_compared)?
+    })
 }
 
 fn marks(resolver: &Resolver, index: usize) -> impl Iterator<Item = ShownFit> {
