@@ -5,7 +5,7 @@ use kurbo::{PathEl, Point};
 use super::{Picture, of_example, of_rows};
 use crate::draw::scene::{Color, Shape};
 use crate::math::grid::Pair;
-use crate::request::{Example, Panel, Points, Request, Source};
+use crate::request::{Complexity, Example, Holdout, Panel, Points, Request, Source};
 
 /// The unbroken lines of one colour in the first panel.
 fn strokes(picture: &Picture, color: Color) -> Vec<Vec<Pair>> {
@@ -289,4 +289,13 @@ fn a_hidden_minimum_leaves_the_predictions_without_its_numbers() {
         .filter(|shape| matches!(shape, Shape::Dots { .. }));
     assert_eq!(dots.count(), 1);
     assert!(picture.find("J").is_empty() && picture.find("best").is_empty());
+}
+
+#[test]
+fn the_chosen_fit_has_one_entry_beside_a_validation_curve() {
+    let mut request = of_example(Example::Signals);
+    request.look.panels = vec![Panel::Fit, Panel::Curve];
+    request.cost.holdout = Some(Holdout::Share(0.3));
+    request.cost.complexities = vec![Complexity::Ridge("0.1:100".parse().unwrap())];
+    assert!(Picture::of(&request).find("best fit").is_empty());
 }

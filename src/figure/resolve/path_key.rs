@@ -92,7 +92,7 @@ impl Resolver<'_> {
                     ..self.path_pen(index, 0, 1.4)
                 };
                 let name = self.words.study_name(study);
-                entries.extend(name.map(|name| Entry::for_line(Topic::PathsOn(index), pen, name)));
+                entries.extend(name.map(|name| Entry::for_line(Topic::Series(index), pen, name)));
             }
         }
         panels[0].items.key.extend(

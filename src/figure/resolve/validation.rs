@@ -336,7 +336,8 @@ impl Resolver<'_> {
             shown.extend(places.map(|(rank, place)| (fits[place], pen(rank))));
         }
         spec.fits.clear();
-        spec.legend.retain(|entry| entry.topic != Topic::Minimum(0));
+        spec.legend
+            .retain(|entry| !matches!(entry.topic, Topic::Minimum(_) | Topic::Series(_)));
         for (rank, (fit, pen)) in shown.into_iter().enumerate() {
             spec.fits.push(FitItem {
                 prediction: prediction(&fit.cost, fit.theta.clone()),

@@ -77,8 +77,8 @@ pub enum Topic {
     Mark(usize, usize),
     Minimum(usize),
     Path(usize, usize),
-    /// All the paths on one cost.
-    PathsOn(usize),
+    /// One cost: the dash of its paths, and the points of its predictions.
+    Series(usize),
     End(usize, usize),
     Other(String),
 }

@@ -164,11 +164,8 @@ impl Resolver<'_> {
             if is_apart && is_only_entry {
                 continue;
             }
-            let topic = if is_apart && self.has_path_key() {
-                // One entry then has both the cost's dash and its points.
-                Topic::PathsOn(fit.study)
-            } else if is_apart {
-                Topic::Other(format!("fit {}", fit.study))
+            let topic = if is_apart {
+                Topic::Series(fit.study)
             } else {
                 fit.topic
             };
