@@ -120,6 +120,8 @@ export async function settle(page) {
 /** @param {Page} page @param {Record<string, number | string>} values */
 export async function enter(page, values) {
   for (const [name, value] of Object.entries(values)) {
+    // A repaint that is still due would drop the selection that the typing is to replace.
+    await settle(page);
     await page.fill(`input[name=${name}]`, String(value));
     // In Firefox, Tab from the last field takes the focus out of the page for good.
     await page.press(`input[name=${name}]`, IS_FIREFOX ? "Enter" : "Tab");
